@@ -1,0 +1,62 @@
+// dsh guards only its own API, and lets that take 160 MB a request. Our routes bring these guards.
+import type { IncomingMessage, ServerResponse } from 'node:http'
+
+const MAX_BODY_BYTES = 1024 * 1024
+const LOOPBACK_HOST = /^(localhost|\[::1\]|127(\.\d{1,3}){3})$/
+
+export class HttpError extends Error {
+  readonly status: number
+
+  constructor(status: number, message: string) {
+    super(message)
+    this.status = status
+  }
+}
+
+/**
+ * Whether a request comes from dsh's own page. The Host check stops DNS rebinding, and the other
+ * two stop another site's scripts and forms. A trusted host with no port matches every port.
+ */
+export function isTrusted(request: IncomingMessage, trustedHosts: readonly string[] = []): boolean {
+  const { host = '', origin, 'sec-fetch-site': site } = request.headers
+  const own = URL.parse(`http://${host}`)
+  if (!own || site === 'cross-site') return false
+  if (origin !== undefined && URL.parse(origin)?.host !== own.host) return false
+  const spellings = [own.hostname, `${own.hostname}:${own.port || 80}`]
+  return (
+    LOOPBACK_HOST.test(own.hostname) ||
+    trustedHosts.some((trusted) => spellings.includes(trusted.toLowerCase()))
+  )
+}
+
+export async function readJson(request: IncomingMessage): Promise<unknown> {
+  const tooLarge = new HttpError(413, 'The request is larger than 1 MiB.')
+  if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw tooLarge
+  if (!/^application\/json\s*(;|$)/i.test(request.headers['content-type'] ?? '')) {
+    throw new HttpError(415, 'The content type must be application/json.')
+  }
+  const chunks: Buffer[] = []
+  let size = 0
+  // Destroying the request would take the socket, and the refusal with it.
+  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+    size += chunk.length
+    if (size > MAX_BODY_BYTES) throw tooLarge
+    chunks.push(chunk)
+  }
+  try {
+    return JSON.parse(Buffer.concat(chunks).toString())
+  } catch {
+    throw new HttpError(400, 'The request is not valid JSON.')
+  }
+}
+
+export function sendJson(response: ServerResponse, status: number, value: unknown): void {
+  // Discard what is left of a refused body, so that its sender gets to read the answer.
+  response.req.resume()
+  response.writeHead(status, {
+    'content-type': 'application/json',
+    'cache-control': 'no-store',
+    'x-content-type-options': 'nosniff',
+  })
+  response.end(JSON.stringify(value ?? null))
+}
