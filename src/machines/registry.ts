@@ -1,0 +1,208 @@
+import { EventEmitter } from 'node:events'
+import { unwatchFile, watchFile } from 'node:fs'
+import { derivedMachineId, isMachineId, randomMachineId } from './identity.ts'
+import {
+  MachineError,
+  parseGivenSettings,
+  parseMachineName,
+  parseMachineSettings,
+  type Machine,
+} from './machine.ts'
+import { machinesFile, toMachine, type SavedMachine, type SavedMachines } from './saved.ts'
+import { farhandHome, type StateFile } from './state.ts'
+
+export const FLEET_PREFIX = 'fleet-'
+
+/**
+ * Every machine that this process knows: those saved on disk, which other processes may change at
+ * any time, and those that its own configuration names. Nothing here opens a connection.
+ */
+export class Machines extends EventEmitter<{ change: [] }> {
+  readonly home: string
+  readonly #file: StateFile<SavedMachines>
+  readonly #unsaved = new Map<string, Machine>()
+  /** By id, settings that this process's configuration lays over a machine's own. */
+  readonly #overrides = new Map<string, Partial<Machine>>()
+  #listing: { of: SavedMachines; machines: Machine[] } | undefined
+
+  constructor(home: string = farhandHome()) {
+    super()
+    this.home = home
+    this.#file = machinesFile(home)
+  }
+
+  list(): readonly Machine[] {
+    const saved = this.#file.read()
+    if (this.#listing?.of !== saved) {
+      const all = [...saved.machines.map(toMachine), ...this.#unsaved.values()]
+      const machines = all.map((machine) => ({ ...machine, ...this.#overrides.get(machine.id) }))
+      this.#listing = { of: saved, machines }
+    }
+    return this.#listing.machines
+  }
+
+  /** By name, in any letter case. */
+  find(name: string): Machine | undefined {
+    return this.list().find((machine) => sameName(machine.name, name))
+  }
+
+  byId(id: string): Machine | undefined {
+    return this.list().find((machine) => machine.id === id)
+  }
+
+  /** By name or id, or an error that lists the names. */
+  get(nameOrId: string): Machine {
+    const machine = this.byId(nameOrId) ?? this.find(nameOrId)
+    if (machine) return machine
+    const names = this.list().map(({ name }) => name)
+    const next = names.length > 0 ? `use ${names.join(', ')}` : 'add one with `farhand add`'
+    throw new MachineError(`There is no machine named ${JSON.stringify(nameOrId)}: ${next}.`)
+  }
+
+  /** The one that the user chose, else the only one. */
+  get default(): Machine | undefined {
+    const all = this.list()
+    return this.byId(this.#file.read().defaultId ?? '') ?? (all.length === 1 ? all[0] : undefined)
+  }
+
+  /**
+   * The machine of that name, else the ssh login, which is then listed for as long as this process
+   * runs. `settings` hold for as long, too.
+   */
+  async resolve(loginOrName: string, settings: unknown = {}): Promise<Machine> {
+    const given = parseGivenSettings(settings)
+    delete given.login
+    let id = this.find(loginOrName)?.id
+    if (id === undefined) {
+      const parsed = parseMachineSettings({ ...given, login: loginOrName })
+      const target = { ...parsed, name: loginOrName.trim() }
+      id = await derivedMachineId(target)
+      if (!this.#unsaved.has(id)) this.#unsaved.set(id, { ...target, id, source: 'ad-hoc' })
+    }
+    this.#overrides.set(id, { ...this.#overrides.get(id), ...given })
+    this.#changed()
+    return this.get(id)
+  }
+
+  /** Lists a machine from the plugin's config, until `undeclare` or the end of this process. */
+  async declare(rawName: string, settings: unknown): Promise<Machine> {
+    const target = { ...parseMachineSettings(settings), name: parseMachineName(rawName) }
+    const id = await derivedMachineId(target)
+    const twin = this.#unsaved.get(id)
+    if (twin?.source === 'config' && !sameName(twin.name, target.name)) {
+      throw new MachineError(`${target.name} and ${twin.name} are the same login: keep one.`)
+    }
+    this.#assertFree(target.name, id)
+    this.#unsaved.set(id, { ...target, id, source: 'config' })
+    this.#changed()
+    return this.get(id)
+  }
+
+  undeclare(id: string): void {
+    this.#unsaved.delete(id)
+    this.#overrides.delete(id)
+    this.#changed()
+  }
+
+  async add(
+    rawName: string,
+    settings: unknown,
+    { source = 'saved', id = randomMachineId() }: Partial<Pick<SavedMachine, 'source' | 'id'>> = {},
+  ): Promise<Machine> {
+    const row = {
+      id,
+      name: nameFor(source, rawName),
+      source,
+      settings: parseGivenSettings(settings),
+    }
+    const machine = toMachine(row)
+    await this.#save(({ machines }) => {
+      if (!isMachineId(id) || this.byId(id)) throw new Error(`Cannot use ${id} as a machine id.`)
+      this.#assertFree(row.name, id)
+      machines.push(row)
+    })
+    return machine
+  }
+
+  /** Changes the settings given. `null` puts one back to its default. */
+  update(nameOrId: string, changes: Record<string, unknown>): Promise<Machine> {
+    return this.#changeRow(nameOrId, (row) => {
+      const given = Object.entries(changes).filter(([, value]) => value !== undefined)
+      row.settings = parseGivenSettings({ ...row.settings, ...Object.fromEntries(given) })
+    })
+  }
+
+  rename(nameOrId: string, newName: string): Promise<Machine> {
+    return this.#changeRow(nameOrId, (row) => {
+      row.name = nameFor(row.source, newName)
+      this.#assertFree(row.name, row.id)
+    })
+  }
+
+  /** Forgets any saved machine. One of Fleet's keeps its access until Fleet revokes it. */
+  remove(nameOrId: string): Promise<Machine> {
+    return this.#changeRow(nameOrId, (row, saved) => {
+      saved.machines.splice(saved.machines.indexOf(row), 1)
+      if (saved.defaultId === row.id) saved.defaultId = undefined
+    })
+  }
+
+  setDefault(nameOrId: string | undefined): Promise<void> {
+    return this.#save((saved) => {
+      saved.defaultId = nameOrId === undefined ? undefined : this.get(nameOrId).id
+    })
+  }
+
+  /** Makes `change` fire for other processes' changes too. Returns the way to stop. */
+  watch(): () => void {
+    const listener = (): void => this.#changed()
+    watchFile(this.#file.path, { persistent: false, interval: 500 }, listener)
+    return () => unwatchFile(this.#file.path, listener)
+  }
+
+  #changeRow(
+    nameOrId: string,
+    change: (row: SavedMachine, saved: SavedMachines) => void,
+  ): Promise<Machine> {
+    return this.#save((saved) => {
+      const { id, name } = this.get(nameOrId)
+      const row = saved.machines.find((candidate) => candidate.id === id)
+      if (!row) throw new MachineError(`${name} comes from dsh's configuration: change it there.`)
+      change(row, saved)
+      return toMachine(row)
+    })
+  }
+
+  async #save<Result>(change: (saved: SavedMachines) => Result): Promise<Result> {
+    const result = await this.#file.update(change)
+    this.#changed()
+    return result
+  }
+
+  #changed(): void {
+    this.#listing = undefined
+    this.emit('change')
+  }
+
+  #assertFree(name: string, id: string): void {
+    const holder = this.find(name)
+    if (!holder || holder.id === id || holder.source === 'ad-hoc') return
+    throw new MachineError(`There is already a machine named ${holder.name}: choose another name.`)
+  }
+}
+
+/** Enrolled machines, and only they, are called `fleet-<name>`. */
+function nameFor(source: SavedMachine['source'], rawName: string): string {
+  const name = parseMachineName(rawName)
+  const prefixed = name.toLowerCase().startsWith(FLEET_PREFIX)
+  if (source === 'fleet') {
+    const label = prefixed ? name.slice(FLEET_PREFIX.length) : name
+    return parseMachineName(FLEET_PREFIX + label)
+  }
+  if (!prefixed) return name
+  throw new MachineError(`Names that start with ${FLEET_PREFIX} are for Fleet: choose another.`)
+}
+
+function sameName(a: string, b: string): boolean {
+  return a.trim().normalize().toLowerCase() === b.trim().normalize().toLowerCase()
+}

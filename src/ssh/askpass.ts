@@ -1,0 +1,61 @@
+import { closeSync, openSync, writeSync } from 'node:fs'
+import { createInterface } from 'node:readline/promises'
+import { Writable } from 'node:stream'
+import { ReadStream } from 'node:tty'
+
+export interface Question {
+  machine: string
+  kind: 'password' | 'passphrase' | 'code' | 'host-key'
+  /** In ssh's or the server's words. It says which host or key is meant, which may be a jump host. */
+  prompt: string
+  /** 1 at first; more when this prompt's last answer was refused. */
+  attempt: number
+}
+
+/** Puts a question to a person. `undefined` declines it; a host key is accepted by `yes`. */
+export type Asker = (question: Question, signal: AbortSignal) => Promise<string | undefined>
+
+const [KEYBOARD, SCREEN] =
+  process.platform === 'win32' ? ['\\\\.\\CONIN$', '\\\\.\\CONOUT$'] : ['/dev/tty', '/dev/tty']
+
+/** Two machines may ask at once, and there is one keyboard. */
+let turn: Promise<unknown> = Promise.resolve()
+
+/** Asks on the controlling terminal, as ssh would. `undefined` when there is none. */
+export function terminalAsker(): Asker | undefined {
+  try {
+    closeSync(openSync(KEYBOARD, 'r+'))
+  } catch {
+    return undefined
+  }
+  return (question, signal) => {
+    const answer = turn.then(() => (signal.aborted ? undefined : askOnTerminal(question, signal)))
+    turn = answer.catch(() => {})
+    return answer
+  }
+}
+
+async function askOnTerminal(question: Question, signal: AbortSignal): Promise<string | undefined> {
+  const screen = openSync(SCREEN, 'w')
+  const input = new ReadStream(openSync(KEYBOARD, 'r+'))
+  const secret = question.kind !== 'host-key'
+  const output = new Writable({
+    write(chunk: Buffer, _encoding, done): void {
+      if (!secret) writeSync(screen, chunk)
+      done()
+    },
+  })
+  const reader = createInterface({ input, output, terminal: true, historySize: 0 })
+  const prompt = `${question.attempt > 1 ? 'Not accepted. ' : ''}[${question.machine}] ${question.prompt}`
+  try {
+    if (secret) writeSync(screen, prompt)
+    return await reader.question(secret ? '' : prompt, { signal })
+  } catch {
+    return undefined // Ctrl-C, Ctrl-D, or ssh no longer waits.
+  } finally {
+    reader.close()
+    input.destroy()
+    if (secret) writeSync(screen, '\n')
+    closeSync(screen)
+  }
+}

@@ -1,0 +1,66 @@
+import { execFile } from 'node:child_process'
+import { readFile } from 'node:fs/promises'
+import { lastLine } from '../printable.ts'
+import { cannotRunSsh, SshError } from './errors.ts'
+import type { SshTarget } from './target.ts'
+
+/** What OpenSSH makes of a login, once it has applied Include, Match and the rest. */
+export interface SshConfig {
+  /** By lower-case keyword. Of a repeated keyword, the last value. */
+  options: ReadonlyMap<string, string>
+  /** The files that ssh read of its own accord, rather than through Include. */
+  files: readonly string[]
+}
+
+type ConfigQuery = Pick<SshTarget, 'name' | 'login' | 'sshArgs' | 'connectTimeoutSeconds'>
+
+/** Asks `ssh -G`, which opens no connection. */
+export function resolveSshConfig(target: ConfigQuery, signal?: AbortSignal): Promise<SshConfig> {
+  const args = ['-G', '-vvv', ...target.sshArgs, '--', target.login]
+  const timeout = target.connectTimeoutSeconds * 1000
+  return new Promise((resolve, reject) => {
+    const options = { timeout, signal, windowsHide: true, maxBuffer: 64 << 20 }
+    execFile('ssh', args, options, (error, stdout, stderr) => {
+      if (!error) resolve({ options: parseOptions(stdout), files: topLevelFiles(stderr) })
+      else if (signal?.aborted) reject(signal.reason)
+      else if (typeof error.code === 'string') reject(cannotRunSsh(target.name, error))
+      else reject(badConfig(target, error.killed ? 'a Match exec command hangs' : fault(stderr)))
+    }).stdin?.end()
+  })
+}
+
+/**
+ * The same configuration, but sending no environment. Only a later line can take a SendEnv back,
+ * and ssh reads its command line first, so this has to be a file.
+ */
+export async function withoutSendEnv(config: SshConfig): Promise<Buffer> {
+  const texts = await Promise.all(config.files.map((file) => readFile(file)))
+  const endOfFile = Buffer.from('\nMatch all\n')
+  return Buffer.concat([...texts.flatMap((text) => [text, endOfFile]), Buffer.from('SendEnv -*\n')])
+}
+
+function parseOptions(stdout: string): Map<string, string> {
+  const lines = stdout.matchAll(/^(\S+) (.*)$/gm)
+  return new Map(lines.map(([, keyword = '', value = '']) => [keyword.toLowerCase(), value]))
+}
+
+function topLevelFiles(debugLog: string): string[] {
+  const named = (pattern: RegExp): Set<string> =>
+    new Set(debugLog.matchAll(pattern).map(([, file = '']) => file))
+  const read = named(/^debug1: Reading configuration data (.*)$/gm)
+  const included = named(/^debug3: .* Including file (.*) depth \d+/gm)
+  return [...read].filter((file) => !included.has(file))
+}
+
+function fault(stderr: string): string {
+  const lines = stderr.split('\n').filter((line) => !/^(debug\d|OpenSSH_)|terminating, /.test(line))
+  const usage = lines.findIndex((line) => line.startsWith('usage: '))
+  return lastLine(lines.slice(0, usage < 0 ? undefined : usage).join('\n'))
+}
+
+function badConfig({ name, login }: ConfigQuery, reason: string): SshError {
+  return new SshError(
+    'bad-config',
+    `ssh rejects the configuration for ${name} (${reason}): fix that, then check it with \`ssh -G ${login}\`.`,
+  )
+}

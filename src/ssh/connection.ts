@@ -1,0 +1,206 @@
+import { execFile } from 'node:child_process'
+import { writeFile } from 'node:fs/promises'
+import { isIPv6 } from 'node:net'
+import { promisify } from 'node:util'
+import {
+  asOptions,
+  loginOptions,
+  masterOptions,
+  overMasterArguments,
+  standaloneOptions,
+} from './arguments.ts'
+import type { Asker } from './askpass.ts'
+import type { Channel, ChannelStart } from './channel.ts'
+import { resolveSshConfig, withoutSendEnv, type SshConfig } from './config.ts'
+import { diagnoseLogin, diagnoseStartUp } from './diagnosis.ts'
+import { SshError } from './errors.ts'
+import { Interview } from './interview.ts'
+import { Launcher } from './launcher.ts'
+import type { SshTarget } from './target.ts'
+
+export type { Channel, ChannelStart, SshTarget }
+
+export interface Forward {
+  close(): Promise<void>
+}
+
+/** One login to a machine, and the channels and forwards that hang on it. */
+export class SshConnection {
+  readonly target: SshTarget
+  readonly config: SshConfig
+  readonly #launcher: Launcher
+  readonly #interview: Interview
+  /** The master's socket, when there is a master. */
+  readonly #socket: string | undefined
+  #first!: Channel
+  #furtherLogins: Promise<unknown> = Promise.resolve()
+  #furtherLoginRefused = false
+
+  private constructor(target: SshTarget, config: SshConfig, asker: Asker | undefined) {
+    this.target = target
+    this.config = config
+    this.#launcher = new Launcher(target)
+    this.#interview = new Interview(target, asker)
+    const multiplex = target.multiplex && process.platform !== 'win32'
+    this.#socket = multiplex ? this.#launcher.path('master') : undefined
+  }
+
+  /**
+   * Logs in. The first channel runs in the ssh that is also the ControlMaster, so it costs no
+   * further round trip and works under `MaxSessions 1`.
+   */
+  static async dial(target: SshTarget, start: ChannelStart, asker?: Asker): Promise<SshConnection> {
+    const config = await resolveSshConfig(target, start.signal)
+    const connection = new SshConnection(target, config, asker)
+    try {
+      await connection.#logIn(start)
+      return connection
+    } catch (error) {
+      await connection.close()
+      throw error
+    }
+  }
+
+  get first(): Channel {
+    return this.#first
+  }
+
+  /** Another channel: over the master, else by a login that needs no person, else `no-channel`. */
+  async open(start: ChannelStart): Promise<Channel> {
+    if (this.#socket) {
+      const args = [
+        ...overMasterArguments(this.#socket, this.config, ttyFlag(start)),
+        start.command,
+      ]
+      try {
+        return (await this.#launcher.launch({ args, start, diagnose: diagnoseStartUp })).channel
+      } catch (error) {
+        if (!(error instanceof SshError) || error.kind !== 'no-channel') throw error
+      }
+    }
+    return (await this.#logInAgain(ttyFlag(start), start)).channel
+  }
+
+  /** Listens on the hub's loopback only, until closed or until the connection ends. */
+  async forward(localPort: number, remoteHost: string, remotePort: number): Promise<Forward> {
+    const host = isIPv6(remoteHost) ? `[${remoteHost}]` : remoteHost
+    const rule = ['-L', `127.0.0.1:${localPort}:${host}:${remotePort}`]
+    const forward = await (this.#socket
+      ? this.#forwardOverMaster(this.#socket, rule)
+      : this.#forwardByLogin(localPort, rule))
+    if (forward) return forward
+    throw new SshError(
+      'no-forward',
+      `Cannot listen on port ${localPort} for ${this.target.name}: if it is in use, choose another local port.`,
+    )
+  }
+
+  /** Ends every ssh process, and removes the sockets and their folder. */
+  close(): Promise<void> {
+    this.#interview.answers.clear()
+    return this.#launcher.dispose()
+  }
+
+  async #logIn(start: ChannelStart): Promise<void> {
+    await this.#launcher.listen()
+    if (this.config.options.has('sendenv')) {
+      await writeFile(this.#launcher.path('config'), await withoutSendEnv(this.config))
+    }
+    const control = this.#socket
+      ? masterOptions(this.#socket)
+      : standaloneOptions(this.target, this.config)
+    const { channel } = await this.#launcher.launch({
+      args: this.#loginArguments([...control, ...ttyFlag(start)], start),
+      start,
+      diagnose: diagnoseLogin,
+      interview: this.#interview,
+      isMaster: this.#socket !== undefined,
+    })
+    this.#first = channel
+  }
+
+  /** One at a time, so that a refusal is met once and sshd's MaxStartups never. */
+  #logInAgain(options: string[], start: ChannelStart): ReturnType<Launcher['launch']> {
+    const login = this.#furtherLogins.then(async () => {
+      if (this.#interview.usedOneTimeCode || this.#furtherLoginRefused) throw this.#noChannel()
+      const control = standaloneOptions(this.target, this.config)
+      try {
+        return await this.#launcher.launch({
+          args: this.#loginArguments([...control, ...options], start),
+          start,
+          diagnose: diagnoseLogin,
+          interview: new Interview(this.target, this.#interview.replay()),
+        })
+      } catch (error) {
+        const kind = error instanceof SshError && error.kind
+        if (kind !== 'refused-login' && kind !== 'needs-person') throw error
+        this.#furtherLoginRefused = true
+        throw this.#noChannel(error)
+      }
+    })
+    this.#furtherLogins = login.catch(() => {})
+    return login
+  }
+
+  #loginArguments(options: string[], { command }: ChannelStart): string[] {
+    const { target, config } = this
+    return [
+      ...options,
+      ...loginOptions(target, config),
+      ...target.sshArgs,
+      ...(config.options.has('sendenv') ? ['-F', this.#launcher.path('config')] : []),
+      '--',
+      target.login,
+      ...(command ? [command] : []),
+    ]
+  }
+
+  async #forwardOverMaster(socket: string, rule: string[]): Promise<Forward | undefined> {
+    const tellMaster = (order: string): Promise<boolean> =>
+      promisify(execFile)('ssh', overMasterArguments(socket, this.config, ['-O', order, ...rule]), {
+        timeout: this.target.connectTimeoutSeconds * 1000,
+      }).then(
+        () => true,
+        () => false,
+      )
+    if (!(await tellMaster('forward'))) return undefined
+    return { close: async () => void (await tellMaster('cancel')) }
+  }
+
+  async #forwardByLogin(localPort: number, rule: string[]): Promise<Forward | undefined> {
+    const marker = 'farhand-forwarding'
+    const options = asOptions({
+      ClearAllForwardings: 'no',
+      ExitOnForwardFailure: 'no',
+      // ssh runs this once it listens.
+      PermitLocalCommand: 'yes',
+      LocalCommand: `echo ${marker}`,
+    })
+    // A forward left with the user's own master would outlast us.
+    const alone = this.config.options.has('controlpath') ? ['-S', 'none'] : []
+    const start = { command: '', input: '', marker }
+    const { channel, log } = await this.#logInAgain(['-N', ...alone, ...options, ...rule], start)
+    const close = (): Promise<void> => {
+      channel.close()
+      return channel.closed
+    }
+    if (!new RegExp(`cannot listen to port: ${localPort}\\b`).test(log)) return { close }
+    await close()
+    return undefined
+  }
+
+  #noChannel(cause?: unknown): SshError {
+    const fix = this.#socket
+      ? 'raise MaxSessions in its sshd_config, or close a terminal there'
+      : 'log in with a key, or turn `multiplex` on'
+    return new SshError(
+      'no-channel',
+      `${this.target.name} has no free channel, and a second login would need a person: ${fix}.`,
+      { cause },
+    )
+  }
+}
+
+function ttyFlag({ tty }: ChannelStart): string[] {
+  return [tty ? '-tt' : '-T']
+}

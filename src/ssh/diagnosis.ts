@@ -1,0 +1,94 @@
+import { lastLine } from '../printable.ts'
+import { SshError } from './errors.ts'
+import { hostKeyUnknown } from './interview.ts'
+import type { SshTarget } from './target.ts'
+
+/** What is known of an ssh that never showed its marker. */
+export interface Failure {
+  /** ssh's own messages, which the far side cannot write to. */
+  log: string
+  /** Before login, the banner and what a proxy or jump host said. After it, the remote shell. */
+  output: string
+  timedOut: boolean
+  /** Null when a signal ended it. */
+  exitCode: number | null
+}
+
+export const CHANGED_HOST_KEY =
+  /REMOTE HOST IDENTIFICATION HAS CHANGED|REVOKED HOST KEY|POSSIBLE DNS SPOOFING/
+
+const LOGGED_IN = /^Authenticated to /m
+const REFUSED =
+  /^.*(Permission denied \(|Too many authentication failures|Authentication failed).*/m
+const NETWORK_FAULT =
+  /^.*(connect to host|connect failed|open failed|Network is unreachable|timed out).*/m
+
+export function diagnoseLogin(target: SshTarget, failure: Failure): SshError {
+  if (LOGGED_IN.test(failure.log)) return diagnoseStartUp(target, failure)
+  const { name, login, connectTimeoutSeconds } = target
+  const { output } = failure
+  const said = `${failure.log}\n${output}`
+  const quote = (pattern: RegExp): string => lastLine(pattern.exec(said)?.[0] ?? '')
+  const error = (kind: SshError['kind'], message: string, retryable?: boolean): SshError =>
+    new SshError(kind, message, { output, ...(retryable === undefined ? {} : { retryable }) })
+
+  if (CHANGED_HOST_KEY.test(said)) return hostKeyChanged(target, said)
+  if (said.includes('Host key verification failed')) return hostKeyUnknown(target)
+  if (REFUSED.test(said)) {
+    const reason = quote(/^.*(Permissions \d+ for|no such identity).*/m) || quote(REFUSED)
+    const message = `${name} refused the login (${reason}): check the user name and key with \`ssh -v ${login}\`.`
+    return error('refused-login', message)
+  }
+  if (said.includes('Could not resolve hostname')) {
+    const message = `Cannot find the host of ${name} (${quote(/Could not resolve hostname.*/)}): check the spelling, ~/.ssh/config and your network.`
+    // A laptop that has just woken has no DNS yet, and macOS words that as it does a typo.
+    return error('unknown-host', message, true)
+  }
+  const misconfigured = quote(/^.*(Unable to negotiate|exec: .*not found|command not found).*/m)
+  if (misconfigured) {
+    const message = `ssh cannot connect to ${name} as configured (${misconfigured}): fix that until \`ssh ${login}\` works.`
+    return error('bad-config', message)
+  }
+  if (failure.timedOut) {
+    const message = `${name} did not answer within ${connectTimeoutSeconds} s: check that it is up and reachable, or raise \`connectTimeoutSeconds\` for a slow proxy.`
+    return error('unreachable', message)
+  }
+  // A shell reached through the user's own master exits with no login in the log.
+  if (failure.exitCode !== null && failure.exitCode !== 255) return diagnoseStartUp(target, failure)
+  const reason = quote(NETWORK_FAULT) || lastLine(said) || 'the connection closed'
+  const message = `Cannot reach ${name} (${reason}): check that it is up and that \`ssh ${login}\` works.`
+  return error('unreachable', message)
+}
+
+/** The login worked, and then our command did not start. */
+export function diagnoseStartUp(
+  { name, connectTimeoutSeconds }: SshTarget,
+  failure: Failure,
+): SshError {
+  const { output, log, timedOut, exitCode } = failure
+  if (/Session open refused|open failed/.test(log)) {
+    const message = `${name} allows no further session: raise MaxSessions in its sshd_config.`
+    return new SshError('no-channel', message, { output })
+  }
+  const words = lastLine(output) && ` (it printed "${lastLine(output)}")`
+  if (timedOut) {
+    const message = `Logged in to ${name}, but its shell ran nothing within ${connectTimeoutSeconds} s${words}: a start-up file such as ~/.bashrc probably waits for input or starts another shell, so limit that to interactive shells.`
+    // A link that stalls just after the login looks the same, unless the shell has spoken.
+    return new SshError('start-up', message, { output, retryable: words === '' })
+  }
+  if (exitCode === null || exitCode === 255) {
+    const message = `The connection to ${name} dropped just after the login${words}: try again.`
+    return new SshError('unreachable', message, { output })
+  }
+  const message = `Logged in to ${name}, but its shell exited with status ${exitCode} instead of running our command${words}: check the account's shell, its start-up files such as ~/.bashrc, and any ForceCommand.`
+  return new SshError('start-up', message, { output })
+}
+
+export function hostKeyChanged({ name }: SshTarget, said: string): SshError {
+  const entry = /Offending .*key.* in (.*)/.exec(said)?.[1]
+  const where = entry ? lastLine(entry) : 'known_hosts'
+  return new SshError(
+    'host-key-changed',
+    `The host key of ${name} has changed, which a reinstall or an impostor would cause: check the new key with its owner, and only then delete the old one (${where}).`,
+  )
+}
