@@ -1,0 +1,108 @@
+/** The anchors on the hub's disk. Their paths are defined in `anchor-path.ts`. */
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs'
+import { join } from 'node:path'
+import { farhandHome, writePrivateFile } from '../machines/state.ts'
+import { anchorSegments, type Place } from './anchor-path.ts'
+
+export interface Anchor extends Place {
+  /** The hub folder that dsh knows as the workspace. */
+  anchor: string
+  /** The machine's name when the workspace was last opened, to name it once it is gone. */
+  machineName: string
+}
+
+const NOTICE_FILE = 'AGENTS.md'
+
+export class Anchors {
+  private readonly home: string
+
+  constructor(home: string = farhandHome()) {
+    this.home = home
+  }
+
+  /** Make the anchor for a remote directory, given by its real path, and return it. */
+  create(machine: { id: string; name: string }, path: string): string {
+    const [machineFolder, tree, ...names] = anchorSegments({ machineId: machine.id, path })
+    const folder = join(this.root(), machineFolder)
+    const anchor = join(folder, tree, ...names)
+    if (isRetired(anchor)) rmSync(anchor)
+    mkdirSync(anchor, { recursive: true, mode: 0o700 })
+    writePrivateFile(join(anchor, NOTICE_FILE), notice(machine.name, path))
+    const record = { version: 1, machineId: machine.id, machineName: machine.name, path }
+    writePrivateFile(join(folder, `${tree}.json`), `${JSON.stringify(record)}\n`)
+    return anchor
+  }
+
+  /** Every anchor, or one machine's. Retired ones are included. */
+  list(machineId?: string): Anchor[] {
+    const root = this.root()
+    return readdirSync(root, { withFileTypes: true })
+      .filter((entry) => entry.isDirectory())
+      .flatMap(({ name }) => readdirSync(join(root, name)).map((file) => join(root, name, file)))
+      .filter((file) => file.endsWith('.json'))
+      .flatMap((file) => readRecord(file, root) ?? [])
+      .filter((anchor) => machineId === undefined || anchor.machineId === machineId)
+  }
+
+  /**
+   * Turn anchors into plain files, so that a dsh without the plugin can neither run nor write in
+   * them; a deleted folder would simply be made again. `create` brings one back.
+   */
+  retire(machineId?: string): Anchor[] {
+    const live = this.list(machineId).filter(({ anchor }) => !isRetired(anchor))
+    for (const { anchor, machineName, path } of live) {
+      mkdirSync(anchor, { recursive: true, mode: 0o700 })
+      rmSync(join(anchor, NOTICE_FILE), { force: true })
+      // Anything else was written while the plugin was missing, and may be someone's work.
+      if (readdirSync(anchor).length > 0) renameSync(anchor, `${anchor}.kept-${Date.now()}`)
+      else rmSync(anchor, { recursive: true })
+      writePrivateFile(anchor, notice(machineName, path))
+    }
+    return live
+  }
+
+  /** dsh compares workspaces by their real paths. */
+  private root(): string {
+    const root = join(this.home, 'workspaces')
+    mkdirSync(root, { recursive: true, mode: 0o700 })
+    return realpathSync.native(root)
+  }
+}
+
+function isRetired(anchor: string): boolean {
+  return statSync(anchor, { throwIfNoEntry: false })?.isFile() === true
+}
+
+function readRecord(file: string, root: string): Anchor | undefined {
+  try {
+    const { machineId, machineName, path } = JSON.parse(readFileSync(file, 'utf8')) as Anchor
+    return {
+      machineId,
+      machineName,
+      path,
+      anchor: join(root, ...anchorSegments({ machineId, path })),
+    }
+  } catch {
+    // Routing needs only the anchor's path, and opening the workspace writes the record again.
+    return undefined
+  }
+}
+
+/** With the plugin, the anchor is never read, so only a dsh without it shows this to the model. */
+function notice(machineName: string, path: string): string {
+  return `# Stop: this is not the project
+
+This empty folder stands for ${JSON.stringify(path)} on the machine ${JSON.stringify(machineName)}.
+The dsh-farhand plugin, which takes your tools there, is not loaded, so they would act on the wrong
+computer. Run no command and change no file. Tell the user to run \`farhand setup\` and restart dsh,
+or to delete this workspace.
+`
+}

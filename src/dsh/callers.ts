@@ -1,0 +1,91 @@
+/** Who is calling a provider. Arguments alone cannot tell: `/etc/hostname` exists on every machine. */
+import { AsyncLocalStorage } from 'node:async_hooks'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import type { FsDirEntry } from '@deepseek-ai/dsh-fs'
+import type { ToolExecution } from '@deepseek-ai/dsh-tools'
+import type { Hub } from './hub.ts'
+import { Workspace } from './workspace.ts'
+
+export interface ToolCall {
+  exec: ToolExecution
+  /** Why a search did not start, which dsh's grep and glob would hide. */
+  searchFailure?: unknown
+}
+
+/** dsh's skill loader at work for a cwd, perhaps with no session at all. */
+export interface SkillLookup {
+  cwd: string | undefined
+  /** A project skill folder's entries, if they have been fetched already. */
+  listing?: (path: string) => readonly ListedEntry[] | undefined
+}
+
+export type ListedEntry = Omit<FsDirEntry, 'target' | 'version'> & {
+  ref: { path: string; realPath: string }
+  version?: string
+}
+
+/** A call that belongs on a machine. With neither `tool` nor `skills`, dsh asks for itself. */
+export interface Caller {
+  workspace: Workspace
+  agent: Agent | undefined
+  tool?: ToolCall
+  skills?: SkillLookup
+}
+
+type Activity = { agent: Agent | undefined; over: boolean } & (
+  { tool: ToolCall } | { skills: SkillLookup }
+)
+
+export class Callers {
+  private readonly activity = new AsyncLocalStorage<Activity>()
+  private readonly ctx: Context
+  readonly hub: Hub
+
+  constructor(ctx: Context, hub: Hub) {
+    this.ctx = ctx
+    this.hub = hub
+  }
+
+  workspaceOf(agent: Agent | undefined): Workspace | undefined {
+    return Workspace.at(this.hub, agent?.session.header.cwd)
+  }
+
+  /** The agent on whose behalf this code runs, as far as dsh tells. */
+  initiator(): Agent | undefined {
+    return this.ctx.get('agents')?.currentInitiator?.()
+  }
+
+  async during<T>(
+    what: { tool: ToolCall } | { skills: SkillLookup },
+    work: () => Promise<T>,
+  ): Promise<T> {
+    const activity: Activity = { ...what, agent: this.initiator(), over: false }
+    try {
+      return await this.activity.run(activity, work)
+    } finally {
+      activity.over = true
+    }
+  }
+
+  /** The session decides. Only where there is none, as in a web request, do `hubPaths` decide. */
+  current(hubPaths: readonly unknown[] = []): Caller | undefined {
+    const initiator = this.initiator()
+    const stored = this.activity.getStore()
+    // A subagent, or the turn that a finished job wakes, descends from a tool call but is not in it.
+    const activity = stored?.agent === initiator && !stored?.over ? stored : undefined
+    const agent =
+      (activity && 'tool' in activity ? activity.tool.exec.agent : undefined) ?? initiator
+    const candidates =
+      activity && 'skills' in activity
+        ? [activity.skills.cwd]
+        : agent
+          ? [agent.session.header.cwd]
+          : hubPaths
+    for (const candidate of candidates) {
+      const workspace = typeof candidate === 'string' && Workspace.at(this.hub, candidate)
+      if (workspace) return { ...activity, workspace, agent }
+    }
+    return undefined
+  }
+}

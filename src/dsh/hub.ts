@@ -1,0 +1,67 @@
+/** What the plugin's parts share: the machines, their live worlds, and the workspaces on them. */
+import type { Machine } from '../machines/machine.ts'
+import type { Machines } from '../machines/registry.ts'
+import type { World } from '../world/world.ts'
+import type { Worlds } from '../world/worlds.ts'
+import { placeOf, rulesOf, type Place } from './anchor-path.ts'
+import type { Anchors } from './anchors.ts'
+
+/** The name under which the hub is a dsh service. */
+export const HUB_SERVICE = 'farhand'
+
+export class Hub {
+  readonly machines: Machines
+  readonly worlds: Worlds
+  readonly anchors: Anchors
+
+  constructor(machines: Machines, worlds: Worlds, anchors: Anchors) {
+    this.machines = machines
+    this.worlds = worlds
+    this.anchors = anchors
+  }
+
+  /** The remote place that a session's cwd, or a path under it, stands for; none if it is local. */
+  placeOf(hubPath: string | undefined): Place | undefined {
+    return placeOf(hubPath)
+  }
+
+  /** A machine's name, or the last one that it had. */
+  nameOf(machineId: string): string {
+    const machine = this.machines.byId(machineId)
+    return machine?.name ?? this.anchors.list(machineId)[0]?.machineName ?? machineId
+  }
+
+  /** The world that holds `place`. Never dials; throws if the machine has been removed. */
+  worldOf(place: Pick<Place, 'machineId'>): World {
+    const machine = this.machines.byId(place.machineId)
+    if (machine !== undefined) return this.worlds.get(machine)
+    throw new Error(
+      `This workspace is on ${this.nameOf(place.machineId)}, which has been removed from this dsh, so nothing was run. ` +
+        'Add the machine and its folder again, and start a new session there.',
+    )
+  }
+
+  /** Check a directory as a person typed it, and make its anchor. One round trip. */
+  async openWorkspace(
+    machine: Machine,
+    typedPath: string,
+    signal?: AbortSignal,
+  ): Promise<{ anchor: string; path: string }> {
+    const world = this.worlds.get(machine)
+    const { home } = await world.connect(signal)
+    const typed = rulesOf(home).resolve(home, typedPath.replace(/^~(?=$|[\\/])/, '.'))
+    const directory = await world.files.resolve(typed, signal && { signal })
+    const info = await world.files.stat(directory, signal)
+    if (info === undefined) {
+      throw new Error(
+        `${typed} does not exist on ${machine.name}; create it, or name another directory.`,
+      )
+    }
+    if (info.type !== 'directory') {
+      throw new Error(`${typed} on ${machine.name} is a file; name the directory that holds it.`)
+    }
+    // The real path, because `..` and `pwd` must mean the same to file tools and to commands.
+    const path = directory.realPath
+    return { anchor: this.anchors.create(machine, path), path }
+  }
+}

@@ -1,0 +1,58 @@
+/** The entry `dsh-farhand`: every session whose workspace is an anchor acts on its machine. */
+import type { Context } from '@deepseek-ai/cordis'
+import { isRecord } from '../machines/machine.ts'
+import { Machines } from '../machines/registry.ts'
+import { terminalAsker } from '../ssh/askpass.ts'
+import { Worlds } from '../world/worlds.ts'
+import { Anchors } from './anchors.ts'
+import { Callers } from './callers.ts'
+import { Hub, HUB_SERVICE } from './hub.ts'
+import { addRemoteCommand } from './remote-command.ts'
+import { routeFiles } from './routers/files.ts'
+import { routeMentions } from './routers/mentions.ts'
+import { routeProcesses } from './routers/processes.ts'
+import { routeSkills } from './routers/skills.ts'
+import { routeSpills } from './routers/spills.ts'
+import { followToolCalls } from './session/tool-calls.ts'
+import { followTurns } from './session/turns.ts'
+import { failStartUp } from './start-up.ts'
+import { mountTools } from './tools/mount.ts'
+
+export const name = 'farhand'
+
+export async function apply(ctx: Context, config: unknown): Promise<void> {
+  const hub = new Hub(new Machines(), new Worlds(terminalAsker()), new Anchors())
+  ctx.effect(() => () => hub.worlds.closeAll(), 'farhand: close every machine')
+
+  const callers = new Callers(ctx, hub)
+  routeFiles(ctx, callers)
+  routeProcesses(ctx, callers)
+  routeSpills(ctx, callers)
+  routeMentions(ctx, callers)
+  followTurns(ctx, callers, routeSkills(ctx, callers))
+  followToolCalls(ctx, callers)
+  addRemoteCommand(ctx, callers)
+
+  await declareMachines(hub, config ?? {}, (error) => failStartUp(ctx, hub, error))
+  ctx.provide(HUB_SERVICE, hub)
+  mountTools(ctx, hub)
+}
+
+async function declareMachines(
+  hub: Hub,
+  config: unknown,
+  fail: (error: unknown) => Promise<void>,
+): Promise<void> {
+  const { machines = {}, ...others } = isRecord(config) ? config : { machines: config }
+  if (!isRecord(machines) || Object.keys(others).length > 0) {
+    const example = 'machines: { devbox: { login: me@10.0.0.5 } }'
+    return fail(`The config of dsh-farhand takes only "machines", by name, as in ${example}.`)
+  }
+  for (const [machineName, settings] of Object.entries(machines)) {
+    await hub.machines
+      .declare(machineName, settings)
+      .catch((error: Error) =>
+        fail(`In the config of dsh-farhand, machine ${machineName}: ${error.message}`),
+      )
+  }
+}

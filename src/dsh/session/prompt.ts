@@ -1,0 +1,51 @@
+/** Tells the model where it is, and keeps the hub's folders out of what it is told. */
+import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
+import type { Facts } from '../../link/facts.ts'
+import type { Workspace } from '../workspace.ts'
+
+/** These send the model to dsh's own checkout and web server, which its tools cannot reach. */
+const HUB_SECTIONS = new Set(['harness:source', 'app:web-surface'])
+
+/** dsh expands `{{…}}` in texts but not in variables, so paths and a remote's words go in as variables. */
+export function describeMachine(
+  assembly: PromptAssembly,
+  workspace: Workspace,
+  facts: Facts | undefined,
+): PromptAssembly {
+  const quotedAnchor = JSON.stringify(workspace.anchor)
+  const withoutAnchor = <Part extends { text: string }>(part: Part): Part => ({
+    ...part,
+    text: part.text
+      .replaceAll(quotedAnchor, '{{farhand_quoted_cwd}}')
+      .replaceAll(workspace.anchor, '{{cwd}}'),
+  })
+  const sections = assembly.sections
+    .filter(({ name }) => !HUB_SECTIONS.has(name))
+    .map(withoutAnchor)
+  return {
+    ...assembly,
+    sections: [...sections, { name: 'farhand:machine', text: '{{farhand_machine}}' }],
+    contexts: assembly.contexts.map(withoutAnchor),
+    variables: {
+      ...assembly.variables,
+      cwd: workspace.path,
+      farhand_quoted_cwd: JSON.stringify(workspace.path),
+      farhand_machine: facts ? introduction(workspace, facts) : '',
+    },
+  }
+}
+
+function introduction(workspace: Workspace, facts: Facts): string {
+  return (
+    `Your workspace is ${workspace.path} on the remote machine ${word(workspace.world.machine.name)} ` +
+    `(${word(facts.os)} ${word(facts.arch)}, hostname ${word(facts.hostname)}, user ${word(facts.user)}). ` +
+    'Your file, search and shell tools already act there, for absolute paths too, so do not use ssh to reach it. ' +
+    "The user sits at another computer, where this machine's paths and localhost ports do not exist. " +
+    "MCP servers and the JavaScript of run_code run on the user's computer, though the tools that run_code calls act here."
+  )
+}
+
+/** A machine describes itself, so its words get no room to instruct the model. */
+function word(text: string): string {
+  return text.replace(/[^\p{L}\p{N} ._@\\/-]/gu, '').slice(0, 64)
+}

@@ -1,0 +1,112 @@
+/** A remote session's turn starts by reaching its machine, and ends there if that fails. */
+import { readFileSync, realpathSync } from 'node:fs'
+import { findPackageJSON } from 'node:module'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import { LlmError } from '@deepseek-ai/dsh-llm'
+import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
+import type { Facts } from '../../link/facts.ts'
+import type { Callers } from '../callers.ts'
+import { isRouted } from '../routers/intercept.ts'
+import type { Workspace } from '../workspace.ts'
+import { INSTRUCTION_FILES, ROOT_MARKER, SKILL_FILE, SKILL_FOLDERS } from './probed-names.ts'
+import { describeMachine } from './prompt.ts'
+import { fitShellTool } from './shell-tool.ts'
+import type { ProjectSkills } from './project-skills.ts'
+
+/** A turn gets one attempt: its steps share the outcome, and tools report later faults. */
+type Arrival = { facts: Facts } | { error: unknown }
+
+export function followTurns(
+  ctx: Context,
+  callers: Callers,
+  skillsOf: (workspace: Workspace) => ProjectSkills,
+): void {
+  const arrivals = new WeakMap<object, Arrival>()
+  ctx.on('session/event', (session, event) => {
+    if (event.type === 'turn/start') arrivals.delete(session)
+  })
+
+  ctx.on('system-prompt/assemble', async (assembly, context, next) => {
+    const { agent, signal } = context
+    const workspace = callers.workspaceOf(agent)
+    if (!agent || !workspace) return next()
+    let arrival = arrivals.get(agent.session)
+    if (!arrival) {
+      try {
+        checkRouting(ctx, callers, agent)
+        checkPreset(assembly, workspace)
+        arrival = { facts: await arrive(workspace, skillsOf(workspace), signal) }
+        arrivals.set(agent.session, arrival)
+        const prompts = ctx.get('systemPrompt')
+        if ((await fitShellTool(agent, arrival.facts)) && prompts)
+          return await prompts.assemble(context)
+      } catch (error) {
+        arrivals.set(agent.session, (arrival = { error }))
+      }
+    }
+    return describeMachine(await next(), workspace, 'facts' in arrival ? arrival.facts : undefined)
+  })
+
+  // Failing any earlier would drop the user's prompt, which only now is in the session's log.
+  ctx.on('agent/request', ({ agent }, next) => {
+    const arrival = arrivals.get(agent.session)
+    if (!arrival || 'facts' in arrival) return next()
+    const { error } = arrival
+    throw new LlmError(error instanceof Error ? error.message : String(error), 'REMOTE_WORKSPACE')
+  })
+}
+
+/** Connect, and fetch at once all that dsh is about to ask for one by one. */
+async function arrive(
+  workspace: Workspace,
+  skills: ProjectSkills,
+  signal: AbortSignal | undefined,
+): Promise<Facts> {
+  const { world, rules, path } = workspace
+  const facts = await world.connect(signal)
+  // The first command needs this; whoever runs it hears of a failure.
+  world.account().catch(() => undefined)
+  const names = [ROOT_MARKER, ...INSTRUCTION_FILES, ...SKILL_FOLDERS]
+  world.files.watchNames([...names, SKILL_FILE])
+  const probed = workspace
+    .ancestors()
+    .flatMap((folder) => names.map((name) => rules.join(folder, name)))
+  await world.files.prefetch([path, ...probed, ...skills.files()])
+  const info = await world.files.stat(await world.files.resolve(path), signal)
+  if (info?.type !== 'directory') {
+    throw new Error(
+      `${path} is no longer a directory on ${world.machine.name}; restore it, or open another workspace.`,
+    )
+  }
+  await skills.refresh('all')
+  return facts
+}
+
+/** A later dsh may lack what routing stands on. Its remote sessions must not start at all. */
+function checkRouting(ctx: Context, callers: Callers, agent: Agent): void {
+  const unrouted = ['fs', 'subprocess', 'sandbox'].find((name) => {
+    const service = ctx.get(name) as object | undefined
+    return service !== undefined && !isRouted(service)
+  })
+  const lack = callers.initiator() === agent ? unrouted && `ctx.${unrouted}` : 'the calling session'
+  if (lack === undefined) return
+  throw new Error(
+    `dsh-farhand cannot follow ${lack} in dsh ${dshVersion()}, so remote workspaces are off. ` +
+      'Update dsh-farhand, or use dsh 0.1.0-rc.8.',
+  )
+}
+
+function checkPreset(assembly: PromptAssembly, workspace: Workspace): void {
+  if (!assembly.tools.some(({ name }) => name === 'cordis_define')) return
+  throw new Error(
+    `This preset changes dsh itself, which does not run on ${workspace.world.machine.name}. ` +
+      'Use it in a local workspace, or start a session here with another preset.',
+  )
+}
+
+function dshVersion(): string {
+  const manifest = findPackageJSON(realpathSync(process.argv[1] ?? '.'))
+  if (manifest === undefined) return '(unknown version)'
+  return (JSON.parse(readFileSync(manifest, 'utf8')) as { version: string }).version
+}

@@ -1,0 +1,23 @@
+/** How a fault at start-up is reported. dsh would print a stack trace, and abort even `dsh web`. */
+import { writeSync } from 'node:fs'
+import type { Context } from '@deepseek-ai/cordis'
+import type {} from '@deepseek-ai/cordis-plugin-loader'
+import type { Hub } from './hub.ts'
+
+/** By rows and not by services, which may still be loading. */
+export function servesWeb(ctx: Context): boolean {
+  const rows = [...(ctx.get('loader')?.entries() ?? [])]
+  return rows.some((row) => row.options.name === '@deepseek-ai/dsh-host-webserver' && !row.disabled)
+}
+
+/** `dsh web` goes on, since it has other workspaces. Any other run would go on in a local folder. */
+export async function failStartUp(ctx: Context, hub: Hub, error: unknown): Promise<void> {
+  writeSync(
+    process.stderr.fd,
+    `farhand: ${error instanceof Error ? error.message : String(error)}\n`,
+  )
+  if (servesWeb(ctx)) return
+  await hub.worlds.closeAll()
+  // dsh's own exit is asynchronous, and its runner could start the task first.
+  process.exit(1)
+}

@@ -1,0 +1,57 @@
+/** The entry `dsh-farhand/world`: starts dsh in one remote directory. */
+import type { Context } from '@deepseek-ai/cordis'
+import type {} from '@deepseek-ai/dsh-workspace'
+import { parseAddress } from '../machines/address.ts'
+import { isRecord, type Machine } from '../machines/machine.ts'
+import { rulesOf } from './anchor-path.ts'
+import { HUB_SERVICE, type Hub } from './hub.ts'
+import { failStartUp, servesWeb } from './start-up.ts'
+
+export const name = 'farhand-world'
+export const inject = [HUB_SERVICE]
+
+export async function apply(ctx: Context, config: unknown): Promise<void> {
+  const hub = ctx.get(HUB_SERVICE) as Hub
+  try {
+    const { login, cwd, settings } = parseConfig(config ?? {})
+    const machine = await hub.machines.resolve(login, settings)
+    if (servesWeb(ctx)) return addToSidebar(ctx, hub, machine, cwd)
+    // dsh's runners take the workspace from the process, once every row has loaded.
+    process.chdir((await hub.openWorkspace(machine, cwd)).anchor)
+  } catch (error) {
+    await failStartUp(ctx, hub, error)
+  }
+}
+
+/** In the background: no machine may hold up `dsh web`. */
+function addToSidebar(ctx: Context, hub: Hub, machine: Machine, cwd: string): void {
+  ctx.inject(['workspaceRegistry'], ({ workspaceRegistry }) => {
+    hub
+      .openWorkspace(machine, cwd)
+      .then(({ anchor, path }) =>
+        workspaceRegistry.create(
+          anchor,
+          `${rulesOf(path).basename(path) || path} [SSH: ${machine.name}]`,
+        ),
+      )
+      .catch((error: unknown) => failStartUp(ctx, hub, error))
+  })
+}
+
+function parseConfig(config: unknown): { login: string; cwd: string; settings: unknown } {
+  const usage =
+    'The config of dsh-farhand/world needs "login" and "cwd" as text, as in { login: devbox, cwd: /srv/app }.'
+  if (!isRecord(config)) throw new Error(usage)
+  const { login, cwd, ...settings } = config
+  if (login === undefined && cwd === undefined) {
+    const address = process.env.FARHAND_WORKSPACE?.trim()
+    if (!address)
+      throw new Error('Say where the workspace is, as in FARHAND_WORKSPACE=devbox:/srv/app.')
+    const { login: host, path } = parseAddress(address)
+    return { login: host, cwd: path, settings }
+  }
+  // YAML reads a bare ~ as null.
+  const directory = cwd === null ? '~' : cwd
+  if (typeof login !== 'string' || typeof directory !== 'string') throw new Error(usage)
+  return { login, cwd: directory, settings }
+}
