@@ -40,13 +40,13 @@ export async function withoutSendEnv(config: SshConfig): Promise<Buffer> {
 }
 
 function parseOptions(stdout: string): Map<string, string> {
-  const lines = stdout.matchAll(/^(\S+) (.*)$/gm)
+  const lines = [...stdout.matchAll(/^(\S+) (.*)$/gm)]
   return new Map(lines.map(([, keyword = '', value = '']) => [keyword.toLowerCase(), value]))
 }
 
 function topLevelFiles(debugLog: string): string[] {
   const named = (pattern: RegExp): Set<string> =>
-    new Set(debugLog.matchAll(pattern).map(([, file = '']) => file))
+    new Set([...debugLog.matchAll(pattern)].map(([, file = '']) => file))
   const read = named(/^debug1: Reading configuration data (.*)$/gm)
   const included = named(/^debug3: .* Including file (.*) depth \d+/gm)
   return [...read].filter((file) => !included.has(file))
