@@ -1,11 +1,95 @@
 import type { RemoteProcess, SpawnSpec } from '../processes.ts'
 import type { World } from '../world.ts'
+import { answerLikeRipgrep } from './answer.ts'
+import type { Answer, SearchOptions } from './answer.ts'
+import { posixScanner } from './posix.ts'
+import { Walker } from './walker.ts'
 
-/** What dsh's grep and glob spawn. `ripgrepArgs` is their argv without the program. */
+const NOTHING = Buffer.alloc(0)
+const walkers = new WeakMap<World, Walker>()
+
+/**
+ * What dsh's grep and glob spawn: the machine's ripgrep, or the same answers from its stock tools.
+ * `ripgrepArgs` is their argv without the program.
+ */
 export function spawnSearch(
   world: World,
   ripgrepArgs: readonly string[],
   spec: SpawnSpec,
 ): RemoteProcess {
-  return world.processes.spawn({ ...spec, argv: ['rg', ...ripgrepArgs] })
+  const { stdout, stderr } = spec.stdio
+  if (typeof stdout === 'string' || typeof stderr === 'string')
+    throw new Error('A search collects its output; it cannot stream it.')
+  const stop = new AbortController()
+  const signal = spec.signal ? AbortSignal.any([spec.signal, stop.signal]) : stop.signal
+  let answer: Answer = {
+    exitCode: 2,
+    signal: null,
+    stdout: NOTHING,
+    stderr: NOTHING,
+    truncated: false,
+  }
+
+  // `done` never rejects: dsh would hide the reason behind "ripgrep launch failed".
+  const done = search(world, ripgrepArgs, { cwd: spec.cwd, maxBytes: stdout.maxBytes, signal })
+    .catch((error: Error): Answer =>
+      signal.aborted
+        ? { ...answer, exitCode: null, signal: 'SIGTERM' }
+        : { ...answer, stderr: Buffer.from(`rg: ${error.message}\n`) },
+    )
+    .then((result) => {
+      answer = result
+      return { exitCode: result.exitCode, signal: result.signal }
+    })
+
+  return {
+    pid: -1,
+    stdin: undefined,
+    stdout: undefined,
+    stderr: undefined,
+    collected: {
+      stdout: reader(
+        () => answer.stdout,
+        () => answer.truncated,
+      ),
+      stderr: reader(
+        () => answer.stderr.subarray(-stderr.maxBytes),
+        () => answer.stderr.length > stderr.maxBytes,
+      ),
+    },
+    done,
+    terminate: () => stop.abort(),
+    waitForExit: (giveUp) =>
+      new Promise((resolve) => {
+        if (giveUp?.aborted) resolve(false)
+        giveUp?.addEventListener('abort', () => resolve(false), { once: true })
+        void done.then(() => resolve(true))
+      }),
+  }
+}
+
+async function search(
+  world: World,
+  args: readonly string[],
+  options: SearchOptions,
+): Promise<Answer> {
+  await world.connect(options.signal)
+  const { rg } = (await world.account()).programs
+  if (rg) return world.processes.run([rg, ...args], options)
+  if (!walkers.has(world)) walkers.set(world, new Walker(posixScanner(world.processes)))
+  return answerLikeRipgrep(walkers.get(world)!, args, options)
+}
+
+function reader(
+  bytes: () => Buffer,
+  lossy: () => boolean,
+): NonNullable<RemoteProcess['collected']['stdout']> {
+  return {
+    bytes,
+    readFrom: (offset) => ({
+      text: bytes().toString('utf8', offset),
+      nextOffset: bytes().length,
+      lossy: lossy(),
+    }),
+  }
 }

@@ -1,0 +1,161 @@
+import { isUtf8 } from 'node:buffer'
+import { Automaton, NO_MATCH } from './automaton.ts'
+import { paced } from './pace.ts'
+import type { Work } from './pace.ts'
+import { INVALID_BYTE } from './pattern.ts'
+import { prefilter } from './prefilter.ts'
+import { parseQuery } from './query.ts'
+import type { Query } from './query.ts'
+import { toBytes, toText } from './scan.ts'
+import type { Bytes, Scan } from './scan.ts'
+import type { Walk, Walker } from './walker.ts'
+
+const MAX_ERRORS = 100
+const UTF8_OR_STRAY_BYTE =
+  /([\xc2-\xdf][\x80-\xbf]|(?:\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|[\xe1-\xec\xee\xef][\x80-\xbf])[\x80-\xbf]|(?:\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf]{2})|[\x80-\xff]/g
+
+export interface Answer {
+  exitCode: number | null
+  signal: NodeJS.Signals | null
+  stdout: Buffer
+  stderr: Buffer
+  truncated: boolean
+}
+
+export interface SearchOptions {
+  cwd: string
+  maxBytes: number
+  signal: AbortSignal
+}
+
+/** What ripgrep would answer, as far as dsh reads it. Throws where ripgrep would exit with 2. */
+export async function answerLikeRipgrep(
+  walker: Walker,
+  args: readonly string[],
+  { cwd, maxBytes, signal }: SearchOptions,
+): Promise<Answer> {
+  const query = parseQuery(args)
+  const matcher = query.regex && new Automaton([query.regex])
+  const walk = await walker.walk(query, cwd, query.regex ? prefilter(query.regex) : 'times', signal)
+  const output = new Output(maxBytes)
+  if (walk.scan.outcome === 'overflow') return { ...output.answer(), exitCode: 0, truncated: true }
+
+  await paced(checkReadable(query, walk), signal)
+  await paced(matcher ? grep(query, matcher, walk, output) : list(query, walk, output), signal)
+  const answer = output.answer()
+  if (matcher && query.path === undefined && answer.exitCode === 1) {
+    const searchedAny = (found: Walk): Promise<boolean> => paced(admitsAnyFile(found), signal)
+    // A grep brings only a sample of the files that it read.
+    const searched =
+      (await searchedAny(walk)) ||
+      (walk.scan.files.length > 0 &&
+        (await searchedAny(await walker.walk(query, cwd, 'times', signal))))
+    if (!searched) throw new Error('No files were searched: a glob or an ignore rule left none.')
+  }
+  return answer
+}
+
+class Output {
+  readonly #lines: string[] = []
+  #room: number
+
+  constructor(maxBytes: number) {
+    this.#room = maxBytes
+  }
+
+  /** False once there is more than the caller will take. */
+  add(line: string): boolean {
+    this.#room -= Buffer.byteLength(line) + 1
+    if (this.#room >= 0) this.#lines.push(`${line}\n`)
+    return this.#room >= 0
+  }
+
+  answer(): Answer {
+    const truncated = this.#room < 0
+    const exitCode = truncated || this.#lines.length > 0 ? 0 : 1
+    const stdout = Buffer.from(this.#lines.join(''))
+    return { exitCode, signal: null, stdout, stderr: Buffer.alloc(0), truncated }
+  }
+}
+
+const printed = (query: Query, path: Bytes): string =>
+  path === '' ? (query.path ?? '.') : toText(query.printedPrefix + path)
+
+function* checkReadable(query: Query, { scan, filter }: Walk): Work<void> {
+  const errors: string[] = []
+  for (const entry of scan.unreadable) {
+    if (errors.length < MAX_ERRORS && filter.admits(entry))
+      errors.push(`${printed(query, entry.path)}: Permission denied (os error 13)`)
+    yield
+  }
+  if (errors.length > 0) throw new Error(errors.join('\nrg: '))
+}
+
+function* admitsAnyFile({ scan, filter }: Walk): Work<boolean> {
+  for (const { path } of scan.files) {
+    if (filter.admits({ path, isFolder: false })) return true
+    yield
+  }
+  return scan.outcome === 'overflow'
+}
+
+function* list(query: Query, { scan, filter }: Walk, output: Output): Work<void> {
+  const files: Scan['files'] = []
+  for (const file of scan.files) {
+    if (filter.admits({ path: file.path, isFolder: false })) files.push(file)
+    yield
+  }
+  files.sort((a, b) => (a.time < b.time ? -1 : Number(a.time > b.time)))
+  for (const { path } of files) {
+    if (!output.add(printed(query, path))) return
+    yield
+  }
+}
+
+function* grep(
+  query: Query,
+  matcher: Automaton,
+  { scan, filter }: Walk,
+  output: Output,
+): Work<void> {
+  let file: { path: Bytes; admitted: boolean; text: string } | undefined
+  for (const { path, number, content } of allLines(scan)) {
+    yield
+    if (file?.path !== path)
+      file = {
+        path,
+        admitted: filter.admits({ path, isFolder: false }),
+        text: printed(query, path),
+      }
+    if (!file.admitted) continue
+    const bytes = Buffer.from(
+      number === 1 ? content.replace(/^\xef\xbb\xbf/, '') : content,
+      'latin1',
+    )
+    const valid = isUtf8(bytes)
+    const text = valid ? bytes.toString() : markInvalidBytes(bytes)
+    if ((yield* matcher.matchInSlices(text)) === NO_MATCH) continue
+    const lines = valid ? { text: `${text}\n` } : { bytes: bytes.toString('base64') }
+    const data = { path: { text: file.text }, lines, line_number: number }
+    if (!output.add(JSON.stringify({ type: 'match', data }))) return
+  }
+}
+
+function* allLines(scan: Scan): Scan['lines'] {
+  yield* scan.lines
+  for (const [path, whole] of scan.utf16) {
+    const text = new TextDecoder(whole[0] === 0xff ? 'utf-16le' : 'utf-16be').decode(whole)
+    if (path !== '' && text.includes('\0')) continue
+    let number = 0
+    for (const [line] of text.matchAll(/[^\n]*\n|[^\n]+/g))
+      yield { path, number: ++number, content: toBytes(line.replace('\n', '')) }
+  }
+}
+
+function markInvalidBytes(bytes: Buffer): string {
+  return bytes
+    .toString('latin1')
+    .replace(UTF8_OR_STRAY_BYTE, (_, valid?: Bytes) =>
+      valid ? toText(valid) : String.fromCharCode(INVALID_BYTE),
+    )
+}

@@ -1,0 +1,55 @@
+import { parseArgs } from 'node:util'
+import type { Pattern } from './pattern.ts'
+import { parseRegex } from './regex.ts'
+import { parseGlobArguments } from './rules.ts'
+import type { RuleSet } from './rules.ts'
+import { asPrefix, toBytes } from './scan.ts'
+import type { Bytes } from './scan.ts'
+
+export interface Query {
+  /** Undefined when listing files. */
+  regex: Pattern | undefined
+  globs: RuleSet
+  hidden: boolean
+  ignoreFiles: boolean
+  path: string | undefined
+  /** What ripgrep prints before a path under the root. */
+  printedPrefix: Bytes
+  /** The same as globs see it, before an absolute one loses the cwd. */
+  globPrefix: Bytes
+}
+
+/** Reads the arguments that dsh's grep and glob give ripgrep. Any others are refused. */
+export function parseQuery(args: readonly string[]): Query {
+  const flag = { type: 'boolean' } as const
+  const list = { type: 'string', multiple: true } as const
+  const { values, positionals } = parseArgs({
+    args: [...args],
+    allowPositionals: true,
+    options: {
+      'no-config': flag,
+      'no-ignore': flag,
+      hidden: flag,
+      json: flag,
+      files: flag,
+      sort: { type: 'string' },
+      regexp: list,
+      glob: list,
+    },
+  })
+  const greps = values.json && values.regexp?.length === 1 && !values.files && !values.sort
+  const lists = values.files && values.sort === 'modified' && !values.json && !values.regexp
+  if (!(greps || lists) || positionals.length > 1)
+    throw new Error('this search needs ripgrep, which this machine does not have')
+  const [path] = positionals
+  const printedPrefix = asPrefix(toBytes(path ?? ''))
+  return {
+    regex: greps ? parseRegex(values.regexp![0]!) : undefined,
+    globs: parseGlobArguments(values.glob ?? []),
+    hidden: values.hidden ?? false,
+    ignoreFiles: !values['no-ignore'],
+    path,
+    printedPrefix,
+    globPrefix: printedPrefix.replace(/^(\.\/){1,2}/, ''),
+  }
+}

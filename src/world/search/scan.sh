@@ -1,0 +1,159 @@
+# shellcheck shell=sh disable=SC2154
+# One scan. posix.ts sets the variables, defines walk(), and reads the records:
+# NUL, $mark, kind, space, name, NUL, content.
+
+record() { printf '\0%s%s %s\0' "$mark" "$1" "$2"; }
+
+# Sends file $1 as the ignore file $2. Builtins only: a tree may have hundreds.
+rules() {
+  text=
+  if [ -f "$1" ] && [ -r "$1" ]; then
+    while IFS= read -r line || [ -n "$line" ]; do text=$text$line$nl; done <"$1"
+  fi
+  record rules "$2"
+  printf %s "$text"
+  case $known in *"$mark$text$mark"*) ;; *) [ -z "$text" ] || fresh=1 ;; esac
+}
+
+rule_file() {
+  [ -e "$1" ] || return 0
+  case $1 in
+    */.jj) [ -e "${1%jj}git" ] || rules '' "${1%jj}git" ;;
+    */.git)
+      common=$1
+      # A linked work tree shares the main one's excludes.
+      git=
+      [ ! -f "$1" ] || IFS=' ' read -r _ git <"$1"
+      case $git in /*) ;; *) git=${1%.git}$git ;; esac
+      if [ -f "$1" ] && [ -f "$git/commondir" ]; then
+        read -r common <"$git/commondir"
+        case $common in .*) common=$git/$common ;; esac
+      fi
+      rules "$common/info/exclude" "$1"
+      ;;
+    *) rules "$1" "$1" ;;
+  esac
+}
+
+rules_from_above() {
+  config=${XDG_CONFIG_HOME:-$HOME/.config}/git
+  global=$(cat "$HOME/.gitconfig" "$config/config" 2>/dev/null |
+    grep -i '^[[:space:]]*excludesfile[[:space:]]*=' | sed 's/^[^=]*=["[:space:]]*//;s/["[:space:]]*$//;q')
+  case $global in \~*) global=$HOME${global#?} ;; esac
+  rules "${global:-$config/ignore}" ''
+  folder=${PWD%/}
+  while :; do
+    for name in .git .jj .gitignore .ignore .rgignore; do rule_file "$folder/$name"; done
+    [ -n "$folder" ] || break
+    folder=${folder%/*}
+  done
+}
+
+has_nul() { [ "$(tr -dc '\000' | head -c 1 | wc -c)" -gt 0 ]; }
+
+# Swaps NUL for a byte that every tool can carry and that UTF-8 never uses.
+without_nul() { tr '\000\377' '\377\376'; }
+
+# Greps file $1, whatever its name and content, and reports it as $2.
+grep_one() {
+  if [ ! -r "$1" ]; then
+    record unreadable-file "$2"
+  elif head -c 2 <"$1" | grep -aqE "$utf16"; then
+    tr -d '\000' <"$1" | grep -aqF -e "$literal" || return 0
+    record utf16 "$2"
+    cat <"$1"
+  elif [ "$2" = ./ ]; then
+    record lines-of "$2"
+    without_nul <"$1" | grep -anE -e "$expression"
+  elif ! head -c 65536 <"$1" | has_nul && grep -aqE -e "$expression" <"$1"; then
+    record lines-of "$2"
+    without_nul <"$1" | sed -n "/$nul/q;p" | grep -anE -e "$expression"
+  fi
+}
+
+# Greps files together, halving the list to single out those with a NUL, or a colon in the name.
+grep_matching() {
+  [ $# -gt 0 ] || return 0
+  if case $* in *:*) false ;; esac && ! cat "$@" | has_nul; then
+    record lines ''
+    grep -anHE -e "$expression" "$@"
+  elif [ $# -le 2 ]; then
+    for file; do grep_one "$file" "$file"; done
+  else
+    # shellcheck disable=SC2046
+    grep_matching $(printf '%s\n' "$@" | head -n $(($# / 2)))
+    shift $(($# / 2))
+    grep_matching "$@"
+  fi
+}
+
+grep_many() {
+  count=0
+  for file; do
+    record sample "$file"
+    [ $((count += 1)) -lt 20 ] || break
+  done
+  # grep takes UTF-16 for binary, so each file's first two bytes are looked at too.
+  for file in $(head -c 2 /dev/null "$@" | grep -a -B 1 -E "$utf16" | sed -n 's/^==> \(.*\) <==$/\1/p'); do
+    grep_one "$file" "$file"
+  done
+  matching=$(grep -lIE -e "$expression" "$@") || [ $? = 1 ] ||
+    for file; do [ -r "$file" ] || [ ! -e "$file" ] || record unreadable-file "$file"; done
+  # shellcheck disable=SC2086
+  grep_matching $matching
+}
+
+main() {
+  cd -P . && record cwd "$PWD"
+  if [ -d "$root" ]; then
+    if [ -r "$root" ] && cd -P "$root" 2>/dev/null; then
+      record root "$PWD"
+      fresh=
+      [ -z "$known" ] || rules_from_above
+      if [ -n "$fresh" ]; then record new-rules ''; else walk; fi
+    else
+      record unreadable-folder ./
+    fi
+  elif [ ! -e "$root" ]; then
+    record missing ''
+  elif [ "$report" != lines ]; then
+    record sample ./
+  elif [ -f "$root" ]; then
+    grep_one "$root" ./
+  else
+    record special ''
+  fi
+  record end ''
+}
+
+# What find does with each batch of paths.
+batch() {
+  # The reader has had enough: stop the find that started this.
+  trap 'kill "$PPID"; exit' PIPE
+  action=$1
+  shift
+  case $action in
+    rules) for file; do rule_file "$file"; done ;;
+    skipped-*) record "$action" '' && printf '%s\0' "$@" ;;
+    folders)
+      for file; do
+        if [ ! -r "$file" ] || [ ! -x "$file" ]; then record unreadable-folder "$file"; fi
+      done
+      ;;
+    times)
+      record times ''
+      if stat -c %y / >/dev/null 2>&1; then stat -c '%y %n//' "$@"; else stat -f '%Fm %N//' "$@"; fi
+      ;;
+    grep-each) for file; do record sample "$file" && grep_one "$file" "$file"; done ;;
+    grep) grep_many "$@" ;;
+  esac
+  return 0
+}
+
+LC_ALL=C TZ=UTC0
+export LC_ALL TZ
+unset CDPATH GREP_OPTIONS
+nl='
+'
+IFS=$nl
+set -f

@@ -1,0 +1,81 @@
+/**
+ * The seam between search and a machine. A scanner walks and greps roughly, in one round trip,
+ * and says what it passed over. The hub decides what ripgrep would have said.
+ */
+export type Scanner = (request: ScanRequest, signal: AbortSignal) => Promise<Scan>
+
+/** One byte per character, because names and lines need not be UTF-8. */
+export type Bytes = string
+
+export const toBytes = (text: string): Bytes => Buffer.from(text).toString('latin1')
+export const toText = (bytes: Bytes): string => Buffer.from(bytes, 'latin1').toString()
+export const asPrefix = (folder: Bytes): Bytes =>
+  folder === '' || folder.endsWith('/') ? folder : `${folder}/`
+
+export const MAX_SCAN_BYTES = 32 * 1024 * 1024
+
+/** Paths are relative to the root of the search, with slashes. '' is the root itself. */
+export interface Entry {
+  path: Bytes
+  isFolder: boolean
+}
+
+/** Met if all that is given holds. `?` is any one byte and `*` any run, slashes included. */
+export interface Condition {
+  name?: Bytes
+  path?: Bytes
+  /** The most names that the path may have. */
+  maxDepth?: number
+}
+
+export interface SkipHint extends Condition {
+  skip: boolean
+  foldersOnly: boolean
+}
+
+export interface LineFilter {
+  /** A POSIX extended regex over bytes, in which 0xFF stands for NUL. */
+  expression: Bytes
+  /** ASCII that is in every match, for sifting UTF-16 files. */
+  literal: string
+}
+
+export interface ScanRequest {
+  cwd: string
+  /** A folder or a file, as the caller wrote it. */
+  root: string
+  /** Of each regular file: its modification time, or the lines that pass a filter, or nothing. */
+  report: 'times' | LineFilter | 'nothing'
+  /** If there are any, a file that meets none is of no interest. */
+  only: Condition[]
+  /** The last hint that an entry meets decides. A scanner need not obey. */
+  hints: SkipHint[]
+  /** A file this small is cheaper to search than to test against the hints. */
+  smallFileBytes: number
+  /**
+   * Undefined if ignore files are not wanted. Otherwise the contents that the hints allow for:
+   * on finding any other at or above the root, the scan ends as `new-rules` without walking.
+   */
+  knownRules: Bytes[] | undefined
+}
+
+export interface Scan {
+  /** `overflow`: cut off at `MAX_SCAN_BYTES`. */
+  outcome: 'complete' | 'new-rules' | 'overflow'
+  realCwd: Bytes
+  /** Undefined if the root is a file. */
+  realRoot: Bytes | undefined
+  /**
+   * By real absolute path, above the root and in every folder entered: `.gitignore`, `.ignore`,
+   * `.rgignore`, and `.git` for each repository, holding its `info/exclude`. '' is the global one.
+   */
+  ruleFiles: Map<Bytes, Bytes>
+  skipped: Entry[]
+  unreadable: Entry[]
+  /** Times sort as text. When lines are asked for, this is only a sample, without times. */
+  files: { path: Bytes; time: string }[]
+  /** Of text files. A file named as the root counts as text, whatever it holds. */
+  lines: Iterable<{ path: Bytes; number: number; content: Bytes }>
+  /** Files that begin with a UTF-16 byte order mark, whole. They have no `lines`. */
+  utf16: Map<Bytes, Buffer>
+}

@@ -1,0 +1,113 @@
+// Runs a search with dsh's own ripgrep and with stock tools, and reads both the way dsh does.
+import assert from 'node:assert/strict'
+import { execFileSync, spawn, spawnSync } from 'node:child_process'
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { buffer } from 'node:stream/consumers'
+import { after } from 'node:test'
+import { answerLikeRipgrep } from '../../../src/world/search/answer.ts'
+import { posixScanner } from '../../../src/world/search/posix.ts'
+import { Walker } from '../../../src/world/search/walker.ts'
+import { ripgrep } from './dsh-ripgrep.ts'
+
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'farhand-search-')))
+execFileSync('chmod', ['755', scratch])
+after(() => rmSync(scratch, { recursive: true }))
+
+const busybox = execFileSync('sh', ['-c', 'command -v busybox'], { encoding: 'utf8' }).trim()
+mkdirSync(join(scratch, 'busybox'))
+for (const tool of ['sh', 'find', 'grep', 'stat', 'head', 'cat', 'tr', 'sed', 'wc'])
+  symlinkSync(busybox, join(scratch, 'busybox', tool))
+
+export const TOOL_SETS = { GNU: '/usr/bin:/bin', BusyBox: join(scratch, 'busybox') }
+
+/** A new folder holding `files`. A name that ends with a slash is a folder. */
+export function tree(files, root = mkdtempSync(join(scratch, 'tree-'))) {
+  execFileSync('chmod', ['755', root])
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(name.endsWith('/') ? join(root, name) : dirname(join(root, name)), {
+      recursive: true,
+    })
+    if (!name.endsWith('/')) writeFileSync(join(root, name), content)
+  }
+  return root
+}
+
+/** One machine's stock tools, run here, with a record of what each round trip brought. */
+export class StockTools {
+  replies = []
+
+  constructor(PATH, { home = scratch, uid = undefined } = {}) {
+    this.account = { env: { PATH, HOME: home }, uid }
+    this.walker = new Walker(posixScanner({ run: (argv, options) => this.run(argv, options) }))
+  }
+
+  async run([program], { cwd, stdin }) {
+    const child = spawn(program, { cwd, ...this.account })
+    child.stdin.end(stdin)
+    const [stdout, stderr] = await Promise.all([buffer(child.stdout), buffer(child.stderr)])
+    this.replies.push(stdout)
+    return { stdout, stderr }
+  }
+
+  search(cwd, args, options = {}) {
+    this.replies = []
+    const signal = new AbortController().signal
+    return answerLikeRipgrep(this.walker, args, { cwd, maxBytes: 20e6, signal, ...options })
+  }
+
+  /** Asserts that ripgrep says the same, and returns what both said. */
+  async agrees(cwd, args, note = '') {
+    const real = spawnSync(ripgrep, args, {
+      cwd,
+      ...this.account,
+      stdio: ['ignore'],
+      maxBuffer: 1e9,
+    })
+    assert.ifError(real.error)
+    // A bad line in a parent's ignore file fails ripgrep after it has answered; we pass over it.
+    if (
+      /^(rg: )?.*: line \d+: error parsing glob/.test(real.stderr) &&
+      !/No files/.test(real.stderr)
+    )
+      real.status = /"match"/.test(real.stdout) ? 0 : 1
+    else real.stderr = String(real.stderr).replace(/.*: line \d+: .*/g, '')
+    const ours = await this.search(cwd, args).catch((error) => ({
+      exitCode: 2,
+      stderr: error.message,
+    }))
+    const [actual, expected] = [read(ours, args), read({ ...real, exitCode: real.status }, args)]
+    const shown = args.filter((arg) => !arg.startsWith('--glob=!**/.'))
+    const context = `${JSON.stringify(shown)} ${note}\n${String(ours.stderr)}${String(real.stderr)}`
+    assert.deepEqual({ context, answer: actual }, { context, answer: expected })
+    return actual
+  }
+}
+
+function read({ exitCode, stdout, stderr }, args) {
+  if (exitCode === 2)
+    return /regex parse error|error parsing glob/.test(stderr) ? 'invalid pattern' : 'failed'
+  const lines = stdout.toString().split('\n').filter(Boolean)
+  assert.equal(exitCode, lines.some((line) => !/^\{"data":\{"elapsed/.test(line)) ? 0 : 1)
+  if (args.includes('--files')) return lines.sort()
+  const matches = lines.map((line) => JSON.parse(line)).filter(({ type }) => type === 'match')
+  return matches
+    .map(({ data: { path, line_number, lines } }) => {
+      const name = path.text ?? Buffer.from(path.bytes, 'base64').toString()
+      return `${name}:${line_number}:${lines.text?.replace(/\n$/, '') ?? '(not UTF-8)'}`
+    })
+    .sort()
+}
+
+/** Seeded choices. SEARCH_SEED and SEARCH_ROUNDS (a multiplier) widen a run. */
+export function chance() {
+  let state = Number(process.env.SEARCH_SEED ?? 1)
+  const below = (limit) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0
+    return Math.floor((state / 2 ** 32) * limit)
+  }
+  const pick = (items) => items[below(items.length)]
+  const some = (most, make) => Array.from({ length: 1 + below(most) }, make)
+  return { below, pick, some, rounds: (count) => count * Number(process.env.SEARCH_ROUNDS ?? 1) }
+}

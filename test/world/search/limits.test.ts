@@ -1,0 +1,64 @@
+import assert from 'node:assert/strict'
+import { mkdirSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { chance, StockTools, TOOL_SETS, tree } from './compare.ts'
+import { glob, grep } from './dsh-ripgrep.ts'
+
+test('patterns that make a backtracking engine hang are answered', async () => {
+  const root = tree({ ['a'.repeat(200)]: `${'a'.repeat(5_000)}!\n` })
+  const tools = new StockTools(TOOL_SETS.GNU)
+  for (const pattern of ['(a+)+\\B$', '(a|aa)*\\b\\b!', '(\\w*)*\\<!'])
+    await tools.agrees(root, grep(pattern))
+  assert.deepEqual(await tools.agrees(root, glob(`${'*a'.repeat(30)}[!a]`)), [])
+})
+
+test('what only ripgrep can do is refused, not guessed at', async () => {
+  const root = tree({ a: 'a\n' })
+  const tools = new StockTools(TOOL_SETS.GNU)
+  for (const pattern of ['(?-u:\\xff)', '(?-u).', '(?-u)\\B', '(?R)a$'])
+    await assert.rejects(tools.search(root, grep(pattern)), /regex parse error[^]*needs ripgrep/)
+  await assert.rejects(tools.search(root, grep('((a{999}){999}){999}')), /size limit/)
+  await assert.rejects(tools.search(root, grep('('.repeat(5_000))), /nesting limit/)
+  await assert.rejects(tools.search(root, [...grep('a'), '--multiline']), /multiline/)
+  assert.equal(tools.replies.length, 0)
+})
+
+test('an abort stops slow matching on the hub', async () => {
+  const { pick } = chance()
+  const root = tree({ a: Array.from({ length: 2_000_000 }, () => pick('ab')).join('') })
+  const tools = new StockTools(TOOL_SETS.GNU)
+  const stop = new AbortController()
+  const run = tools.run.bind(tools)
+  tools.run = (...args) => run(...args).finally(() => setTimeout(() => stop.abort(), 50))
+  const search = tools.search(root, grep('(a[ab]{2000}\\b\\B)?\\b\\B', { path: 'a' }), {
+    signal: stop.signal,
+  })
+  await assert.rejects(search, { name: 'AbortError' })
+})
+
+test('too much output is flagged, and a flood from an ignored folder is learnt from', async () => {
+  const flood = `hit ${'x'.repeat(1_000)}\n`.repeat(6_000)
+  const root = tree(Object.fromEntries([...'abcdef'].map((name) => [`deep/gen/${name}`, flood])))
+  const tools = new StockTools(TOOL_SETS.GNU)
+  assert.ok((await tools.search(root, grep('hit'))).truncated)
+  const one = await tools.search(root, grep('hit', { path: 'deep/gen/a' }), { maxBytes: 5_000 })
+  assert.ok(one.truncated && one.stdout.length <= 5_000)
+  tree({ 'deep/.ignore': 'gen\n', wanted: 'hit\n' }, root)
+  assert.deepEqual(await tools.agrees(root, grep('hit')), ['wanted:1:hit'])
+})
+
+test('a missing tool is an error, not an empty answer', async () => {
+  const root = tree({ a: 'hit\n' })
+  for (const missing of ['find', 'grep', 'tr', 'stat']) {
+    const bin = join(tree({}), 'bin')
+    mkdirSync(bin)
+    for (const tool of ['sh', 'find', 'grep', 'stat', 'head', 'cat', 'tr', 'sed', 'wc'])
+      if (tool !== missing) symlinkSync(`/usr/bin/${tool}`, join(bin, tool))
+    const args = missing === 'stat' ? glob('*') : grep('hit')
+    await assert.rejects(
+      new StockTools(bin).search(root, args),
+      new RegExp(`${missing}: .*not found`),
+    )
+  }
+})
