@@ -1,0 +1,32 @@
+/** Fleet's part of `farhand list`. */
+import type { Overview } from '../../fleet/overview.ts'
+import { recordsFile } from '../../fleet/records.ts'
+import { callFleet } from '../../fleet/service.ts'
+import { farhandHome } from '../../machines/state.ts'
+import { visitOwner } from './with-owner.ts'
+
+/** Probes every enrolled machine. `notes` are lines to print under the table. */
+export async function fleetListing(): Promise<(Overview & { notes: string[] }) | undefined> {
+  if (recordsFile(farhandHome()).read().relays.length === 0) return undefined
+  const fleet = await visitOwner((owner) => callFleet(owner, 'overview', { probe: 'all' }))
+  const notes = [
+    ...fleet.relays.flatMap(({ problem }) => problem ?? []),
+    ...fleet.relays.flatMap(({ name, revoking }) =>
+      revoking.map((machine) => `${machine} is revoked, but relay ${name} has yet to confirm.`),
+    ),
+    ...fleet.machines
+      .filter(({ duplicate }) => duplicate)
+      .map(
+        ({ name }) => `Two computers are using the identity of ${name}. Run "leave" on the copy.`,
+      ),
+    ...fleet.requests.map(
+      ({ id, request }) =>
+        `${request?.user}@${request?.hostname} asks to join: farhand approve <its code>, or farhand deny ${id}`,
+    ),
+    ...fleet.invites.map(
+      ({ id, expiresAt }) =>
+        `An invitation is open until ${new Date(expiresAt).toLocaleString()}. To withdraw it: farhand deny ${id}`,
+    ),
+  ]
+  return { ...fleet, notes }
+}

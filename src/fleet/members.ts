@@ -1,0 +1,95 @@
+/** Approved machines: their rows in the registry, their slots, and their removal. */
+import { setTimeout as delay } from 'node:timers/promises'
+import type { Fleet } from './fleet.ts'
+import { removeKey } from './keys.ts'
+import { parseFleetName } from './names.ts'
+import { isLive, type Member } from './records.ts'
+import { machineAlias, sshConfigPath, writeSshConfig } from './ssh-config.ts'
+
+export interface Revocation {
+  name: string
+  /** False while the relay has yet to cut the tunnel. The hub's key is gone either way. */
+  confirmed: boolean
+  problem?: string
+}
+
+/** Above Linux's range for outgoing connections, where services rarely listen. */
+const FIRST_SLOT = 61_000
+const SLOT_COUNT = 65_536 - FIRST_SLOT
+const FAREWELL_MS = 200
+const CONFIRMATION_MS = 8000
+
+/** Goes round, so that a revoked machine's slot is the last to be given out again. */
+export function freeSlot(fleet: Fleet, relay: string): number {
+  const here = fleet.records.members.filter((member) => member.relay === relay)
+  const taken = new Set(here.map(({ slot }) => slot))
+  const next = Math.max(0, fleet.relay(relay).lastSlot + 1 - FIRST_SLOT)
+  for (let step = 0; step < SLOT_COUNT; step++) {
+    const slot = FIRST_SLOT + ((next + step) % SLOT_COUNT)
+    if (!taken.has(slot)) return slot
+  }
+  throw new Error(`Relay ${relay} is full. Add another: farhand relay add`)
+}
+
+export async function register(fleet: Fleet, member: Member): Promise<void> {
+  await fleet.machines.add(
+    member.firstName,
+    {
+      login: machineAlias(member.id),
+      sshArgs: ['-F', sshConfigPath(fleet.home)],
+      hostKeyPolicy: 'strict',
+    },
+    { id: member.id, source: 'fleet' },
+  )
+  await writeSshConfig(fleet.machines)
+}
+
+/** The hub forgets the machine first. The relay's part is then retried until it is confirmed. */
+export async function revoke(fleet: Fleet, typedName: string): Promise<Revocation> {
+  const { id, name, relay } = await fleet.inTurn(async () => {
+    const member = findMember(fleet, typedName)
+    const gone = { id: member.id, name: fleet.nameOf(member) }
+    // A moment to end what the hub runs there, which a machine must not be able to stretch.
+    await Promise.race([fleet.worlds.close(gone.id).catch(() => {}), delay(FAREWELL_MS)])
+    await fleet.change((records) => {
+      records.members = records.members.filter((other) => other.id !== gone.id)
+      records.relays.find((one) => one.name === member.relay)?.revoking.push(gone)
+      for (const invite of records.invites) {
+        if (invite.memberId !== gone.id || !isLive(invite)) continue
+        Object.assign(invite, { state: 'denied', expiresAt: Date.now() })
+      }
+    })
+    fleet.audit('revoked', gone.name)
+    await forget(fleet, gone.id)
+    return { ...gone, relay: member.relay }
+  })
+  const isConfirmed = (): boolean => !fleet.relay(relay).revoking.some((one) => one.id === id)
+  const keeper = fleet.keeper(relay)
+  await Promise.race([keeper.settle().catch(() => {}), fleet.until(isConfirmed, CONFIRMATION_MS)])
+  if (isConfirmed()) return { name, confirmed: true }
+  return { name, confirmed: false, problem: keeper.problem ?? `Relay ${relay} does not answer.` }
+}
+
+/** Finishes what an owner that was killed had recorded but not yet done. */
+export async function recover(fleet: Fleet): Promise<void> {
+  const { members, relays } = fleet.records
+  const listed = new Set(fleet.machines.list().map(({ id }) => id))
+  for (const { id } of relays.flatMap(({ revoking }) => revoking)) await forget(fleet, id)
+  for (const member of members) if (!listed.has(member.id)) await register(fleet, member)
+  await writeSshConfig(fleet.machines)
+}
+
+async function forget(fleet: Fleet, id: string): Promise<void> {
+  removeKey(fleet.home, id)
+  const row = fleet.machines.byId(id)
+  if (row) await fleet.machines.remove(row.name)
+  await writeSshConfig(fleet.machines)
+}
+
+function findMember(fleet: Fleet, typedName: string): Member {
+  const name = parseFleetName(typedName)
+  const id = fleet.machines.find(name)?.id
+  const member = fleet.records.members.find((one) => one.id === id)
+  if (!member) throw new Error(`No enrolled machine is named ${name}. See: farhand list`)
+  return member
+}
