@@ -1,0 +1,107 @@
+import { packagedText } from '../../packaged.ts'
+import type { ChannelStart } from '../../ssh/connection.ts'
+import type { Argument, Dialect, Launch, TerminalSize } from '../dialect.ts'
+import { nameToBytes } from '../names.ts'
+
+/** Reads one line and runs it. `read` never reads ahead, so raw bytes can follow the line. */
+const RUN_LINE =
+  'read -r line && { [ -n "$line" ] || read -r line; } && eval "$(printf %b "${line#?}")"'
+
+/** The far side in POSIX sh. Strings here hold one byte in each character. */
+export const posixDialect: Dialect = {
+  platform: 'posix',
+
+  lane(mark: string): ChannelStart {
+    const program = [
+      assign('mark', mark),
+      assign('supervisor', script('supervisor.sh')),
+      assign('members_awk', script('members.awk')),
+      ...['tree.sh', 'state.sh', 'files.sh', 'launch.sh', 'jobs.sh', 'lane.sh'].map(script),
+      'printf %s "$mark"; serve',
+    ].join('\n')
+    return {
+      command: 'exec /bin/sh -s lane',
+      // The blank line feeds a start-up file that asks a question. A shell that a start-up file
+      // put in our place has no $1, so it runs none of this.
+      input: bytes(`\n{ [ "$1" = lane ] && eval "$(printf %b ${quote(oneLine(program))})"; }\n`),
+      marker: mark,
+    }
+  },
+
+  // Until its closing brace arrives this is a syntax error, so half a request does nothing.
+  request: (id: string, operation: string, args: readonly Argument[]): Buffer =>
+    bytes(`{ request ${id} ${operation} ${args.map(word).join(' ')}\n}\n`),
+
+  stream: (launch: Launch, stdin: 'ignore' | 'pipe'): ChannelStart => ({
+    command: `exec /bin/sh -c '${RUN_LINE}'`,
+    input: launchLine('stream', launch, [stdin]),
+    marker: launch.mark,
+  }),
+
+  terminal(
+    launch: Launch,
+    { rows, cols }: TerminalSize,
+  ): { start: ChannelStart; launchLine: Buffer } {
+    // A terminal echoes and cuts long lines, so the line waits until it has been made raw.
+    const marker = launch.mark.replaceAll(/\W/g, '')
+    const makeRaw = `modes=$(stty -g); stty raw -echo; printf ${marker}`
+    return {
+      start: { command: `exec /bin/sh -c '${makeRaw}; ${RUN_LINE}'`, input: '', marker, tty: true },
+      launchLine: launchLine('terminal', launch, [rows, cols]),
+    }
+  },
+}
+
+function launchLine(entry: string, launch: Launch, more: readonly Argument[]): Buffer {
+  const { mark, record = '/dev/null/none', cwd, environment, argv } = launch
+  const program = [
+    'set +aCefuvx',
+    assign('supervisor', script('supervisor.sh')),
+    script('launch.sh'),
+    script('stream.sh'),
+    [entry, ...[mark, record, cwd, environment, argv, ...more].map(word)].join(' '),
+  ].join('\n')
+  // The # makes it a comment to any other shell. The launcher drops it.
+  return bytes(`\n#${oneLine(program).replaceAll(/[\x80-\xff]/g, octal)}\n`)
+}
+
+/** A list is one word for `eval "set -- …"`. Bytes are one word for `printf %b`. */
+function word(argument: Argument): string {
+  if (typeof argument === 'number') return String(argument)
+  if (typeof argument === 'string') return quote(nameToBytes(argument).toString('latin1'))
+  if (!Buffer.isBuffer(argument)) return quote(argument.map(word).join(' '))
+  // No shell variable holds NUL, and old versions of bash use 01 and 7f themselves.
+  // oxlint-disable-next-line no-control-regex
+  return `'${argument.toString('latin1').replaceAll(/[\0\x01\x7f\\']/g, octal)}'`
+}
+
+function quote(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`
+}
+
+function oneLine(text: string): string {
+  // oxlint-disable-next-line no-control-regex
+  return text.replaceAll(/[\0-\x1f\x7f\\]/g, octal)
+}
+
+function octal(byte: string): string {
+  return `\\0${byte.charCodeAt(0).toString(8).padStart(3, '0')}`
+}
+
+function assign(name: string, value: string): string {
+  // Were the name exported already, the value would reach every process.
+  return `unset ${name}; ${name}=${quote(value)}`
+}
+
+function bytes(text: string): Buffer {
+  return Buffer.from(text, 'latin1')
+}
+
+const scripts = new Map<string, string>()
+
+function script(name: string): string {
+  const text =
+    scripts.get(name) ?? packagedText(`src/link/posix/${name}`).replaceAll(/^ *(#.*\n)?/gm, '')
+  scripts.set(name, text)
+  return text
+}

@@ -1,0 +1,17 @@
+# Picks a process tree out of a process table: the root's group and session, the PIDs already
+# known, and all their descendants. Columns: pid [(name)] state parent group session tty foreground.
+{
+  pid = $1
+  if (!sub(/^.*\) /, "")) sub(/^ *[0-9]+ +/, "")
+  if ($1 ~ /^[ZX]/) next
+  parent[pid] = $2
+  line[pid] = pid " " $3 " " $6
+  if ($3 == root || $4 == root || index(" " known " ", " " pid " ")) member[pid] = 1
+}
+END {
+  for (pid in parent) {
+    depth = 0
+    for (up = pid; (up in parent) && !(up in member) && depth++ < 1000; up = parent[up]) {}
+    if (up in member) print line[pid]
+  }
+}

@@ -1,0 +1,22 @@
+# One command on a channel of its own, with its streams passed through raw.
+# shellcheck shell=sh disable=SC2154,SC2034
+
+# mark record cwd environment argv stdin
+stream() {
+  setsid=$(PATH=/usr/bin:/bin:$PATH command -v setsid)
+  [ "$6" != ignore ] || exec </dev/null
+  exec 6>&2
+  printf %s "$1"
+  launch attached "$2" "$1" "$3" "$4" "$5"
+}
+
+# mark record cwd environment argv rows columns. The launcher saved the terminal's modes.
+terminal() {
+  setsid=''
+  stty "$modes"
+  stty rows "$6" cols "$7"
+  stty iutf8 2>/dev/null
+  exec 6>&1
+  printf '%stty %s\n%s' "$1" "$(tty)" "$1"
+  launch attached "$2" "$1" "$3" "$4" "$5"
+}

@@ -1,0 +1,47 @@
+import type { Facts } from '../../link/facts.ts'
+import type { Link } from '../../link/link.ts'
+import type { Machine } from '../../machines/machine.ts'
+import type { Processes } from '../processes.ts'
+import { findSandbox } from '../sandbox/probe.ts'
+import { RUNNERS, type RunnerName } from '../sandbox/runners.ts'
+import { inheritedEnvironment } from './environment.ts'
+import { captureLoginEnvironment } from './login-environment.ts'
+
+/** What the account on a machine can do, found out once. */
+export interface Account {
+  /** What its start-up files add to a connection's environment. */
+  loginChanges: Record<string, string>
+  /** Absolute paths, so that a later change of PATH cannot swap a sandbox. */
+  programs: Partial<Record<string, string>>
+  sandbox: RunnerName | 'account' | undefined
+  /** A sentence for each thing that works less well than it could. */
+  degraded: string[]
+}
+
+const PROGRAMS = ['bash', 'rg', 'git', ...RUNNERS.map((runner) => runner.program)]
+
+/** `processes` must not itself wait for the account. */
+export async function probeAccount(
+  link: Link,
+  processes: Processes,
+  machine: Machine,
+  facts: Facts,
+): Promise<Account> {
+  const { changes: loginChanges, degraded } = machine.loginEnvironment
+    ? await captureLoginEnvironment(processes, facts)
+    : { changes: {}, degraded: [] }
+
+  const { PATH = '' } = { ...inheritedEnvironment(facts, loginChanges), ...machine.env }
+  const reply = await link.query('which', [PROGRAMS, `${PATH}:/usr/bin:/bin`])
+  const programs = Object.fromEntries(PROGRAMS.map((name) => [name, reply.text() || undefined]))
+  const sandbox =
+    machine.confinement === 'account' ? 'account' : await findSandbox(processes, programs, facts)
+
+  if (!programs.bash) degraded.push('There is no bash, so commands run in sh.')
+  if (!programs.rg) degraded.push('There is no ripgrep, so searches use slower stock tools.')
+  if (!sandbox) degraded.push('Nothing can confine commands, so each needs full access.')
+  if (!facts.stateDir) {
+    degraded.push('No folder is writable, so commands end if the link drops, and spill nothing.')
+  }
+  return { loginChanges, programs, sandbox, degraded }
+}

@@ -1,0 +1,56 @@
+import { randomBytes } from 'node:crypto'
+import { parseEnvironment, type Facts } from '../../link/facts.ts'
+import { nameFromBytes } from '../../link/names.ts'
+import { packagedText } from '../../packaged.ts'
+import type { Processes } from '../processes.ts'
+
+const DEADLINE_MS = 5000
+const MAX_BYTES = 1024 * 1024
+/** What describes that one shell, rather than the account. */
+const SHELL_STATE =
+  /^(_|SHLVL|PWD|OLDPWD|PS\d|PROMPT_COMMAND|TERM|LINES|COLUMNS|SHELLOPTS|BASHOPTS)$/
+
+export interface LoginEnvironment {
+  /** Only what the start-up files changed, so that the rest follows each new connection. */
+  changes: Record<string, string>
+  degraded: string[]
+}
+
+/** Runs the account's start-up files once, as a terminal would, for the PATH of nvm and the like. */
+export async function captureLoginEnvironment(
+  processes: Processes,
+  facts: Facts,
+): Promise<LoginEnvironment> {
+  const trouble = `${facts.shell} hangs or starts another program in its start-up files`
+  const interactive = await capture(processes, facts, '-i')
+  if (interactive) return { changes: interactive, degraded: [] }
+  const login = await capture(processes, facts, '')
+  const lacking = login ? 'what only an interactive shell sets' : 'what a login sets'
+  return {
+    changes: login ?? {},
+    degraded: [`${trouble}, so commands lack ${lacking}, such as additions to PATH.`],
+  }
+}
+
+async function capture(
+  processes: Processes,
+  facts: Facts,
+  interactive: '-i' | '',
+): Promise<Record<string, string> | undefined> {
+  const marker = randomBytes(12).toString('hex')
+  const script = packagedText('src/world/account/login-environment.sh')
+  const { stdout } = await processes.run(['/bin/sh', '-c', script, 'sh', marker, interactive], {
+    env: { SHELL: facts.shell },
+    maxBytes: MAX_BYTES,
+    // An interactive shell ignores TERM, and an agent that it starts keeps the pipes open.
+    graceMs: 200,
+    signal: AbortSignal.timeout(DEADLINE_MS),
+  })
+  const [, listing, after] = nameFromBytes(stdout).split(marker)
+  if (listing === undefined || after === undefined) return undefined
+  return Object.fromEntries(
+    Object.entries(parseEnvironment(listing)).filter(
+      ([name, value]) => value !== facts.environment[name] && !SHELL_STATE.test(name),
+    ),
+  )
+}

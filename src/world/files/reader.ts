@@ -1,0 +1,76 @@
+import type { Link } from '../../link/link.ts'
+import { FileError } from '../errors.ts'
+import { describeLine, HEAD_BYTES, inodeOf, type Description, type Entry } from './entries.ts'
+import { MAX_KEPT_FILE_BYTES, type Memory } from './memory.ts'
+
+const BLOCK_BYTES = 65_536
+const CHUNK_BYTES = 16 * BLOCK_BYTES
+/** Enough to keep ssh's own window full, and little enough that Stop does not queue for long. */
+const CHUNKS_IN_FLIGHT = 4
+
+export type FileEntry = Entry & { info: Description }
+
+/** A file's bytes, from what is already on the hub where possible. */
+export class Reader {
+  private readonly link: Link
+  private readonly memory: Memory
+
+  constructor(link: Link, memory: Memory) {
+    this.link = link
+    this.memory = memory
+  }
+
+  async whole(entry: FileEntry, path: string): Promise<Buffer> {
+    const chunks = await Array.fromAsync(this.chunks(entry, path))
+    return chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)
+  }
+
+  async *chunks(entry: FileEntry, path: string): AsyncGenerator<Buffer> {
+    const { head = Buffer.alloc(0) } = entry
+    const known = entry.head && head.length < HEAD_BYTES ? head : this.memory.content(entry)
+    if (known !== undefined) {
+      yield known
+      return
+    }
+    const keeping = entry.info.size <= MAX_KEPT_FILE_BYTES ? [head] : undefined
+    if (head.length > 0) yield head
+    for await (const chunk of this.range(entry, path, head.length, Infinity)) {
+      keeping?.push(chunk)
+      yield chunk
+    }
+    if (keeping !== undefined) this.memory.keep(entry, Buffer.concat(keeping))
+  }
+
+  /** Ends at `end` or at the file's own end, whichever comes first. */
+  async *range(entry: FileEntry, path: string, start: number, end: number): AsyncGenerator<Buffer> {
+    const inFlight: Promise<Buffer>[] = []
+    let position = start - (start % BLOCK_BYTES)
+    for (let asked = position; position < end; position += CHUNK_BYTES) {
+      const expectsMore = (): boolean => asked <= entry.info.size && asked < end
+      while (inFlight.length === 0 || (inFlight.length < CHUNKS_IN_FLIGHT && expectsMore())) {
+        const chunk = this.chunk(entry, path, asked, Math.min(CHUNK_BYTES, end - asked))
+        // The reader may stop before it gets to this one.
+        chunk.catch(() => undefined)
+        inFlight.push(chunk)
+        asked += CHUNK_BYTES
+      }
+      const chunk = await (inFlight.shift() as Promise<Buffer>)
+      yield chunk.subarray(Math.max(0, start - position), end - position)
+      if (chunk.length < CHUNK_BYTES) return
+    }
+  }
+
+  private async chunk(entry: FileEntry, path: string, at: number, bytes: number): Promise<Buffer> {
+    const blocks = Math.ceil(bytes / BLOCK_BYTES)
+    const reply = await this.link.query('read', [entry.realPath, at / BLOCK_BYTES, blocks])
+    const [data, complaint, now] = [reply.bytes(), reply.text(), describeLine(reply.text())]
+    if (complaint !== '') throw FileError.fromComplaint('read', path, complaint)
+    // A log may grow as it is read. Any other change would join two versions into one.
+    const { stamp, size } = entry.info
+    const replaced = now === undefined || inodeOf(now.stamp) !== inodeOf(stamp)
+    if (replaced || (now.stamp !== stamp && size > 0 && now.size <= size)) {
+      throw FileError.cannot('read', path, 'it changed while it was being read', 'FS_IO_ERROR')
+    }
+    return data
+  }
+}

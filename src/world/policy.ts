@@ -1,0 +1,34 @@
+import { posix, win32, type PlatformPath } from 'node:path'
+import type { Facts } from '../link/facts.ts'
+
+/** dsh's permission mode for one call, with the workspace as a path on the machine. */
+export interface Policy {
+  mode: 'read-only' | 'workspace-write' | 'danger-full-access'
+  root: string
+}
+
+export function pathRules(facts: Pick<Facts, 'platform'>): PlatformPath {
+  return facts.platform === 'windows' ? win32 : posix
+}
+
+export function isWithin(rules: PlatformPath, folder: string, path: string): boolean {
+  const relative = rules.relative(folder, path)
+  return relative.split(rules.sep)[0] !== '..' && !rules.isAbsolute(relative)
+}
+
+/** The one meaning of a confining mode, for the file fence and the sandboxes alike. */
+export function writableFolders(mode: Policy['mode'], realRoot: string, facts: Facts): string[] {
+  return mode === 'read-only' ? [] : [...new Set([...facts.tempDirs, realRoot])]
+}
+
+export function mayWrite(
+  mode: Policy['mode'],
+  realRoot: string,
+  facts: Facts,
+  realPath: string,
+): boolean {
+  if (mode === 'danger-full-access') return true
+  const holds = (folder: string): boolean => isWithin(pathRules(facts), folder, realPath)
+  if (facts.stateDir !== undefined && holds(facts.stateDir)) return false
+  return writableFolders(mode, realRoot, facts).some(holds)
+}

@@ -1,0 +1,78 @@
+import { PassThrough, type Readable, type Writable } from 'node:stream'
+import type { Line } from '../../link/dial.ts'
+import { OutputTail } from './output-tail.ts'
+import type { Run } from './run.ts'
+import type { OutputMode, Prepared, SpawnSpec } from './spec.ts'
+import { launchOf, supervise } from './stream.ts'
+
+/** Where one output goes on the hub. */
+export type Sink = OutputTail | PassThrough | 'inherit'
+
+export interface Ends {
+  stdin: PassThrough | undefined
+  stdout: Sink
+  stderr: Sink
+}
+
+/** The hub's ends of a command's streams, which exist before the command does. */
+export function openEnds({ stdio }: SpawnSpec): Ends {
+  // An error goes to `done` too, so one that nobody listens for must not end dsh.
+  const pipe = (): PassThrough => new PassThrough().on('error', () => undefined)
+  const sink = (mode: OutputMode): Sink =>
+    mode === 'inherit' ? mode : mode === 'pipe' ? pipe() : new OutputTail(mode)
+  return {
+    stdin: stdio.stdin === 'pipe' ? pipe() : undefined,
+    stdout: sink(stdio.stdout),
+    stderr: sink(stdio.stderr),
+  }
+}
+
+export function failEnds(ends: Ends, error: Error): void {
+  for (const end of [ends.stdin, ends.stdout, ends.stderr]) {
+    if (end instanceof PassThrough) end.destroy(error)
+  }
+}
+
+/** Runs a command on a channel of its own: raw bytes, with back-pressure. */
+export async function runPiped(
+  line: Line,
+  run: Run,
+  command: Prepared,
+  stdinMode: SpawnSpec['stdio']['stdin'],
+  ends: Ends,
+): Promise<void> {
+  const launch = launchOf(line, run, command)
+  const start = line.dialect.stream(launch, stdinMode === 'ignore' ? 'ignore' : 'pipe')
+  const channel = await line.connection.open(start)
+  // A command is free to exit without reading its input.
+  channel.stdin.on('error', () => undefined)
+  if (ends.stdin) ends.stdin.pipe(channel.stdin)
+  else channel.stdin.end(typeof stdinMode === 'object' ? stdinMode.data : '')
+  void channel.closed.then(() => ends.stdin?.destroy())
+
+  channel.stdout.on('data', feeder(channel.stdout, ends.stdout, process.stdout))
+  // Only a known outcome makes the output whole. Until then its end could be a cut.
+  const endOutput = (): void => {
+    for (const sink of [ends.stdout, ends.stderr]) if (sink instanceof PassThrough) sink.end()
+  }
+  void Promise.all([run.done, channel.closed]).then(endOutput, () => channel.close())
+  await supervise({
+    run,
+    launch,
+    channel,
+    carrier: channel.stderr,
+    onOutput: feeder(channel.stderr, ends.stderr, process.stderr),
+    onStart: (pid) => run.started(pid),
+  })
+  // What a pipe's reader has yet to take is still in the channel.
+  if (![ends.stdout, ends.stderr].some((sink) => sink instanceof PassThrough)) channel.close()
+}
+
+function feeder(source: Readable, sink: Sink, inherited: Writable): (bytes: Buffer) => void {
+  if (sink instanceof OutputTail) return (bytes) => sink.add(bytes)
+  if (sink === 'inherit') return (bytes) => void inherited.write(bytes)
+  sink.on('drain', () => source.resume()).on('close', () => source.resume())
+  return (bytes) => {
+    if (!sink.destroyed && !sink.write(bytes)) source.pause()
+  }
+}

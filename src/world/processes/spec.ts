@@ -1,0 +1,59 @@
+import type { Readable, Writable } from 'node:stream'
+import type { Policy } from '../policy.ts'
+import type { OutputTail } from './output-tail.ts'
+
+// The shapes of dsh's `ctx.subprocess`, with paths that are the machine's.
+
+export interface Collect {
+  /** The hub keeps this much of the end. */
+  maxBytes: number
+  /** Up to this size, the whole stream can be read from a file on the machine. */
+  spill?: { maxBytes: number }
+}
+
+export type OutputMode = 'pipe' | 'inherit' | Collect
+
+export interface Command {
+  argv: readonly string[]
+  cwd: string
+  /** Laid over the account's environment. `undefined` removes a name. */
+  env?: Readonly<Record<string, string | undefined>> | undefined
+  /** Between TERM and KILL, and for output to drain once the command has exited. */
+  graceMs: number
+  signal?: AbortSignal | undefined
+  policy?: Policy | undefined
+}
+
+export interface SpawnSpec extends Command {
+  stdio: {
+    stdin: 'ignore' | 'pipe' | { readonly data: string | Buffer }
+    stdout: OutputMode
+    stderr: OutputMode
+  }
+}
+
+export interface Outcome {
+  exitCode: number | null
+  signal: NodeJS.Signals | null
+}
+
+export interface RemoteProcess {
+  readonly pid: number
+  readonly stdin: Writable | undefined
+  readonly stdout: Readable | undefined
+  readonly stderr: Readable | undefined
+  readonly collected: { readonly stdout?: OutputReader; readonly stderr?: OutputReader }
+  /** Rejects if the command could not start, or if how it ended cannot be known. */
+  readonly done: Promise<Outcome>
+  terminate(): void
+  waitForExit(signal?: AbortSignal): Promise<boolean>
+}
+
+export type OutputReader = Pick<OutputTail, 'readFrom' | 'bytes'>
+
+/** A command as the far side takes it: confined if need be, with its whole environment. */
+export interface Prepared {
+  argv: readonly string[]
+  cwd: string
+  environment: readonly string[]
+}
