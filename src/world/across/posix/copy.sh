@@ -1,0 +1,152 @@
+#!/bin/sh
+# The far side of a copy. Usage: copy.sh <gnu|busybox|bsd> <scan|digest|pack|unpack> <path> ...
+set -eu
+export LC_ALL=C TZ=UTC0 COPYFILE_DISABLE=1
+unset CDPATH GZIP TAR_OPTIONS
+tools=$1 action=$2 root=$3
+shift 3
+
+fail() {
+  printf '%s\n' "$1" >&2
+  exit 1
+}
+
+# Sets $real to the real path of $1, which need not exist.
+locate() {
+  path=$1 rest='' hops=''
+  until cd -P -- "${path:-/}" 2>/dev/null; do
+    if [ -L "$path" ]; then
+      hops=x$hops
+      [ ${#hops} -le 40 ] || fail "$1: too many levels of symbolic links"
+      target=$(readlink -- "$path")
+      case $target in
+        /*) path=$target ;;
+        *) path=${path%/*}/$target ;;
+      esac
+    else
+      case $path in
+        */) ;;
+        *) rest=/${path##*/}$rest ;;
+      esac
+      path=${path%/*}
+    fi
+  done
+  real=${PWD%/}$rest
+}
+
+# Enters a folder by its real path, so that a link put in its way leads nowhere.
+enter() {
+  cd -P -- "$1" 2>/dev/null || fail "$1: cannot enter this folder"
+  [ "$PWD" = "$1" ] || fail "$1 changed during the copy"
+}
+
+# Runs find with the given arguments and prints "<mode> <size> <time> <path>//\n" for each match,
+# then "<target>\n\0" if it is a link. No path holds "//", so any name is safe.
+describe() {
+  case $tools in
+    gnu)
+      find "$@" -printf '%M %s %T@ %p//\n' -type l -printf '%l\n\0'
+      return
+      ;;
+    bsd) flag=-f format='%Sp %z %Fm %N//' ;;
+    *) flag=-c format='%A %s %Y %n//' ;;
+  esac
+  # shellcheck disable=SC2016
+  links='for link; do stat "$flag" "$format" "$link" && { readlink "$link"; printf "\0"; }; done'
+  export flag format
+  find "$@" \( -type l -exec sh -c "$links" sh {} + -o -exec stat "$flag" "$format" {} + \)
+}
+
+# Arguments: the state folder, a child to prefer if the root is a folder, find's tests for excludes.
+scan() {
+  real=''
+  [ -z "$1" ] || locate "$1"
+  printf '%s\0' "$(date +%s)" "$real"
+  [ -z "$2" ] || [ ! -d "$root" ] || root=${root%/}/$2
+  shift 2
+  locate "$root"
+  printf '%s\0' "${real:-/}"
+  if [ -d "$real/" ]; then
+    enter "${real:-/}"
+    describe . ! -name . \( "$@" \) -prune -o || :
+  elif [ -e "$real" ]; then
+    describe "./${real##*/}"
+  elif next=${rest#/} && [ -d "./${next%%/*}" ]; then
+    fail "$real: permission denied"
+  fi
+  printf end
+}
+
+# Names arrive on stdin, each ending in NUL; the same goes for pack.
+digest() {
+  enter "$root"
+  if command -v sha256sum >/dev/null; then xargs -0 sha256sum; else xargs -0 shasum -a 256; fi
+}
+
+# Prints one or more archives. $1 is "z" to compress them.
+pack() {
+  enter "$root"
+  case $(tar --version 2>/dev/null) in
+    *GNU*)
+      # A log that grows meanwhile is sent as far as it had got; tar then exits 1 in silence.
+      tar "-c$1f" - -b 128 --format=gnu --warning=no-file-changed --quoting-style=literal \
+        --no-recursion --no-unquote --null -T - || [ $? = 1 ]
+      ;;
+    *bsdtar*) tar "-c$1f" - --format=gnutar -n --null -T - ;;
+    *) xargs -0 tar "-c$1f" - ;;
+  esac
+}
+
+# Stdin holds one line of steps, then an archive whose last member is "whole".
+# Arguments: the staging folder's name, "z" if the archive is compressed, the mode for a new root.
+unpack() {
+  IFS= read -r steps
+  if [ ! -d "$root" ]; then
+    mkdir -p -- "${root%/*}/"
+    mkdir ${3:+-m "$3"} -- "$root"
+  fi
+  enter "$root"
+  stage=${root%/}/$1
+  [ -w . ] || fail "$root: this folder is not writable"
+  trap 'rm -rf -- "$stage"' EXIT
+  trap 'exit 1' HUP INT PIPE TERM
+  mkdir -m 700 -- "$stage"
+  tar "-xpo$2f" - -C "$stage"
+  [ -e "$stage/whole" ] || fail 'the transfer was cut short'
+  # shellcheck disable=SC2034 # The steps spell a newline as $nl.
+  nl='
+'
+  eval "$steps"
+}
+
+# The remaining functions are steps.
+
+unchanged() {
+  expected=$1
+  shift
+  [ "$(describe "$@" -prune 2>&1)" = "$expected" ] ||
+    fail "a file in $root changed during the copy, and was kept; run it again"
+}
+
+absent() {
+  for name; do
+    if [ -e "$name" ] || [ -L "$name" ]; then
+      fail "${PWD%/}/${name#./} is in the way: it is new, excluded, or spelt in another case"
+    fi
+  done
+}
+
+unstage() {
+  rm -rf -- "$stage"
+  trap - EXIT
+}
+
+for program in find gzip tar; do
+  command -v $program >/dev/null || fail "copying needs $program, which is not installed"
+done
+case $action in
+  scan) scan "$@" | gzip -1 ;;
+  digest) digest ;;
+  pack) pack "$@" ;;
+  unpack) unpack "$@" ;;
+esac

@@ -1,0 +1,100 @@
+import { BLOCK, checksumOf, paddingAfter } from './tar-writer.ts'
+
+const MAX_NAME_BYTES = 8192
+const MAX_HELD_BYTES = 256 * 1024
+const MAX_BLOCKS_BETWEEN_MEMBERS = 1024
+
+export interface ReadMember {
+  /** Untrusted latin1, like `link`. */
+  name: string
+  kind: string
+  size: number
+  link: string
+  /** A stream must be read to its end before the next member. */
+  content: Buffer | AsyncIterable<Buffer>
+}
+
+export class BrokenArchive extends Error {}
+
+/** Reads ustar and GNU archives, several in a row if need be. */
+export async function* readArchive(chunks: AsyncIterable<Buffer>): AsyncGenerator<ReadMember> {
+  const input = new ByteReader(chunks)
+  let long: Record<string, string> = {}
+  let idleBlocks = 0
+  while (await input.hasMore()) {
+    if (++idleBlocks > MAX_BLOCKS_BETWEEN_MEMBERS) throw new BrokenArchive('it has endless padding')
+    const header = await input.exactly(BLOCK)
+    const checksum = checksumOf(header)
+    if (checksum === 8 * 32) continue
+    if (checksum !== numberAt(header, 148, 8)) throw new BrokenArchive('a header is garbled')
+    const kind = header[156] === 0 ? '0' : String.fromCharCode(header[156]!)
+    const size = kind === '1' ? 0 : numberAt(header, 124, 12)
+    if (kind === 'L' || kind === 'K') {
+      if (size > MAX_NAME_BYTES) throw new BrokenArchive('a name is too long')
+      long[kind] = textAt(await input.exactly(size), 0, size)
+    } else {
+      const prefix = header[262] === 0 ? textAt(header, 345, 155) : ''
+      const name = long.L ?? (prefix && `${prefix}/`) + textAt(header, 0, 100)
+      const link = long.K ?? textAt(header, 157, 100)
+      const content = size <= MAX_HELD_BYTES ? await input.exactly(size) : input.stream(size)
+      yield { name, kind, size, link, content }
+      long = {}
+      idleBlocks = 0
+    }
+    await input.exactly(paddingAfter(size).length)
+  }
+}
+
+function textAt(bytes: Buffer, offset: number, width: number): string {
+  const end = bytes.indexOf(0, offset)
+  return bytes.toString('latin1', offset, Math.min(end < 0 ? Infinity : end, offset + width))
+}
+
+function numberAt(header: Buffer, offset: number, width: number): number {
+  const value =
+    header[offset] === 0x80
+      ? Number(header.readBigUInt64BE(offset + width - 8))
+      : parseInt(textAt(header, offset, width), 8)
+  if (!Number.isSafeInteger(value) || value < 0) throw new BrokenArchive('a number is garbled')
+  return value
+}
+
+class ByteReader {
+  readonly #chunks: AsyncIterator<Buffer>
+  #held: Buffer = Buffer.alloc(0)
+
+  constructor(chunks: AsyncIterable<Buffer>) {
+    this.#chunks = chunks[Symbol.asyncIterator]()
+  }
+
+  async hasMore(): Promise<boolean> {
+    while (this.#held.length === 0) {
+      const next = await this.#chunks.next()
+      if (next.done) return false
+      this.#held = next.value
+    }
+    return true
+  }
+
+  async exactly(length: number): Promise<Buffer> {
+    if (this.#held.length >= length) return this.#upTo(length)
+    const parts: Buffer[] = []
+    for await (const part of this.stream(length)) parts.push(part)
+    return Buffer.concat(parts)
+  }
+
+  async *stream(length: number): AsyncGenerator<Buffer> {
+    while (length > 0) {
+      if (!(await this.hasMore())) throw new BrokenArchive('it was cut short')
+      const chunk = this.#upTo(length)
+      length -= chunk.length
+      yield chunk
+    }
+  }
+
+  #upTo(length: number): Buffer {
+    const taken = this.#held.subarray(0, length)
+    this.#held = this.#held.subarray(taken.length)
+    return taken
+  }
+}
