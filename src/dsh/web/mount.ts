@@ -1,0 +1,73 @@
+import type { Context } from '@deepseek-ai/cordis'
+import type {} from '@deepseek-ai/dsh-host-webserver'
+import type { Asker } from '../../ssh/askpass.ts'
+import type { Hub } from '../hub.ts'
+import { LiveState } from './live.ts'
+import { ROUTE } from './protocol.ts'
+import { askerWith, type Person } from './questions.ts'
+import { Rows } from './rows.ts'
+import { serveRpc } from './rpc.ts'
+import { type Credentials, type Keyring, savedKeyring } from './secrets.ts'
+import { sessionMethods } from './session-methods.ts'
+import { settingsMethods } from './settings-methods.ts'
+
+/** Saved secrets in every profile; under `dsh web`, also the browser's route and its prompts. */
+export function mountWeb(ctx: Context, hub: Hub): void {
+  const terminal = hub.worlds.asker
+  hub.worlds.asker = askerFor(ctx, hub, async (question, signal) => {
+    const text = await terminal?.(question, signal)
+    return text === undefined ? undefined : { text, remember: question.wasSaved }
+  })
+  ctx.inject(['webServer', 'workspaceRegistry', 'credentials'], (web) => serveBrowser(web, hub))
+}
+
+function serveBrowser(ctx: Context, hub: Hub): void {
+  const { machines, worlds } = hub
+  const rows = new Rows(hub, ctx.workspaceRegistry)
+  const live = new LiveState(hub, rows)
+  const keyringOf = (id: string): Keyring => savedKeyring(ctx.get('credentials') as Credentials, id)
+  const handler = serveRpc({
+    session: sessionMethods(hub, live, rows),
+    settings: settingsMethods({ hub, live, rows, keyringOf }),
+    trustedHosts: () =>
+      (ctx.get('webRuntime') as { trustedHosts: string[] } | undefined)?.trustedHosts ?? [],
+  })
+  let knownIds: string[] = []
+  // `farhand` changes machines too, and can reach neither dsh's sidebar nor its credentials.
+  const followMachines = async (): Promise<void> => {
+    const goneIds = knownIds.filter((id) => !machines.byId(id))
+    knownIds = machines.list().flatMap(({ id, source }) => (source === 'saved' ? [id] : []))
+    for (const id of goneIds) await keyringOf(id).write({})
+    await rows.retitle()
+  }
+  const machinesChanged = (): void => {
+    live.changed()
+    followMachines().catch((error: unknown) => ctx.logger.warn(error))
+  }
+
+  ctx.effect(() => ctx.webServer.register({ kind: 'prefix', path: ROUTE, handler }))
+  ctx.effect(() => {
+    const withoutBrowser = worlds.asker
+    worlds.asker = askerFor(ctx, hub, live.questions.ask)
+    worlds.on('state', live.linkChanged)
+    machines.on('change', machinesChanged)
+    const stopWatching = machines.watch()
+    machinesChanged()
+    return () => {
+      stopWatching()
+      machines.off('change', machinesChanged)
+      worlds.off('state', live.linkChanged)
+      worlds.asker = withoutBrowser
+      live.questions.declineAll()
+    }
+  })
+}
+
+function askerFor(ctx: Context, { machines, worlds }: Hub, person: Person): Asker {
+  return askerWith((name) => {
+    const credentials = ctx.get('credentials') as Credentials | undefined
+    // A link that redials by itself still has the name from before a rename.
+    const machine = machines.list().find(({ id }) => worlds.peek(id)?.machine.name === name)
+    return credentials && machine && savedKeyring(credentials, machine.id)
+  }, person)
+}

@@ -1,0 +1,48 @@
+// The sidebar's rows for remote workspaces.
+import type { WorkspaceRegistry } from '@deepseek-ai/dsh-workspace'
+import type { Machine } from '../../machines/machine.ts'
+import { rulesOf } from '../anchor-path.ts'
+import type { Hub } from '../hub.ts'
+
+const MACHINE_SUFFIX = / \[SSH: [^\]]+\]$/
+
+export function rowTitle(path: string, machineName: string): string {
+  return `${rulesOf(path).basename(path) || path} [SSH: ${machineName}]`
+}
+
+export class Rows {
+  readonly #hub: Hub
+  readonly #registry: WorkspaceRegistry
+
+  constructor(hub: Hub, registry: WorkspaceRegistry) {
+    this.#hub = hub
+    this.#registry = registry
+  }
+
+  /** Gives the row's anchor. */
+  async add(machine: Machine, typedPath: string, signal: AbortSignal): Promise<string> {
+    const { anchor, path } = await this.#hub.openWorkspace(machine, typedPath, signal)
+    await this.#registry.create(anchor, rowTitle(path, machine.name))
+    return anchor
+  }
+
+  byMachine(): Map<string | undefined, ReturnType<WorkspaceRegistry['list']>> {
+    return Map.groupBy(this.#registry.list(), ({ path }) => this.#hub.placeOf(path)?.machineId)
+  }
+
+  async remove(machineId: string): Promise<void> {
+    for (const { id } of this.byMachine().get(machineId) ?? []) await this.#registry.delete(id)
+  }
+
+  /** Follows renamed machines, leaving alone whatever else the user has made of a title. */
+  async retitle(): Promise<void> {
+    for (const [machineId, rows] of this.byMachine()) {
+      const machine = this.#hub.machines.byId(machineId ?? '')
+      if (!machine) continue
+      for (const row of rows) {
+        const title = row.title.replace(MACHINE_SUFFIX, () => ` [SSH: ${machine.name}]`)
+        if (title !== row.title) await row.setTitle(title)
+      }
+    }
+  }
+}

@@ -1,0 +1,130 @@
+import { type Machine, parseMachineName, parseMachineSettings } from '../../machines/machine.ts'
+import { listAliases } from '../../ssh/aliases.ts'
+import { execOnAll, machineTarget } from '../../world/across/exec.ts'
+import type { World } from '../../world/world.ts'
+import type { Hub } from '../hub.ts'
+import { forwardsOf } from '../tools/forwards.ts'
+import { draftOf, settingsOf, spread } from './draft.ts'
+import type { LiveState } from './live.ts'
+import { BLANK_DRAFT, type CommandResult, type Draft, type SettingsApi } from './protocol.ts'
+import type { Rows } from './rows.ts'
+import type { Input, Methods } from './rpc.ts'
+import { type Keyring, passwordSubjectOf, type Secrets } from './secrets.ts'
+import { Trials } from './trials.ts'
+
+const COMMAND_LIMITS = { timeoutMs: 30_000, maxBytes: 16 * 1024 }
+
+interface Parts {
+  hub: Hub
+  live: LiveState
+  rows: Rows
+  keyringOf: (machineId: string) => Keyring
+}
+
+export function settingsMethods({ hub, live, rows, keyringOf }: Parts): Methods<keyof SettingsApi> {
+  const { machines, worlds } = hub
+  const trials = new Trials(live.questions.ask)
+  const forwards = forwardsOf(hub)
+
+  function savedMachine(id: string): Machine {
+    const machine = machines.get(id)
+    if (machine.source === 'saved') return machine
+    const owner = machine.source === 'fleet' ? 'Fleet' : "dsh's configuration"
+    throw new Error(`${machine.name} comes from ${owner}: change it there.`)
+  }
+
+  /** The machine that a draft would become. Settings that the form lacks stay as they are. */
+  function drafted(draft: Draft): Omit<Machine, 'id'> {
+    const { name, ...changes } = settingsOf(draft)
+    const { login, sshArgs, confinement, ...defaults } = parseMachineSettings(changes)
+    const rest = draft.id ? savedMachine(draft.id) : defaults
+    return { ...rest, name: parseMachineName(name), source: 'saved', login, sshArgs, confinement }
+  }
+
+  async function draftedSecrets(draft: Draft): Promise<Secrets> {
+    const kept = draft.id && !draft.forgetSecrets ? await keyringOf(draft.id).read() : {}
+    if (!draft.password) return kept
+    return { ...kept, [await passwordSubjectOf(drafted(draft))]: draft.password }
+  }
+
+  async function save(draft: Draft): Promise<Machine> {
+    const { name, login, sshArgs, confinement } = drafted(draft)
+    const settings = { login, sshArgs, confinement }
+    if (!draft.id) return machines.add(name, settings)
+    const before = await machines.rename(draft.id, name)
+    const after = await machines.update(draft.id, settings)
+    // New settings apply at the next login. Jobs outlive the disconnection.
+    if (JSON.stringify(before) !== JSON.stringify(after)) await worlds.get(after).link.disconnect()
+    return after
+  }
+
+  return {
+    aliases: () => listAliases(),
+    async draftOf(input) {
+      const machine = savedMachine(input.text('id'))
+      const secrets = await keyringOf(machine.id).read()
+      return { ...draftOf(machine), hasSecrets: Object.keys(secrets).length > 0 }
+    },
+    spread: (input) => ({ ...spread(readDraft(input)), password: '' }),
+    async test(input) {
+      const draft = readDraft(input)
+      return trials.run(drafted(draft), await draftedSecrets(draft), input.signal)
+    },
+    async save(input) {
+      const draft = readDraft(input)
+      const secrets = trials.secretsOf(input.text('trialId')) ?? (await draftedSecrets(draft))
+      const { id } = await save(draft)
+      await keyringOf(id).write(secrets)
+      return id
+    },
+    async remove(input) {
+      const { id } = savedMachine(input.text('id'))
+      if (input.flag('withWorkspaces')) await rows.remove(id)
+      await machines.remove(id)
+      hub.anchors.retire(id)
+      // Not awaited: a machine that is offline would hold up the page.
+      worlds.close(id).catch(live.changed)
+    },
+    makeDefault: (input) => machines.setDefault(input.text('id')),
+    run: (input) =>
+      runCommand(worlds.get(machines.get(input.text('id'))), input.text('command'), input.signal),
+    async openForward(input) {
+      const localPort = input.text('localPort')
+      await forwards.open({
+        machineId: input.text('id'),
+        remotePort: Number(input.text('remotePort')),
+        ...(localPort && { localPort: Number(localPort) }),
+      })
+      await live.listForwards()
+    },
+    async closeForward(input) {
+      await forwards.close(Number(input.text('localPort')))
+      await live.listForwards()
+    },
+  }
+}
+
+function readDraft(input: Input): Draft {
+  const fields = Object.entries(BLANK_DRAFT).map(([name, blank]) => [
+    name,
+    typeof blank === 'string' ? input.text(name) : input.flag(name),
+  ])
+  return Object.fromEntries(fields) as Draft
+}
+
+async function runCommand(
+  world: World,
+  command: string,
+  signal: AbortSignal,
+): Promise<CommandResult> {
+  // The time limit is the command's, and should not run while a person types a password.
+  await world.connect(signal)
+  const [result] = await execOnAll([machineTarget(world)], command, { ...COMMAND_LIMITS, signal })
+  if (!result || result.error !== undefined) throw new Error(result?.error)
+  return {
+    output: result.stdout + result.stderr,
+    exitCode: result.exitCode ?? undefined,
+    signal: result.signal,
+    truncated: result.truncated,
+  }
+}

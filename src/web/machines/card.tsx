@@ -1,0 +1,100 @@
+import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
+import { type ReactNode, useState } from 'react'
+import type { MachineView } from '../../dsh/web/protocol.ts'
+import { call } from '../api.ts'
+import { FLEET_LINK } from '../fleet-link.tsx'
+import { t } from '../text/translate.ts'
+import { useAction } from '../ui/requests.ts'
+import { LinkDot, ProblemNote } from '../ui/status.tsx'
+import { CommandBox } from './command-box.tsx'
+import { EditMachine } from './form.tsx'
+import { RemoveDialog } from './remove-dialog.tsx'
+
+export function MachineCard({ machine }: { machine: MachineView }): ReactNode {
+  const [trying, setTrying] = useState(false)
+  const [dialog, setDialog] = useState<'edit' | 'remove'>()
+  const action = useAction()
+  const { id, name, source, state } = machine
+  const send = (method: 'connect' | 'disconnect' | 'makeDefault'): void =>
+    action.run(() => call(method, { id }))
+  const closeDialog = (): void => setDialog(undefined)
+  const toggle = state === 'idle' || state === 'failed' ? 'connect' : 'disconnect'
+
+  return (
+    <article className="fh-card" aria-label={name}>
+      <header className="fh-row">
+        <h3 className="fh-name">{name}</h3>
+        {machine.isDefault && <span className="fh-tag">{t('card.default')}</span>}
+        {(source === 'fleet' || source === 'config') && (
+          <span className="fh-tag">{t(`card.${source}`)}</span>
+        )}
+        <span className="fh-login">{machine.login === name ? '' : machine.login}</span>
+        <span className="fh-state" role="status">
+          <LinkDot state={state} />
+          {t(`state.${state}`)}
+        </span>
+      </header>
+      {machine.system && <Facts machine={machine} />}
+      <ProblemNote problem={action.problem ?? machine.problem} />
+      <div className="fh-row fh-wrap">
+        <Button size="sm" variant="outline" onClick={() => send(toggle)}>
+          {t(state === 'failed' ? 'card.reconnect' : `card.${toggle}`)}
+        </Button>
+        <Button
+          size="sm"
+          variant="outline"
+          aria-expanded={trying}
+          onClick={() => setTrying(!trying)}
+        >
+          {t('card.try')}
+        </Button>
+        <span className="fh-grow" />
+        {!machine.isDefault && (
+          <Button size="sm" onClick={() => send('makeDefault')}>
+            {t('card.makeDefault')}
+          </Button>
+        )}
+        {source === 'saved' && (
+          <>
+            <Button size="sm" onClick={() => setDialog('edit')}>
+              {t('card.edit')}
+            </Button>
+            <Button size="sm" className="fh-danger" onClick={() => setDialog('remove')}>
+              {t('card.remove')}
+            </Button>
+          </>
+        )}
+        {source === 'fleet' && (
+          <a {...FLEET_LINK} className="fh-link">
+            {t('card.manage')}
+          </a>
+        )}
+      </div>
+      {trying && <CommandBox machine={machine} />}
+      {dialog === 'edit' && <EditMachine machine={machine} onClose={closeDialog} />}
+      {dialog === 'remove' && <RemoveDialog machine={machine} onClose={closeDialog} />}
+    </article>
+  )
+}
+
+function Facts({ machine }: { machine: MachineView }): ReactNode {
+  const { system, roundTripMs, sandbox } = machine
+  const facts = [
+    [t('card.system'), system],
+    [t('card.roundTrip'), roundTripMs === undefined ? undefined : `${roundTripMs} ms`],
+    [
+      t('card.sandbox'),
+      sandbox === 'none' || sandbox === 'account' ? t(`card.sandbox.${sandbox}`) : sandbox,
+    ],
+  ]
+  return (
+    <dl className="fh-facts">
+      {facts.map(([label, value]) => (
+        <div key={label}>
+          <dt>{label}</dt>
+          <dd>{value ?? '–'}</dd>
+        </div>
+      ))}
+    </dl>
+  )
+}

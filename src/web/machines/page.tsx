@@ -1,0 +1,68 @@
+import {
+  Button,
+  IconGlobeOutline14,
+  IconPlusOutline16,
+  IconSearchOutline16,
+  Input,
+} from '@deepseek-ai/dsh-client-ui-primitives'
+import { type ReactNode, useState } from 'react'
+import { FLEET_LINK } from '../fleet-link.tsx'
+import { live } from '../live.ts'
+import { t } from '../text/translate.ts'
+import { ProblemNote } from '../ui/status.tsx'
+import { MachineCard } from './card.tsx'
+import { MachineForm } from './form.tsx'
+import { Forwards } from './forwards.tsx'
+
+const FILTER_FROM = 8
+const MAX_CARDS = 50
+
+/** Settings → Machines. */
+export function MachinesPage(): ReactNode {
+  const { machines, problem, revision } = live.use()
+  const [filter, setFilter] = useState('')
+  const [adding, setAdding] = useState(false)
+  const matches = machines.filter(({ name, login }) =>
+    `${name} ${login}`.toLowerCase().includes(filter.trim().toLowerCase()),
+  )
+
+  return (
+    <section className="fh-stack">
+      <h2 className="fh-title">{t('machines.title')}</h2>
+      <p className="fh-intro">{t('machines.intro')}</p>
+      <ProblemNote problem={problem} />
+      {(machines.length >= FILTER_FROM || filter) && (
+        <Input
+          className="fh-input"
+          icon={<IconSearchOutline16 />}
+          aria-label={t('machines.filter')}
+          placeholder={t('machines.filter')}
+          value={filter}
+          onChange={(event) => setFilter(event.target.value)}
+        />
+      )}
+      {revision && machines.length === 0 && <p className="fh-empty">{t('machines.empty')}</p>}
+      {matches.slice(0, MAX_CARDS).map((machine) => (
+        <MachineCard key={machine.id} machine={machine} />
+      ))}
+      {matches.length > MAX_CARDS && (
+        <p className="fh-hint">{t('machines.more', { count: matches.length - MAX_CARDS })}</p>
+      )}
+      <div className="fh-row">
+        <Button
+          className="fh-add"
+          icon={<IconPlusOutline16 size={14} />}
+          onClick={() => setAdding(true)}
+        >
+          {t('machines.add')}
+        </Button>
+        <a {...FLEET_LINK} className="fh-add">
+          <IconGlobeOutline14 />
+          {t('machines.enrol')}
+        </a>
+      </div>
+      {machines.length > 0 && <Forwards />}
+      {adding && <MachineForm onClose={() => setAdding(false)} />}
+    </section>
+  )
+}

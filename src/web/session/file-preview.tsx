@@ -1,0 +1,80 @@
+import { Button, CodeBlock, writeClipboard } from '@deepseek-ai/dsh-client-ui-primitives'
+import { type ReactNode, useState } from 'react'
+import type { Preview } from '../../dsh/web/protocol.ts'
+import { call } from '../api.ts'
+import type { Shell } from '../shell.ts'
+import { createStore } from '../store.ts'
+import { t } from '../text/translate.ts'
+import { Dialog } from '../ui/dialog.tsx'
+import { useLoaded } from '../ui/requests.ts'
+import { ProblemNote, Waiting } from '../ui/status.tsx'
+
+/** Highlighting blocks the page, so long files go without. */
+const MAX_HIGHLIGHTED_LENGTH = 30_000
+
+interface Click {
+  cwd: string
+  path: string
+}
+
+const clicked = createStore<Click | undefined>(undefined)
+
+/**
+ * dsh hands a clicked path to the hub's own programs, and does not tell the hub which session it
+ * came from. In a remote session that would open a hub file that merely has the same path.
+ */
+export function previewRemoteFiles({ sessions, workspaces }: Shell): () => void {
+  const openOnHub = workspaces.openPath
+  workspaces.openPath = async (path) => {
+    const { current = '', byId } = sessions.list.getSnapshot()
+    const cwd = byId[current]?.cwd
+    if (cwd && (await call('place', { cwd }))) clicked.set({ cwd, path })
+    else await openOnHub.call(workspaces, path)
+  }
+  return () => {
+    workspaces.openPath = openOnHub
+  }
+}
+
+export function FilePreview(): ReactNode {
+  const click = clicked.use()
+  return click && <PreviewDialog click={click} />
+}
+
+function PreviewDialog({ click }: { click: Click }): ReactNode {
+  const { value: preview, problem } = useLoaded((signal) => call('preview', click, signal), [click])
+  const [copied, setCopied] = useState(false)
+  const title = preview
+    ? `${preview.machine}:${preview.path}`
+    : (click.path.split(/[\\/]/).at(-1) ?? '')
+  return (
+    <Dialog title={title} size="large" onClose={() => clicked.set(undefined)}>
+      <ProblemNote problem={problem} />
+      {!preview && !problem && <Waiting text={t('loading')} />}
+      {preview && (
+        <>
+          <Content preview={preview} />
+          <div className="fh-actions">
+            {preview.truncated && <p className="fh-hint fh-grow">{t('file.truncated')}</p>}
+            <Button
+              variant="outline"
+              onClick={() => void writeClipboard(preview.path).then(setCopied)}
+            >
+              {t(copied ? 'copied' : 'file.copyPath')}
+            </Button>
+          </div>
+        </>
+      )}
+    </Dialog>
+  )
+}
+
+function Content({ preview: { path, text } }: { preview: Preview }): ReactNode {
+  if (text === undefined) return <p className="fh-intro">{t('file.binary')}</p>
+  const lang = text.length > MAX_HIGHLIGHTED_LENGTH ? undefined : /\.(\w+)$/.exec(path)?.[1]
+  return (
+    <div className="fh-preview" tabIndex={0}>
+      <CodeBlock code={text} lang={lang} copyLabel={t('copy')} copiedLabel={t('copied')} />
+    </div>
+  )
+}

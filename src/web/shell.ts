@@ -1,0 +1,56 @@
+// The parts of dsh's browser runtime that we use.
+import type { ComponentType } from 'react'
+
+export interface Shell {
+  effect(start: () => () => void, label: string): void
+  locale: Locale
+  slots: {
+    inject(name: string, register: () => unknown): void
+    register<Props>(options: { name: string } & SlotOptions, view: ComponentType<Props>): unknown
+  }
+  sessions: { list: { getSnapshot(): SessionList } }
+  workspaces: Workspaces
+}
+
+export interface SlotOptions {
+  id?: string
+  order?: number
+  priority?: number
+  locale?: string
+  label?: () => string
+  inject?: () => object
+}
+
+export interface Locale {
+  register(namespace: string, dictionaries: Record<'en' | 'zh', object>): () => void
+  bind(namespace: string): (key: string, values?: Record<string, unknown>) => string
+}
+
+export interface Workspaces {
+  listDirectory(
+    path?: string,
+    signal?: AbortSignal,
+  ): Promise<{ path: string; home: string; entries: { name: string }[]; truncated: boolean }>
+  createDirectory(parent: string, name: string): Promise<string>
+  pickDirectory(): Promise<string | null>
+  openPath: (path: string) => Promise<void>
+}
+
+export interface SessionList {
+  current?: string
+  byId: Record<string, { cwd?: string } | undefined>
+}
+
+/** What every slot inside a session is given. */
+export interface SessionProps {
+  sessionId: string
+  useSessions: <Value>(select: (sessions: SessionList) => Value) => Value
+}
+
+/** What the slots behind "Add workspace" are given. */
+export interface DirectoryFlowProps {
+  open: boolean
+  busy: boolean
+  onPicked: (hubPath: string) => void
+  onCancel: () => void
+}

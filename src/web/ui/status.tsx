@@ -1,0 +1,36 @@
+import { StateDot } from '@deepseek-ai/dsh-client-ui-primitives'
+import type { ReactNode } from 'react'
+import type { LinkState, Problem } from '../../dsh/web/protocol.ts'
+import { isTextKey, t } from '../text/translate.ts'
+
+const DOTS = {
+  connecting: 'ongoing',
+  connected: 'done',
+  reconnecting: 'warning',
+  failed: 'error',
+} as const
+
+export function LinkDot({ state }: { state: LinkState }): ReactNode {
+  return state === 'idle' ? <span className="fh-idle-dot" /> : <StateDot state={DOTS[state]} />
+}
+
+/** A known kind of fault is named in the user's language, above the hub's own words. */
+export function ProblemNote({ problem }: { problem: Problem | undefined }): ReactNode {
+  if (!problem) return null
+  const headline = `problem.${problem.kind}`
+  return (
+    <div className="fh-problem" role="alert">
+      {isTextKey(headline) && <strong>{t(headline)}</strong>}
+      <span>{problem.message}</span>
+    </div>
+  )
+}
+
+export function Waiting({ text }: { text: string }): ReactNode {
+  return (
+    <p className="fh-row fh-hint" role="status">
+      <StateDot state="ongoing" />
+      {text}
+    </p>
+  )
+}

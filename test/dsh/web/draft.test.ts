@@ -1,0 +1,69 @@
+import assert from 'node:assert/strict'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { draftOf, settingsOf, spread } from '../../../src/dsh/web/draft.ts'
+import { BLANK_DRAFT } from '../../../src/dsh/web/protocol.ts'
+import { DEFAULT_SETTINGS } from '../../../src/machines/machine.ts'
+import { tempFolder } from '../../support/basics.ts'
+import { Random } from '../../support/random.ts'
+
+const draft = (boxes) => ({ ...BLANK_DRAFT, ...boxes })
+
+test('every way to write one login fills the same boxes', () => {
+  for (const host of [
+    'me@box:2222',
+    ' ssh://me@box:2222/ ',
+    'ssh -p 2222 me@box',
+    '$ ssh box -l me -p2222 -t\r\n',
+    'me@box -p 2222',
+  ]) {
+    assert.deepEqual(
+      spread(draft({ host })),
+      draft({ host: 'box', user: 'me', port: '2222' }),
+      host,
+    )
+  }
+})
+
+test('an IPv6 address keeps its last group', () => {
+  assert.deepEqual(
+    spread(draft({ host: 'me@fd00::1:22' })),
+    draft({ host: 'fd00::1:22', user: 'me' }),
+  )
+  assert.deepEqual(settingsOf(draft({ host: '[::1]:2222' })), {
+    name: '1',
+    login: '::1',
+    sshArgs: ['-p', '2222'],
+    confinement: 'auto',
+  })
+})
+
+test('a key path may be quoted and hold spaces', () => {
+  const key = join(tempFolder(), 'my key')
+  writeFileSync(key, '')
+  assert.deepEqual(settingsOf(draft({ host: 'box', key: `"${key}" ` })).sshArgs, ['-i', key])
+  assert.deepEqual(settingsOf(draft({ host: `ssh -i '${key}' box` })).sshArgs, ['-i', key])
+})
+
+test('bad boxes are named', () => {
+  for (const [boxes, error] of [
+    [{ host: ' ' }, /Give a host name/],
+    [{ host: 'my box' }, /no spaces/],
+    [{ host: 'box:70000' }, /not a port/],
+    [{ host: 'box', key: '/no/such/key' }, /no key file at \/no\/such\/key/],
+    [{ host: 'box', options: '-L 80:x:80' }, /-L does not say how to reach/],
+  ] as const) {
+    assert.throws(() => settingsOf(draft(boxes)), error)
+  }
+})
+
+test('opening the form and saving it changes no ssh option', () => {
+  const random = new Random()
+  for (let round = 0; round < 500; round++) {
+    const value = random.text(random.int(1, 12)).replaceAll(/[\r\n]/g, '')
+    const sshArgs = ['-p', '2200', '-o', `ProxyCommand=${value}`, '-J', 'bastion']
+    const machine = { ...DEFAULT_SETTINGS, id: 'id', name: 'box', login: 'me@box', sshArgs }
+    assert.deepEqual(settingsOf(draftOf({ ...machine, source: 'saved' })).sshArgs, sshArgs)
+  }
+})

@@ -1,0 +1,82 @@
+// dsh's page in Chromium, driven as a person would drive it.
+import assert from 'node:assert/strict'
+import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core'
+import type { Api } from '../../src/dsh/web/protocol.ts'
+import type { DshWeb } from './dsh-web.ts'
+
+/** Calls one of the plugin's browser methods. A refusal throws its message. */
+export async function callPlugin<Method extends keyof Api>(
+  web: DshWeb,
+  method: Method,
+  input: Parameters<Api[Method]>[0],
+): Promise<ReturnType<Api[Method]>> {
+  const response = await fetch(`${web.url}/farhand/${method}`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify(input),
+  })
+  const body = await response.json()
+  assert(response.ok, body?.message)
+  return body
+}
+
+export class DshPage {
+  readonly page: Page
+  /** Exceptions that the page's scripts did not catch. */
+  readonly errors: Error[] = []
+
+  static async open(browser: Browser, web: DshWeb, options: BrowserContextOptions = {}) {
+    const page = await browser.newPage({ locale: 'en-US', reducedMotion: 'reduce', ...options })
+    const opened = new DshPage(page)
+    await page.goto(web.url)
+    return opened
+  }
+
+  private constructor(page: Page) {
+    this.page = page
+    page.on('pageerror', (error) => this.errors.push(error))
+  }
+
+  /** dsh shows a notice at the first visit to a home. */
+  async dismissWelcome(): Promise<void> {
+    await this.page.getByRole('button', { name: /^(Continue|继续)$/ }).click()
+  }
+
+  dialog(name: string | RegExp): Locator {
+    return this.page.getByRole('dialog', { name })
+  }
+
+  card(machine: string): Locator {
+    return this.page.getByRole('article', { name: machine, exact: true })
+  }
+
+  click(name: string, within: Locator | Page = this.page): Promise<void> {
+    return within.getByRole('button', { name, exact: true }).click()
+  }
+
+  async openMachines(): Promise<void> {
+    await this.click('Settings')
+    await this.click('Machines')
+  }
+
+  async openPicker(tab: 'Local' | 'Remote'): Promise<Locator> {
+    await this.click('Add workspace')
+    const picker = this.dialog('Add workspace')
+    await picker.getByRole('tab', { name: tab }).click()
+    return picker
+  }
+
+  /** Leaves a new session open in that folder; with no machine, on the hub. */
+  async addWorkspace(path: string, machine?: string): Promise<void> {
+    const picker = await this.openPicker(machine ? 'Remote' : 'Local')
+    if (machine) await picker.getByRole('combobox', { name: 'Machine' }).selectOption(machine)
+    await picker.getByRole('combobox', { name: 'Folder' }).fill(path)
+    await this.click('Open', picker)
+    await picker.waitFor({ state: 'detached' })
+  }
+
+  async send(prompt: string): Promise<void> {
+    await this.page.locator('textarea').fill(prompt)
+    await this.page.keyboard.press('Enter')
+  }
+}
