@@ -147,7 +147,7 @@ export class Fleet {
     this.changed()
     // First, so that answers already written still find their way through the relay.
     await (await this.#joinServer)?.close()
-    await Promise.all(this.#keepers.values().map((keeper) => keeper.close()))
+    await Promise.all([...this.#keepers.values()].map((keeper) => keeper.close()))
   }
 
   #review(): void {
