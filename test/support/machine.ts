@@ -68,6 +68,11 @@ export class TestMachine {
     return this.#proxy
   }
 
+  /** The machine's root as the hub sees it. An absolute symlink below it leads back to the hub. */
+  get rootOnHub(): string {
+    return `/proc/${this.#initPid}/root`
+  }
+
   /** What `SshConnection.dial` takes. */
   get target() {
     const { name, sshArgs } = this
@@ -115,7 +120,7 @@ export class TestMachine {
 
   /** The user's live processes, with the PIDs that the machine knows them by. */
   processes(): { pid: number; command: string }[] {
-    const proc = `/proc/${this.#initPid}/root/proc`
+    const proc = `${this.rootOnHub}/proc`
     return readdirSync(proc)
       .filter((name) => /^\d+$/.test(name))
       .flatMap((pid) => {

@@ -1,9 +1,12 @@
 // A test that cannot run says so, and in CI fails.
+import { spawnSync } from 'node:child_process'
 import { appendFileSync } from 'node:fs'
 import { relative } from 'node:path'
 import { CHECKOUT, findProgram } from './basics.ts'
 
-export const canIsolate = process.platform === 'linux' && process.getuid?.() === 0
+/** Root in a container may still be refused namespaces. */
+export const canIsolate =
+  process.getuid?.() === 0 && spawnSync('unshare', ['--mount', '--pid', 'true']).status === 0
 
 /** Returns the reason, for node:test's `skip` option. `npm test` lists every one at its end. */
 export function cannotRun(reason: string): string {

@@ -1,0 +1,145 @@
+// What a row of the table is, and how it is played and recorded on one machine.
+import { createHash } from 'node:crypto'
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { quote } from '../../support/basics.ts'
+import type { TestMachine } from '../../support/machine.ts'
+import type { Agent, ToolCall } from '../../support/model.ts'
+
+export type Mode = 'read-only' | 'workspace-write' | 'danger-full-access'
+
+export interface Case {
+  name: string
+  mode?: Mode
+  /** Made in the case's own folder, a second apart and in this order, before `setup` runs there. */
+  files?: Record<string, string | Buffer>
+  setup?: string
+  /** Tool calls, several at once, or a change behind dsh's back. */
+  steps: (ToolCall | { together: ToolCall[] } | { outside: string })[]
+  /** Must match stock dsh's answers, so that a case cannot pass by failing alike on both sides. */
+  shows: RegExp
+  /** Reduces an answer to the part that is the same from one run to the next. */
+  stable?: (answer: string) => string
+}
+
+/** In arguments: the case's folder, as an absolute path. Relative paths start there anyway. */
+export const HERE = '<here>'
+/** In arguments: the latest job's id, and the latest path given for output that did not fit. */
+export const JOB = '<job>'
+export const SPILL = '<spill>'
+
+export const read = (file_path: string, more = {}): ToolCall => ['read', { file_path, ...more }]
+export const write = (file_path: string, content: string, more = {}): ToolCall => [
+  'write',
+  { file_path, content, ...more },
+]
+export const edit = (file_path: string, from: string, to: string, more = {}): ToolCall => [
+  'edit',
+  { file_path, old_string: from, new_string: to, ...more },
+]
+export const bash = (command: string, more = {}): ToolCall => [
+  'bash',
+  { command, description: 'Run a command', workdir: '.', ...more },
+]
+export const grep = (pattern: string, more = {}): ToolCall => [
+  'grep',
+  { pattern, path: '.', ...more },
+]
+export const glob = (pattern: string, more = {}): ToolCall => [
+  'glob',
+  { pattern, path: '.', ...more },
+]
+
+export interface Transcript {
+  answers: { call: string; answer: string }[]
+  /** What dsh told the model besides, such as a nested AGENTS.md. */
+  notices: string[]
+  files: Record<string, string>
+}
+
+const SPILL_PATH = /(?<=(?:full output: |stored at: ))\/[^\s\]]*[^\s\].]/g
+
+export async function play(row: Case, folder: string, agent: Agent, machine: TestMachine) {
+  const here = `${machine.workspace}/${folder}`
+  await prepare(row, here, machine)
+  const before = snapshot(machine.rootOnHub + here)
+  const firstMessage = agent.request.messages.length
+  const names = { [HERE]: here, [JOB]: '', [SPILL]: '' }
+  const answers: Transcript['answers'] = []
+
+  for (const step of row.steps) {
+    if ('outside' in step) {
+      await machine.sh(`cd ${here}\n${step.outside}`)
+      continue
+    }
+    const calls = 'together' in step ? step.together : [step]
+    const results = await agent.callTogether(calls.map((call) => placed(call, folder, names)))
+    for (const [index, result] of results.entries()) {
+      names[JOB] = /bash-\d+/.exec(result)?.[0] ?? names[JOB]
+      names[SPILL] = result.match(SPILL_PATH)?.[0] ?? names[SPILL]
+      let answer = names[SPILL] ? result.replaceAll(names[SPILL], SPILL) : result
+      answer = answer.replaceAll(SPILL_PATH, SPILL).replaceAll(/bash-\d+/g, JOB)
+      if (calls[index][0] === 'grep') answer = inFileOrder(answer)
+      const call = JSON.stringify(calls[index]).slice(0, 200)
+      answers.push({ call, answer: row.stable?.(answer) ?? answer })
+    }
+  }
+
+  const notices = agent.request.messages
+    .slice(firstMessage)
+    .filter(({ role, content }) => role === 'user' && !/background job/i.test(content!))
+    .map(({ content }) => content!)
+  return {
+    answers,
+    notices,
+    files: snapshot(machine.rootOnHub + here, before),
+  } satisfies Transcript
+}
+
+async function prepare(row: Case, here: string, machine: TestMachine): Promise<void> {
+  const files = Object.entries(row.files ?? {}).map(([name, content], index) => {
+    const path = quote(`./${name}`)
+    return `mkdir -p ${quote(`./${name}`.replace(/\/[^/]*$/, ''))}
+echo ${Buffer.from(content).toString('base64')} | base64 -d >${path}
+touch -d @${1_700_000_000 + index} ${path}`
+  })
+  const script = [`mkdir ${here}; cd ${here}`, ...files, row.setup ?? ''].join('\n')
+  await machine.sh('sh -e', { input: script })
+}
+
+function placed([tool, args]: ToolCall, folder: string, names: Record<string, string>): ToolCall {
+  const entries = Object.entries(args).map(([key, value]) => {
+    if (typeof value !== 'string') return [key, value]
+    const text = value.replaceAll(/<(here|job|spill)>/g, (name) => names[name])
+    const isRelativePath = /^(file_path|path|workdir)$/.test(key) && /^[^/]/.test(text)
+    return [key, isRelativePath ? `${folder}/${text}` : text]
+  })
+  return [tool, Object.fromEntries(entries)]
+}
+
+/** ripgrep searches files in parallel, and prints each when it is done. */
+function inFileOrder(answer: string): string {
+  return answer.split('\n\n').sort().join('\n\n')
+}
+
+/** The mode of a new file is left out: dsh makes it 0600, and a remote follows its umask. */
+function snapshot(root: string, before?: Record<string, string>): Record<string, string> {
+  const found: Record<string, string> = {}
+  // latin1 keeps names that are not UTF-8.
+  const visit = (name: string): void => {
+    const path = Buffer.from(root + name, 'latin1')
+    const stats = lstatSync(path)
+    const mode = !before || name in before ? (stats.mode & 0o7777).toString(8) : 'new'
+    if (stats.isSymbolicLink()) found[name] = `link to ${readlinkSync(path)}`
+    else if (stats.isFile()) found[name] = `${mode} ${summary(readFileSync(path))}`
+    else found[name] = `${mode} ${stats.isDirectory() ? 'folder' : 'special'}`
+    if (!stats.isDirectory()) return
+    for (const child of readdirSync(path, 'latin1')) visit(`${name}/${child}`)
+  }
+  visit('')
+  return found
+}
+
+function summary(content: Buffer): string {
+  if (content.length <= 200) return content.toString('latin1')
+  return `${content.length} bytes, ${createHash('sha256').update(content).digest('hex')}`
+}

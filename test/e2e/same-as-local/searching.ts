@@ -1,0 +1,105 @@
+import { glob, grep, HERE, type Case } from './case.ts'
+
+const files = {
+  'README.md': '# Title\nTODO: write\n',
+  'src/main.ts': 'export function main() {\n  return 42 // TODO\n}\n',
+  'src/deep/util.test.ts': "test('café', () => {})\r\n// todo later\r\n",
+  'src/view.tsx': 'const price = "$5.00"',
+  '.hidden/note.md': 'TODO hidden\n',
+  'a b/-c:d.txt': 'TODO: odd name\n',
+  'data.bin': 'TODO\0binary',
+}
+
+export const SEARCHING: Case[] = [
+  {
+    name: 'greps a tree, a folder and a file',
+    files,
+    steps: ['.', 'src', 'src/', `${HERE}/src`, 'src/main.ts', '.hidden', 'a b'].map((path) =>
+      grep('TODO', { path }),
+    ),
+    shows: /return 42/,
+  },
+  {
+    name: 'greps with regular expressions',
+    files,
+    steps: [
+      '\\d+',
+      '(?i)todo',
+      '^export|^const',
+      '\\bmain\\b',
+      '\\$5\\.0{2}',
+      'caf.',
+      'later$',
+      '\\w+\\(\\)\\s*\\{',
+      '[[:upper:]]{4}',
+      '--',
+      'absent',
+    ].map((pattern) => grep(pattern)),
+    shows: /café/,
+  },
+  {
+    name: 'greps only the files included',
+    files,
+    steps: ['*.ts', '*.{md,tsx}', '**/deep/*', '*.none'].map((include) => grep('.', { include })),
+    shows: /price/,
+  },
+  {
+    name: 'greps long lines and text that is not UTF-8',
+    files: {
+      long: `${'x'.repeat(5000)} hit\n`,
+      latin1: Buffer.from('hit caf\xe9\n', 'latin1'),
+      bom: '\ufeffhit\n',
+    },
+    steps: [grep('hit'), grep('^hit')],
+    shows: /bom/,
+  },
+  {
+    name: 'says why a search fails',
+    files,
+    steps: [
+      grep('('),
+      grep('x', { path: 'missing' }),
+      glob('['),
+      glob('*', { path: 'missing' }),
+      grep(''),
+    ],
+    // The rest is ripgrep's wording, which differs between its versions.
+    stable: (answer) => answer.replace(/^(Error: [^:(]*).*/s, '$1'),
+    shows: /Error/,
+  },
+  {
+    name: 'globs, oldest first',
+    files,
+    steps: [
+      ...['*', '*.ts', '**/*.{md,tsx}', '**/src/*', '?????.*', '*.none'].map((pattern) =>
+        glob(pattern),
+      ),
+      glob('*.ts', { path: `${HERE}/src` }),
+    ],
+    shows: /util\.test\.ts/,
+  },
+  {
+    name: 'follows ignore rules',
+    files: {
+      '.git/config': 'hit\n',
+      '.gitignore': 'build/\n*.log\n!keep.log\n/top\n',
+      '.ignore': 'vendored\n',
+      'sub/.gitignore': 'local*\r\n',
+      ...Object.fromEntries(
+        ['build/a', 'a.log', 'keep.log', 'top', 'sub/top', 'sub/local1', 'vendored/a', 'plain'].map(
+          (name) => [name, 'hit\n'],
+        ),
+      ),
+    },
+    steps: [grep('hit'), grep('hit', { path: 'build' }), grep('hit', { path: 'sub' }), glob('*')],
+    shows: /keep\.log/,
+  },
+  {
+    name: 'searches past symlinks, loops and pipes',
+    files: { 'real/a': 'hit\n' },
+    setup:
+      'ln -s real dir; ln -s real/a link; ln -s .. real/up; ln -s nowhere dangling; mkfifo pipe',
+    steps: [grep('hit'), glob('*'), grep('hit', { path: 'dir' }), grep('hit', { path: 'link' })],
+    shows: /real\/a/,
+  },
+]

@@ -1,0 +1,67 @@
+// Plays the table through one dsh per permission mode.
+import { randomUUID } from 'node:crypto'
+import { dirname } from 'node:path'
+import { quote } from '../../support/basics.ts'
+import { afterScript, createDsh, DSH_BIN, modelEnvironment } from '../../support/dsh.ts'
+import type { MachineOptions } from '../../support/machine-options.ts'
+import { startMachine, type TestMachine } from '../../support/machine.ts'
+import { ScriptedModel, type Script } from '../../support/model.ts'
+import { play, type Case, type Transcript } from './case.ts'
+import { COMMANDS } from './commands.ts'
+import { EDITOR } from './editor.ts'
+import { PERMISSIONS } from './permissions.ts'
+import { READING } from './reading.ts'
+import { SEARCHING } from './searching.ts'
+import { WRITING } from './writing.ts'
+
+/** ONLY, a regular expression, picks cases by name. */
+export const TABLE = [READING, WRITING, EDITOR, COMMANDS, SEARCHING, PERMISSIONS]
+  .flat()
+  .filter(({ name }) => new RegExp(process.env.ONLY ?? '').test(name))
+
+export type Transcripts = Map<Case, Transcript>
+
+/** Stock dsh runs on a twin of the remote, as the same user, so paths need no translating. */
+export async function playLocally(): Promise<Transcripts> {
+  const node = dirname(dirname(process.execPath))
+  const machine = await startMachine({ share: node.startsWith('/usr') ? {} : { [node]: node } })
+  const model = await ScriptedModel.start()
+  try {
+    return await playAll(machine, async (script, env) => {
+      const prompt = randomUUID()
+      const played = model.on(prompt, script)
+      const command = [process.execPath, DSH_BIN, '--profile', 'headless', prompt].map(quote)
+      const options = { env: { ...modelEnvironment(model), ...env } }
+      await afterScript(played, await machine.exec(command.join(' '), options))
+    })
+  } finally {
+    await machine.stop()
+  }
+}
+
+export async function playRemotely(flavour: MachineOptions) {
+  const machine = await startMachine(flavour)
+  const dsh = await createDsh({ machines: [machine] })
+  const workspace = `${machine.name}:${machine.workspace}`
+  const transcripts = await playAll(machine, (script, env) =>
+    dsh.headless(script, { workspace, env }),
+  )
+  return { machine, dsh, transcripts }
+}
+
+async function playAll(
+  machine: TestMachine,
+  headless: (script: Script, env: Record<string, string>) => Promise<unknown>,
+): Promise<Transcripts> {
+  const transcripts: Transcripts = new Map()
+  for (const [mode, rows] of Map.groupBy(TABLE, (row) => row.mode ?? 'workspace-write')) {
+    const script: Script = async (agent) => {
+      for (const row of rows) {
+        const folder = row.name.toLowerCase().replaceAll(/\W+/g, '-')
+        transcripts.set(row, await play(row, folder, agent, machine))
+      }
+    }
+    await headless(script, { DSH_PERMISSION_MODE: mode })
+  }
+  return transcripts
+}
