@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer'
+import type { RunResult } from '../processes.ts'
 import { Automaton, NO_MATCH } from './automaton.ts'
 import { paced } from './pace.ts'
 import type { Work } from './pace.ts'
@@ -14,42 +15,36 @@ const MAX_ERRORS = 100
 const UTF8_OR_STRAY_BYTE =
   /([\xc2-\xdf][\x80-\xbf]|(?:\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|[\xe1-\xec\xee\xef][\x80-\xbf])[\x80-\xbf]|(?:\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf]{2})|[\x80-\xff]/g
 
-export interface Answer {
-  exitCode: number | null
-  signal: NodeJS.Signals | null
-  stdout: Buffer
-  stderr: Buffer
-  truncated: boolean
-}
-
 export interface SearchOptions {
   cwd: string
   maxBytes: number
   signal: AbortSignal
 }
 
-/** What ripgrep would answer, as far as dsh reads it. Throws where ripgrep would exit with 2. */
+/** What ripgrep would answer, as far as dsh reads it. Throws if there is no answer at all. */
 export async function answerLikeRipgrep(
   walker: Walker,
   args: readonly string[],
   { cwd, maxBytes, signal }: SearchOptions,
-): Promise<Answer> {
+): Promise<RunResult> {
   const query = parseQuery(args)
   const matcher = query.regex && new Automaton([query.regex])
-  const walk = await walker.walk(query, cwd, query.regex ? prefilter(query.regex) : 'times', signal)
+  const report = query.regex ? prefilter(query.regex) : query.byTime ? 'times' : 'names'
+  const walk = await walker.walk(query, cwd, report, signal)
   const output = new Output(maxBytes)
   if (walk.scan.outcome === 'overflow') return { ...output.answer(), exitCode: 0, truncated: true }
 
-  await paced(checkReadable(query, walk), signal)
   await paced(matcher ? grep(query, matcher, walk, output) : list(query, walk, output), signal)
   const answer = output.answer()
+  const errors = await paced(unreadable(query, walk), signal)
+  if (errors) return { ...answer, exitCode: 2, stderr: Buffer.from(errors) }
   if (matcher && query.path === undefined && answer.exitCode === 1) {
     const searchedAny = (found: Walk): Promise<boolean> => paced(admitsAnyFile(found), signal)
     // A grep brings only a sample of the files that it read.
     const searched =
       (await searchedAny(walk)) ||
       (walk.scan.files.length > 0 &&
-        (await searchedAny(await walker.walk(query, cwd, 'times', signal))))
+        (await searchedAny(await walker.walk(query, cwd, 'names', signal))))
     if (!searched) throw new Error('No files were searched: a glob or an ignore rule left none.')
   }
   return answer
@@ -70,7 +65,7 @@ class Output {
     return this.#room >= 0
   }
 
-  answer(): Answer {
+  answer(): RunResult {
     const truncated = this.#room < 0
     const exitCode = truncated || this.#lines.length > 0 ? 0 : 1
     const stdout = Buffer.from(this.#lines.join(''))
@@ -81,14 +76,14 @@ class Output {
 const printed = (query: Query, path: Bytes): string =>
   path === '' ? (query.path ?? '.') : toText(query.printedPrefix + path)
 
-function* checkReadable(query: Query, { scan, filter }: Walk): Work<void> {
+function* unreadable(query: Query, { scan, filter }: Walk): Work<string> {
   const errors: string[] = []
   for (const entry of scan.unreadable) {
     if (errors.length < MAX_ERRORS && filter.admits(entry))
-      errors.push(`${printed(query, entry.path)}: Permission denied (os error 13)`)
+      errors.push(`rg: ${printed(query, entry.path)}: Permission denied (os error 13)\n`)
     yield
   }
-  if (errors.length > 0) throw new Error(errors.join('\nrg: '))
+  return errors.join('')
 }
 
 function* admitsAnyFile({ scan, filter }: Walk): Work<boolean> {

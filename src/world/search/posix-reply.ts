@@ -3,7 +3,7 @@ import type { Work } from './pace.ts'
 import type { Bytes, Scan } from './scan.ts'
 
 const MAX_PATH_BYTES = 4_096
-const MAX_ENTRIES = 1_000_000
+const MAX_FILES = 1_000_000
 
 /** Reads scan.sh's records. Undefined if it never started; an `overflow` if it has no end. */
 export function* readScan(output: Buffer, mark: string, root: string): Work<Scan | undefined> {
@@ -18,9 +18,6 @@ export function* readScan(output: Buffer, mark: string, root: string): Work<Scan
     files: [],
     lines: { [Symbol.iterator]: () => readLines(grepped, scan.utf16) },
     utf16: new Map(),
-  }
-  const add = <Item>(list: Item[], item: Item): void => {
-    if (list.push(item) > MAX_ENTRIES) throw new Error('over a million files; narrow the path')
   }
   for (const record of pieces(`${output.toString('latin1')}\0${mark}`, `\0${mark}`)) {
     yield
@@ -40,10 +37,9 @@ export function* readScan(output: Buffer, mark: string, root: string): Work<Scan
       case 'rules':
         scan.ruleFiles.set(name && posix.resolve(scan.realRoot ?? '/', name), content)
         break
-      case 'skipped-files':
-      case 'skipped-folders':
-        for (const path of pieces(content, '\0'))
-          yield add(scan.skipped, { path: relative(path), isFolder: kind === 'skipped-folders' })
+      case 'skipped-file':
+      case 'skipped-folder':
+        scan.skipped.push({ path: relative(name), isFolder: kind === 'skipped-folder' })
         break
       case 'unreadable-file':
       case 'unreadable-folder':
@@ -52,12 +48,13 @@ export function* readScan(output: Buffer, mark: string, root: string): Work<Scan
       case 'sample':
         scan.files.push({ path: relative(name), time: '' })
         break
-      case 'times':
+      case 'files':
         for (const line of pieces(content, '//\n')) {
           const at = line.indexOf(' ./')
           // Padded, because BSD's seconds have fewer digits before September 2001.
           const time = line.slice(0, at).padStart(20)
-          yield add(scan.files, { path: relative(line.slice(at + 1)), time })
+          if (scan.files.push({ path: relative(line.slice(at + 1)), time }) > MAX_FILES) return scan
+          yield
         }
         break
       case 'utf16':

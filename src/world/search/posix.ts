@@ -1,19 +1,18 @@
 import { randomBytes } from 'node:crypto'
+import { nameToBytes } from '../../link/names.ts'
 import { packagedText } from '../../packaged.ts'
+import { shellQuote } from '../../shell-quote.ts'
 import type { Processes } from '../processes.ts'
 import { paced } from './pace.ts'
 import { readScan } from './posix-reply.ts'
-import { MAX_SCAN_BYTES, toBytes } from './scan.ts'
+import { MAX_SCAN_BYTES } from './scan.ts'
 import type { Bytes, Condition, Scanner, ScanRequest, SkipHint } from './scan.ts'
 
 const RULE_FILES = ['.gitignore', '.ignore', '.rgignore', '.git', '.jj']
 /** BusyBox grep reads a binary to its end, so large files get a look at their start first. */
 const LARGE_FILE_BYTES = 8 * 1024 * 1024
-/** A useless hint, a fault that a record tells of, a file that has just gone, a pipe's early end. */
-const EXPECTED_COMPLAINT =
-  /^find: warning:|(Permission denied|No such file or directory|Broken pipe|write error)$/
 
-/** Scans with the sh, find, grep and stat of GNU, BusyBox or BSD. */
+/** Scans with the sh, find, xargs, grep and stat of GNU, BusyBox or BSD. */
 export function posixScanner(processes: Pick<Processes, 'run'>): Scanner {
   const library = packagedText('src/world/search/scan.sh').replace(/^\s*(#.*\n)?/gm, '')
   return async (request, signal) => {
@@ -29,7 +28,7 @@ export function posixScanner(processes: Pick<Processes, 'run'>): Scanner {
     const complaint = stderr
       .toString('utf8', 0, 65_536)
       .split('\n')
-      .find((line) => /^\w+: /.test(line) && !EXPECTED_COMPLAINT.test(line))
+      .find((line) => /^(\S+: |Killed|Segmentation)/.test(line) && !isExpected(line))
     if (scan && scan.outcome !== 'overflow' && !complaint) return scan
     throw new Error(
       `the machine's own tools could not search: ${complaint ?? 'the reply broke off'}`,
@@ -37,51 +36,52 @@ export function posixScanner(processes: Pick<Processes, 'run'>): Scanner {
   }
 }
 
+/** A useless hint, a pipe's early end, a file that has just gone, or one that a record tells of. */
+function isExpected(complaint: string): boolean {
+  if (/^find: warning:|Broken pipe$|write error$/.test(complaint)) return true
+  return /['"\s]\.\/.*: (Permission denied|No such file or directory)$/.test(complaint)
+}
+
 function script(library: string, request: ScanRequest, mark: string): Bytes {
   const { report, root, knownRules } = request
   const shared = assign({
     mark,
+    report: typeof report === 'object' ? 'lines' : report,
     nul: '\xff',
     utf16: '^\xff\xfe|^\xfe\xff',
     ...(typeof report === 'object' && report),
   })
   const own = assign({
-    root: toBytes(root.startsWith('/') ? root : `./${root}`),
-    report: typeof report === 'object' ? 'lines' : report,
+    root: nameToBytes(root.startsWith('/') ? root : `./${root}`).toString('latin1'),
     known: knownRules ? mark + knownRules.join(mark) + mark : '',
     library: shared + library,
   })
-  // In braces, so that the shell has read all of it before any command can read stdin.
-  return `{ unset known; ${own}eval "$library"
-walk() { find . -mindepth 1 ${findExpression(request)}; }
-main </dev/null | head -c ${MAX_SCAN_BYTES}; }\n`
+  const main = `main ${findExpression(request)} </dev/null`
+  return `unset known library\n${own}eval "$library"\n${main} | head -c ${MAX_SCAN_BYTES}\n`
 }
 
 /** Every `-exec` stays outside parentheses, where BusyBox would drop its last batch. */
 function findExpression({ report, only, hints, smallFileBytes, knownRules }: ScanRequest): string {
-  const send = (action: string): string => `-exec sh -c "$library"'batch "$@"' sh ${action} {} +`
+  const printAs = (kind: string): string => `-exec printf '${kind}//%s\\0' {} +`
   const larger = (bytes: number): string => `-size +${bytes / 512}`
-  const file = `-type f ${only.length > 0 ? anyOf(only.map(test)) : ''}`
+  const greps = typeof report === 'object'
   const skippedFolder = skipTest(hints)
-  const skippedFile = skipTest(hints.filter((hint) => !hint.foldersOnly))
-  const big = smallFileBytes > 0 ? larger(smallFileBytes) : ''
+  const skippedFile = greps && skipTest(hints.filter((hint) => !hint.foldersOnly))
+  const odd = anyOf([test({ path: '*\n*' }), ...(greps ? [larger(LARGE_FILE_BYTES)] : [])])
   const ruleFile = anyOf(RULE_FILES.map((name) => test({ name })))
-  return [
+  // On a file -prune does nothing, but GNU find will not move the costly tests in front of it.
+  const branches = [
     // Ends false, so that the entry goes on to the other branches.
-    knownRules && `-name '.*' ${ruleFile} ${send('rules')} -name ''`,
-    skippedFolder && `-type d ${skippedFolder} -prune ${send('skipped-folders')}`,
-    `-type d ${send('folders')}`,
-    report === 'times' && `${file} ${send('times')}`,
-    ...(typeof report === 'object'
-      ? [
-          skippedFile && `${file} ${big} ${skippedFile} ${send('skipped-files')}`,
-          `${file} ${anyOf([test({ path: '*\n*' }), larger(LARGE_FILE_BYTES)])} ${send('grep-each')}`,
-          `${file} ${send('grep')}`,
-        ]
-      : []),
+    knownRules && `-name '.*' ${ruleFile} ${printAs('rules')} -name ''`,
+    skippedFolder && `-type d ${skippedFolder} -prune ${printAs('skipped-folder')}`,
+    `-type d ${printAs('folder')}`,
+    report === 'nothing' ? '-prune' : '! -type f',
+    only.length > 0 && `! ${anyOf(only.map(test))}`,
+    skippedFile && `${larger(smallFileBytes)} -prune ${skippedFile} ${printAs('skipped-file')}`,
+    `${odd} ${printAs('odd')}`,
+    '-print0',
   ]
-    .filter(Boolean)
-    .join(' -o ')
+  return branches.filter(Boolean).join(' -o ')
 }
 
 /** Folds "the last hint decides" into one test, or '' if nothing is skipped. */
@@ -99,15 +99,14 @@ function skipTest(hints: SkipHint[]): string {
 
 function test({ name, path, maxDepth }: Condition): string {
   const tests: string[] = []
-  if (name !== undefined) tests.push(`-name ${quote(name)}`)
-  if (path !== undefined && path !== '*') tests.push(`-path ${quote(`./${path}`)}`)
+  if (name !== undefined) tests.push(`-name ${shellQuote(name)}`)
+  if (path !== undefined && path !== '*') tests.push(`-path ${shellQuote(`./${path}`)}`)
   if (maxDepth !== undefined) tests.push(`! -path '.${'/*'.repeat(maxDepth + 1)}'`)
   return tests.join(' ') || "-name '*'"
 }
 
 const anyOf = (tests: string[]): string => `\\( ${tests.join(' -o ')} \\)`
-const quote = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`
 const assign = (values: object): string =>
   Object.entries(values)
-    .map(([name, value]: [string, string]) => `${name}=${quote(value)}\n`)
+    .map(([name, value]: [string, string]) => `${name}=${shellQuote(value)}\n`)
     .join('')

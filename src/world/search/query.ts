@@ -9,6 +9,7 @@ import type { Bytes } from './scan.ts'
 export interface Query {
   /** Undefined when listing files. */
   regex: Pattern | undefined
+  byTime: boolean
   globs: RuleSet
   hidden: boolean
   ignoreFiles: boolean
@@ -19,8 +20,9 @@ export interface Query {
   globPrefix: Bytes
 }
 
-/** Reads the arguments that dsh's grep and glob give ripgrep. Any others are refused. */
+/** Reads the arguments that grep, glob and `@` completion give ripgrep. Any others are refused. */
 export function parseQuery(args: readonly string[]): Query {
+  if (args.some((arg) => arg.includes('\0'))) throw new Error('an argument holds a NUL byte')
   const flag = { type: 'boolean' } as const
   const list = { type: 'string', multiple: true } as const
   const { values, positionals } = parseArgs({
@@ -38,13 +40,15 @@ export function parseQuery(args: readonly string[]): Query {
     },
   })
   const greps = values.json && values.regexp?.length === 1 && !values.files && !values.sort
-  const lists = values.files && values.sort === 'modified' && !values.json && !values.regexp
+  const lists =
+    values.files && (values.sort ?? 'modified') === 'modified' && !values.json && !values.regexp
   if (!(greps || lists) || positionals.length > 1)
     throw new Error('this search needs ripgrep, which this machine does not have')
   const [path] = positionals
   const printedPrefix = asPrefix(toBytes(path ?? ''))
   return {
     regex: greps ? parseRegex(values.regexp![0]!) : undefined,
+    byTime: values.sort !== undefined,
     globs: parseGlobArguments(values.glob ?? []),
     hidden: values.hidden ?? false,
     ignoreFiles: !values['no-ignore'],

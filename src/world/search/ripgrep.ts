@@ -1,7 +1,8 @@
-import type { RemoteProcess, SpawnSpec } from '../processes.ts'
+import type { RemoteProcess, RunResult, SpawnSpec } from '../processes.ts'
+import type { OutputReader } from '../processes/spec.ts'
 import type { World } from '../world.ts'
 import { answerLikeRipgrep } from './answer.ts'
-import type { Answer, SearchOptions } from './answer.ts'
+import type { SearchOptions } from './answer.ts'
 import { posixScanner } from './posix.ts'
 import { Walker } from './walker.ts'
 
@@ -22,7 +23,7 @@ export function spawnSearch(
     throw new Error('A search collects its output; it cannot stream it.')
   const stop = new AbortController()
   const signal = spec.signal ? AbortSignal.any([spec.signal, stop.signal]) : stop.signal
-  let answer: Answer = {
+  let answer: RunResult = {
     exitCode: 2,
     signal: null,
     stdout: NOTHING,
@@ -32,7 +33,7 @@ export function spawnSearch(
 
   // `done` never rejects: dsh would hide the reason behind "ripgrep launch failed".
   const done = search(world, ripgrepArgs, { cwd: spec.cwd, maxBytes: stdout.maxBytes, signal })
-    .catch((error: Error): Answer =>
+    .catch((error: Error): RunResult =>
       signal.aborted
         ? { ...answer, exitCode: null, signal: 'SIGTERM' }
         : { ...answer, stderr: Buffer.from(`rg: ${error.message}\n`) },
@@ -72,7 +73,7 @@ async function search(
   world: World,
   args: readonly string[],
   options: SearchOptions,
-): Promise<Answer> {
+): Promise<RunResult> {
   await world.connect(options.signal)
   const { rg } = (await world.account()).programs
   if (rg) return world.processes.run([rg, ...args], options)
@@ -80,10 +81,7 @@ async function search(
   return answerLikeRipgrep(walkers.get(world)!, args, options)
 }
 
-function reader(
-  bytes: () => Buffer,
-  lossy: () => boolean,
-): NonNullable<RemoteProcess['collected']['stdout']> {
+function reader(bytes: () => Buffer, lossy: () => boolean): OutputReader {
   return {
     bytes,
     readFrom: (offset) => ({

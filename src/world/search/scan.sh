@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# One scan. posix.ts sets the variables, defines walk(), and reads the records:
+# One scan. posix.ts sets the variables, calls main with find's tests, and reads the records:
 # NUL, $mark, kind, space, name, NUL, content.
 
 record() { printf '\0%s%s %s\0' "$mark" "$1" "$2"; }
@@ -103,6 +103,51 @@ grep_many() {
   grep_matching $matching
 }
 
+# No path holds `//`, so that can end one.
+list() {
+  record files ''
+  if [ "$report" = names ]; then
+    printf ' %s//\n' "$@"
+  elif stat -c %y / >/dev/null 2>&1; then
+    stat -c '%y %n//' "$@"
+  else
+    stat -f '%Fm %N//' "$@"
+  fi
+}
+
+odd_file() {
+  if [ "$report" != lines ]; then list "$1"; else record sample "$1" && grep_one "$1" "$1"; fi
+}
+
+# Takes what find printed: ordinary files as they are, and all else as `kind//path`.
+batch() {
+  # When the reader has had enough, this status stops xargs, and so find.
+  trap 'exit 255' PIPE
+  case $* in *//*)
+    for item; do
+      file=${item#*//}
+      case $item in
+        rules//*) rule_file "$file" ;;
+        skipped-*) record "${item%%//*}" "$file" ;;
+        folder//*) if [ ! -r "$file" ] || [ ! -x "$file" ]; then record unreadable-folder "$file"; fi ;;
+        odd//*) odd_file "$file" ;;
+      esac
+    done
+    # shellcheck disable=SC2046
+    set -- $(for item; do case $item in (./*) printf '%s\n' "$item" ;; esac; done)
+    ;;
+  esac
+  [ $# -gt 0 ] || return 0
+  if [ "$report" != lines ]; then list "$@"; else grep_many "$@"; fi
+  return 0
+}
+
+# BusyBox find leaves only 2 KB for the environment when it fills a command line.
+walk() {
+  env -i PATH="$PATH" LC_ALL=C find . -mindepth 1 "$@" |
+    xargs -0 -s 120000 sh -c "$library"'batch "$@"' sh
+}
+
 main() {
   cd -P . && record cwd "$PWD"
   if [ -d "$root" ]; then
@@ -110,7 +155,7 @@ main() {
       record root "$PWD"
       fresh=
       [ -z "$known" ] || rules_from_above
-      if [ -n "$fresh" ]; then record new-rules ''; else walk; fi
+      if [ -n "$fresh" ]; then record new-rules ''; else walk "$@"; fi
     else
       record unreadable-folder ./
     fi
@@ -124,30 +169,6 @@ main() {
     record special ''
   fi
   record end ''
-}
-
-# What find does with each batch of paths.
-batch() {
-  # The reader has had enough: stop the find that started this.
-  trap 'kill "$PPID"; exit' PIPE
-  action=$1
-  shift
-  case $action in
-    rules) for file; do rule_file "$file"; done ;;
-    skipped-*) record "$action" '' && printf '%s\0' "$@" ;;
-    folders)
-      for file; do
-        if [ ! -r "$file" ] || [ ! -x "$file" ]; then record unreadable-folder "$file"; fi
-      done
-      ;;
-    times)
-      record times ''
-      if stat -c %y / >/dev/null 2>&1; then stat -c '%y %n//' "$@"; else stat -f '%Fm %N//' "$@"; fi
-      ;;
-    grep-each) for file; do record sample "$file" && grep_one "$file" "$file"; done ;;
-    grep) grep_many "$@" ;;
-  esac
-  return 0
 }
 
 LC_ALL=C TZ=UTC0

@@ -44,8 +44,8 @@ export interface ScanRequest {
   cwd: string
   /** A folder or a file, as the caller wrote it. */
   root: string
-  /** Of each regular file: its modification time, or the lines that pass a filter, or nothing. */
-  report: 'times' | LineFilter | 'nothing'
+  /** Of each regular file: nothing, its name, its time too, or the lines that pass a filter. */
+  report: 'nothing' | 'names' | 'times' | LineFilter
   /** If there are any, a file that meets none is of no interest. */
   only: Condition[]
   /** The last hint that an entry meets decides. A scanner need not obey. */
@@ -72,7 +72,7 @@ export interface Scan {
   ruleFiles: Map<Bytes, Bytes>
   skipped: Entry[]
   unreadable: Entry[]
-  /** Times sort as text. When lines are asked for, this is only a sample, without times. */
+  /** Times sort as text. When lines are asked for, this is only a sample. */
   files: { path: Bytes; time: string }[]
   /** Of text files. A file named as the root counts as text, whatever it holds. */
   lines: Iterable<{ path: Bytes; number: number; content: Bytes }>

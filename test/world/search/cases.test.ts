@@ -158,7 +158,7 @@ for (const [name, path] of Object.entries(TOOL_SETS)) {
     const tools = new StockTools(path, { uid: process.getuid() === 0 ? 65534 : undefined })
     for (const target of ['a', 'b', 'a/shut', 'b/shut'])
       assert.equal(await tools.agrees(root, grep('hit', { path: target })), 'failed')
-    await assert.rejects(tools.search(root, glob('*')), /b\/shut: Permission denied/)
+    assert.match(String((await tools.search(root, glob('*'))).stderr), /b\/shut: Permission denied/)
     tree({ '.ignore': 'shut\n' }, root)
     assert.deepEqual(await tools.agrees(root, grep('hit')), ['open:1:hit'])
     chmodSync(join(root, 'b/shut'), 0o755)

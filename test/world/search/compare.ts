@@ -1,30 +1,29 @@
 // Runs a search with dsh's own ripgrep and with stock tools, and reads both the way dsh does.
 import assert from 'node:assert/strict'
-import { execFileSync, spawn, spawnSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { spawn, spawnSync } from 'node:child_process'
+import { chmodSync, mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
-import { after } from 'node:test'
 import { answerLikeRipgrep } from '../../../src/world/search/answer.ts'
 import { posixScanner } from '../../../src/world/search/posix.ts'
 import { Walker } from '../../../src/world/search/walker.ts'
+import { findProgram, tempFolder } from '../../support/basics.ts'
+import { fileNeeds } from '../../support/needs.ts'
 import { ripgrep } from './dsh-ripgrep.ts'
 
-const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'farhand-search-')))
-execFileSync('chmod', ['755', scratch])
-after(() => rmSync(scratch, { recursive: true }))
-
-const busybox = execFileSync('sh', ['-c', 'command -v busybox'], { encoding: 'utf8' }).trim()
+fileNeeds('busybox')
+const scratch = tempFolder('search')
+chmodSync(scratch, 0o755)
+const busybox = findProgram('busybox')
 mkdirSync(join(scratch, 'busybox'))
-for (const tool of ['sh', 'find', 'grep', 'stat', 'head', 'cat', 'tr', 'sed', 'wc'])
-  symlinkSync(busybox, join(scratch, 'busybox', tool))
+export const TOOLS = 'sh env printf find xargs grep stat head cat tr sed wc'.split(' ')
+for (const tool of TOOLS) symlinkSync(busybox, join(scratch, 'busybox', tool))
 
 export const TOOL_SETS = { GNU: '/usr/bin:/bin', BusyBox: join(scratch, 'busybox') }
 
 /** A new folder holding `files`. A name that ends with a slash is a folder. */
 export function tree(files, root = mkdtempSync(join(scratch, 'tree-'))) {
-  execFileSync('chmod', ['755', root])
+  chmodSync(root, 0o755)
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(name.endsWith('/') ? join(root, name) : dirname(join(root, name)), {
       recursive: true,
@@ -38,7 +37,7 @@ export function tree(files, root = mkdtempSync(join(scratch, 'tree-'))) {
 export class StockTools {
   replies = []
 
-  constructor(PATH, { home = scratch, uid = undefined } = {}) {
+  constructor(PATH, { home = scratch, uid } = {}) {
     this.account = { env: { PATH, HOME: home }, uid }
     this.walker = new Walker(posixScanner({ run: (argv, options) => this.run(argv, options) }))
   }
@@ -71,7 +70,7 @@ export class StockTools {
       /^(rg: )?.*: line \d+: error parsing glob/.test(real.stderr) &&
       !/No files/.test(real.stderr)
     )
-      real.status = /"match"/.test(real.stdout) ? 0 : 1
+      real.status = /"match"|^[^{]/.test(real.stdout) ? 0 : 1
     else real.stderr = String(real.stderr).replace(/.*: line \d+: .*/g, '')
     const ours = await this.search(cwd, args).catch((error) => ({
       exitCode: 2,
@@ -98,16 +97,4 @@ function read({ exitCode, stdout, stderr }, args) {
       return `${name}:${line_number}:${lines.text?.replace(/\n$/, '') ?? '(not UTF-8)'}`
     })
     .sort()
-}
-
-/** Seeded choices. SEARCH_SEED and SEARCH_ROUNDS (a multiplier) widen a run. */
-export function chance() {
-  let state = Number(process.env.SEARCH_SEED ?? 1)
-  const below = (limit) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0
-    return Math.floor((state / 2 ** 32) * limit)
-  }
-  const pick = (items) => items[below(items.length)]
-  const some = (most, make) => Array.from({ length: 1 + below(most) }, make)
-  return { below, pick, some, rounds: (count) => count * Number(process.env.SEARCH_ROUNDS ?? 1) }
 }

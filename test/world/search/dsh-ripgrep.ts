@@ -9,7 +9,7 @@ export const ripgrep = createRequire(`${packagedPath('.cache/dsh')}/node_modules
 const rest = (path) => (path === undefined ? [] : ['--', path])
 
 /** The arguments that dsh's grep tool gives it. */
-export const grep = (pattern, { path = undefined, include = undefined } = {}) => [
+export const grep = (pattern, { path, include } = {}) => [
   '--no-config',
   '--json',
   `--regexp=${pattern}`,
@@ -18,7 +18,7 @@ export const grep = (pattern, { path = undefined, include = undefined } = {}) =>
 ]
 
 /** The arguments that dsh's glob tool gives it. */
-export const glob = (pattern, path = undefined) => [
+export const glob = (pattern, path) => [
   '--no-config',
   '--files',
   `--glob=${pattern}`,

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict'
 import { mkdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { chance, StockTools, TOOL_SETS, tree } from './compare.ts'
+import { Random } from '../../support/random.ts'
+import { StockTools, TOOL_SETS, TOOLS, tree } from './compare.ts'
 import { glob, grep } from './dsh-ripgrep.ts'
 
 test('patterns that make a backtracking engine hang are answered', async () => {
@@ -25,8 +26,7 @@ test('what only ripgrep can do is refused, not guessed at', async () => {
 })
 
 test('an abort stops slow matching on the hub', async () => {
-  const { pick } = chance()
-  const root = tree({ a: Array.from({ length: 2_000_000 }, () => pick('ab')).join('') })
+  const root = tree({ a: new Random().text(2_000_000, 'ab') })
   const tools = new StockTools(TOOL_SETS.GNU)
   const stop = new AbortController()
   const run = tools.run.bind(tools)
@@ -49,16 +49,12 @@ test('too much output is flagged, and a flood from an ignored folder is learnt f
 })
 
 test('a missing tool is an error, not an empty answer', async () => {
-  const root = tree({ a: 'hit\n' })
-  for (const missing of ['find', 'grep', 'tr', 'stat']) {
+  const root = tree({ 'a/b': 'hit\n' })
+  for (const missing of TOOLS.filter((tool) => tool !== 'sh')) {
     const bin = join(tree({}), 'bin')
     mkdirSync(bin)
-    for (const tool of ['sh', 'find', 'grep', 'stat', 'head', 'cat', 'tr', 'sed', 'wc'])
-      if (tool !== missing) symlinkSync(`/usr/bin/${tool}`, join(bin, tool))
+    for (const tool of TOOLS) if (tool !== missing) symlinkSync(`/usr/bin/${tool}`, join(bin, tool))
     const args = missing === 'stat' ? glob('*') : grep('hit')
-    await assert.rejects(
-      new StockTools(bin).search(root, args),
-      new RegExp(`${missing}: .*not found`),
-    )
+    await assert.rejects(new StockTools(bin).search(root, args), new RegExp(`${missing}'?: `))
   }
 })

@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { chance, StockTools, TOOL_SETS, tree } from './compare.ts'
+import { Random } from '../../support/random.ts'
+import { StockTools, TOOL_SETS, tree } from './compare.ts'
 import { glob, grep } from './dsh-ripgrep.ts'
 
+/** ROUNDS=20 runs twenty times the cases; SEED picks others. */
+const rounds = (count) => count * Number(process.env.ROUNDS ?? 1)
 const words = (text) => text.trim().split(/\s+/)
 
 const LETTERS = [...'aabbcABks019 _-]^.[\\\té É ſKßσςΣ中٣😀\u0301\r']
@@ -29,7 +32,10 @@ const GLOB_NAMES = [
 ]
 
 for (const [name, path] of Object.entries(TOOL_SETS)) {
-  const { below, pick, some, rounds } = chance()
+  const random = new Random()
+  const below = (limit) => random.int(0, limit - 1)
+  const pick = (items) => random.pick(items)
+  const some = (most, make) => Array.from({ length: random.int(1, most) }, make)
   const tools = new StockTools(path)
 
   /** Guards against a generator whose cases are nearly all errors or empty. */
@@ -102,7 +108,8 @@ for (const [name, path] of Object.entries(TOOL_SETS)) {
       const note = JSON.stringify(rules)
       const include = pick([undefined, undefined, randomGlob()])
       await tools.agrees(root, grep('x', { path: spell(root, pick(folders)), include }), note)
-      const inner = pick(folders)
+      await tools.agrees(root, ['--files', '--hidden', '--glob=!**/ab'], note)
+      const inner = String(pick(folders))
       await tools.agrees(join(root, inner), grep('x'), `in ${inner} ${note}`)
       return tools.agrees(root, grep('x'), note)
     })
