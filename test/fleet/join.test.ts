@@ -1,0 +1,139 @@
+// The join script on machines as people really have them.
+import assert from 'node:assert/strict'
+import { after, test } from 'node:test'
+import { waitFor } from '../support/basics.ts'
+import { Lab, succeeded } from '../support/fleet-lab.ts'
+import { isolateThisScript } from '../support/fleet-network.ts'
+
+isolateThisScript()
+const lab = await Lab.create()
+const vps = await lab.relay()
+await lab.serve()
+after(() => lab.stopServing())
+
+const LEAVE = '~/.farhand-fleet/*/leave'
+const FILES = 'find ~ /etc/systemd /tmp | sort'
+const SYSTEMCTL = `case "$*" in *enable\\ --now*)
+  start=$(sed -n 's/^ExecStart=//p' /etc/systemd/system/farhand-* ~/.config/systemd/user/*)
+  setsid -f sh -c "exec $start" </dev/null >/dev/null 2>&1
+esac`
+const LOGINCTL = `case "$*" in
+  *enable-linger*) touch /tmp/linger ;;
+  *disable-linger*) rm /tmp/linger ;;
+  *) [ -f /tmp/linger ] && echo Linger=yes ;;
+esac`
+const line = async (options: object = {}) => (await lab.call('invite', options)).lines.posix
+const names = async () => (await lab.call('overview')).machines.map(({ name }) => name)
+
+test('a download that is cut anywhere does nothing', async () => {
+  const machine = await lab.machine()
+  const { id, lines } = await lab.call('invite')
+  await machine.sh(lines.posix.replace('| bash', '>/var/tmp/join'))
+  const before = await machine.sh(FILES)
+  const ran = await machine.sh(`size=$(wc -c </var/tmp/join)
+    for cut in $(seq 0 97 $((size - 3))) $(seq $((size - 30)) $((size - 2))); do
+      head -c "$cut" /var/tmp/join | bash -x 2>&1 | grep '^+'
+    done; true`)
+  assert.equal(ran, '')
+  assert.equal(await machine.sh(FILES), before)
+  await lab.call('deny', { id })
+})
+
+test('a missing sshd gets the install command, and the same line works afterwards', async () => {
+  const machine = await lab.machine('bare')
+  const invitation = await line({ preApproved: true })
+  await machine.root('mv /usr/sbin/sshd /usr/sbin/away')
+  const { code, stderr } = await machine.exec(invitation)
+  assert.deepEqual([code, /sudo apt-get install openssh-server/.test(stderr)], [1, true])
+  await machine.root('mv /usr/sbin/away /usr/sbin/sshd')
+  const printed = succeeded(await machine.exec(invitation))
+  assert.doesNotMatch(printed, /Pairing code/)
+  assert.match(printed, /Joined as fleet-bare.*\nIt will NOT start at boot/)
+  assert.equal(succeeded(await lab.ssh('-tt', 'fleet-bare', 'tty')).slice(0, 9), '/dev/pts/')
+  await machine.sh(LEAVE)
+  assert.equal((await lab.status('fleet-bare'))?.online, false)
+})
+
+test('a denied machine is told so, and keeps nothing', async () => {
+  const machine = await lab.machine()
+  const before = await machine.sh(FILES)
+  const { id, lines } = await lab.call('invite')
+  const { joining } = await lab.request(machine, lines.posix)
+  await lab.call('deny', { id })
+  assert.match((await joining).stderr, /was denied/)
+  assert.equal(await machine.sh(FILES), before)
+})
+
+test('cloud-init: root with a locked password and no HOME, under systemd', async () => {
+  const machine = await lab.machine('cloud')
+  await machine.root("usermod --password '!' root")
+  await machine.stub('systemctl', SYSTEMCTL)
+  const before = await machine.root(FILES)
+  const printed = await machine.root(`unset HOME; ${await line({ preApproved: true, name: 'CI' })}`)
+  assert.match(printed, /Joined as fleet-CI.*\nIt starts at boot \(systemd\)/)
+  assert.equal(succeeded(await lab.ssh('fleet-ci', 'whoami')), 'root\n')
+  assert.equal(await machine.root('systemd-analyze verify /etc/systemd/system/farhand-* 2>&1'), '')
+  await machine.root(LEAVE)
+  assert.equal(await machine.root(FILES), before)
+})
+
+test('a user’s service is said to start at boot only once linger has taken', async () => {
+  const machine = await lab.machine('desk')
+  await machine.stub('systemctl', SYSTEMCTL)
+  await machine.stub('loginctl', 'echo Linger=no')
+  const before = await machine.sh(FILES)
+  assert.match(await lab.enrol(machine), /only while dev is logged in, and will NOT start at boot/)
+
+  await machine.stub('loginctl', LOGINCTL)
+  await machine.root('hostname renamed')
+  const again = await machine.sh(await line())
+  assert.match(again, /keeps its identity[^]*Joined as fleet-desk.*\nIt starts at boot \(systemd\)/)
+  assert(!(await names()).includes('fleet-renamed'))
+  assert.equal(machine.processes().filter(({ command }) => / -M -N /.test(command)).length, 1)
+
+  // From a session on the very tunnel that it ends.
+  await lab.ssh('fleet-desk', LEAVE)
+  await waitFor('no trace', async () => (await machine.sh(FILES)) === before)
+  await waitFor('no process', () => machine.processes().length === 0)
+})
+
+test('a stand-in for macOS: launchd, shasum, no setsid, and a space in the home', async () => {
+  const machine = await lab.machine('mac')
+  await machine.stub('uname', '[ "$1" = -s ] && echo Darwin || exec /usr/bin/uname "$@"')
+  await machine.stub('sw_vers', 'echo 15.1')
+  await machine.stub('launchctl', 'echo "$*" >>/var/tmp/launchctl; exit 125')
+  await machine.root('usermod --move-home --home "/home/A Person" dev; mkdir /home/dev')
+  await machine.root('rm /usr/bin/sha256sum /usr/bin/setsid')
+  const home = 'export HOME="/home/A Person"; '
+  const { code, joining } = await lab.request(machine, home + (await line()))
+  await lab.call('approve', { code })
+  assert.match(succeeded(await joining), /logs in at the screen \(launchd\), NOT at boot/)
+  assert.match((await lab.status('fleet-mac'))!.os, /^macOS 15\.1/)
+  const plist = await machine.sh(`${home} cat ~/Library/LaunchAgents/*`)
+  assert.match(plist, /<string>\/home\/A Person\/\.farhand-fleet\/\w+\/machine\.sh<\/string>/)
+  assert.equal(await machine.sh(`${home} ${LEAVE} >/dev/null; ls ~/Library/LaunchAgents`), '')
+  assert.match(await machine.sh('cat /var/tmp/launchctl'), /^bootstrap gui\/\d+ .*\nbootout gui\//)
+})
+
+test('a copied identity is flagged', async () => {
+  const [original, copy] = await Promise.all([lab.machine('twin'), lab.machine('twin')])
+  await lab.enrol(original)
+  assert.equal((await lab.status('fleet-twin'))?.duplicate, false)
+  const state = await original.sh('tar -c --exclude control .farhand-fleet | base64')
+  await copy.sh('base64 -d | tar -x && sh .farhand-fleet/*/machine.sh start', { input: state })
+  await waitFor('the flag', async () => (await lab.status('fleet-twin'))?.duplicate)
+  await Promise.all([original.sh(LEAVE), copy.sh(LEAVE)])
+})
+
+test('machines spread over relays, and pass over one that is down', async () => {
+  const second = await lab.relay('second')
+  await lab.farhand('relay', 'add', `root@${second.address}`, '--short-url', 'join.example.com/')
+  const { relay, lines } = await lab.call('invite')
+  assert.equal(relay, 'second')
+  assert.match(lines.short!, /^curl -fsS https:\/\/join\.example\.com\/[\w-]{22}\/join \| bash$/)
+  await lab.enrol(await lab.machine('far'))
+  assert.equal((await lab.status('fleet-far'))?.relay, 'second')
+  await second.reboot()
+  assert.equal((await lab.status('fleet-far'))?.online, false)
+  assert.equal((await lab.call('invite')).relay, vps.name)
+})
