@@ -65,7 +65,11 @@ export class BatchPlanner {
     const remove = first ? this.#changes.remove.toSorted(byName).reverse() : []
     const folders = new Set([...moves, ...remove].map(({ name }) => parentOf(name))).add('')
     for (const folder of folders) this.#disturbed.add(folder)
-    for (const entry of entries) if (isLocked(entry)) this.#disturbed.add(entry.name)
+    for (const entry of entries) {
+      if (isLocked(entry)) this.#disturbed.add(entry.name)
+      // tar makes links that point outwards last of all.
+      if (/^\/|\.\./.test(entry.target ?? '')) this.#disturbed.add(parentOf(entry.name))
+    }
 
     const root = this.#source.entries.get('')
     const files = entries.filter(({ type }) => type === 'file')

@@ -15,7 +15,7 @@ export interface SyncRules {
   /** Whether each side may be changed. */
   writable: Pair<boolean>
   mayDelete: boolean
-  /** Files that look changed on both sides, but hold the same bytes. */
+  /** Those of the doubtful files that do hold the same bytes. */
   identical: Set<string>
 }
 
@@ -68,9 +68,9 @@ export class SyncPlan {
     const changed = BOTH.filter((index) => isChanged(entries[index], this.#before, index))
     const [only] = changed
     if (only === undefined) return this.#compareModes(entries)
-    if (changed.length === 1) return this.#offer('send', entries[only], only)
     const same = a.type === 'file' ? this.#rules.identical.has(a.name) : sameContent(a, b)
     if (same) this.agreed.set(a.name, entries)
+    else if (changed.length === 1) this.#offer('send', entries[only], only)
     else
       this.#conflict(
         a,
@@ -130,13 +130,14 @@ export class SyncPlan {
   }
 }
 
-/** Files that only their bytes can tell apart from a conflict. */
+/** Files that look changed, yet may hold the same bytes on both sides. */
 export function doubtfulFiles(sides: Pair<Side>, before: Agreement): Pair<Entry>[] {
   const doubtful: Pair<Entry>[] = []
   for (const a of sides[0].tree.entries.values()) {
     const b = sides[1].tree.entries.get(a.name)
     if (a.type !== 'file' || b?.type !== 'file' || a.size !== b.size) continue
-    if (isChanged(a, before, 0) && isChanged(b, before, 1)) doubtful.push([a, b])
+    const changes = Number(isChanged(a, before, 0)) + Number(isChanged(b, before, 1))
+    if (changes === 2 || (changes === 1 && sameContent(a, b))) doubtful.push([a, b])
   }
   return doubtful
 }

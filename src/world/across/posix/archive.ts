@@ -31,6 +31,8 @@ export async function* archiveOf(
     hold(...headerOf(member, fractionalTimes))
   }
 
+  const folders = batch.staged.filter(({ type }) => type === 'folder')
+  for (const folder of folders) begin(folder, '5')
   for await (const parcel of parcels) {
     if ('sameAs' in parcel) {
       begin(parcel.entry, '1', stagedName(parcel.sameAs))
@@ -45,9 +47,10 @@ export async function* archiveOf(
     hold(paddingAfter(parcel.entry.size))
     if (heldBytes >= CHUNK_BYTES) yield flush()
   }
-  // Links follow files, so that no file is written through one. Folders come last, to keep times.
+  // Links follow files, so that no file is written through one.
   for (const link of batch.staged) if (link.type === 'link') begin(link, '2', link.target)
-  for (const entry of batch.staged.toReversed()) if (entry.type === 'folder') begin(entry, '5')
+  // Folders come again, as filling them has changed their times.
+  for (const folder of folders) begin(folder, '5')
   const whole: Member = { name: 'whole', kind: '0', mode: 0o600, size: 0, mtimeMs: 1e12 }
   hold(...headerOf(whole, false), END_OF_ARCHIVE)
   yield flush()

@@ -54,7 +54,8 @@ describe() {
   # shellcheck disable=SC2016
   links='for link; do stat "$flag" "$format" "$link" && { readlink "$link"; printf "\0"; }; done'
   export flag format
-  find "$@" \( -type l -exec sh -c "$links" sh {} + -o -exec stat "$flag" "$format" {} + \)
+  # No parentheses here: BusyBox never runs an "-exec +" within them.
+  find "$@" -type l -exec sh -c "$links" sh {} + -o -exec stat "$flag" "$format" {} +
 }
 
 # Arguments: the state folder, a child to prefer if the root is a folder, find's tests for excludes.
@@ -73,6 +74,8 @@ scan() {
     describe "./${real##*/}"
   elif next=${rest#/} && [ -d "./${next%%/*}" ]; then
     fail "$real: permission denied"
+  else
+    printf 'absent, '
   fi
   printf end
 }
@@ -108,8 +111,8 @@ unpack() {
   enter "$root"
   stage=${root%/}/$1
   [ -w . ] || fail "$root: this folder is not writable"
-  trap 'rm -rf -- "$stage"' EXIT
-  trap 'exit 1' HUP INT PIPE TERM
+  trap unstage EXIT
+  trap 'unstage; exit 1' HUP INT PIPE TERM
   mkdir -m 700 -- "$stage"
   tar "-xpo$2f" - -C "$stage"
   [ -e "$stage/whole" ] || fail 'the transfer was cut short'
@@ -136,7 +139,9 @@ absent() {
   done
 }
 
+# From here on, Stop no longer interrupts.
 unstage() {
+  trap '' HUP INT PIPE TERM
   rm -rf -- "$stage"
   trap - EXIT
 }

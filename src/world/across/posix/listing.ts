@@ -28,8 +28,10 @@ export function parseListing(
   const root = shownName(head[3]!)
   if (posix.resolve(root) !== root) throw new Error(`${machine}:${root} leads nowhere.`)
 
+  const tree = { root, stateDir: shownName(head[2]!) || undefined, clockMs: Number(head[1]) * 1000 }
   const entries = new Map<string, Entry>()
   let at = head[0].length
+  if (text.slice(at) === 'absent, end') return { ...tree, entries }
   const take = (expression: RegExp): RegExpExecArray => {
     expression.lastIndex = at
     const match = expression.exec(text)
@@ -49,7 +51,7 @@ export function parseListing(
     if (entries.set(name, entry).size > MAX_ENTRIES) throw tooManyEntries(`${machine}:${root}`)
   }
 
-  const tree = { root, stateDir: shownName(head[2]!) || undefined, clockMs: Number(head[1]) * 1000 }
+  if (entries.size === 0) throw refuse('no entries')
   if (entries.size === 1 && !entries.has('')) {
     const [only] = entries.values()
     return { ...tree, entries: new Map([['', { ...only!, name: '' }]]) }

@@ -52,12 +52,16 @@ export class CopyScript {
     })
     // Callers look at it once the streams have settled, and it tells why they failed.
     ended.catch(() => {})
-    process.stdin!.on('error', () => {})
+
     return {
       stdin: process.stdin!,
       stdout: process.stdout!,
       ended,
-      stop: () => process.terminate(),
+      stop() {
+        process.terminate()
+        // Unread output would keep the channel open.
+        process.stdout!.destroy()
+      },
     }
   }
 

@@ -73,23 +73,23 @@ export class PosixSite implements Site {
     const call: Call = { action: 'pack', args: [root, compressed ? 'z' : ''], signal }
     const awaited = new Map(files.map((file) => [file.name, file]))
     const source = await this.#pack(call, namesOf(files), small)
-    let ending: Ending | undefined
-    try {
-      yield* parcelsOf(
-        compressed ? source.stdout.compose(createGunzip(ZLIB)) : source.stdout,
-        awaited,
-      )
-      ending = await source.ended
-    } catch (error) {
+    const explain = async (error: unknown): Promise<never> => {
       source.stop()
-      ending = await source.ended
+      const ending = await source.ended
       if (ending.errors.length > 0) throw this.#script.errorOf(ending)
       if (!(error instanceof BrokenArchive)) throw error
       throw new Error(`${this.name} sent a bad archive: ${error.message}.`, { cause: error })
-    } finally {
-      if (ending === undefined) source.stop()
     }
-    this.#checkPacked(files, awaited, ending)
+    const archive = compressed ? source.stdout.compose(createGunzip(ZLIB)) : source.stdout
+    try {
+      for await (const parcel of explained(parcelsOf(archive, awaited), explain)) {
+        if ('sameAs' in parcel || Buffer.isBuffer(parcel.content)) yield parcel
+        else yield { ...parcel, content: explained(parcel.content, explain) }
+      }
+      this.#checkPacked(files, awaited, await source.ended)
+    } finally {
+      source.stop()
+    }
   }
 
   async write(batch: Batch, parcels: AsyncIterable<Parcel>, signal?: AbortSignal): Promise<void> {
@@ -129,7 +129,7 @@ export class PosixSite implements Site {
     compressed: boolean,
   ): Promise<Ending> {
     const { stdin, stdout, ended, stop } = this.#script.open(call)
-    stdout.on('error', () => {}).resume()
+    stdout.resume()
     stdin.write(steps)
     let sourceFailure: { error: unknown } | undefined
     // A failing source only ends the input: the far side then finds the archive cut, and cleans up.
@@ -183,6 +183,18 @@ interface Packing {
 }
 
 const FOLDERS = ['-type', 'd']
+
+/** A stream that breaks says little; how its program ended says why. */
+async function* explained<Item>(
+  items: AsyncIterable<Item>,
+  explain: (error: unknown) => Promise<never>,
+): AsyncGenerator<Item> {
+  try {
+    yield* items
+  } catch (error) {
+    await explain(error)
+  }
+}
 
 function namesOf(files: Entry[]): Buffer {
   return Buffer.from(files.map(({ name }) => `./${name}\0`).join(''), 'latin1')
