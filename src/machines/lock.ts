@@ -13,7 +13,8 @@ const ABANDONED_MS = 30_000
  * only an empty folder can be removed, so two processes that both find it stale cannot both win.
  */
 export async function withLock<Result>(lock: string, action: () => Result): Promise<Result> {
-  for (;;) {
+  const deadline = performance.now() + 2 * ABANDONED_MS
+  while (performance.now() < deadline) {
     const owner = `${process.pid}_${Date.now()}_${randomUUID()}`
     if (acquire(lock, owner)) {
       try {
@@ -26,6 +27,7 @@ export async function withLock<Result>(lock: string, action: () => Result): Prom
     if (holder === undefined || isAbandoned(holder)) release(lock, holder)
     await delay(2 + Math.random() * 10)
   }
+  throw new Error(`Cannot lock ${lock}: if no other farhand or dsh is busy, delete it.`)
 }
 
 export function isRunning(pid: number): boolean {

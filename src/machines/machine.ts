@@ -1,4 +1,5 @@
 import { homedir } from 'node:os'
+import { resolve } from 'node:path'
 import { checkSshArgs, splitWords } from '../ssh/command-line.ts'
 import type { SshTarget } from '../ssh/target.ts'
 
@@ -78,6 +79,9 @@ export function parseGivenSettings(raw: unknown): Partial<MachineSettings> {
 /** Names appear in `name:/path`, in ssh_config and on command lines. */
 export function parseMachineName(raw: unknown): string {
   const name = typeof raw === 'string' ? raw.trim().normalize() : ''
+  if (name.toLowerCase() === 'hub') {
+    throw new MachineError('`hub` stands for this computer: choose another name.')
+  }
   if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u.test(name)) return name
   throw new MachineError(
     `${JSON.stringify(raw)} cannot name a machine: use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.`,
@@ -123,8 +127,13 @@ function parseSshArgs(value: unknown): string[] {
   if (!Array.isArray(words) || words.length > 256 || !words.every(isWord)) {
     throw expected('a list of ssh options, such as ["-p", "2222"]', value)
   }
-  // No shell has seen these, and ssh does not expand `~` after -F.
-  return checkSshArgs(words.map(String)).map((word) => word.replace(/^~(?=[\\/])/, homedir))
+  const args = checkSshArgs(words.map(String))
+  return args.map((word, at) => (/^-[Fi]$/.test(args[at - 1] ?? '') ? absoluteFile(word) : word))
+}
+
+/** No shell has seen the path, and dsh changes its directory. ssh expands `%d` and `${HOME}`. */
+function absoluteFile(path: string): string {
+  return /^(none$|[%$]|~[^\\/])/.test(path) ? path : resolve(path.replace(/^~/, homedir))
 }
 
 function parseBoolean(value: unknown): boolean {

@@ -5,8 +5,8 @@ import { text } from 'node:stream/consumers'
 
 const prompt = import.meta.url.endsWith('?preloaded') ? promptOfBareNode() : process.argv[2]
 if (prompt !== undefined) {
-  // "Touch your security key" and the like need no answer.
-  if (process.env.SSH_ASKPASS_PROMPT === 'none') process.exit(0)
+  // No login waits on a notice ("touch your security key") or an offer ("add key to agent?").
+  if (['none', 'confirm'].includes(process.env.SSH_ASKPASS_PROMPT)) process.exit(1)
   const socket = connect(process.env.FARHAND_ASKPASS_SOCKET)
   socket.write(`${JSON.stringify({ token: process.env.FARHAND_ASKPASS_TOKEN, prompt })}\n`)
   const answer = await text(socket).catch(() => '')

@@ -63,15 +63,18 @@ export function splitWords(line: string): string[] {
   if (line.length > MAX_LINE_LENGTH) {
     throw new Error(`The command is longer than ${MAX_LINE_LENGTH} characters.`)
   }
-  const pieces = /(\s+)|'([^']*)'|"((?:\\"|[^"])*)"|\\([ '"])|(['"])|([^])/g
+  const pieces = /\\\r?\n|(\s+)|'([^']*)'|"((?:\\"|[^"])*)"|\\([ '"])|(['"])|([^])/g
   const words: string[] = []
   let inWord = false
-  for (const match of line.replaceAll(/\\\r?\n/g, '').matchAll(pieces)) {
-    const [, blank, single, double, escaped, unclosed, plain = ''] = match
+  for (const match of line.matchAll(pieces)) {
+    const [, blank, single, double, escaped, unclosed, plain] = match
     if (unclosed) throw new Error(`The command has a ${unclosed} that is never closed.`)
     const text = single ?? double?.replaceAll('\\"', '"') ?? escaped ?? plain
-    if (!blank) words.push((inWord ? words.pop() : '') + text)
-    inWord = !blank
+    if (blank) inWord = false
+    // What is left is a line continuation, which joins and adds nothing.
+    if (text === undefined) continue
+    words.push((inWord ? words.pop() : '') + text)
+    inWord = true
   }
   return words
 }

@@ -1,5 +1,4 @@
 import { execFile } from 'node:child_process'
-import { readFile } from 'node:fs/promises'
 import { lastLine } from '../printable.ts'
 import { cannotRunSsh, SshError } from './errors.ts'
 import type { SshTarget } from './target.ts'
@@ -8,8 +7,8 @@ import type { SshTarget } from './target.ts'
 export interface SshConfig {
   /** By lower-case keyword. Of a repeated keyword, the last value. */
   options: ReadonlyMap<string, string>
-  /** The files that ssh read of its own accord, rather than through Include. */
-  files: readonly string[]
+  /** What ssh logged while it read its files. */
+  debugLog: string
 }
 
 type ConfigQuery = Pick<SshTarget, 'name' | 'login' | 'sshArgs' | 'connectTimeoutSeconds'>
@@ -21,7 +20,7 @@ export function resolveSshConfig(target: ConfigQuery, signal?: AbortSignal): Pro
   return new Promise((resolve, reject) => {
     const options = { timeout, signal, windowsHide: true, maxBuffer: 64 << 20 }
     execFile('ssh', args, options, (error, stdout, stderr) => {
-      if (!error) resolve({ options: parseOptions(stdout), files: topLevelFiles(stderr) })
+      if (!error) resolve({ options: parseOptions(stdout), debugLog: stderr })
       else if (signal?.aborted) reject(signal.reason)
       else if (typeof error.code === 'string') reject(cannotRunSsh(target.name, error))
       else reject(badConfig(target, error.killed ? 'a Match exec command hangs' : fault(stderr)))
@@ -29,27 +28,9 @@ export function resolveSshConfig(target: ConfigQuery, signal?: AbortSignal): Pro
   })
 }
 
-/**
- * The same configuration, but sending no environment. Only a later line can take a SendEnv back,
- * and ssh reads its command line first, so this has to be a file.
- */
-export async function withoutSendEnv(config: SshConfig): Promise<Buffer> {
-  const texts = await Promise.all(config.files.map((file) => readFile(file)))
-  const endOfFile = Buffer.from('\nMatch all\n')
-  return Buffer.concat([...texts.flatMap((text) => [text, endOfFile]), Buffer.from('SendEnv -*\n')])
-}
-
 function parseOptions(stdout: string): Map<string, string> {
   const lines = [...stdout.matchAll(/^(\S+) (.*)$/gm)]
   return new Map(lines.map(([, keyword = '', value = '']) => [keyword.toLowerCase(), value]))
-}
-
-function topLevelFiles(debugLog: string): string[] {
-  const named = (pattern: RegExp): Set<string> =>
-    new Set([...debugLog.matchAll(pattern)].map(([, file = '']) => file))
-  const read = named(/^debug1: Reading configuration data (.*)$/gm)
-  const included = named(/^debug3: .* Including file (.*) depth \d+/gm)
-  return [...read].filter((file) => !included.has(file))
 }
 
 function fault(stderr: string): string {

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { writeFile } from 'node:fs/promises'
+import { writeFileSync } from 'node:fs'
 import { isIPv6 } from 'node:net'
 import { promisify } from 'node:util'
 import {
@@ -11,11 +11,12 @@ import {
 } from './arguments.ts'
 import type { Asker } from './askpass.ts'
 import type { Channel, ChannelStart } from './channel.ts'
-import { resolveSshConfig, withoutSendEnv, type SshConfig } from './config.ts'
+import { resolveSshConfig, type SshConfig } from './config.ts'
 import { diagnoseLogin, diagnoseStartUp } from './diagnosis.ts'
 import { SshError } from './errors.ts'
 import { Interview } from './interview.ts'
 import { Launcher } from './launcher.ts'
+import { configWithoutSendEnv } from './send-env.ts'
 import type { SshTarget } from './target.ts'
 
 export type { Channel, ChannelStart, SshTarget }
@@ -32,6 +33,7 @@ export class SshConnection {
   readonly #interview: Interview
   /** The master's socket, when there is a master. */
   readonly #socket: string | undefined
+  #ownConfig: Buffer | undefined
   #first!: Channel
   #furtherLogins: Promise<unknown> = Promise.resolve()
   #furtherLoginRefused = false
@@ -103,9 +105,7 @@ export class SshConnection {
 
   async #logIn(start: ChannelStart): Promise<void> {
     await this.#launcher.listen()
-    if (this.config.options.has('sendenv')) {
-      await writeFile(this.#launcher.path('config'), await withoutSendEnv(this.config))
-    }
+    this.#ownConfig = await configWithoutSendEnv(this.config, this.target.sshArgs)
     const control = this.#socket
       ? masterOptions(this.#socket)
       : standaloneOptions(this.target, this.config)
@@ -122,6 +122,7 @@ export class SshConnection {
   /** One at a time, so that a refusal is met once and sshd's MaxStartups never. */
   #logInAgain(options: string[], start: ChannelStart): ReturnType<Launcher['launch']> {
     const login = this.#furtherLogins.then(async () => {
+      this.#launcher.assertOpen()
       if (this.#interview.usedOneTimeCode || this.#furtherLoginRefused) throw this.#noChannel()
       const control = standaloneOptions(this.target, this.config)
       try {
@@ -144,11 +145,14 @@ export class SshConnection {
 
   #loginArguments(options: string[], { command }: ChannelStart): string[] {
     const { target, config } = this
+    const configFile = this.#launcher.path('config')
+    // Written each time, since a connection may last longer than files in /tmp do.
+    if (this.#ownConfig) writeFileSync(configFile, this.#ownConfig)
     return [
       ...options,
       ...loginOptions(target, config),
       ...target.sshArgs,
-      ...(config.options.has('sendenv') ? ['-F', this.#launcher.path('config')] : []),
+      ...(this.#ownConfig ? ['-F', configFile] : []),
       '--',
       target.login,
       ...(command ? [command] : []),

@@ -11,8 +11,8 @@ const NOUNS: Record<Question['kind'], string> = {
 }
 
 /**
- * ssh passes nothing but the text. Its own prompts are known by how they start, which a server
- * cannot imitate. What is not recognised counts as a code: asked, and never remembered.
+ * ssh passes nothing but the text. Its own prompts are known by how they start, which since 8.5
+ * a server cannot imitate. What is not recognised counts as a code: asked, and never remembered.
  */
 export function promptKind(prompt: string): Question['kind'] {
   if (/^(The authenticity of host|Warning: the \S+ host key for)/.test(prompt)) return 'host-key'
@@ -82,9 +82,7 @@ export class Interview {
       passphrase: 'load the key with `ssh-add`',
       code: 'set `multiplex: false` to share a ControlMaster that you have opened',
     }[kind as 'password' | 'passphrase' | 'code']
-    const message = this.#asker
-      ? `${name} needs ${NOUNS[kind]} and none was given: connect again to answer, or ${fix}.`
-      : `${name} needs ${NOUNS[kind]} and there is nobody to ask: run this in a terminal or in dsh web, or ${fix}.`
+    const message = `${name} needs ${NOUNS[kind]} and nobody gave one: connect from a terminal or dsh web to answer, or ${fix}.`
     return new SshError('needs-person', message)
   }
 }

@@ -42,7 +42,7 @@ export class Launcher {
   async launch(launch: Launch): Promise<{ channel: SshChannel; log: string }> {
     const { args, start, interview, isMaster = false } = launch
     start.signal?.throwIfAborted()
-    this.#assertOpen()
+    this.assertOpen()
     const attempt = new Attempt(this.#target.connectTimeoutSeconds * 1000)
     const logFile = this.path(`log-${this.#launches++}`)
     const child = this.#scratch.spawnSsh(['-E', logFile, ...args], {
@@ -75,7 +75,7 @@ export class Launcher {
     if (ready && CHANGED_HOST_KEY.test(output)) attempt.fail(hostKeyChanged(this.#target, output))
     if (ready && !attempt.failure && !attempt.timedOut) return { channel, log }
     if (attempt.failure) throw attempt.failure.reason
-    this.#assertOpen()
+    this.assertOpen()
     const failure = { log, output, timedOut: attempt.timedOut, exitCode: child.exitCode }
     const error = launch.diagnose(this.#target, failure)
     throw (error.kind === 'refused-login' && interview?.lockedKey) || error
@@ -92,7 +92,7 @@ export class Launcher {
     rm(logFile, { force: true }).catch(() => {})
   }
 
-  #assertOpen(): void {
+  assertOpen(): void {
     if (!this.#disposal) return
     throw new SshError(
       'unreachable',

@@ -136,6 +136,16 @@ test("SendEnv sends nothing of the hub's, while SetEnv and a proxy's environment
   }
 })
 
+test('SendEnv is also taken back from a config whose path is long and not ASCII', async (t) => {
+  setEnv(t, { HUB_SECRET: 'hub-secret' })
+  for (const name of ['张三 back\\123slash', '家'.repeat(80)]) {
+    const file = join(tempFolder(), name)
+    writeFileSync(file, `SendEnv HUB_*\n${readFileSync(machine.sshConfig, 'utf8').trimEnd()}`)
+    const { first } = await dial(t, { ...machine.target, sshArgs: ['-F', file] })
+    assert.equal(await finish(first, 'echo "[$HUB_SECRET]"'), '[]\n')
+  }
+})
+
 test('a slow proxy is waited for, up to the deadline', async (t) => {
   const proxy = (seconds) =>
     `ProxyCommand sh -c 'sleep ${seconds}; exec ssh -F ${machine.sshConfig} -W %h:%p devbox'`

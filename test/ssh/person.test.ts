@@ -61,7 +61,7 @@ test('with no answer, no password is tried', async () => {
   const before = failedPasswords()
   const nobody = await dialFailure(passworded.target)
   assert.deepEqual([nobody.kind, nobody.retryable], ['needs-person', false])
-  assert.match(nobody.message, /devbox needs a password and there is nobody to ask.*ssh-copy-id/)
+  assert.match(nobody.message, /devbox needs a password and nobody gave one.*ssh-copy-id/)
   assert.equal((await dialFailure(passworded.target, answering())).kind, 'needs-person')
   assert.equal(failedPasswords(), before)
 })
@@ -134,10 +134,7 @@ test('a locked key is asked about once, or passed over for one that works', asyn
   const asker = answering('open sesame')
   await (await dial(t, target, asker)).open(SHELL)
   assert.deepEqual(asker.kinds(), ['passphrase'])
-  assert.match(
-    (await dialFailure(target)).message,
-    /passphrase and there is nobody to ask.*ssh-add/,
-  )
+  assert.match((await dialFailure(target)).message, /passphrase and nobody gave one.*ssh-add/)
   await dial(t, configured(keyed, `IdentityFile ${key}`))
 })
 

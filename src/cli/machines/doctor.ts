@@ -1,0 +1,74 @@
+import { splitAddress } from '../../machines/address.ts'
+import { parseMachineSettings, type Machine } from '../../machines/machine.ts'
+import type { Machines } from '../../machines/registry.ts'
+import { SshError } from '../../ssh/errors.ts'
+import { examine, type Finding } from '../../world/doctor.ts'
+import { inSession } from '../across/session.ts'
+import { defineCommand, UsageError } from '../command.ts'
+import { parseAssignments } from './assignments.ts'
+
+const MARKS = { ok: 'ok  ', warning: 'warn', error: 'FAIL' }
+const TOPIC_WIDTH = 'round-trip'.length
+
+export const doctor = defineCommand({
+  usage: '[<machine>] [--set <key=value>] [-- <ssh options>]',
+  help: `
+Checks ssh, the login, the shell, the tools, the sandbox and the round trip, and says what to do
+about each finding. The machine is a name, an ssh alias or user@host; without one, the default.
+The status is 1 if a layer fails, and 0 if there are only warnings.
+
+  --set <key=value>   Try a setting without saving it; see \`farhand set --help\``,
+  options: { set: { type: 'string', multiple: true, default: [] } },
+  operands: [0, 1],
+  takesRest: true,
+  run: ({ values, operands: [typed], rest, json, report }) =>
+    inSession(async ({ machines, worlds, signal }) => {
+      const settings = {
+        ...(rest.length > 0 && { sshArgs: rest }),
+        ...parseAssignments(values.set),
+      }
+      const machine = await machineToExamine(machines, typed, settings)
+      signal.addEventListener('abort', () => void worlds.closeAll())
+      const findings: Finding[] = []
+      for await (const finding of examine(worlds.get(machine))) {
+        signal.throwIfAborted()
+        findings.push(finding)
+        if (!json) report(finding, describe(finding))
+      }
+      const healthy = findings.every(({ level }) => level !== 'error')
+      const verdict = healthy
+        ? `\n${machine.name} is ready: farhand run ${machine.name}:<folder> "<task>"`
+        : ''
+      report({ machine: machine.name, ok: healthy, findings }, verdict)
+      return healthy ? 0 : 1
+    }),
+})
+
+async function machineToExamine(
+  machines: Machines,
+  typed: string | undefined,
+  settings: Record<string, unknown>,
+): Promise<Machine> {
+  const name = typed === undefined ? machines.default?.name : withoutPath(typed)
+  if (name === undefined) throw new UsageError('Name a machine, an ssh alias or user@host.')
+  try {
+    return await machines.resolve(name, settings)
+  } catch (error) {
+    if (!(error instanceof SshError)) throw error
+    // ssh cannot even say who this is, which the first check will report.
+    return { ...parseMachineSettings({ ...settings, login: name }), id: '', name, source: 'ad-hoc' }
+  }
+}
+
+/** People paste the `host:/path` that failed. */
+function withoutPath(typed: string): string {
+  const address = splitAddress(typed)
+  return address && /^[/~]/.test(address.path) && !typed.startsWith('ssh://')
+    ? address.login
+    : typed
+}
+
+function describe({ level, topic, text, fix }: Finding): string {
+  const head = `${MARKS[level]}  ${topic.padEnd(TOPIC_WIDTH)}  `
+  return head + text + (fix ? `\n${' '.repeat(head.length)}${fix}` : '')
+}

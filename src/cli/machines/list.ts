@@ -1,0 +1,51 @@
+import type { MachineView } from '../../fleet/overview.ts'
+import { Machines } from '../../machines/registry.ts'
+import { defineCommand } from '../command.ts'
+import { fleetListing } from '../fleet/listing.ts'
+import { table } from '../output.ts'
+
+const NONE =
+  'There are no machines yet: save one with `farhand add`, or enrol one with `farhand invite`.'
+
+export const list = defineCommand({
+  usage: '',
+  help: `
+Lists the saved and the enrolled machines, with * by the default one, and Fleet's open requests.
+Only enrolled machines are probed; \`farhand doctor\` checks any other.`,
+  async run({ report }) {
+    const { notes = [], machines: views = [], ...fleet } = (await fleetListing()) ?? {}
+    const enrolled = new Map(views.map((view) => [view.id, view]))
+    const machines = new Machines()
+    const defaultId = machines.default?.id
+    const rows = machines.list().map(({ id, name, source, login, sshArgs }) => ({
+      ...enrolled.get(id),
+      ...{ id, name, source, login, sshArgs, default: id === defaultId },
+    }))
+
+    const lines = rows.map(({ id, name, login, sshArgs }) => {
+      const view = enrolled.get(id)
+      const label = id === defaultId ? `${name} *` : name
+      return view ? [label, ...describe(view)] : [label, [login, ...sshArgs].join(' ')]
+    })
+    const heading = ['NAME', 'LOGIN', ...(views.length > 0 ? ['OS', 'STATUS'] : [])]
+    const text = [rows.length > 0 ? table([heading, ...lines]) : NONE, notes.join('\n')]
+    report({ machines: rows, ...fleet }, text.join('\n\n').trimEnd())
+  },
+})
+
+function describe({
+  user,
+  hostname,
+  relay,
+  os,
+  online,
+  roundTripMs,
+  lastSeen,
+}: MachineView): string[] {
+  const seen = lastSeen === undefined ? '' : `, last seen ${new Date(lastSeen).toLocaleString()}`
+  return [
+    `${user}@${hostname} via ${relay}`,
+    os,
+    online ? `online, ${roundTripMs} ms` : `offline${seen}`,
+  ]
+}

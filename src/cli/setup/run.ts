@@ -1,0 +1,50 @@
+import { once } from 'node:events'
+import { existsSync } from 'node:fs'
+import { constants } from 'node:os'
+import { join } from 'node:path'
+import { text } from 'node:stream/consumers'
+import { parseAddress } from '../../machines/address.ts'
+import { defineCommand, UsageError } from '../command.ts'
+import { DSH_OPTION, DshProgram } from './dsh.ts'
+import { PACKAGE_NAME, profileFolder } from './profile.ts'
+
+const PROFILE = 'headless'
+const PATCH = 'patches/workspace-on-machine.patch.yml'
+
+export const run = defineCommand({
+  usage: '<machine>:<folder> <task> [--dsh "<command>"]',
+  help: `
+Runs dsh once, with that folder as its workspace, and prints the answer. The machine is a name, an
+ssh alias or user@host. The status is dsh's own.
+
+  --dsh "<command>"   How you start dsh, if it is neither on PATH nor the one that you last started
+
+  farhand run devbox:/srv/app "run the tests, and fix what fails"`,
+  options: DSH_OPTION,
+  operands: [2, Infinity],
+  async run({ values, operands: [address = '', ...words], json, report }) {
+    parseAddress(address)
+    const task = words.join(' ')
+    if (task.trim() === '') throw new UsageError('The task is empty.')
+    const patch = join(profileFolder(PROFILE), 'node_modules', PACKAGE_NAME, PATCH)
+    if (!existsSync(patch)) {
+      throw new Error(`The plugin is not in dsh's ${PROFILE} profile yet: run \`farhand setup\`.`)
+    }
+
+    // dsh's launcher and its app each take one `--`, and the task may start with a dash.
+    const args = ['--profile', PROFILE, '--patch', patch, '--', '--', task]
+    const child = await new DshProgram(values.dsh).start(args, {
+      env: { ...process.env, FARHAND_WORKSPACE: address },
+      stdio: ['inherit', json ? 'pipe' : 'inherit', 'inherit'],
+    })
+    // A terminal sends Ctrl-C to dsh too, and a second one would cut its clean-up short.
+    process.on('SIGINT', () => process.stdin.isTTY || child.kill('SIGINT'))
+    for (const signal of ['SIGTERM', 'SIGHUP'] as const)
+      process.on(signal, () => child.kill(signal))
+
+    const [answer] = await Promise.all([child.stdout && text(child.stdout), once(child, 'close')])
+    const exitCode = child.exitCode ?? 128 + constants.signals[child.signalCode ?? 'SIGKILL']
+    if (json) report({ answer: answer?.trimEnd(), exitCode }, '')
+    return exitCode
+  },
+})
