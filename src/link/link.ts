@@ -210,7 +210,10 @@ export class Link extends EventEmitter<LinkEvents> {
 
 /** Trying again unasked could get the account banned, or nag someone who has just said no. */
 function needsPerson(error: Error): boolean {
-  return error instanceof SshError && ['refused-login', 'needs-person'].includes(error.kind)
+  return (
+    error instanceof SshError &&
+    ['refused-login', 'needs-person', 'host-key-unknown'].includes(error.kind)
+  )
 }
 
 function since(time: number): number {

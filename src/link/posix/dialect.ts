@@ -44,7 +44,7 @@ export const posixDialect: Dialect = {
   ): { start: ChannelStart; launchLine: Buffer } {
     // A terminal echoes and cuts long lines, so the line waits until it has been made raw.
     const marker = launch.mark.replaceAll(/\W/g, '')
-    const makeRaw = `modes=$(stty -g); stty raw -echo; printf ${marker}`
+    const makeRaw = `stty raw -echo; printf ${marker}`
     return {
       start: { command: `exec /bin/sh -c '${makeRaw}; ${RUN_LINE}'`, input: '', marker, tty: true },
       launchLine: launchLine('terminal', launch, [rows, cols]),

@@ -73,7 +73,11 @@ op_look() {
     for path; do checksum "${path#yes}" || echo; done ;;
   esac
   for path; do
-    case $path in yes*) part && { head -c "$max_bytes" "${path#yes}" && part || part failed; } ;; esac
+    case $path in yes*)
+      part
+      if head -c "$max_bytes" "${path#yes}"; then part; else part failed; fi
+      ;;
+    esac
   done
 }
 

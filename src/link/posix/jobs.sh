@@ -10,8 +10,9 @@ capture() {
   while true >>"$segment"; do
     lost=0
     if copied=$(dd bs=65536 count=256 2>&1 >>"$segment"); then
-      partial=${copied#*+}
-      [ $((${copied%%+*} + ${partial%% *})) -eq 256 ] || break
+      # Fewer reads than asked for means the end. They are counted as "whole+partial records in".
+      reads=${copied%% records in*}
+      [ $((${reads##*[!0-9+]})) -eq 256 ] || break
     else
       lost=1 # the disk is full: a gap in the offsets tells the hub
     fi
@@ -34,7 +35,8 @@ in_background() {
 # job outSpill outKeep errSpill errKeep cwd environment argv held stdin, then op_look's arguments.
 # Replies with the supervisor's first line. Frames named after the job follow when it ends.
 op_spawn() {
-  [ -d "$control" ] || open_state "$state_root"
+  # Something may have cleared out the temp folder.
+  [ -z "$control" ] || [ -d "$control" ] || { claim_state && keep_warden; }
   if [ -n "$control" ] && echo >"$control/$1.job" && true >"$output/$1.stdout" 2>"$output/$1.stderr"; then
     part "$output"
     start_job "$@" 6>&1 | {
@@ -80,14 +82,14 @@ op_job() {
     [ ! -e "$record" ] || records="$records ${record#"$control/$1."}"
   done
   part "$records"
-  if read -r root <"$control/$1.pid" && kill -s 0 -- "-$root"; then part "$root"; else part; fi
+  if read -r root <"$control/$1.pid" && kill -0 "-$root"; then part "$root"; else part; fi
   print_output "$output/$1.stdout" "$2" "$3"
   print_output "$output/$1.stderr" "$4" "$5"
   shift 5
   op_look "$@"
 }
 
-# An offset and bytes for each segment, then an empty part.
+# For each segment: its offset, how much of it is skipped, and the rest. Then an empty part.
 print_output() {
   for segment in "$1" "$1".*; do
     [ -f "$segment" ] || continue
@@ -98,7 +100,8 @@ print_output() {
     [ "$skip" -ge $((size - $3)) ] || skip=$((size - $3))
     [ "$skip" -ge 0 ] || skip=0
     [ "$skip" -le "$((size))" ] || continue
-    part $((offset + skip))
+    part "$offset"
+    part "$skip"
     part
     if [ "$skip" -eq "$((size))" ]; then
       continue

@@ -50,8 +50,8 @@ op_ping() { :; }
 retire() {
   [ -n "$1" ] && [ "$3" = "$boot" ] || return 0
   case $(started "$1") in '' | "$2") ;; *) return 0 ;; esac
-  kill -s HUP -- "-$1" "$1"
-  [ -z "$(started "$1")" ] || kill -s KILL "$1"
+  kill -HUP "-$1" "$1"
+  [ -z "$(started "$1")" ] || kill -KILL "$1"
 }
 
 # session tick ticks stateRoot oldPid oldStart oldBoot
@@ -81,12 +81,12 @@ serve() {
   [ -z "${BASH_VERSION-}" ] || export -n SHELLOPTS BASHOPTS
   unset -f cd stat cat head tail dd mv rm ln mkdir chmod find wc env kill printf echo read sleep
   exec 2>/dev/null
-  taking_turns='' control='' output=''
   printf '%s(environment' "$mark"
   part
   PATH=$PATH:/usr/bin:/bin env -0 || PATH=$PATH:/usr/bin:/bin env
   printf '%s)%s' "$mark" "$mark"
 
+  taking_turns='' control='' output='' warden=''
   unset CDPATH IFS QUOTING_STYLE POSIXLY_CORRECT
   export LC_ALL=C TZ=UTC0 PATH="/usr/bin:/bin:/usr/sbin:/sbin:$PATH"
   account_umask=$(umask)
@@ -101,6 +101,6 @@ serve() {
     tools=busybox
   fi
   # Watchers go with the lane. What must outlive it ignores HUP.
-  trap 'kill -s HUP -- "-$$"' EXIT
+  trap 'kill -HUP "-$$"' EXIT
   trap exit PIPE
 }

@@ -7,12 +7,9 @@
 open_state() {
   state_kept='' host=$(uname -n)
   for base in "${1%/*}" /var/tmp /tmp "${TMPDIR-}" /dev/shm "${HOME-}"; do
-    [ -n "$base" ] && cd -P "$base" || continue
+    { [ -n "$base" ] && cd -P "$base"; } || continue
     state_root=${PWD%/}/farhand-$(id -u)
-    if claim_state; then
-      keep_warden
-      return 0
-    fi
+    claim_state && keep_warden && return
   done
   state_root='' control='' output=''
   return 1
@@ -61,10 +58,12 @@ renew_lease() {
 
 keep_warden() {
   echo "$$ $(started "$$")" >"$control/lane"
-  read -r warden <"$control/warden" && kill -0 "$warden" && return
-  warden &
-  warden=$!
-  echo "$warden" >"$control/warden"
+  read -r warden <"$control/warden"
+  if [ -z "$warden" ] || ! kill -0 "$warden"; then
+    warden &
+    warden=$!
+  fi
+  echo "$warden" >"$control/warden" || true
 }
 
 warden() {

@@ -10,11 +10,11 @@ stream() {
   launch attached "$2" "$1" "$3" "$4" "$5"
 }
 
-# mark record cwd environment argv rows columns. The launcher saved the terminal's modes.
+# mark record cwd environment argv rows columns.
 terminal() {
   setsid=''
-  stty "$modes"
-  stty rows "$6" cols "$7"
+  # Over a ControlMaster a terminal starts with every mode and control character cleared.
+  stty sane intr '^C' quit "^\\" erase '^?' kill '^U' eof '^D' susp '^Z' rows "$6" cols "$7"
   stty iutf8 2>/dev/null
   exec 6>&1
   printf '%stty %s\n%s' "$1" "$(tty)" "$1"

@@ -22,7 +22,7 @@ exec </dev/null 2>/dev/null 4>&- 5>&-
 cd / || true
 
 # The record holds a PID only while its group lives, so a reused PID is never signalled.
-group_lives() { read -r group <"$0.pid" && [ "$group" != $$ ] && kill -s 0 -- "-$group"; }
+group_lives() { read -r group <"$0.pid" && [ "$group" != $$ ] && kill -0 "-$group"; }
 group_lives || true >"$0.pid"
 # The code is in the name, which a full disk still has room for.
 true >"$0.exit.$code"

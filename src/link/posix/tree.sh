@@ -26,10 +26,10 @@ members() {
 signal_tree() {
   pids=$(members "$2" "$3" | while read -r pid group _; do
     echo "$pid"
-    [ "$group" = "$2" ] || kill -s "$1" "$pid"
+    [ "$group" = "$2" ] || kill -"$1" "$pid"
   done)
   # Without awk, the group is all that can be seen.
-  ! kill -s "$1" -- "-$2" || command -v awk >/dev/null || pids=$2
+  ! kill -"$1" "-$2" || command -v awk >/dev/null || pids=$2
   echo "$pids"
 }
 
@@ -39,7 +39,7 @@ op_signal() {
 }
 
 op_signal_group() {
-  part "$(kill -s "$1" -- "-$2" 2>&1)"
+  part "$(kill -"$1" "-$2" 2>&1)"
 }
 
 # Each member of a terminal's session, with the system call that it waits in if that can be read.

@@ -14,7 +14,9 @@ export interface Account {
   /** Absolute paths, so that a later change of PATH cannot swap a sandbox. */
   programs: Partial<Record<string, string>>
   sandbox: RunnerName | 'account' | undefined
-  /** A sentence for each thing that works less well than it could. */
+  /** A sentence for each way in which the start-up files got in the way. */
+  loginFaults: string[]
+  /** Those, and a sentence for each other thing that works less well than it could. */
   degraded: string[]
 }
 
@@ -27,9 +29,9 @@ export async function probeAccount(
   machine: Machine,
   facts: Facts,
 ): Promise<Account> {
-  const { changes: loginChanges, degraded } = machine.loginEnvironment
+  const { changes: loginChanges, faults: loginFaults } = machine.loginEnvironment
     ? await captureLoginEnvironment(processes, facts)
-    : { changes: {}, degraded: [] }
+    : { changes: {}, faults: [] }
 
   const { PATH = '' } = { ...inheritedEnvironment(facts, loginChanges), ...machine.env }
   const reply = await link.query('which', [PROGRAMS, `${PATH}:/usr/bin:/bin`])
@@ -37,11 +39,12 @@ export async function probeAccount(
   const sandbox =
     machine.confinement === 'account' ? 'account' : await findSandbox(processes, programs, facts)
 
+  const degraded = [...loginFaults]
   if (!programs.bash) degraded.push('There is no bash, so commands run in sh.')
   if (!programs.rg) degraded.push('There is no ripgrep, so searches use slower stock tools.')
   if (!sandbox) degraded.push('Nothing can confine commands, so each needs full access.')
   if (!facts.stateDir) {
     degraded.push('No folder is writable, so commands end if the link drops, and spill nothing.')
   }
-  return { loginChanges, programs, sandbox, degraded }
+  return { loginChanges, programs, sandbox, loginFaults, degraded }
 }

@@ -4,7 +4,7 @@ import type { Command, Prepared } from '../processes/spec.ts'
 /** dsh keeps these from its own children, unless a caller passes one on purpose. */
 const WITHHELD = /KEY|PASSWORD|SECRET|TOKEN|^DSH_/i
 /** Each shell keeps these for itself. */
-const SHELLS_OWN = /^(_|SHLVL|PWD|SHELLOPTS|BASHOPTS)$/
+const SHELLS_OWN = /^(_|PWD|SHELLOPTS|BASHOPTS)$/
 /** A lane exports these for its own tools. */
 const LANES_OWN = ['LC_ALL', 'TZ', 'PATH', 'OLDPWD']
 const SHELL_NAME = /^[A-Za-z_]\w*$/
@@ -21,9 +21,11 @@ export function inheritedEnvironment(
 /** Spells out every variable, as the shell that launches the command has its own ideas. */
 export function withEnvironment(
   { argv, cwd }: Pick<Command, 'argv' | 'cwd'>,
-  wanted: Readonly<Record<string, string | undefined>>,
+  variables: Readonly<Record<string, string | undefined>>,
   facts: Facts,
 ): Prepared {
+  // A top-level bash under sshd reads .bashrc even with -c: slow, noisy, and unlike on the hub.
+  const wanted: typeof variables = { ...variables, SHLVL: '2' }
   const names = new Set([...LANES_OWN, ...Object.keys(facts.environment), ...Object.keys(wanted)])
   const entries = [...names]
     .filter((name) => !SHELLS_OWN.test(name))

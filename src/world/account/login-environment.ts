@@ -13,7 +13,7 @@ const SHELL_STATE =
 export interface LoginEnvironment {
   /** Only what the start-up files changed, so that the rest follows each new connection. */
   changes: Record<string, string>
-  degraded: string[]
+  faults: string[]
 }
 
 /** Runs the account's start-up files once, as a terminal would, for the PATH of nvm and the like. */
@@ -21,36 +21,35 @@ export async function captureLoginEnvironment(
   processes: Processes,
   facts: Facts,
 ): Promise<LoginEnvironment> {
-  const trouble = `${facts.shell} hangs or starts another program in its start-up files`
   const interactive = await capture(processes, facts, '-i')
-  if (interactive) return { changes: interactive, degraded: [] }
-  const login = await capture(processes, facts, '')
-  const lacking = login ? 'what only an interactive shell sets' : 'what a login sets'
-  return {
-    changes: login ?? {},
-    degraded: [`${trouble}, so commands lack ${lacking}, such as additions to PATH.`],
-  }
+  if (interactive.changes && !interactive.late) return { changes: interactive.changes, faults: [] }
+  // Stopping what hung often lets the shell go on to the end.
+  const changes = interactive.changes ?? (await capture(processes, facts, '')).changes
+  const fault =
+    `${facts.shell} hangs or starts another program in its start-up files, so commands may lack ` +
+    `what ${changes ? 'an interactive shell' : 'a login'} sets, such as additions to PATH.`
+  return { changes: changes ?? {}, faults: [fault] }
 }
 
 async function capture(
   processes: Processes,
   facts: Facts,
   interactive: '-i' | '',
-): Promise<Record<string, string> | undefined> {
+): Promise<{ changes: Record<string, string> | undefined; late: boolean }> {
   const marker = randomBytes(12).toString('hex')
   const script = packagedText('src/world/account/login-environment.sh')
+  const deadline = AbortSignal.timeout(DEADLINE_MS)
   const { stdout } = await processes.run(['/bin/sh', '-c', script, 'sh', marker, interactive], {
     env: { SHELL: facts.shell },
     maxBytes: MAX_BYTES,
     // An interactive shell ignores TERM, and an agent that it starts keeps the pipes open.
     graceMs: 200,
-    signal: AbortSignal.timeout(DEADLINE_MS),
+    signal: deadline,
   })
-  const [, listing, after] = nameFromBytes(stdout).split(marker)
-  if (listing === undefined || after === undefined) return undefined
-  return Object.fromEntries(
-    Object.entries(parseEnvironment(listing)).filter(
-      ([name, value]) => value !== facts.environment[name] && !SHELL_STATE.test(name),
-    ),
+  const [, listing = '', after] = nameFromBytes(stdout).split(marker)
+  const changed = Object.entries(parseEnvironment(listing)).filter(
+    ([name, value]) => value !== facts.environment[name] && !SHELL_STATE.test(name),
   )
+  const changes = after === undefined ? undefined : Object.fromEntries(changed)
+  return { changes, late: deadline.aborted }
 }

@@ -144,9 +144,12 @@ export class Job {
 
 function readSegments(reply: Reply, tail: OutputTail): void {
   const segments: { offset: number; bytes: Buffer }[] = []
-  for (let offset; (offset = reply.text()) !== '';) {
-    if (!/^\d{1,15}$/.test(offset)) throw new Error('the machine sent output with no offset')
-    segments.push({ offset: Number(offset), bytes: reply.bytes() })
+  for (let start; (start = reply.text()) !== '';) {
+    const offset = Number(start) + Number(reply.text())
+    if (!Number.isSafeInteger(offset)) throw new Error('the machine sent output with no offset')
+    // A second segment means that the first is not the whole stream.
+    if (start !== '0') tail.file = undefined
+    segments.push({ offset, bytes: reply.bytes() })
   }
   segments.sort((left, right) => left.offset - right.offset)
   for (const { offset, bytes } of segments) tail.add(bytes, offset)

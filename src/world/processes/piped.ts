@@ -1,4 +1,5 @@
 import { PassThrough, type Readable, type Writable } from 'node:stream'
+import { finished } from 'node:stream/promises'
 import type { Line } from '../../link/dial.ts'
 import { OutputTail } from './output-tail.ts'
 import type { Run } from './run.ts'
@@ -55,7 +56,10 @@ export async function runPiped(
   const endOutput = (): void => {
     for (const sink of [ends.stdout, ends.stderr]) if (sink instanceof PassThrough) sink.end()
   }
-  void Promise.all([run.done, channel.closed]).then(endOutput, () => channel.close())
+  void Promise.all([run.done, finished(channel.stdout), finished(channel.stderr)]).then(
+    endOutput,
+    () => channel.close(),
+  )
   await supervise({
     run,
     launch,

@@ -73,6 +73,7 @@ export class Roster {
   }
 
   private tidy(): void {
+    clearTimeout(this.tidyTimer)
     this.tidyTimer = undefined
     if (this.link.state !== 'connected') return
     const { finished } = this

@@ -21,7 +21,9 @@ ${1%/}/
     mount -t tmpfs none "$state_root" && mkdir -p "$output" &&
       mount --no-canonicalize --bind /proc/self/fd/7 "$output" || return
   fi
-  cat /proc/self/mountinfo | while read -r _ _ _ _ point options _; do
+  # The table is copied first, since the loop changes it.
+  mounts=$(cat /proc/self/mountinfo) || return
+  printf '%s\n' "$mounts" | while read -r _ _ _ _ point options _; do
     case $point in *\\*) point=$(printf %b "$(printf %s "$point" | sed 's/\\/\\0/g')") ;; esac
     case $(access_for "$point/"):${options%%,*} in
       rw:ro) mount -o remount,bind,rw "$point" 2>/dev/null || true ;;
