@@ -4,6 +4,7 @@ import { readdirSync } from 'node:fs'
 import { after, before, describe, test } from 'node:test'
 import { FLAVOURS } from '../support/machine-options.ts'
 import { fileNeeds } from '../support/needs.ts'
+import { SEARCHING } from './same-as-local/searching.ts'
 import { playLocally, playRemotely, TABLE } from './same-as-local/table.ts'
 
 fileNeeds('root', 'bwrap', 'rg')
@@ -17,12 +18,15 @@ test('each case shows on stock dsh what it is meant to', () => {
 })
 
 for (const [name, flavour] of Object.entries(FLAVOURS)) {
+  // This flavour differs from the first in search alone.
+  const cases = name === 'no ripgrep' ? TABLE.filter((row) => SEARCHING.includes(row)) : TABLE
+
   describe(name, () => {
     let remote: Awaited<ReturnType<typeof playRemotely>>
-    before(async () => (remote = await playRemotely(flavour)))
+    before(async () => (remote = await playRemotely(flavour, cases)))
     after(() => remote?.machine.stop())
 
-    for (const row of TABLE) {
+    for (const row of cases) {
       test(row.name, () => assert.deepEqual(remote.transcripts.get(row), local.get(row)))
     }
 

@@ -28,6 +28,6 @@ export async function installPlugin(dshHome: string, profile: 'headless' | 'web'
       dsh: { profile: { bundles: ['@deepseek-ai/dsh-base', app, manifest.name] } },
     }),
   )
-  const parts: Part[] = profile === 'web' ? ['plugin', 'browser'] : ['plugin']
+  const parts: Part[] = profile === 'web' ? ['plugin', 'browser', 'panel'] : ['plugin']
   await buildPackage(join(folder, 'node_modules', manifest.name), parts)
 }

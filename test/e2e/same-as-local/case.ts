@@ -49,6 +49,12 @@ export const glob = (pattern: string, more = {}): ToolCall => [
   { pattern, path: '.', ...more },
 ]
 
+/** For `stable`: where stock dsh passes on Node's raw error, only the cause has to be the same. */
+export function byCause(answer: string): string {
+  const cause = /^Error.*(permission denied|too long|null bytes|symbolic links)/is.exec(answer)
+  return cause?.[1].toLowerCase() ?? answer
+}
+
 export interface Transcript {
   answers: { call: string; answer: string }[]
   /** What dsh told the model besides, such as a nested AGENTS.md. */

@@ -56,6 +56,8 @@ export const EDITOR: Case[] = [
     files: { plain: '' },
     setup: `touch "$(printf 'bad\\377')"`,
     steps: [editor('view', '')],
+    // Node cannot stat that name, so stock dsh does not know its type.
+    stable: (answer) => answer.replace('?\t', 'f\t'),
     shows: /plain/,
   },
 ]

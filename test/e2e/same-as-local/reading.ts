@@ -1,4 +1,4 @@
-import { HERE, read, type Case } from './case.ts'
+import { byCause, HERE, read, type Case } from './case.ts'
 
 export const READING: Case[] = [
   {
@@ -75,11 +75,13 @@ export const READING: Case[] = [
     files: { secret: 'x', 'shut/in': 'x' },
     setup: 'chmod 0 secret shut',
     steps: [read('secret'), read('shut/in'), read('/etc/shadow')],
+    stable: byCause,
     shows: /permission denied/i,
   },
   {
     name: 'refuses impossible names',
     steps: [read('n'.repeat(300)), read('a\0b')],
+    stable: byCause,
     shows: /too long/,
   },
   {
@@ -94,6 +96,7 @@ export const READING: Case[] = [
     name: 'stops at a symlink loop',
     setup: 'ln -s loop loop',
     steps: [read('loop'), read('loop/below')],
+    stable: byCause,
     shows: /symbolic links/,
   },
   {

@@ -27,7 +27,7 @@ export async function playLocally(): Promise<Transcripts> {
   const machine = await startMachine({ share: node.startsWith('/usr') ? {} : { [node]: node } })
   const model = await ScriptedModel.start()
   try {
-    return await playAll(machine, async (script, env) => {
+    return await playAll(TABLE, machine, async (script, env) => {
       const prompt = randomUUID()
       const played = model.on(prompt, script)
       const command = [process.execPath, DSH_BIN, '--profile', 'headless', prompt].map(quote)
@@ -39,22 +39,23 @@ export async function playLocally(): Promise<Transcripts> {
   }
 }
 
-export async function playRemotely(flavour: MachineOptions) {
+export async function playRemotely(flavour: MachineOptions, cases: Case[]) {
   const machine = await startMachine(flavour)
   const dsh = await createDsh({ machines: [machine] })
   const workspace = `${machine.name}:${machine.workspace}`
-  const transcripts = await playAll(machine, (script, env) =>
+  const transcripts = await playAll(cases, machine, (script, env) =>
     dsh.headless(script, { workspace, env }),
   )
   return { machine, dsh, transcripts }
 }
 
 async function playAll(
+  cases: Case[],
   machine: TestMachine,
   headless: (script: Script, env: Record<string, string>) => Promise<unknown>,
 ): Promise<Transcripts> {
   const transcripts: Transcripts = new Map()
-  for (const [mode, rows] of Map.groupBy(TABLE, (row) => row.mode ?? 'workspace-write')) {
+  for (const [mode, rows] of Map.groupBy(cases, (row) => row.mode ?? 'workspace-write')) {
     const script: Script = async (agent) => {
       for (const row of rows) {
         const folder = row.name.toLowerCase().replaceAll(/\W+/g, '-')

@@ -1,4 +1,4 @@
-import { bash, edit, glob, HERE, read, write, type Case } from './case.ts'
+import { bash, byCause, edit, glob, HERE, read, write, type Case } from './case.ts'
 
 const ODD_NAMES = [
   'with space',
@@ -120,6 +120,7 @@ export const WRITING: Case[] = [
       write('turned', 'x'),
       read('went'),
       write('went', 'new\n'),
+      { outside: 'chmod 644 went' },
     ],
     shows: /no longer exists|changed since/,
   },
@@ -195,7 +196,9 @@ export const WRITING: Case[] = [
     files: { a: 'old\n', b: 'old\n' },
     setup: 'ln -s a link',
     steps: [read('link'), { outside: 'ln -sfn b link' }, edit('link', 'old', 'new')],
-    shows: /Error/,
+    // Stock dsh calls the new target unread. The plugin, which has not looked again, calls it changed.
+    stable: (answer) => answer.replace(/^Error.*read the file, then retry$/, 'read it again'),
+    shows: /read it again/,
   },
   {
     name: 'parts a hard link as dsh does',
@@ -221,8 +224,7 @@ export const WRITING: Case[] = [
       read('shut/a'),
       edit('shut/a', 'old', 'new'),
     ],
-    // dsh passes on Node's message, which names its temporary file.
-    stable: (answer) => /permission denied/i.exec(answer)?.[0].toLowerCase() ?? answer,
+    stable: byCause,
     shows: /permission denied/,
   },
   {
