@@ -16,8 +16,7 @@ export interface Place {
   path: string
 }
 
-const TREE =
-  /^(.*?[\\/]farhand[\\/]workspaces[\\/]([^\\/]+)[\\/](posix|windows)-[0-9a-f]{12})(?=$|[\\/])/s
+const TREE = /^(.*?[\\/]([0-9a-f]{12})[\\/](posix|windows)-[0-9a-f]{12})(?=$|[\\/])/s
 const FORBIDDEN =
   /[%<>:"/\\|?*\x00-\x1f]|[. ]$|^(?=(?:con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]) *(?:\.|$))./gis
 
@@ -35,17 +34,13 @@ export function anchorSegments(place: Place): [machine: string, tree: string, ..
   const names = directory.slice(root.length).split(rules.sep).filter(Boolean)
   const hash = createHash('sha256').update(directory).digest('hex').slice(0, 12)
   return rules === path.posix
-    ? [escapeName(place.machineId), `posix-${hash}`, ...names.map(escapeName)]
-    : [
-        escapeName(place.machineId),
-        `windows-${hash}`,
-        ...[root.slice(0, -1), ...names].map(escapeName),
-      ]
+    ? [place.machineId, `posix-${hash}`, ...names.map(escapeName)]
+    : [place.machineId, `windows-${hash}`, ...[root.slice(0, -1), ...names].map(escapeName)]
 }
 
 /**
  * What a hub path stands for, if it is an anchor, inside one, or one of its mirrored parents.
- * Anchors are known by shape, so a session stays remote after `$DSH_HOME` has moved.
+ * Anchors are known by shape, so a session stays remote after `$DSH_HOME` has moved or become a link.
  * dsh joins plain names onto an anchor: given that `anchor`, only its own names are unescaped.
  */
 export function placeOf(
@@ -77,7 +72,7 @@ function split(
   const [, tree, machine, platform] = TREE.exec(normal) ?? []
   if (tree === undefined || machine === undefined) return undefined
   const names = normal.slice(tree.length).split(hub.sep).filter(Boolean)
-  return { machineId: unescapeName(machine), windows: platform === 'windows', names }
+  return { machineId: machine, windows: platform === 'windows', names }
 }
 
 function escapeName(name: string): string {

@@ -2,39 +2,28 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import type { FsDirEntry } from '@deepseek-ai/dsh-fs'
 import type { ToolExecution } from '@deepseek-ai/dsh-tools'
+import type { DirEntry } from '../world/files.ts'
 import type { Hub } from './hub.ts'
 import { Workspace } from './workspace.ts'
-
-export interface ToolCall {
-  exec: ToolExecution
-  /** Why a search did not start, which dsh's grep and glob would hide. */
-  searchFailure?: unknown
-}
 
 /** dsh's skill loader at work for a cwd, perhaps with no session at all. */
 export interface SkillLookup {
   cwd: string | undefined
   /** A project skill folder's entries, if they have been fetched already. */
-  listing?: (path: string) => readonly ListedEntry[] | undefined
-}
-
-export type ListedEntry = Omit<FsDirEntry, 'target' | 'version'> & {
-  ref: { path: string; realPath: string }
-  version?: string
+  listing?: (path: string) => readonly DirEntry[] | undefined
 }
 
 /** A call that belongs on a machine. With neither `tool` nor `skills`, dsh asks for itself. */
 export interface Caller {
   workspace: Workspace
   agent: Agent | undefined
-  tool?: ToolCall
+  tool?: ToolExecution
   skills?: SkillLookup
 }
 
 type Activity = { agent: Agent | undefined; over: boolean } & (
-  { tool: ToolCall } | { skills: SkillLookup }
+  { tool: ToolExecution } | { skills: SkillLookup }
 )
 
 export class Callers {
@@ -57,7 +46,7 @@ export class Callers {
   }
 
   async during<T>(
-    what: { tool: ToolCall } | { skills: SkillLookup },
+    what: { tool: ToolExecution } | { skills: SkillLookup },
     work: () => Promise<T>,
   ): Promise<T> {
     const activity: Activity = { ...what, agent: this.initiator(), over: false }
@@ -74,8 +63,7 @@ export class Callers {
     const stored = this.activity.getStore()
     // A subagent, or the turn that a finished job wakes, descends from a tool call but is not in it.
     const activity = stored?.agent === initiator && !stored?.over ? stored : undefined
-    const agent =
-      (activity && 'tool' in activity ? activity.tool.exec.agent : undefined) ?? initiator
+    const agent = (activity && 'tool' in activity ? activity.tool.agent : undefined) ?? initiator
     const candidates =
       activity && 'skills' in activity
         ? [activity.skills.cwd]

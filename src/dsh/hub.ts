@@ -9,6 +9,11 @@ import type { Anchors } from './anchors.ts'
 /** The name under which the hub is a dsh service. */
 export const HUB_SERVICE = 'farhand'
 
+/** A path as a person types it: absolute, from `~`, or relative to the remote home. */
+export function absolutePath(home: string, typed: string): string {
+  return rulesOf(home).resolve(home, typed.replace(/^~(?=$|[\\/])/, '.'))
+}
+
 export class Hub {
   readonly machines: Machines
   readonly worlds: Worlds
@@ -49,7 +54,7 @@ export class Hub {
   ): Promise<{ anchor: string; path: string }> {
     const world = this.worlds.get(machine)
     const { home } = await world.connect(signal)
-    const typed = rulesOf(home).resolve(home, typedPath.replace(/^~(?=$|[\\/])/, '.'))
+    const typed = absolutePath(home, typedPath)
     const directory = await world.files.resolve(typed, signal && { signal })
     const info = await world.files.stat(directory, signal)
     if (info === undefined) {

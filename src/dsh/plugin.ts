@@ -7,6 +7,7 @@ import { Worlds } from '../world/worlds.ts'
 import { Anchors } from './anchors.ts'
 import { Callers } from './callers.ts'
 import { Hub, HUB_SERVICE } from './hub.ts'
+import { mountFleet } from './panel/mount.ts'
 import { addRemoteCommand } from './remote-command.ts'
 import { routeFiles } from './routers/files.ts'
 import { routeMentions } from './routers/mentions.ts'
@@ -17,6 +18,7 @@ import { followToolCalls } from './session/tool-calls.ts'
 import { followTurns } from './session/turns.ts'
 import { failStartUp } from './start-up.ts'
 import { mountTools } from './tools/mount.ts'
+import { mountWeb } from './web/mount.ts'
 
 export const name = 'farhand'
 
@@ -34,8 +36,10 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
   addRemoteCommand(ctx, callers)
 
   await declareMachines(hub, config ?? {}, (error) => failStartUp(ctx, hub, error))
-  ctx.provide(HUB_SERVICE, hub)
+  mountWeb(ctx, hub)
+  mountFleet(ctx, hub)
   mountTools(ctx, hub)
+  ctx.provide(HUB_SERVICE, hub)
 }
 
 async function declareMachines(

@@ -48,9 +48,10 @@ export class Workspace implements Place {
     return relativeWithin(this.path, path)
   }
 
-  /** The hub path that mirrors a true path in, or branching off above, the workspace. */
-  mirror(path: string): string {
-    return join(this.anchor, ...this.rules.relative(this.path, path).split(this.rules.sep))
+  /** The hub path that mirrors a true path; none if a name in it would lead elsewhere on the hub. */
+  mirror(path: string): string | undefined {
+    const hubPath = join(this.anchor, ...this.rules.relative(this.path, path).split(this.rules.sep))
+    return this.mirrored(hubPath) === path ? hubPath : undefined
   }
 
   /** The workspace's directory and each parent, nearest first. */

@@ -3,12 +3,13 @@ import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-workspace'
 import { parseAddress } from '../machines/address.ts'
 import { isRecord, type Machine } from '../machines/machine.ts'
-import { rulesOf } from './anchor-path.ts'
 import { HUB_SERVICE, type Hub } from './hub.ts'
 import { failStartUp, servesWeb } from './start-up.ts'
+import { Rows } from './web/rows.ts'
 
 export const name = 'farhand-world'
-export const inject = [HUB_SERVICE]
+/** The login may need a saved password. */
+export const inject = [HUB_SERVICE, 'credentials']
 
 export async function apply(ctx: Context, config: unknown): Promise<void> {
   const hub = ctx.get(HUB_SERVICE) as Hub
@@ -26,14 +27,8 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
 /** In the background: no machine may hold up `dsh web`. */
 function addToSidebar(ctx: Context, hub: Hub, machine: Machine, cwd: string): void {
   ctx.inject(['workspaceRegistry'], ({ workspaceRegistry }) => {
-    hub
-      .openWorkspace(machine, cwd)
-      .then(({ anchor, path }) =>
-        workspaceRegistry.create(
-          anchor,
-          `${rulesOf(path).basename(path) || path} [SSH: ${machine.name}]`,
-        ),
-      )
+    new Rows(hub, workspaceRegistry)
+      .add(machine, cwd, new AbortController().signal)
       .catch((error: unknown) => failStartUp(ctx, hub, error))
   })
 }

@@ -4,7 +4,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { FsError, type FileSystem, type FsInfo, type FsTarget } from '@deepseek-ai/dsh-fs'
 import type {} from '@deepseek-ai/dsh-skill'
 import type { Caller } from '../callers.ts'
-import { ROOT_MARKER } from '../session/probed-names.ts'
+import { INSTRUCTION_FILES, ROOT_MARKER } from '../session/probed-names.ts'
 import { relativeWithin, type Workspace } from '../workspace.ts'
 import { targetOf, type Located } from './targets.ts'
 
@@ -48,9 +48,12 @@ export class PathFinder {
 
     if (!tool && cwd === undefined && hubPaths.isAbsolute(path)) {
       const mirrored = workspace.mirrored(path)
-      if (mirrored !== undefined && caller.agent) return this.probe(workspace, mirrored, signal)
-      if (mirrored === undefined) {
-        const name = hubPaths.basename(path)
+      const name = hubPaths.basename(path)
+      if (mirrored !== undefined) {
+        const routine =
+          caller.skills !== undefined || name === ROOT_MARKER || INSTRUCTION_FILES.includes(name)
+        if (routine && caller.agent) return this.probe(workspace, mirrored, signal)
+      } else {
         if (name === 'AGENTS.md' || (caller.skills && name !== ROOT_MARKER)) return lend(path, path)
         // With no marker on the machine, dsh climbs on through the anchor's parents on the hub.
         const climbed = relativeWithin(hubPaths.dirname(path), workspace.anchor) !== undefined
@@ -61,7 +64,7 @@ export class PathFinder {
     const skillFile = await this.lentSkillFile(caller, path)
     if (skillFile !== undefined) return lend(skillFile, path)
 
-    const forWrite = WRITING_TOOLS.has(tool?.exec.name ?? '')
+    const forWrite = WRITING_TOOLS.has(tool?.name ?? '')
     const remotePath = this.remotePath(workspace, path, cwd)
     const ref = await workspace.world.files.resolve(remotePath, {
       forWrite,

@@ -2,7 +2,7 @@
 import { FsError } from '@deepseek-ai/dsh-fs'
 import { FileError } from '../../world/errors.ts'
 
-export function asFsError(error: unknown): unknown {
+function asFsError(error: unknown): unknown {
   if (error instanceof FsError || !(error instanceof Error)) return error
   // Never "not found" for a fault of the link, whose message names the machine.
   const code =
@@ -17,6 +17,14 @@ export function asFsError(error: unknown): unknown {
 export async function withFsErrors<T>(work: () => Promise<T>): Promise<T> {
   try {
     return await work()
+  } catch (error) {
+    throw asFsError(error)
+  }
+}
+
+export async function* streamWithFsErrors(chunks: AsyncIterable<string>): AsyncIterable<string> {
+  try {
+    yield* chunks
   } catch (error) {
     throw asFsError(error)
   }

@@ -97,8 +97,10 @@ async function scan({ world, path, rules }: Workspace): Promise<MentionIndex> {
     graceMs: 1000,
     signal: AbortSignal.timeout(SCAN_TIMEOUT_MS),
   })
-  await search.done
+  const { exitCode } = await search.done
   const { text = '', lossy } = search.collected.stdout?.readFrom(0) ?? {}
+  // ripgrep also fails for one unreadable folder, and lists the rest.
+  if (text === '' && exitCode !== 1) throw new Error(search.collected.stderr?.readFrom(0).text)
   const lines = text.replaceAll(rules.sep, '/').split(/\r?\n/)
   return MentionIndex.ofFiles(lines.slice(lossy ? 1 : 0, -1))
 }

@@ -10,7 +10,7 @@ import type {
   SubprocessTerminalSpawnSpec,
 } from '@deepseek-ai/dsh-subprocess'
 import { NoSandboxError } from '../../world/errors.ts'
-import type { Policy } from '../../world/files.ts'
+import type { Policy } from '../../world/policy.ts'
 import { spawnSearch } from '../../world/search/ripgrep.ts'
 import type { Caller, Callers } from '../callers.ts'
 import { intercept } from './intercept.ts'
@@ -87,26 +87,24 @@ class RemoteSubprocess {
     }
     const spec = { ...given, ...this.#translate(given) }
     const [program = '', ...args] = spec.argv
-    if (tool && SEARCH_TOOLS.has(tool.exec.name) && /(^|-)rg(\.exe)?$/.test(basename(program))) {
-      const search = spawnSearch(world, args, spec)
-      search.done.catch((error: unknown) => (tool.searchFailure = error))
-      return search
+    if (tool && SEARCH_TOOLS.has(tool.name) && /(^|-)rg(\.exe)?$/.test(basename(program))) {
+      return spawnSearch(world, args, spec)
     }
-    const process = world.processes.spawn(spec)
-    const done = process.done.catch(throwForDsh)
+    const child = world.processes.spawn(spec)
+    const done = child.done.catch(throwForDsh)
     // Like dsh's own handles, this one may be dropped unawaited.
     done.catch(() => undefined)
     return {
       get pid() {
-        return process.pid
+        return child.pid
       },
-      stdin: process.stdin,
-      stdout: process.stdout,
-      stderr: process.stderr,
-      collected: process.collected,
+      stdin: child.stdin,
+      stdout: child.stdout,
+      stderr: child.stderr,
+      collected: child.collected,
       done,
-      terminate: () => process.terminate(),
-      waitForExit: (signal) => process.waitForExit(signal),
+      terminate: () => child.terminate(),
+      waitForExit: (signal) => child.waitForExit(signal),
     }
   }
 
@@ -126,16 +124,15 @@ class RemoteSubprocess {
     const [, mode, root = workspace.path] = spec.argv
     const [program = '', ...args] = spec.argv.slice(tagged ? 3 : 0)
     // dsh has already joined the model's `workdir` to the anchor, by the hub's path rules.
-    const { workdir } = (SHELL_TOOLS.has(tool?.exec.name ?? '') ? tool?.exec.arguments : {}) as {
-      workdir?: string
-    }
+    const shellCall = tool && SHELL_TOOLS.has(tool.name) ? tool.arguments : {}
+    const { workdir } = shellCall as { workdir?: string }
     const env = Object.entries(spec.env ?? {}).flatMap(([name, value]) =>
       value === undefined || (name.startsWith('DSH_') && !PORTABLE_DSH_VARIABLES.has(name))
         ? []
         : [[name, workspace.mirrored(value) ?? value] as const],
     )
     return {
-      argv: [tool?.exec.name === 'lsp' ? programName(program) : program, ...args],
+      argv: [tool?.name === 'lsp' ? programName(program) : program, ...args],
       cwd: workspace.resolve(workdir ?? spec.cwd),
       env: Object.fromEntries(env),
       ...(tagged && { policy: { mode: mode === 'workspace-write' ? mode : 'read-only', root } }),

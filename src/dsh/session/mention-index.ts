@@ -2,6 +2,8 @@
 import type { FileReferenceCandidate } from '@deepseek-ai/dsh-file-reference'
 
 const MAX_RESULTS = 20
+/** In units of distance. The order matches dsh's local one. */
+const FOLDER_LEAD = 25
 
 interface Entry extends FileReferenceCandidate {
   folded: string
@@ -43,8 +45,8 @@ export class MentionIndex {
       if (entry.hidden && !needle.startsWith('.')) continue
       const distance = distanceOf(entry, needle)
       if (distance === undefined) continue
-      const rank =
-        (distance * 2 + Number(entry.kind === 'file')) * 1e6 + (needle ? entry.path.length : 0)
+      const tieBreak = (entry.kind === 'file' ? 1e5 : 0) + (needle ? entry.path.length : 0)
+      const rank = (distance - (entry.kind === 'file' ? 0 : FOLDER_LEAD)) * 1e6 + tieBreak
       const after = best.findLastIndex(
         (kept) => kept.rank < rank || (kept.rank === rank && kept.entry.path < entry.path),
       )
@@ -59,12 +61,12 @@ export class MentionIndex {
 /** 0 for the whole name, then its start, a part of it, a part of the path, and scattered letters. */
 function distanceOf({ folded, nameStart }: Entry, needle: string): number | undefined {
   if (folded.startsWith(needle, nameStart))
-    return folded.length - nameStart === needle.length ? 0 : 1
-  if (folded.includes(needle)) return folded.includes(needle, nameStart) ? 2 : 3
+    return folded.length - nameStart === needle.length ? 0 : 100
+  if (folded.includes(needle)) return folded.includes(needle, nameStart) ? 200 : 300
   let end = 0
   for (let index = 0; index < needle.length; index++) {
     end = folded.indexOf(needle.charAt(index), end) + 1
     if (end === 0) return undefined
   }
-  return 4 + end - needle.length
+  return 400 + Math.min(end - needle.length, 100)
 }

@@ -3,14 +3,16 @@
  * The versions that it compares ride along on other replies, so an unchanged step costs nothing.
  */
 import { FileError } from '../../world/errors.ts'
-import type { ListedEntry } from '../callers.ts'
+import type { DirEntry } from '../../world/files.ts'
 import type { Workspace } from '../workspace.ts'
 import { ROOT_MARKER, SKILL_FILE, SKILL_FOLDERS } from './probed-names.ts'
+
+type Listings = ReadonlyMap<string, DirEntry[]>
 
 export class ProjectSkills {
   private readonly workspace: Workspace
   private readonly onChange: () => void
-  private listings = new Map<string, ListedEntry[]>()
+  private listings: Listings = new Map()
   private versions = new Map<string, string | undefined>()
 
   constructor(workspace: Workspace, onChange: () => void) {
@@ -18,7 +20,7 @@ export class ProjectSkills {
     this.onChange = onChange
   }
 
-  listing(folder: string): ListedEntry[] | undefined {
+  listing(folder: string): DirEntry[] | undefined {
     return this.listings.get(folder)
   }
 
@@ -30,8 +32,19 @@ export class ProjectSkills {
     })
   }
 
+  /**
+   * List every folder that may turn out to hold the skills, before the project root is known,
+   * so that it shares a round trip with finding the root.
+   */
+  async listAhead(): Promise<Listings> {
+    if (this.versions.size > 0) return new Map()
+    const { rules } = this.workspace
+    const roots = this.workspace.ancestors()
+    return this.list(roots.flatMap((root) => SKILL_FOLDERS.map((name) => rules.join(root, name))))
+  }
+
   /** A lone `name.md` does not ride along, so only `all` notices one that was changed in place. */
-  async refresh(scope: 'all' | 'riding'): Promise<void> {
+  async refresh(scope: 'all' | 'riding', ahead: Listings = new Map()): Promise<void> {
     const { rules, world } = this.workspace
     const root = await this.projectRoot()
     const folders = SKILL_FOLDERS.map((folder) => rules.join(root, folder))
@@ -46,11 +59,7 @@ export class ProjectSkills {
     )
       return
 
-    const present = seen.slice(0, folders.length).filter(([, version]) => version !== undefined)
-    const listings = new Map(folders.map((folder): [string, ListedEntry[]] => [folder, []]))
-    await Promise.all(
-      present.map(async ([folder]) => listings.set(folder, await this.list(folder))),
-    )
+    const listings = await this.list(folders, ahead)
     const found = this.files(listings)
     if (found.length > 0) await world.files.prefetch(found)
     this.versions = new Map([...seen.slice(0, folders.length), ...(await this.versionsOf(found))])
@@ -67,9 +76,15 @@ export class ProjectSkills {
     return workspace.path
   }
 
-  private async list(folder: string): Promise<ListedEntry[]> {
+  private async list(folders: string[], known?: Listings): Promise<Listings> {
     const { files } = this.workspace.world
-    return (await absentIfRefused(async () => files.listDir(await files.resolve(folder)))) ?? []
+    const listed = folders.map(async (path): Promise<[string, DirEntry[]]> => [
+      path,
+      known?.get(path) ??
+        (await absentIfRefused(() => files.listDir({ path, realPath: path }))) ??
+        [],
+    ])
+    return new Map(await Promise.all(listed))
   }
 
   private versionsOf(paths: string[]): Promise<[string, string | undefined][]> {

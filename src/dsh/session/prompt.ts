@@ -6,6 +6,11 @@ import type { Workspace } from '../workspace.ts'
 /** These send the model to dsh's own checkout and web server, which its tools cannot reach. */
 const HUB_SECTIONS = new Set(['harness:source', 'app:web-surface'])
 
+const TOOL_NOTES: Partial<Record<Facts['tools'], string>> = {
+  busybox: "Its commands are BusyBox's, without GNU options, and bash may be a plain sh. ",
+  bsd: "Its commands are BSD's, without GNU options. ",
+}
+
 /** dsh expands `{{…}}` in texts but not in variables, so paths and a remote's words go in as variables. */
 export function describeMachine(
   assembly: PromptAssembly,
@@ -39,6 +44,7 @@ function introduction(workspace: Workspace, facts: Facts): string {
   return (
     `Your workspace is ${workspace.path} on the remote machine ${word(workspace.world.machine.name)} ` +
     `(${word(facts.os)} ${word(facts.arch)}, hostname ${word(facts.hostname)}, user ${word(facts.user)}). ` +
+    (TOOL_NOTES[facts.tools] ?? '') +
     'Your file, search and shell tools already act there, for absolute paths too, so do not use ssh to reach it. ' +
     "The user sits at another computer, where this machine's paths and localhost ports do not exist. " +
     "MCP servers and the JavaScript of run_code run on the user's computer, though the tools that run_code calls act here."

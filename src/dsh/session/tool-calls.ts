@@ -1,7 +1,7 @@
 /** What happens around each tool call of a remote session. */
 import type { Context } from '@deepseek-ai/cordis'
 import type { ToolExecution } from '@deepseek-ai/dsh-tools'
-import type { Callers, ToolCall } from '../callers.ts'
+import type { Callers } from '../callers.ts'
 import { SEARCH_TOOLS } from '../routers/processes.ts'
 import type { Workspace } from '../workspace.ts'
 
@@ -18,9 +18,7 @@ export function followToolCalls(ctx: Context, callers: Callers): void {
       // With the link down, the output so far is still worth having.
       if (exec.name === 'job_output') await world.processes.refreshOutput().catch(() => undefined)
       if (SEARCH_TOOLS.has(exec.name)) makeRelative(exec, 'path', workspace)
-      const tool: ToolCall = { exec }
-      const result = await callers.during({ tool }, next)
-      if (result.isError && tool.searchFailure && !exec.signal.aborted) throw tool.searchFailure
+      const result = await callers.during({ tool: exec }, next)
       if (FILE_TOOLS.has(exec.name)) makeRelative(exec, 'file_path', workspace)
       return result
     },

@@ -68,18 +68,21 @@ async function arrive(
   // The first command needs this; whoever runs it hears of a failure.
   world.account().catch(() => undefined)
   const names = [ROOT_MARKER, ...INSTRUCTION_FILES, ...SKILL_FOLDERS]
-  world.files.watchNames([...names, SKILL_FILE])
+  world.files.watchNames([...names, SKILL_FILE], INSTRUCTION_FILES)
   const probed = workspace
     .ancestors()
     .flatMap((folder) => names.map((name) => rules.join(folder, name)))
-  await world.files.prefetch([path, ...probed, ...skills.files()])
+  const [, listings] = await Promise.all([
+    world.files.prefetch([path, ...probed, ...skills.files()]),
+    skills.listAhead(),
+  ])
   const info = await world.files.stat(await world.files.resolve(path), signal)
   if (info?.type !== 'directory') {
     throw new Error(
       `${path} is no longer a directory on ${world.machine.name}; restore it, or open another workspace.`,
     )
   }
-  await skills.refresh('all')
+  await skills.refresh('all', listings)
   return facts
 }
 
@@ -106,7 +109,7 @@ function checkPreset(assembly: PromptAssembly, workspace: Workspace): void {
 }
 
 function dshVersion(): string {
-  const manifest = findPackageJSON(realpathSync(process.argv[1] ?? '.'))
+  const manifest = findPackageJSON('.', realpathSync(process.argv[1] ?? '.'))
   if (manifest === undefined) return '(unknown version)'
   return (JSON.parse(readFileSync(manifest, 'utf8')) as { version: string }).version
 }

@@ -1,0 +1,253 @@
+/** dsh's `FileSystem`, later versions' methods included, over a machine's files. */
+import { pathToFileURL } from 'node:url'
+import type { Context } from '@deepseek-ai/cordis'
+import {
+  FsError,
+  type FileSystem,
+  type FsDirEntry,
+  type FsEditOutcome,
+  type FsEditRequest,
+  type FsInfo,
+  type FsPathInfo,
+  type FsTarget,
+  type FsVersion,
+  type FsWriteIntent,
+  type FsWriteOutcome,
+} from '@deepseek-ai/dsh-fs'
+import type { SandboxExecutionPolicy } from '@deepseek-ai/dsh-sandbox'
+import type {} from '@deepseek-ai/dsh-sandbox-policy'
+import { FileError } from '../../world/errors.ts'
+import type { FileRef, Files } from '../../world/files.ts'
+import type { Policy } from '../../world/policy.ts'
+import { placeOf } from '../anchor-path.ts'
+import type { Caller, Callers } from '../callers.ts'
+import { relativeWithin } from '../workspace.ts'
+import { streamWithFsErrors, withFsErrors } from './fs-errors.ts'
+import type { PathFinder, ResolveOptions } from './find-path.ts'
+import { locate, targetOf, type Located } from './targets.ts'
+
+interface Call {
+  ctx: Context
+  callers: Callers
+  /** Missing only for a call that carries one of our targets. */
+  caller: Caller | undefined
+  stock: FileSystem
+  finder: PathFinder
+}
+
+/** Serves one call. */
+export class RemoteFileSystem {
+  readonly #call: Call
+
+  constructor(call: Call) {
+    this.#call = call
+  }
+
+  resolve(path: string, options?: ResolveOptions): Promise<FsTarget> {
+    const { finder, stock } = this.#call
+    return withFsErrors(() => finder.resolve(this.#caller(), stock, path, options))
+  }
+
+  lstat(
+    path: string,
+    options?: ResolveOptions,
+    signal?: AbortSignal,
+  ): Promise<FsPathInfo | undefined> {
+    return withFsErrors(async () => {
+      const { workspace } = this.#caller()
+      const remotePath = this.#call.finder.remotePath(workspace, path, options?.cwd)
+      return (await workspace.world.files.lstat(remotePath, signal)) as FsPathInfo | undefined
+    })
+  }
+
+  processPath(target: FsTarget): string {
+    const where = this.#where(target)
+    return where.on === 'machine' ? where.ref.realPath : target.displayPath
+  }
+
+  /** No hub file, an attachment for one, has a path that a remote process could open. */
+  processPathFromHostPath(): undefined {
+    return undefined
+  }
+
+  fileUrl(target: FsTarget): string {
+    const path = this.processPath(target)
+    return pathToFileURL(path, { windows: !path.startsWith('/') }).href
+  }
+
+  contains(parent: FsTarget, child: FsTarget): boolean {
+    const [outer, inner] = [locate(parent), locate(child)]
+    if (outer?.on !== 'machine' || inner?.on !== 'machine') return false
+    const relative = relativeWithin(outer.ref.realPath, inner.ref.realPath)
+    return outer.machineId === inner.machineId && relative !== undefined
+  }
+
+  async stat(target: FsTarget, signal?: AbortSignal): Promise<FsInfo | undefined> {
+    const where = this.#where(target)
+    if (where.on === 'nowhere') return undefined
+    if (where.on === 'machine' && 'remembered' in where) return where.remembered
+    return this.#read(
+      target,
+      (files, ref) => files.stat(ref, signal) as Promise<FsInfo | undefined>,
+      (stock, lent) => stock.stat(lent, signal),
+    )
+  }
+
+  readText(target: FsTarget, signal?: AbortSignal): Promise<string> {
+    return this.#read(
+      target,
+      (files, ref) => files.readText(ref, signal),
+      (stock, lent) => stock.readText(lent, signal),
+    )
+  }
+
+  streamText(target: FsTarget, signal?: AbortSignal): Promise<AsyncIterable<string>> {
+    return this.#read(
+      target,
+      async (files, ref) => streamWithFsErrors(files.streamText(ref, signal)),
+      (stock, lent) => stock.streamText(lent, signal),
+    )
+  }
+
+  readBytes(
+    target: FsTarget,
+    signal: AbortSignal | undefined,
+    maxBytes: number,
+  ): Promise<Uint8Array> {
+    return this.#read<Uint8Array>(
+      target,
+      (files, ref) => files.readBytes(ref, signal, maxBytes),
+      (stock, lent) => stock.readBytes(lent, signal, maxBytes),
+    )
+  }
+
+  readByteRange(
+    target: FsTarget,
+    range: { offset: number; length: number },
+    signal?: AbortSignal,
+  ): Promise<Uint8Array> {
+    return this.#read<Uint8Array>(
+      target,
+      (files, ref) => files.readByteRange(ref, range, signal),
+      (stock, lent) => (stock as unknown as RemoteFileSystem).readByteRange(lent, range, signal),
+    )
+  }
+
+  listDir(target: FsTarget, signal?: AbortSignal): Promise<FsDirEntry[]> {
+    const { caller } = this.#call
+    return this.#read(
+      target,
+      async (files, ref, machineId) => {
+        const entries = caller?.skills?.listing?.(ref.path) ?? (await files.listDir(ref, signal))
+        return entries.flatMap(({ ref: child, ...entry }) => {
+          // The skill loader resolves what is displayed, and only a mirrored path leads back here.
+          const shown = caller?.skills ? caller.workspace.mirror(child.path) : child.path
+          if (shown === undefined) return []
+          return {
+            ...entry,
+            target: targetOf({ on: 'machine', machineId, ref: child }, shown),
+          } as FsDirEntry
+        })
+      },
+      async (stock, lent) =>
+        (await stock.listDir(lent, signal)).map((entry) => ({
+          ...entry,
+          target: targetOf({ on: 'hub', target: entry.target }, entry.target.displayPath),
+        })),
+    )
+  }
+
+  writeText(
+    target: FsTarget,
+    content: string,
+    intent?: FsWriteIntent,
+    signal?: AbortSignal,
+    policy?: SandboxExecutionPolicy,
+  ): Promise<FsWriteOutcome> {
+    return this.#write(target, policy, (files, ref, fence) =>
+      files.writeText(ref, content, intent, fence, signal),
+    ) as Promise<FsWriteOutcome>
+  }
+
+  editText(
+    target: FsTarget,
+    edit: FsEditRequest,
+    expected?: { version: FsVersion },
+    signal?: AbortSignal,
+    policy?: SandboxExecutionPolicy,
+  ): Promise<FsEditOutcome> {
+    return this.#write(target, policy, (files, ref, fence) =>
+      files.editText(ref, edit, expected, fence, signal),
+    ) as Promise<FsEditOutcome>
+  }
+
+  watch(target: FsTarget): Promise<never> {
+    return Promise.reject(
+      new FsError(`cannot watch "${target.displayPath}": it is on another machine`, 'FS_IO_ERROR'),
+    )
+  }
+
+  #caller(): Caller {
+    if (!this.#call.caller) throw new Error('no remote session is calling')
+    return this.#call.caller
+  }
+
+  #where(target: FsTarget): Located {
+    const where = locate(target)
+    if (where) return where
+    const name = this.#call.callers.hub.nameOf(this.#caller().workspace.machineId)
+    throw new FsError(
+      `cannot use a file of the hub in a session on ${name}`,
+      'FS_PERMISSION_DENIED',
+    )
+  }
+
+  #read<T>(
+    target: FsTarget,
+    onMachine: (files: Files, ref: FileRef, machineId: string) => Promise<T>,
+    onHub: (stock: FileSystem, lent: FsTarget) => Promise<T>,
+  ): Promise<T> {
+    return withFsErrors(() => {
+      const where = this.#where(target)
+      if (where.on === 'hub') return onHub(this.#call.stock, where.target)
+      if (where.on === 'nowhere')
+        throw new FsError(`cannot read "${target.displayPath}": not found`, 'FS_NOT_FOUND')
+      return onMachine(this.#call.callers.hub.worldOf(where).files, where.ref, where.machineId)
+    })
+  }
+
+  #write(
+    target: FsTarget,
+    given: SandboxExecutionPolicy | undefined,
+    write: (files: Files, ref: FileRef, fence: Policy) => Promise<unknown>,
+  ): Promise<unknown> {
+    const { ctx, callers, caller, stock } = this.#call
+    return withFsErrors(() => {
+      const where = this.#where(target)
+      if (where.on !== 'machine') {
+        throw new FsError(
+          `cannot write "${target.displayPath}": the user's own files are read-only here`,
+          'FS_PERMISSION_DENIED',
+        )
+      }
+      // A preset's own provider may pass no policy; the session's mode holds all the same.
+      const policy =
+        given ??
+        ctx.get('sandboxPolicy')?.resolve(caller?.agent && { session: caller.agent.session })
+      const fence = fenceOn(where.machineId, policy)
+      return write(callers.hub.worldOf(where).files, where.ref, fence).catch((error: unknown) => {
+        // Such a provider's tools know no sandbox, and trip over its error code.
+        const denied = error instanceof FileError && error.code === 'FS_SANDBOX_DENIED'
+        const foreign = denied && stock.sandboxMode === undefined
+        throw foreign ? new FsError(error.message, 'FS_PERMISSION_DENIED') : error
+      })
+    })
+  }
+}
+
+/** A workspace on another machine, or on the hub, makes nothing writable on this one. */
+function fenceOn(machineId: string, policy: SandboxExecutionPolicy | undefined): Policy {
+  const root = placeOf(policy?.workspaceRoot)
+  if (policy && root?.machineId === machineId) return { mode: policy.mode, root: root.path }
+  return { mode: policy?.mode === 'danger-full-access' ? policy.mode : 'read-only', root: '/' }
+}

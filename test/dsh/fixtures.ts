@@ -1,0 +1,11 @@
+import { join } from 'node:path'
+
+export function skill(name: string): string {
+  return `---\nname: ${name}\ndescription: About ${name}\n---\nDo ${name}.\n`
+}
+
+/** A patch that mounts one of the plugins beside this file. */
+export function withPlugin(file: string): string {
+  const name = JSON.stringify(join(import.meta.dirname, 'plugins', file))
+  return `- insert:\n    - name: ${name}\n`
+}
