@@ -116,7 +116,7 @@ function parseLogin(value: unknown): string {
   }
   if (/^ssh:\/\//i.test(login)) return `ssh${login.slice(3)}`
   if (/[/@:]$|\//.test(login) && !login.endsWith('::')) throw expected('a host with no path', value)
-  // People write `host:2222` and `[::1]`, which ssh takes only in a URI.
+  // People write `host:2222` and `[::1]`, which ssh does not take as a host.
   return /^([^:]+:\d+|(.*@)?\[.+\](:\d+)?)$/.test(login) ? `ssh://${login}` : login
 }
 

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process'
 import { lastLine } from '../printable.ts'
 import { cannotRunSsh, SshError } from './errors.ts'
-import type { SshTarget } from './target.ts'
+import { destination, typedDestination, type SshTarget } from './target.ts'
 
 /** What OpenSSH makes of a login, once it has applied Include, Match and the rest. */
 export interface SshConfig {
@@ -15,7 +15,7 @@ type ConfigQuery = Pick<SshTarget, 'name' | 'login' | 'sshArgs' | 'connectTimeou
 
 /** Asks `ssh -G`, which opens no connection. */
 export function resolveSshConfig(target: ConfigQuery, signal?: AbortSignal): Promise<SshConfig> {
-  const args = ['-G', '-vvv', ...target.sshArgs, '--', target.login]
+  const args = ['-G', '-vvv', ...destination(target, ['--'])]
   const timeout = target.connectTimeoutSeconds * 1000
   return new Promise((resolve, reject) => {
     const options = { timeout, signal, windowsHide: true, maxBuffer: 64 << 20 }
@@ -36,12 +36,12 @@ function parseOptions(stdout: string): Map<string, string> {
 function fault(stderr: string): string {
   const lines = stderr.split('\n').filter((line) => !/^(debug\d|OpenSSH_)|terminating, /.test(line))
   const usage = lines.findIndex((line) => line.startsWith('usage: '))
-  return lastLine(lines.slice(0, usage < 0 ? undefined : usage).join('\n'))
+  return lastLine(lines.slice(0, usage < 0 ? undefined : usage).join('\n')) || 'a malformed login'
 }
 
-function badConfig({ name, login }: ConfigQuery, reason: string): SshError {
+function badConfig(target: ConfigQuery, reason: string): SshError {
   return new SshError(
     'bad-config',
-    `ssh rejects the configuration for ${name} (${reason}): fix that, then check it with \`ssh -G ${login}\`.`,
+    `ssh rejects the configuration for ${target.name} (${reason}): fix that, then check it with \`ssh -G ${typedDestination(target)}\`.`,
   )
 }

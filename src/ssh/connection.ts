@@ -17,7 +17,7 @@ import { SshError } from './errors.ts'
 import { Interview } from './interview.ts'
 import { Launcher } from './launcher.ts'
 import { configWithoutSendEnv } from './send-env.ts'
-import type { SshTarget } from './target.ts'
+import { destination, type SshTarget } from './target.ts'
 
 export type { Channel, ChannelStart, SshTarget }
 
@@ -151,10 +151,7 @@ export class SshConnection {
     return [
       ...options,
       ...loginOptions(target, config),
-      ...target.sshArgs,
-      ...(this.#ownConfig ? ['-F', configFile] : []),
-      '--',
-      target.login,
+      ...destination(target, [...(this.#ownConfig ? ['-F', configFile] : []), '--']),
       ...(command ? [command] : []),
     ]
   }
@@ -168,7 +165,7 @@ export class SshConnection {
         () => false,
       )
     if (!(await tellMaster('forward'))) return undefined
-    return { close: async () => void (await tellMaster('cancel')) }
+    return { close: () => tellMaster('cancel').then(() => {}) }
   }
 
   async #forwardByLogin(localPort: number, rule: string[]): Promise<Forward | undefined> {

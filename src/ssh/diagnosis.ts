@@ -1,7 +1,7 @@
 import { lastLine } from '../printable.ts'
 import { SshError } from './errors.ts'
 import { hostKeyUnknown } from './interview.ts'
-import type { SshTarget } from './target.ts'
+import { typedDestination, type SshTarget } from './target.ts'
 
 /** What is known of an ssh that never showed its marker. */
 export interface Failure {
@@ -25,7 +25,8 @@ const NETWORK_FAULT =
 
 export function diagnoseLogin(target: SshTarget, failure: Failure): SshError {
   if (LOGGED_IN.test(failure.log)) return diagnoseStartUp(target, failure)
-  const { name, login, connectTimeoutSeconds } = target
+  const { name, connectTimeoutSeconds } = target
+  const login = typedDestination(target)
   const { output } = failure
   const said = `${failure.log}\n${output}`
   const quote = (pattern: RegExp): string => lastLine(pattern.exec(said)?.[0] ?? '')

@@ -1,7 +1,7 @@
 import { printable } from '../printable.ts'
 import type { Asker, Question } from './askpass.ts'
 import { SshError } from './errors.ts'
-import type { SshTarget } from './target.ts'
+import { typedDestination, type SshTarget } from './target.ts'
 
 const NOUNS: Record<Question['kind'], string> = {
   password: 'a password',
@@ -72,13 +72,13 @@ export class Interview {
   }
 
   #unanswered(kind: Question['kind'], attempt: number): SshError {
-    const { name, login } = this.#target
+    const { name } = this.#target
     if (attempt > 1) {
       const message = `${name} asked for ${NOUNS[kind]} and the answer was not accepted: check it and connect again.`
       return new SshError('refused-login', message)
     }
     const fix = {
-      password: `install a key with \`ssh-copy-id ${login}\``,
+      password: 'install a key there with `ssh-copy-id`',
       passphrase: 'load the key with `ssh-add`',
       code: 'set `multiplex: false` to share a ControlMaster that you have opened',
     }[kind as 'password' | 'passphrase' | 'code']
@@ -87,11 +87,12 @@ export class Interview {
   }
 }
 
-export function hostKeyUnknown({ name, login, hostKeyPolicy }: SshTarget): SshError {
+export function hostKeyUnknown(target: SshTarget): SshError {
+  const { name, hostKeyPolicy } = target
   const otherwise = hostKeyPolicy === 'ask' ? ', or set `hostKeyPolicy: accept-new`' : ''
   return new SshError(
     'host-key-unknown',
-    `The host key of ${name} is not trusted yet: run \`ssh ${login}\` once and check its fingerprint${otherwise}.`,
+    `The host key of ${name} is not trusted yet: run \`ssh ${typedDestination(target)}\` once and check its fingerprint${otherwise}.`,
   )
 }
 

@@ -16,6 +16,8 @@ export interface Finding {
   topic: Topic
   level: 'ok' | 'warning' | 'error'
   text: string
+  /** The bare facts of the text, for a page in another language. */
+  gist?: string
   /** What to do. An error's text says so itself. */
   fix?: string
 }
@@ -31,7 +33,11 @@ export async function* examine(world: World): AsyncGenerator<Finding> {
     yield* await sshFindings(config)
     topic = 'login'
     const facts = await world.connect()
-    yield ok('login.ok', `Logged in as ${facts.user} on ${facts.hostname}.`)
+    yield ok(
+      'login.ok',
+      `Logged in as ${facts.user} on ${facts.hostname}.`,
+      `${facts.user}@${facts.hostname}`,
+    )
     yield* await channelFindings(world)
     topic = 'shell'
     const account = await world.account()
@@ -50,10 +56,14 @@ export async function* examine(world: World): AsyncGenerator<Finding> {
 async function sshFindings({ options }: SshConfig): Promise<Finding[]> {
   const { stderr } = await promisify(execFile)('ssh', ['-V'], { windowsHide: true })
   const [version] = lastLine(stderr).split(/[ ,]/)
-  const place = `${options.get('user')}@${options.get('hostname')}, port ${options.get('port')}`
+  const place = `${options.get('user')}@${options.get('hostname')}:${options.get('port')}`
   const proxy = options.get('proxyjump') ?? (options.has('proxycommand') && 'a ProxyCommand')
   const findings = [
-    ok('ssh.ok', `${version} will dial ${place}${proxy ? `, through ${proxy}` : ''}.`),
+    ok(
+      'ssh.ok',
+      `${version} will dial ${place}${proxy ? `, through ${proxy}` : ''}.`,
+      `${version} → ${place}`,
+    ),
   ]
   if (options.has('remotecommand')) {
     findings.push(
@@ -103,11 +113,14 @@ async function channelFindings(world: World): Promise<Finding[]> {
   }
 }
 
-function shellFindings(facts: Facts, { degraded }: Account): Finding[] {
-  const loginFaults = degraded.filter((text) => text.includes('start-up files'))
+function shellFindings(facts: Facts, { loginFaults }: Account): Finding[] {
   const fix = "Make the start-up files finish unattended, or set PATH in this machine's `env`."
   const findings = [
-    ok('shell.ok', `${facts.shell} on ${facts.os} ${facts.arch}, at home in ${facts.home}.`),
+    ok(
+      'shell.ok',
+      `${facts.shell} on ${facts.os} ${facts.arch}, at home in ${facts.home}.`,
+      `${facts.shell} · ${facts.os} ${facts.arch}`,
+    ),
     ...loginFaults.map((text) => warning('shell.no-login-environment', text, fix)),
   ]
   if (facts.stateDir === undefined) {
@@ -125,7 +138,8 @@ function shellFindings(facts: Facts, { degraded }: Account): Finding[] {
 function toolFindings({ platform, tools }: Facts, { programs }: Account): Finding[] {
   const toolSet = { gnu: 'GNU', busybox: 'BusyBox', bsd: 'BSD', powershell: 'PowerShell' }[tools]
   const extras = ['bash', 'rg', 'git'].filter((name) => programs[name])
-  const findings = [ok('tools.ok', `${[`${toolSet} tools`, ...extras].join(', ')}.`)]
+  const found = [toolSet, ...extras].join(', ')
+  const findings = [ok('tools.ok', `Found ${found}.`, found)]
   if (platform === 'posix' && !programs['bash']) {
     const text = "There is no bash, so the model's commands run in sh, and some will fail."
     findings.push(warning('tools.no-bash', text, 'Install bash there.'))
@@ -139,10 +153,18 @@ function toolFindings({ platform, tools }: Facts, { programs }: Account): Findin
 
 function sandboxFinding(name: string, { os }: Facts, { sandbox }: Account): Finding {
   if (sandbox === 'account') {
-    return ok('sandbox.account', 'This account is the sandbox: commands can do all that it can.')
+    return ok(
+      'sandbox.account',
+      'This account is the sandbox: commands can do all that it can.',
+      '',
+    )
   }
   if (sandbox)
-    return ok('sandbox.ok', `Commands are confined by ${sandbox}, which a probe confirmed.`)
+    return ok(
+      'sandbox.ok',
+      `Commands are confined by ${sandbox}, which a probe confirmed.`,
+      sandbox,
+    )
   const install = os === 'Linux' ? 'Install bubblewrap there and allow it user namespaces. ' : ''
   return warning(
     'sandbox.none',
@@ -154,13 +176,15 @@ function sandboxFinding(name: string, { os }: Facts, { sandbox }: Account): Find
 async function roundTripFinding({ link }: World): Promise<Finding> {
   let best = Infinity
   for (let ping = 0; ping < PINGS; ping++) best = Math.min(best, await link.ping())
-  const text = `${best.toFixed(best < 10 ? 1 : 0)} ms, which each step of the agent pays about once.`
-  if (best < SLOW_ROUND_TRIP_MS) return ok('round-trip.ok', text)
-  return warning('round-trip.slow', text, 'A nearer jump host or relay, or none, may shorten it.')
+  const gist = `${best.toFixed(best < 10 ? 1 : 0)} ms`
+  const text = `${gist}, which each step of the agent pays about once.`
+  if (best < SLOW_ROUND_TRIP_MS) return ok('round-trip.ok', text, gist)
+  const fix = 'A nearer jump host or relay, or none, may shorten it.'
+  return { ...warning('round-trip.slow', text, fix), gist }
 }
 
-function ok(id: Finding['id'], text: string): Finding {
-  return finding('ok', id, text)
+function ok(id: Finding['id'], text: string, gist: string): Finding {
+  return { ...finding('ok', id, text), gist: printable(gist) }
 }
 
 function warning(id: Finding['id'], text: string, fix: string): Finding {

@@ -134,7 +134,7 @@ test('doctor stops at the layer that fails', async (t) => {
     [['devbox', '--', '-p', String(await freePort())], 'login.unreachable'],
     [['locked'], 'login.needs-person'],
     [['devbox'], 'shell.start-up'],
-  ]
+  ] as const
   for (const [args, id] of cases) {
     const { code, stdout } = await dsh.farhand(['doctor', '--json', ...args], { detached: true })
     assert.deepEqual([code, JSON.parse(stdout).findings.at(-1).id], [1, id])

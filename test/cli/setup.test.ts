@@ -11,7 +11,7 @@ import {
 import { join } from 'node:path'
 import { after, test } from 'node:test'
 import { Anchors } from '../../src/dsh/anchors.ts'
-import { mustRun, quote, tempFolder } from '../support/basics.ts'
+import { mustRun, quote, tempFolder, waitFor } from '../support/basics.ts'
 import { afterScript, createDsh, DSH_BIN } from '../support/dsh.ts'
 import { startMachine } from '../support/machine.ts'
 import { buildPackage } from '../support/plugin.ts'
@@ -77,6 +77,30 @@ test('through npx from a git URL, with a dsh that is not on PATH', async () => {
   succeeded(await dsh.run([...setup, '--dsh', `node ${quote(DSH_BIN)}`]))
   assert(!existsSync(profile(dsh, 'web')))
   await assertRuns(dsh, 'plugin')
+})
+
+test('one Ctrl-C to the process group ends a run, and leaves nothing on the machine', async () => {
+  const dsh = await hub()
+  await dsh.install('headless')
+  for (const flags of [[], ['--json']]) {
+    const task = `wait ${flags.length}`
+    void dsh.model.on(task, (agent) => agent.bash('sleep 600'))
+    const argv = [
+      process.execPath,
+      join(source, 'dist/farhand.js'),
+      'run',
+      ...flags,
+      'devbox:/srv/app',
+      task,
+    ]
+    const running = dsh.run(argv, { detached: true })
+    await waitFor('the command', () =>
+      machine.processes().some(({ command }) => command === 'sleep 600'),
+    )
+    process.kill(-running.pid, 'SIGINT')
+    assert.equal((await running).code, 130)
+    await machine.assertClean()
+  }
 })
 
 test('a dry run changes nothing, an upgrade takes, and one that does not load is undone', async () => {

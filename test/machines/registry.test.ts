@@ -97,7 +97,8 @@ test("an ad hoc id follows ssh's host, port, user and proxy, not the spelling", 
   for (const login of ['one', 'two', 'me@box.example', 'me@box.example:22']) {
     assert.equal(await idOf(login), hashed.slice(0, 12))
   }
-  const others = ['one', 'you@one', 'one:23', 'jumped', 'pod-a', 'pod-b']
+  assert.equal(await idOf('me@[fd00::1]:22'), await idOf('me@fd00::1'))
+  const others = ['one', 'you@one', 'one:23', '[::1]', '[::1]:23', 'jumped', 'pod-a', 'pod-b']
   assert.equal(new Set(await Promise.all(others.map(idOf))).size, others.length)
 })
 

@@ -54,7 +54,7 @@ test('a bad setting is named, with what was expected', () => {
     [{ env: { A: {} } }, /A must be text/],
   ]
   for (const [settings, message] of cases) {
-    assert.throws(() => parseMachineSettings({ login: 'host', ...settings }), message)
+    assert.throws(() => parseMachineSettings(Object.assign({ login: 'host' }, settings)), message)
   }
 })
 

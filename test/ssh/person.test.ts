@@ -80,15 +80,15 @@ test('a remembered password that stops working is tried once only', async (t) =>
 
 test('abandoning a dial withdraws its question', async () => {
   const abandon = new AbortController()
-  let withdrawn
+  let withdrawn: AbortSignal | undefined
   const asker = (_question, signal) => {
-    withdrawn = once(signal, 'abort')
+    withdrawn = signal
     abandon.abort(new Error('stopped'))
-    return withdrawn.then(() => undefined)
+    return once(signal, 'abort').then(() => undefined)
   }
   const start = { ...SHELL, signal: abandon.signal }
   await assert.rejects(SshConnection.dial(passworded.target, start, asker), /stopped/)
-  await withdrawn
+  assert(withdrawn?.aborted)
 })
 
 test('a one-time code is never repeated, nor a second login tried', async (t) => {

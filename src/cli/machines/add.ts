@@ -62,7 +62,7 @@ function sshWords(name: string, login: string | undefined, rest: string[]): stri
 
 function hostOf(login: string): string {
   const host = login.replace(/^(ssh:\/\/)?(.*@)?\[?/, '').replace(/\]?(:\d+)?\/?$/, '')
-  return host.replaceAll(/:+/g, '-').replace(/^-/, '')
+  return host.replaceAll(/:+/g, '-').replace(/^-/, 'ip6-')
 }
 
 /** ssh would only warn, and then fail to log in for no clear reason. */

@@ -17,10 +17,9 @@ Only enrolled machines are probed; \`farhand doctor\` checks any other.`,
     const enrolled = new Map(views.map((view) => [view.id, view]))
     const machines = new Machines()
     const defaultId = machines.default?.id
-    const rows = machines.list().map(({ id, name, source, login, sshArgs }) => ({
-      ...enrolled.get(id),
-      ...{ id, name, source, login, sshArgs, default: id === defaultId },
-    }))
+    const rows = machines.list().map(({ id, name, source, login, sshArgs }) => {
+      return { ...enrolled.get(id), id, name, source, login, sshArgs, default: id === defaultId }
+    })
 
     const lines = rows.map(({ id, name, login, sshArgs }) => {
       const view = enrolled.get(id)

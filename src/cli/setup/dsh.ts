@@ -31,11 +31,16 @@ export class DshProgram {
       WINDOWS && !/\.exe$/i.test(program)
         ? spawn([program, ...words].map(forCmd).join(' '), { ...options, shell: true })
         : spawn(program, words, options)
-    await once(child, 'spawn').catch((cause: unknown) => {
-      const message = `Cannot run ${program}: install dsh, or say how you start it, as in --dsh "npx @deepseek-ai/dsh".`
-      throw new Error(message, { cause })
-    })
+    await once(child, 'spawn').catch(() => this.#notFound())
     return child
+  }
+
+  /** Turns this process into dsh, so that each signal reaches it once. Returns where it cannot. */
+  become(args: string[], env: NodeJS.ProcessEnv): void {
+    if (WINDOWS) return
+    if (!isOnPath(this.#argv[0] ?? '')) this.#notFound()
+    // A failed execve aborts Node, whereas env explains itself.
+    process.execve?.('/usr/bin/env', ['env', ...this.#argv, ...args], env)
   }
 
   /** Returns what it printed. If it fails, the error quotes that. */
@@ -50,6 +55,12 @@ export class DshProgram {
     const next = said.includes('pnpm not found') ? '\nGet it with `npm install -g pnpm`.' : ''
     throw new Error(`\`${this.typed} ${args.join(' ')}\` failed:\n${said}${next}`)
   }
+
+  #notFound(): never {
+    throw new Error(
+      `Cannot run ${this.#argv[0]}: install dsh, or say how you start it, as in --dsh "npx @deepseek-ai/dsh".`,
+    )
+  }
 }
 
 /** Each time dsh starts, it links its own package here, however it was started. */
@@ -62,6 +73,7 @@ function lastStartedDsh(): string[] | undefined {
 }
 
 function isOnPath(program: string): boolean {
+  if (program.includes('/')) return existsSync(program)
   const folders = (process.env['PATH'] ?? '').split(delimiter)
   return folders.some((folder) => existsSync(join(folder, program)))
 }

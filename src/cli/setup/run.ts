@@ -33,15 +33,18 @@ ssh alias or user@host. The status is dsh's own.
 
     // dsh's launcher and its app each take one `--`, and the task may start with a dash.
     const args = ['--profile', PROFILE, '--patch', patch, '--', '--', task]
-    const child = await new DshProgram(values.dsh).start(args, {
-      env: { ...process.env, FARHAND_WORKSPACE: address },
-      stdio: ['inherit', json ? 'pipe' : 'inherit', 'inherit'],
-    })
-    // A terminal sends Ctrl-C to dsh too, and a second one would cut its clean-up short.
-    process.on('SIGINT', () => process.stdin.isTTY || child.kill('SIGINT'))
-    for (const signal of ['SIGTERM', 'SIGHUP'] as const)
-      process.on(signal, () => child.kill(signal))
+    const env = { ...process.env, FARHAND_WORKSPACE: address }
+    const dsh = new DshProgram(values.dsh)
+    if (!json) dsh.become(args, env)
 
+    // A second signal cuts dsh's clean-up short. So it leaves our process group and is told once,
+    // except on Windows, where the console tells it.
+    const detached = process.platform !== 'win32'
+    const stdout = json ? 'pipe' : 'inherit'
+    const child = await dsh.start(args, { env, detached, stdio: ['inherit', stdout, 'inherit'] })
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+      process.on(signal, () => detached && !child.killed && child.kill(signal))
+    }
     const [answer] = await Promise.all([child.stdout && text(child.stdout), once(child, 'close')])
     const exitCode = child.exitCode ?? 128 + constants.signals[child.signalCode ?? 'SIGKILL']
     if (json) report({ answer: answer?.trimEnd(), exitCode }, '')
