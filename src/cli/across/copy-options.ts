@@ -1,4 +1,5 @@
 import type { CopyOptions } from '../../world/across/copy.ts'
+import { bufferSweeper } from './buffer-sweeper.ts'
 import type { Session } from './session.ts'
 
 /** The options that cp and sync share. */
@@ -16,11 +17,15 @@ interface Values {
 
 export function copyOptionsOf(values: Values, { status, signal }: Session): CopyOptions {
   status.show(0, () => 'comparing')
+  const sweep = bufferSweeper()
   return {
     excludes: values.exclude,
     delete: values.delete,
     dryRun: values['dry-run'],
-    onProgress: (progress) => status.showTransfer(progress),
+    onProgress(progress) {
+      status.showTransfer(progress)
+      sweep(progress.bytes)
+    },
     signal,
   }
 }

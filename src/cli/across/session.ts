@@ -6,6 +6,7 @@ import type { Endpoint } from '../../world/across/endpoint.ts'
 import { isHub } from '../../world/across/hub/site.ts'
 import { Worlds } from '../../world/worlds.ts'
 import { UsageError } from '../command.ts'
+import { note } from '../output.ts'
 import { StatusLine } from './status-line.ts'
 
 /** Some of the work was done, and the rest is listed. */
@@ -33,6 +34,8 @@ export async function inSession(work: (session: Session) => Promise<number>): Pr
     return await work({ machines: new Machines(), worlds, status, signal: stop.signal })
   } catch (error) {
     if (!stop.signal.aborted) throw error
+    status.clear()
+    note('Stopped.')
     return 128 + constants.signals[stop.signal.reason as NodeJS.Signals]
   } finally {
     status.clear()

@@ -18,10 +18,11 @@ export const fileTool: MachineTool = machineTool({
     offset: { type: 'integer', description: 'First line, from 1' },
     limit: { type: 'integer' },
   },
-  present: ({ action, path }) => ({
+  present: ({ action, path, content }) => ({
     card: 'generic',
     kind: action === 'write' ? 'edit' : 'read',
     title: `${VERBS[action]} ${path}`,
+    ...(content !== undefined && { rawInput: content }),
   }),
   async run({ action, path, content, offset = 1, limit = MAX_LINES }, caller) {
     checkRange('offset', offset, 1, Number.MAX_SAFE_INTEGER)

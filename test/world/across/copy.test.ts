@@ -14,6 +14,7 @@ fileNeeds('bsdtar')
 const gnu = await addMachine('gnu', { roundTripMs: 0, mounts: { '/small': 'size=1m' } })
 const busybox = await addMachine('busybox', { busybox: true })
 const bsdtar = await addMachine('bsdtar', {
+  hide: ['zstd'],
   programs: { tar: `#!/bin/sh\nexec ${findProgram('bsdtar')} "$@"` },
 })
 
@@ -102,6 +103,28 @@ for (const { remote, at } of [gnu, busybox, bsdtar]) {
 }
 
 const { remote, world, at } = gnu
+
+test('over a slow link, a large file travels in stripes and arrives whole', async () => {
+  const far = await addMachine('far', { roundTripMs: 30 })
+  const folder = await hubFolder('head -c 70000001 /dev/urandom >data')
+  const stripes = () =>
+    far.remote.processes().filter(({ command }) => / stripe \S+ (up|down)$/.test(command))
+  for (const [from, to] of [
+    [onHub(join(folder, 'data')), far.at('/srv/app/data')],
+    [far.at('/srv/app/data'), onHub(join(folder, 'back'))],
+  ]) {
+    let seen = false
+    await copy(from!, to!, { onProgress: () => (seen ||= stripes().length > 0) })
+    assert.ok(seen)
+    await waitFor('the stripes to end', () => stripes().length === 0)
+  }
+  await hubSh(folder, 'cmp data back')
+  assert.equal(await far.remote.sh(`find ${far.world.link.facts!.stateDir} -type p`), '')
+
+  far.remote.proxy.cutAfter(20e6, 'up')
+  await assert.rejects(copy(onHub(join(folder, 'data')), far.at('/srv/app/cut')), /far/)
+  await waitFor('the staging folder to go', async () => (await far.remote.sh('ls -A')) === 'data\n')
+})
 
 test('a file is renamed, goes into a folder, or goes through a link', async () => {
   const file = join(await hubFolder('echo hi >note'), 'note')

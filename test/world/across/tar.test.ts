@@ -2,7 +2,8 @@ import assert from 'node:assert/strict'
 import { Readable } from 'node:stream'
 import { buffer } from 'node:stream/consumers'
 import { test } from 'node:test'
-import { BrokenArchive, readArchive } from '../../../src/world/across/posix/tar-reader.ts'
+import { BrokenArchive } from '../../../src/world/across/posix/byte-reader.ts'
+import { readArchive } from '../../../src/world/across/posix/tar-reader.ts'
 import {
   END_OF_ARCHIVE,
   headerOf,

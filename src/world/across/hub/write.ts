@@ -61,7 +61,8 @@ async function fill(
     if ('sameAs' in parcel) {
       await copyFile(pathOf(stage, parcel.sameAs), path, fs.constants.COPYFILE_EXCL)
     } else if (Buffer.isBuffer(parcel.content)) {
-      fs.writeFileSync(path, parcel.content, { flag: 'wx' })
+      writeSmall(path, parcel.content, entry)
+      continue
     } else {
       await writeFile(path, parcel.content, { flag: 'wx' })
     }
@@ -76,6 +77,18 @@ async function fill(
   for (const entry of staged.filter(({ type }) => type === 'folder')) {
     fs.chmodSync(pathOf(stage, entry.name), entry.mode)
     setTime(pathOf(stage, entry.name), entry)
+  }
+}
+
+/** By descriptor, which spares two walks of the path for each of many thousand files. */
+function writeSmall(path: string | Buffer, content: Buffer, entry: Entry): void {
+  const descriptor = fs.openSync(path, 'wx')
+  try {
+    fs.writeFileSync(descriptor, content)
+    fs.fchmodSync(descriptor, entry.mode)
+    fs.futimesSync(descriptor, Date.now() / 1000, secondsOf(entry))
+  } finally {
+    fs.closeSync(descriptor)
   }
 }
 
@@ -127,10 +140,12 @@ function checkedPlaces(root: string): (name: string) => string | Buffer {
   }
 }
 
-function setTime(path: string | Buffer, { mtimeMs }: Entry): void {
-  // Node takes a negative number for "now".
-  fs.lutimesSync(path, Date.now() / 1000, Math.max(0, mtimeMs) / 1000)
+function setTime(path: string | Buffer, entry: Entry): void {
+  fs.lutimesSync(path, Date.now() / 1000, secondsOf(entry))
 }
+
+/** Node takes a negative time for "now". */
+const secondsOf = ({ mtimeMs }: Entry): number => Math.max(0, mtimeMs) / 1000
 
 function unless(harmless: string[], action: () => void): void {
   try {

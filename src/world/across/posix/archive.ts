@@ -1,7 +1,8 @@
 import { shownName, type Entry } from '../entries.ts'
 import type { Batch, Parcel } from '../site.ts'
+import { BrokenArchive } from './byte-reader.ts'
 import { stagedName } from './steps.ts'
-import { BrokenArchive, readArchive } from './tar-reader.ts'
+import { readArchive } from './tar-reader.ts'
 import { END_OF_ARCHIVE, headerOf, paddingAfter, type Member } from './tar-writer.ts'
 
 const CHUNK_BYTES = 256 * 1024

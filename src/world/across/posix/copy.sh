@@ -1,5 +1,5 @@
 #!/bin/sh
-# The far side of a copy. Usage: copy.sh <gnu|busybox|bsd> <scan|digest|pack|unpack> <path> ...
+# The far side of a copy. Usage: copy.sh <gnu|busybox|bsd> <action> <path> ...
 set -eu
 export LC_ALL=C TZ=UTC0 COPYFILE_DISABLE=1
 unset CDPATH GZIP TAR_OPTIONS
@@ -62,7 +62,8 @@ describe() {
 scan() {
   real=''
   [ -z "$1" ] || locate "$1"
-  printf '%s\0' "$(date +%s)" "$real"
+  command -v zstd >/dev/null && codec=zstd || codec=gzip
+  printf '%s\0' "$(date +%s)" "$real" "$codec"
   [ -z "$2" ] || [ ! -d "$root" ] || root=${root%/}/$2
   shift 2
   locate "$root"
@@ -86,40 +87,87 @@ digest() {
   if command -v sha256sum >/dev/null; then xargs -0 sha256sum; else xargs -0 shasum -a 256; fi
 }
 
-# Prints one or more archives. $1 is "z" to compress them.
-pack() {
-  enter "$root"
+# Prints one or more archives. What it could not read shows in them and on stderr.
+archive() {
   case $(tar --version 2>/dev/null) in
     *GNU*)
-      # A log that grows meanwhile is sent as far as it had got; tar then exits 1 in silence.
-      tar "-c$1f" - -b 128 --format=gnu --warning=no-file-changed --quoting-style=literal \
-        --no-recursion --no-unquote --null -T - || [ $? = 1 ]
+      # A log that grows meanwhile is sent as far as it had got.
+      tar -cf - -b 128 --format=gnu --warning=no-file-changed --quoting-style=literal \
+        --no-recursion --no-unquote --null -T -
       ;;
-    *bsdtar*) tar "-c$1f" - --format=gnutar -n --null -T - ;;
-    *) xargs -0 tar "-c$1f" - ;;
+    *bsdtar*) tar -cf - --format=gnutar -n --null -T - ;;
+    *) xargs -0 tar -cf - ;;
   esac
 }
 
-# Stdin holds one line of steps, then an archive whose last member is "whole".
-# Arguments: the staging folder's name, "z" if the archive is compressed, the mode for a new root.
+# Arguments: the codec, then the stripes' pipes if there are any.
+pack() {
+  enter "$root"
+  codec=$1
+  shift
+  case $codec:$# in
+    none:0) archive || : ;;
+    none:*) archive | deal "$@" ;;
+    *:0) archive | "$codec" -1 ;;
+    *) archive | "$codec" -1 | deal "$@" ;;
+  esac
+}
+
+# Stdin holds one line of steps, then (unless it is striped) an archive that ends with "whole".
+# Arguments: the staging folder's name, the mode for a new root, then as for pack.
 unpack() {
   IFS= read -r steps
   if [ ! -d "$root" ]; then
     mkdir -p -- "${root%/*}/"
-    mkdir ${3:+-m "$3"} -- "$root"
+    mkdir ${2:+-m "$2"} -- "$root"
   fi
   enter "$root"
-  stage=${root%/}/$1
+  stage=${root%/}/$1 codec=$3
+  shift 3
   [ -w . ] || fail "$root: this folder is not writable"
   trap unstage EXIT
   trap 'unstage; exit 1' HUP INT PIPE TERM
   mkdir -m 700 -- "$stage"
-  tar "-xpo$2f" - -C "$stage"
+  if [ $# = 0 ]; then extract; else gather "$@" | extract; fi
   [ -e "$stage/whole" ] || fail 'the transfer was cut short'
   # shellcheck disable=SC2034 # The steps spell a newline as $nl.
   nl='
 '
   eval "$steps"
+}
+
+extract() {
+  case $codec in
+    none) tar -xpof - -C "$stage" ;;
+    *) "$codec" -d | tar -xpof - -C "$stage" ;;
+  esac
+}
+
+# Joins this channel to a new named pipe, at $root. $1 is "up" or "down".
+stripe() {
+  trap 'rm -f -- "$root"' EXIT
+  trap 'exit 1' HUP INT PIPE TERM
+  mkfifo -m 600 -- "$root"
+  printf .
+  if [ "$1" = up ]; then cat >"$root"; else cat "$root"; fi
+}
+
+deal() {
+  exec 3>"$1" 4>"$2" 5>"$3"
+  while pass_block 9>&3 && pass_block 9>&4 && pass_block 9>&5; do :; done
+}
+
+gather() {
+  exec 3<"$1" 4<"$2" 5<"$3" 9>&1
+  while pass_block <&3 && pass_block <&4 && pass_block <&5; do :; done
+}
+
+# Copies a block from stdin to descriptor 9, and fails if it was not a whole one.
+pass_block() {
+  case $(dd bs=1M count=1 iflag=fullblock 2>&1 >&9) in
+    1+0*) ;;
+    *) return 1 ;;
+  esac
 }
 
 # The remaining functions are steps.
@@ -154,4 +202,5 @@ case $action in
   digest) digest ;;
   pack) pack "$@" ;;
   unpack) unpack "$@" ;;
+  stripe) stripe "$@" ;;
 esac

@@ -2,10 +2,11 @@ import { posix } from 'node:path'
 import { MAX_ENTRIES, parentOf, shownName, tooManyEntries, type Entry } from '../entries.ts'
 import type { Excludes } from '../excludes.ts'
 import type { Tree } from '../site.ts'
+import type { CodecName } from './codecs.ts'
 
 const MAX_PATH_BYTES = 4096
 const TYPES: Record<string, Entry['type']> = { '-': 'file', d: 'folder', l: 'link' }
-const HEAD = /^(\d+)\0([^\0]*)\0(\/[^\0]*)\0/
+const HEAD = /^(\d+)\0([^\0]*)\0(gzip|zstd)\0(\/[^\0]*)\0/
 const RECORD = /((\S{10})\S? (\d{1,15}) (-?\d{1,12}(?:\.\d+)?)) (\.[^\0]*?)\/\/\n/y
 const TARGET = /([^\0]+)\n\0/y
 const PLAIN_PATH = /^\.(?:\/(?!\.\.?(?:\/|$))[^/]+)*$/
@@ -18,17 +19,22 @@ export function parseListing(
   text: string,
   excludes: Excludes,
   machine: string,
-): Omit<Tree, 'problems'> {
+): Omit<Tree, 'problems'> & { codec: CodecName } {
   const refuse = (what: string): Error =>
     new Error(`${machine} sent a file list with ${what}, so nothing was copied.`)
   const quoted = (path: string): string => JSON.stringify(shownName(path.slice(0, 200)))
 
   const head = HEAD.exec(text)
   if (head === null) throw refuse('no header')
-  const root = shownName(head[3]!)
+  const root = shownName(head[4]!)
   if (posix.resolve(root) !== root) throw new Error(`${machine}:${root} leads nowhere.`)
 
-  const tree = { root, stateDir: shownName(head[2]!) || undefined, clockMs: Number(head[1]) * 1000 }
+  const tree = {
+    root,
+    codec: head[3] as CodecName,
+    stateDir: shownName(head[2]!) || undefined,
+    clockMs: Number(head[1]) * 1000,
+  }
   const entries = new Map<string, Entry>()
   let at = head[0].length
   if (text.slice(at) === 'absent, end') return { ...tree, entries }

@@ -7,7 +7,7 @@ import { printable } from '../../../printable.ts'
 const MAX_ERROR_BYTES = 1024 * 1024
 
 export interface Call {
-  action: 'scan' | 'digest' | 'pack' | 'unpack'
+  action: 'scan' | 'digest' | 'pack' | 'unpack' | 'stripe'
   args: string[]
   signal: AbortSignal | undefined
 }
@@ -29,6 +29,10 @@ export class CopyScript {
     this.#world = world
     this.#argv = ['sh', '-c', packagedText('src/world/across/posix/copy.sh'), 'farhand', tools]
     this.#policy = policy
+  }
+
+  get isConfined(): boolean {
+    return this.#policy !== undefined
   }
 
   /** One round trip. `stdout` is undefined if there was more than `maxBytes` of it. */

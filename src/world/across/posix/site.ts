@@ -1,8 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { Readable } from 'node:stream'
-import { buffer } from 'node:stream/consumers'
-import { pipeline } from 'node:stream/promises'
-import { createGunzip, createGzip, gunzipSync, gzipSync } from 'node:zlib'
+import { gunzipSync } from 'node:zlib'
 import type { Facts } from '../../../link/facts.ts'
 import type { Policy } from '../../policy.ts'
 import type { World } from '../../world.ts'
@@ -10,18 +7,15 @@ import { shownName, STAGE_PREFIX, totalSize, type Entry } from '../entries.ts'
 import { UnreadableFiles } from '../site.ts'
 import type { Batch, Parcel, ScanOptions, Site, Tree } from '../site.ts'
 import { archiveOf, parcelsOf } from './archive.ts'
+import { BrokenArchive } from './byte-reader.ts'
 import { parseListing } from './listing.ts'
 import { CopyScript, type Call, type Ending } from './script.ts'
 import { stepsOf } from './steps.ts'
-import { BrokenArchive } from './tar-reader.ts'
+import { Wire } from './wire.ts'
 
 const MIB = 1024 * 1024
 const MAX_LISTING_BYTES = 256 * MIB
-/** Up to this, the lane's encoding costs less than the round trips that open a channel. */
-const MAX_LANE_BYTES = 2 * MIB
-/** Archives of small files are mostly padding and text; for large ones gzip would be the brake. */
-const MAX_COMPRESSED_MEAN_BYTES = 32 * 1024
-const ZLIB = { level: 1, chunkSize: 256 * 1024 }
+const FOLDERS = ['-type', 'd']
 
 /** A Linux, macOS or BSD machine, by way of find, tar and mv. */
 export class PosixSite implements Site {
@@ -33,6 +27,7 @@ export class PosixSite implements Site {
   readonly keepsFractionalTimes: boolean
   readonly #stateDir: string
   readonly #script: CopyScript
+  readonly #wire: Wire
 
   constructor(world: World, facts: Facts, policy?: Policy) {
     this.id = world.machine.id
@@ -42,6 +37,7 @@ export class PosixSite implements Site {
     this.keepsFractionalTimes = facts.tools === 'gnu'
     this.#stateDir = facts.stateDir ?? ''
     this.#script = new CopyScript(world, facts.tools, policy)
+    this.#wire = new Wire(world, this.#script)
   }
 
   async scan(path: string, { excludes, into = '', signal }: ScanOptions): Promise<Tree> {
@@ -53,7 +49,8 @@ export class PosixSite implements Site {
     if (result.failed) throw this.#script.errorOf(result)
     const text = this.#inflate(result.stdout, path)
     if (!text.endsWith('end')) throw this.#script.errorOf(result)
-    const tree = parseListing(text, excludes, this.name)
+    const { codec, ...tree } = parseListing(text, excludes, this.name)
+    this.#wire.codec = codec
     const problems = result.errors.map((line) => ({ path: tree.root, reason: shownName(line) }))
     return { ...tree, problems }
   }
@@ -69,10 +66,13 @@ export class PosixSite implements Site {
 
   async *read(root: string, files: Entry[], signal?: AbortSignal): AsyncGenerator<Parcel> {
     if (files.length === 0) return
-    const { compressed, small } = shapeOf(totalSize(files), files.length)
-    const call: Call = { action: 'pack', args: [root, compressed ? 'z' : ''], signal }
     const awaited = new Map(files.map((file) => [file.name, file]))
-    const source = await this.#pack(call, namesOf(files), small)
+    const load = { bytes: totalSize(files), members: files.length }
+    const source = await this.#wire.download(
+      { action: 'pack', args: [root], signal },
+      namesOf(files),
+      load,
+    )
     const explain = async (error: unknown): Promise<never> => {
       source.stop()
       const ending = await source.ended
@@ -80,9 +80,8 @@ export class PosixSite implements Site {
       if (!(error instanceof BrokenArchive)) throw error
       throw new Error(`${this.name} sent a bad archive: ${error.message}.`, { cause: error })
     }
-    const archive = compressed ? source.stdout.compose(createGunzip(ZLIB)) : source.stdout
     try {
-      for await (const parcel of explained(parcelsOf(archive, awaited), explain)) {
+      for await (const parcel of explained(parcelsOf(source.bytes, awaited), explain)) {
         if ('sameAs' in parcel || Buffer.isBuffer(parcel.content)) yield parcel
         else yield { ...parcel, content: explained(parcel.content, explain) }
       }
@@ -93,64 +92,16 @@ export class PosixSite implements Site {
   }
 
   async write(batch: Batch, parcels: AsyncIterable<Parcel>, signal?: AbortSignal): Promise<void> {
-    const { compressed, small } = shapeOf(batch.bytes, batch.members)
-    const stage = `${STAGE_PREFIX}${randomUUID()}`
-    const args = [batch.root, stage, compressed ? 'z' : '', batch.rootMode?.toString(8) ?? '']
-    const call: Call = { action: 'unpack', args, signal }
+    const args = [batch.root, `${STAGE_PREFIX}${randomUUID()}`, batch.rootMode?.toString(8) ?? '']
     const steps = Buffer.from(stepsOf(batch), 'latin1')
     const archive = archiveOf(batch, parcels, this.keepsFractionalTimes)
-    let ending: Ending
-    if (small) {
-      const bytes = await buffer(archive)
-      const input = Buffer.concat([steps, compressed ? gzipSync(bytes, ZLIB) : bytes])
-      ending = await this.#script.run(call, input, MIB)
-    } else {
-      ending = await this.#stream(call, steps, archive, compressed)
-    }
+    const ending = await this.#wire.upload(
+      { action: 'unpack', args, signal },
+      steps,
+      archive,
+      batch,
+    )
     if (ending.failed) throw this.#script.errorOf(ending)
-  }
-
-  async #pack(call: Call, names: Buffer, small: boolean): Promise<Packing> {
-    if (small) {
-      const { stdout, ...ending } = await this.#script.run(call, names, 4 * MAX_LANE_BYTES)
-      // Without stdout, the files have grown too large for the lane since they were listed.
-      if (stdout)
-        return { stdout: Readable.from([stdout]), ended: Promise.resolve(ending), stop() {} }
-    }
-    const script = this.#script.open(call)
-    script.stdin.end(names)
-    return script
-  }
-
-  async #stream(
-    call: Call,
-    steps: Buffer,
-    archive: AsyncIterable<Buffer>,
-    compressed: boolean,
-  ): Promise<Ending> {
-    const { stdin, stdout, ended, stop } = this.#script.open(call)
-    stdout.resume()
-    stdin.write(steps)
-    let sourceFailure: { error: unknown } | undefined
-    // A failing source only ends the input: the far side then finds the archive cut, and cleans up.
-    async function* untilFailure(): AsyncGenerator<Buffer> {
-      try {
-        yield* archive
-      } catch (error) {
-        sourceFailure = { error }
-      }
-    }
-    const sent = compressed
-      ? pipeline(untilFailure, createGzip(ZLIB), stdin)
-      : pipeline(untilFailure, stdin)
-    sent.catch(stop)
-    try {
-      const ending = await ended
-      if (sourceFailure) throw sourceFailure.error
-      return ending
-    } finally {
-      stdin.destroy()
-    }
   }
 
   /** tar names each file that it could not read, or that shrank and was padded. */
@@ -176,14 +127,6 @@ export class PosixSite implements Site {
   }
 }
 
-interface Packing {
-  stdout: Readable
-  ended: Promise<Ending>
-  stop(): void
-}
-
-const FOLDERS = ['-type', 'd']
-
 /** A stream that breaks says little; how its program ended says why. */
 async function* explained<Item>(
   items: AsyncIterable<Item>,
@@ -198,11 +141,4 @@ async function* explained<Item>(
 
 function namesOf(files: Entry[]): Buffer {
   return Buffer.from(files.map(({ name }) => `./${name}\0`).join(''), 'latin1')
-}
-
-function shapeOf(bytes: number, members: number): { compressed: boolean; small: boolean } {
-  return {
-    compressed: bytes <= members * MAX_COMPRESSED_MEAN_BYTES,
-    small: bytes + 512 * members <= MAX_LANE_BYTES,
-  }
 }

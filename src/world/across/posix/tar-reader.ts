@@ -1,3 +1,4 @@
+import { BrokenArchive, ByteReader } from './byte-reader.ts'
 import { BLOCK, checksumOf, paddingAfter } from './tar-writer.ts'
 
 const MAX_NAME_BYTES = 8192
@@ -13,8 +14,6 @@ export interface ReadMember {
   /** A stream must be read to its end before the next member. */
   content: Buffer | AsyncIterable<Buffer>
 }
-
-export class BrokenArchive extends Error {}
 
 /** Reads ustar and GNU archives, several in a row if need be. */
 export async function* readArchive(chunks: AsyncIterable<Buffer>): AsyncGenerator<ReadMember> {
@@ -57,44 +56,4 @@ function numberAt(header: Buffer, offset: number, width: number): number {
       : parseInt(textAt(header, offset, width), 8)
   if (!Number.isSafeInteger(value) || value < 0) throw new BrokenArchive('a number is garbled')
   return value
-}
-
-class ByteReader {
-  readonly #chunks: AsyncIterator<Buffer>
-  #held: Buffer = Buffer.alloc(0)
-
-  constructor(chunks: AsyncIterable<Buffer>) {
-    this.#chunks = chunks[Symbol.asyncIterator]()
-  }
-
-  async hasMore(): Promise<boolean> {
-    while (this.#held.length === 0) {
-      const next = await this.#chunks.next()
-      if (next.done) return false
-      this.#held = next.value
-    }
-    return true
-  }
-
-  async exactly(length: number): Promise<Buffer> {
-    if (this.#held.length >= length) return this.#upTo(length)
-    const parts: Buffer[] = []
-    for await (const part of this.stream(length)) parts.push(part)
-    return Buffer.concat(parts)
-  }
-
-  async *stream(length: number): AsyncGenerator<Buffer> {
-    while (length > 0) {
-      if (!(await this.hasMore())) throw new BrokenArchive('it was cut short')
-      const chunk = this.#upTo(length)
-      length -= chunk.length
-      yield chunk
-    }
-  }
-
-  #upTo(length: number): Buffer {
-    const taken = this.#held.subarray(0, length)
-    this.#held = this.#held.subarray(taken.length)
-    return taken
-  }
 }
