@@ -1,21 +1,12 @@
 import assert from 'node:assert/strict'
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { after, test } from 'node:test'
-import {
-  findProgram,
-  freePort,
-  listenOnLoopback,
-  mustRun,
-  tempFolder,
-  waitFor,
-} from '../support/basics.ts'
+import { findProgram, freePort, listenOnLoopback, mustRun, tempFolder } from '../support/basics.ts'
 import { startMachine } from '../support/machine.ts'
 import { makeKey } from '../support/sshd.ts'
-import { configured, dial, dialFailure, finish, setEnv, SHELL } from './dialling.ts'
+import { configured, dial, dialFailure, finish, setEnv, SHELL, startAgent } from './dialling.ts'
 
 const machine = await startMachine({
   sshdConfig: 'AcceptEnv *\nTrustedUserCAKeys /run/machine/ca.pub\nBanner /etc/banner',
@@ -96,11 +87,7 @@ test('a certificate logs in with a key that the server does not list', async (t)
 })
 
 test('the agent is forwarded on every channel of every connection, only if asked', async (t) => {
-  const socket = join(tempFolder(), 'agent')
-  const agent = spawn('ssh-agent', ['-D', '-a', socket], { stdio: 'ignore' })
-  t.after(() => agent.kill() && once(agent, 'exit'))
-  await waitFor('the agent', () => existsSync(socket))
-  setEnv(t, { SSH_AUTH_SOCK: socket })
+  await startAgent(t)
   await mustRun(['ssh-add', join(machine.folder, 'key')])
   const list = 'ssh-add -l 2>&1'
 

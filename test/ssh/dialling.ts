@@ -1,11 +1,13 @@
 // What the ssh tests share.
 import assert from 'node:assert/strict'
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { SshConnection } from '../../src/ssh/connection.ts'
 import { SshError } from '../../src/ssh/errors.ts'
-import { tempFolder } from '../support/basics.ts'
+import { tempFolder, waitFor } from '../support/basics.ts'
 
 export const SHELL = { command: 'sh', input: "printf '%s' REA DY\n", marker: 'READY' }
 
@@ -61,6 +63,14 @@ export function setEnv(t, variables) {
     process.env[name] = value
     t.after(() => (before === undefined ? delete process.env[name] : (process.env[name] = before)))
   }
+}
+
+export async function startAgent(t) {
+  const socket = join(tempFolder(), 'agent')
+  const agent = spawn('ssh-agent', ['-D', '-a', socket], { stdio: 'ignore' })
+  t.after(() => agent.kill() && once(agent, 'exit'))
+  await waitFor('the agent', () => existsSync(socket))
+  setEnv(t, { SSH_AUTH_SOCK: socket })
 }
 
 /** The hub's live processes whose command line holds `word`. */

@@ -47,10 +47,15 @@ computer instead. Saved machines are kept, and nothing on them is touched.
 })
 
 function whatRemains(): string[] {
-  const machines = new Machines().list()
-  const enrolled = machines.filter(({ source }) => source === 'fleet').map(({ name }) => name)
-  return [
-    machines.length > 0 && `Your machines stay saved in ${farhandHome()}.`,
-    enrolled.length > 0 && `Still enrolled, until \`farhand revoke\`: ${enrolled.join(', ')}.`,
-  ].filter((line) => line !== false)
+  try {
+    const machines = new Machines().list()
+    const enrolled = machines.filter(({ source }) => source === 'fleet').map(({ name }) => name)
+    return [
+      machines.length > 0 && `Your machines stay saved in ${farhandHome()}.`,
+      enrolled.length > 0 && `Still enrolled, until \`farhand revoke\`: ${enrolled.join(', ')}.`,
+    ].filter((line) => line !== false)
+  } catch (error) {
+    // The plugin is gone all the same.
+    return [(error as Error).message]
+  }
 }
