@@ -90,6 +90,7 @@ print_keys() {
 # A machine names each run of its supervisor. Runs that take turns (A, B, A) are two copies of it.
 serve_machine() {
   run=${SSH_ORIGINAL_COMMAND:-}
+  [ "$run" != hold ] || hold
   run=${run#takeover }
   case $run in '' | *[!0-9]* | ?????????????????????*) refuse ;; esac
   take_over "$1"
@@ -116,7 +117,7 @@ sync_slots() {
   done
 }
 
-# Keeps a connection open for as long as the hub's process, which holds its stdin, lives.
+# Keeps a connection open for as long as the process that holds its stdin lives.
 hold() {
   echo ready
   exec cat >/dev/null
@@ -127,6 +128,7 @@ serve_hub() {
     sync) sync_slots ;;
     duplicates) find "$STATE/logins" -name duplicate -mmin -10 | awk -F/ '{ print $(NF - 1) }' ;;
     takeover) take_over hub ;;
+    true) ;;
     hold) hold ;;
     # Only the connection with the join port is recorded: the others carry people's sessions.
     hold-join-port) inspect "$PPID" && record_login hub "$parent" && hold ;;

@@ -93,7 +93,7 @@ function Install-Machine([string[]] $Approval) {
         "HostName $relayHost", "Port $relayPort", 'User farhand-machine', 'IdentityFile tunnel_key'
         'IdentitiesOnly yes', 'IdentityAgent none', 'HostKeyAlias relay', 'UserKnownHostsFile known_hosts'
         'StrictHostKeyChecking yes', 'CheckHostIP no', 'BatchMode yes', 'ExitOnForwardFailure yes'
-        'ConnectTimeout 20', 'ServerAliveInterval 5', 'ServerAliveCountMax 2'
+        'KexAlgorithms curve25519-sha256', 'ConnectTimeout 20', 'ServerAliveInterval 5', 'ServerAliveCountMax 2'
     )
     Write-Text 'settings.json' (@{ name = $name; slot = $slot; ssh = $Ssh; sshd = $Sshd } | ConvertTo-Json)
     Write-Text 'machine.ps1' $MachineScript

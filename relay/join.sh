@@ -168,6 +168,8 @@ UserKnownHostsFile known_hosts
 GlobalKnownHostsFile /dev/null
 StrictHostKeyChecking yes
 CheckHostIP no
+# Cheap, for when a whole fleet logs in at once. The sessions inside have their own.
+KexAlgorithms curve25519-sha256
 BatchMode yes
 ControlPath control
 ConnectTimeout 20

@@ -26,6 +26,8 @@ function Invoke-Hidden([string] $Name, [string] $Program, [string] $Arguments) {
     $start.WorkingDirectory = $Dir
     $start.UseShellExecute = $false
     $start.CreateNoWindow = $true
+    # The relay holds the tunnel until this pipe closes.
+    $start.RedirectStandardInput = $true
     $process = [Diagnostics.Process]::Start($start)
     if (-not $process.HasExited) { Save-Process $Name $process }
     $process
@@ -61,11 +63,12 @@ function Invoke-Supervisor {
             $test = Invoke-Hidden 'sshd' $Settings.sshd "$arguments -t -o PerSourcePenalties=no"
             $test.WaitForExit()
             if ($test.ExitCode -eq 0) { $arguments += ' -o PerSourcePenalties=no' }
-            $sshd = Invoke-Hidden 'sshd' $Settings.sshd "$arguments -D -E sshd.log"
+            $sshd = Invoke-Hidden 'sshd' $Settings.sshd "$arguments -D -E `"$(Join-Path $Dir 'sshd.log')`""
         }
         [IO.File]::WriteAllText($log, '')
         # Two logins, as Windows' ssh cannot share one. The first frees a slot held since a drop.
-        foreach ($arguments in "-n relay takeover $run", "-N -R 127.77.0.1:$($Settings.slot):127.0.0.1:$port relay") {
+        # The second runs a command too: without one, older sshd holds back small packets.
+        foreach ($arguments in "-n relay takeover $run", "-R 127.77.0.1:$($Settings.slot):127.0.0.1:$port relay hold") {
             $tunnel = Invoke-Hidden 'tunnel' $Settings.ssh "-F ssh_config -E tunnel.log $arguments"
             while (-not $tunnel.WaitForExit(1000)) { if ($sshd.HasExited) { $tunnel.Kill() } }
             if ($tunnel.ExitCode -ne 0) { break }
@@ -132,7 +135,13 @@ function Uninstall-Machine {
     # Windows will not remove a folder that a process stands in.
     Set-Location -LiteralPath (Split-Path $root)
     [Environment]::CurrentDirectory = Split-Path $root
-    Remove-Item -LiteralPath $Dir -Recurse -Force
+    # Sessions hold the log open for a moment after their tunnel has gone.
+    foreach ($attempt in 1..20) {
+        Remove-Item -LiteralPath $Dir -Recurse -Force -ErrorAction SilentlyContinue
+        if (-not (Test-Path -LiteralPath $Dir)) { break }
+        Start-Sleep -Milliseconds 250
+    }
+    if (Test-Path -LiteralPath $Dir) { throw "farhand: a program still uses $Dir. End it, then delete that folder." }
     if (-not (Get-ChildItem -LiteralPath $root)) { Remove-Item -LiteralPath $root }
     "This machine has left. If the hub still lists it, run there: farhand revoke $($Settings.name)"
 }

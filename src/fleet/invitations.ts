@@ -75,7 +75,7 @@ export function approve(fleet: Fleet, typedCode: string, typedName?: string): Pr
     }
     fleet.audit('wrong-code', '')
     throw new Error(
-      'No request has that code. If you typed what the machine shows, the request is not its: deny it.',
+      'No request has that code. If you typed it right, the waiting request is a stranger’s: deny it.',
     )
   })
 }

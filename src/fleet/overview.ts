@@ -54,7 +54,11 @@ export function overview(fleet: Fleet): Overview {
     relays: relays.map(({ name, address, port, joinPort, boot, revoking }) => {
       const health = fleet.status.relays.get(name)
       return {
-        ...{ name, address, port, joinPort, boot },
+        name,
+        address,
+        port,
+        joinPort,
+        boot,
         machines: members.filter(({ relay }) => relay === name).length,
         online: health && health.problem === undefined,
         problem: health?.problem ?? fleet.keeper(name).problem,
@@ -73,7 +77,10 @@ export function viewInvite(fleet: Fleet, invite: Invite): InviteView {
   const { id, relay, preApproved, expiresAt, request, memberId } = invite
   const member = fleet.records.members.find((one) => one.id === memberId)
   return {
-    ...{ id, relay, preApproved, expiresAt },
+    id,
+    relay,
+    preApproved,
+    expiresAt,
     state: stateOf(invite),
     name: member ? fleet.nameOf(member) : invite.name,
     request: request && { user: request.user, hostname: request.hostname, os: request.os },
@@ -85,7 +92,12 @@ export function viewMachine(fleet: Fleet, member: Member, name: string): Machine
   const sighting = fleet.status.sightings.get(id)
   const roundTripMs = sighting?.roundTripMs
   return {
-    ...{ id, name, relay, user, hostname, os },
+    id,
+    name,
+    relay,
+    user,
+    hostname,
+    os,
     online: sighting && roundTripMs !== undefined,
     roundTripMs: roundTripMs && Math.round(roundTripMs * 10) / 10,
     lastSeen: roundTripMs === undefined ? member.lastSeen : sighting?.at,

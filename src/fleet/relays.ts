@@ -33,6 +33,7 @@ export async function saveRelay(fleet: Fleet, settings: RelaySettings): Promise<
     const ports = `TCP ports ${port} and ${settings.joinPort}`
     warnings.push(`${(error as Error).message} Open ${ports} in its firewall and your provider's.`)
   }
+  await fleet.status.refreshRelays()
   return warnings
 }
 

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import type { Machines } from '../machines/registry.ts'
 import { withLock } from '../machines/lock.ts'
 import { writePrivateFile } from '../machines/state.ts'
+import { packagedText } from '../packaged.ts'
 import { shellQuote } from '../shell-quote.ts'
 import { keyPath, RELAY_KEY } from './keys.ts'
 import { fleetPath, type Member, recordsFile, type Relay } from './records.ts'
@@ -20,7 +21,7 @@ export function relayAlias(name: string): string {
   return `farhand-relay-${name}`
 }
 
-/** Any process may call this: both files follow from the records and the registry. */
+/** Any process may call this: the files follow from the records and the registry. */
 export async function writeSshConfig(machines: Machines): Promise<void> {
   const { home } = machines
   const file = recordsFile(home)
@@ -32,6 +33,8 @@ export async function writeSshConfig(machines: Machines): Promise<void> {
       ...relays.map(({ name, hostKey }) => `${relayAlias(name)} ssh-ed25519 ${hostKey}`),
       ...members.map(({ id, hostKey }) => `${machineAlias(id)} ssh-ed25519 ${hostKey}`),
     ])
+    // A copy, because the package moves when it is upgraded.
+    replaceIfChanged(fleetPath(home, 'hop.sh'), [packagedText('src/fleet/hop.sh').trimEnd()])
     replaceIfChanged(sshConfigPath(home), [
       '# Written by farhand, which overwrites any change.',
       ...relays.map((relay) => relayBlock(home, relay)),
@@ -51,6 +54,8 @@ function relayBlock(home: string, { name, address, port }: Relay): string {
     Port: port,
     User: 'farhand-hub',
     ...pinned(home, relayAlias(name), RELAY_KEY),
+    // A tenth of the default's work. The session inside makes its own, stronger, exchange.
+    KexAlgorithms: 'curve25519-sha256',
     BatchMode: 'yes',
     ExitOnForwardFailure: 'yes',
     ConnectTimeout: 10,
@@ -60,13 +65,15 @@ function relayBlock(home: string, { name, address, port }: Relay): string {
 }
 
 function machineBlock(home: string, member: Member, name = member.firstName): string {
-  const config = withoutTokens(sshConfigPath(home))
-  const file = process.platform === 'win32' ? `"${config}"` : shellQuote(config)
+  const hop =
+    process.platform === 'win32'
+      ? `ssh -F "${sshConfigPath(home)}"`
+      : `/bin/sh ${shellQuote(fleetPath(home, 'hop.sh'))}`
   return block([name, name.toLowerCase(), machineAlias(member.id)], {
     // Never looked up, and unlike the name it cannot come to mean another machine.
     HostName: machineAlias(member.id),
     User: configWord(member.user),
-    ProxyCommand: `ssh -F ${file} -W 127.77.0.1:${member.slot} ${relayAlias(member.relay)}`,
+    ProxyCommand: `${withoutTokens(hop)} -W 127.77.0.1:${member.slot} ${relayAlias(member.relay)}`,
     ...pinned(home, machineAlias(member.id), member.id),
   })
 }

@@ -54,7 +54,9 @@ test('a request outlives the killed command that invited it, and another approve
   assert.match(await lab.farhand('list'), /dev@Laptop\.example asks to join/)
 
   const token = /\/([\w-]{22})\/join/.exec(line)![1]!
-  assert(!laptop.processes().some(({ command }) => command.includes(token) && !command.includes(line)))
+  assert(
+    !laptop.processes().some(({ command }) => command.includes(token) && !command.includes(line)),
+  )
   assert.equal((await lab.dsh.run(['grep', '-rFe', token, lab.home])).code, 1)
 
   process.kill(running.pid, 'SIGKILL')
@@ -92,7 +94,9 @@ test('the relay and the machine come back from a reboot with nobody on the hub',
   await runBootJobs(laptop)
   await waitFor('a login', async () => (await lab.ssh('fleet-den', 'true')).code === 0)
   assert.match(await lab.farhand('list'), /fleet-den .*online/)
-  await vps.root('/usr/sbin/sshd -f /dev/null -h /etc/ssh/test_key -o AuthorizedKeysFile=/etc/authorized_keys')
+  await vps.root(
+    '/usr/sbin/sshd -f /dev/null -h /etc/ssh/test_key -o AuthorizedKeysFile=/etc/authorized_keys',
+  )
 })
 
 test('a relay that is in use is neither removed nor moved', async () => {
@@ -113,8 +117,13 @@ test('revoke ends a live session, and the audit log tells the story', async () =
 
 test('leave and relay remove take away every trace', async () => {
   await laptop.sh('~/.farhand-fleet/*/leave')
-  assert.equal(await laptop.sh('ls -A | grep -v -e bash -e profile; crontab -l'), '0 3 * * * backup\n')
-  await waitFor('its processes', () => laptop.processes().every(({ command }) => command === 'sleep 60'))
+  assert.equal(
+    await laptop.sh('ls -A | grep -v -e bash -e profile; crontab -l'),
+    '0 3 * * * backup\n',
+  )
+  await waitFor('its processes', () =>
+    laptop.processes().every(({ command }) => command === 'sleep 60'),
+  )
   await lab.farhand('relay', 'remove', 'vps')
   assert.equal(await relayFiles(), untouched)
   assert(!vps.processes().some(({ command }) => command.includes('farhand')))

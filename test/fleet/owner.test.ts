@@ -12,7 +12,15 @@ function candidates(t: TestContext, count: number) {
     const methods = { who: () => number, fail: () => Promise.reject(new Error('No, 谢谢.')) }
     return new Owner(home, async () => {
       assert.equal(++state.running, 1)
-      return [{ methods, busy: () => state.busy, close: async () => void state.running-- }]
+      return [
+        {
+          methods,
+          busy: () => state.busy,
+          close: async () => {
+            state.running--
+          },
+        },
+      ]
     })
   })
   t.after(() => Promise.all(owners.map((owner) => owner.close())))

@@ -16,7 +16,9 @@ after(() => lab.stopServing())
 await Promise.all([lab.enrol(one), lab.enrol(two)])
 
 const member = (name: string) =>
-  recordsFile(lab.home).read().members.find(({ firstName }) => firstName === name)!
+  recordsFile(lab.home)
+    .read()
+    .members.find(({ firstName }) => firstName === name)!
 
 function newKey(): string {
   const path = `${tempFolder()}/key`
@@ -80,17 +82,23 @@ describe('a hostile machine', () => {
     one.exec(`cd .farhand-fleet/* && ssh -F ssh_config -S none -o ExitOnForwardFailure=yes ${args}`)
 
   test('gets no shell, terminal, sftp or hub account on the relay', async () => {
-    for (const args of ['relay id', 'relay', '-s relay sftp', 'relay sync', "relay 'takeover 1; id'"]) {
+    for (const args of ['relay id', 'relay', 'relay sync', "relay 'takeover 1; id'"]) {
       const { stdout, stderr } = await toRelay(args)
       assert.deepEqual([stdout, /has no shell here/.test(stderr)], ['', true], args)
     }
+    assert.match((await toRelay('-s relay sftp')).stderr, /subsystem request failed/)
     assert.match((await toRelay('-tt relay')).stderr, /PTY allocation request failed/)
     assert.match((await toRelay('-l farhand-hub relay sync')).stderr, /Permission denied/)
   })
 
   test('can listen nowhere but in its own slot', async () => {
     const { slot } = member('fleet-one')
-    const wanted = ['127.77.0.1:61999', `0.0.0.0:${slot + 9}`, `${vps.address}:${slot}`, '127.77.0.1:0']
+    const wanted = [
+      '127.77.0.1:61999',
+      `0.0.0.0:${slot + 9}`,
+      `${vps.address}:${slot}`,
+      '127.77.0.1:0',
+    ]
     for (const place of [...wanted, `127.77.0.1:${member('fleet-two').slot}`, '/tmp/socket']) {
       const { stderr } = await toRelay(`-N -R ${place}:127.0.0.1:1 relay`)
       assert.match(stderr, /remote port forwarding failed/, place)
@@ -130,7 +138,10 @@ describe('a token', () => {
   test('files one request, however many race for it, and admits nobody', async () => {
     const { id, line, enrol, send } = await invitation()
     const answers = await Promise.all(Array.from({ length: 6 }, () => enrol()))
-    assert.deepEqual(answers.map((answer) => answer.slice(0, 3)).sort(), ['200', ...Array(5).fill('410')])
+    assert.deepEqual(answers.map((answer) => answer.slice(0, 3)).sort(), [
+      '200',
+      ...Array(5).fill('410'),
+    ])
     assert.match(await send('wait', { tunnelKey: newKey() }), /^403 /)
     const owner = await two.exec(line)
     assert.deepEqual([owner.code, /already used/.test(owner.stderr)], [1, true])
@@ -144,7 +155,10 @@ describe('a token', () => {
   test('that is unknown, withdrawn or expired gets a clear refusal, as does a huge request', async () => {
     const refusal = async (line: string) => (await two.exec(`set -o pipefail; ${line}`)).stderr
     const open = await invitation()
-    assert.match(await refusal(open.line.replace('/join', 'x/join')), /does not know this invitation/)
+    assert.match(
+      await refusal(open.line.replace('/join', 'x/join')),
+      /does not know this invitation/,
+    )
     assert.match(await open.enrol({ os: 'x'.repeat(5000) }), /^413 refused/)
     await lab.call('deny', { id: open.id })
     assert.match(await refusal(open.line), /was withdrawn/)
@@ -168,7 +182,9 @@ describe('revoke', () => {
     await one.sh('sh .farhand-fleet/*/machine.sh stop')
     const { slot } = member('fleet-one')
     const bare = `cd .farhand-fleet/* && ssh -F ssh_config -S none -N -R 127.77.0.1:${slot}:127.0.0.1:1`
-    const tunnel = one.exec(`${bare} -o PermitLocalCommand=yes -o ${quote('LocalCommand=echo up')} relay`)
+    const tunnel = one.exec(
+      `${bare} -o PermitLocalCommand=yes -o ${quote('LocalCommand=echo up')} relay`,
+    )
     await waitFor('the tunnel', () => tunnel.stdout())
     assert((await lab.call('revoke', { name: 'one' })).confirmed)
     assert.equal((await tunnel).code, 255)
@@ -178,8 +194,11 @@ describe('revoke', () => {
 
   test('is retried until the relay confirms, across a killed hub', async () => {
     await lab.stopServing()
-    const block = 'nft add table ip t; nft add chain ip t c { type filter hook input priority 0 \\; }'
-    await vps.root(`${block}; nft add rule ip t c ip saddr 10.77.0.1 tcp dport 2222 reject with tcp reset`)
+    const block =
+      'nft add table ip t; nft add chain ip t c { type filter hook input priority 0 \\; }'
+    await vps.root(
+      `${block}; nft add rule ip t c ip saddr 10.77.0.1 tcp dport 2222 reject with tcp reset`,
+    )
     await lab.serve()
     const result = await lab.call('revoke', { name: 'two' })
     assert.deepEqual([result.confirmed, /Relay vps failed/.test(result.problem!)], [false, true])
@@ -190,7 +209,10 @@ describe('revoke', () => {
     await lab.serve()
     assert.deepEqual((await lab.call('overview')).relays[0]?.revoking, ['fleet-two'])
     await vps.root('nft delete table ip t')
-    await waitFor('the cut', async () => (await lab.call('overview')).relays[0]?.revoking.length === 0)
+    await waitFor(
+      'the cut',
+      async () => (await lab.call('overview')).relays[0]?.revoking.length === 0,
+    )
     assert.equal(await tunnels(), '')
   })
 })

@@ -33,7 +33,8 @@ await pc.root('ln -s /usr/bin/curl /usr/local/bin/curl.exe')
 
 const DIR = '~/.local/share/farhand-fleet'
 const ENVIRONMENT = 'DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 POWERSHELL_TELEMETRY_OPTOUT=1'
-const pwsh = (args: string) => `${ENVIRONMENT} PATH=$PATH:/usr/sbin /opt/powershell/pwsh -NoProfile ${args}`
+const pwsh = (args: string) =>
+  `${ENVIRONMENT} PATH=$PATH:/usr/sbin /opt/powershell/pwsh -NoProfile ${args}`
 const typed = (line: string) => pwsh(`-Command ${quote(line)}`)
 
 test('a script that does not match its hash is not run', async () => {

@@ -30,11 +30,18 @@ export class Host {
     mkdirSync(join(folder, 'sshd'))
     const unshare = ['unshare', '--mount', '--uts', '--pid', '--fork', '--kill-child']
     const init = ['sh', join(import.meta.dirname, 'machine-init.sh'), folder, name, CHECKOUT]
-    const holder = await hold([...network.enter, ...unshare, ...init, ...Object.entries(share).flat()])
+    const holder = await hold([
+      ...network.enter,
+      ...unshare,
+      ...init,
+      ...Object.entries(share).flat(),
+    ])
     const pid = childrenOf(holder.pid!)[0]!
     await waitFor(`${name} to boot`, () => childrenOf(pid).length > 0)
     const host = new Host(name, pid)
-    await host.root('useradd --create-home --shell /bin/bash --password "*" dev')
+    // There is no name server here, and PAM would wait for one.
+    await host.root(`sed -i 's/^hosts:.*/hosts: files/' /etc/nsswitch.conf
+      useradd --create-home --shell /bin/bash --password '*' dev`)
     return host
   }
 

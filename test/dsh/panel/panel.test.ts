@@ -23,7 +23,8 @@ page.on('pageerror', (error) => complaints.push(error.message))
 await page.goto(`${web.url}/fleet/?lang=en&theme=light`)
 
 const MARKUP = '<img src=x onerror=alert(1)>'
-const currentStep = (text: string) => page.locator('[aria-current=step]', { hasText: text }).waitFor()
+const currentStep = (text: string) =>
+  page.locator('[aria-current=step]', { hasText: text }).waitFor()
 
 /** Set SCREENSHOTS to a folder to look at the page. */
 async function screenshot(name: string): Promise<void> {
@@ -79,7 +80,10 @@ test('the copied line joins, its request appears, and only the right code lets i
   await page.keyboard.press('Enter')
   succeeded(await joining)
   const row = page.locator('#machine-list tr', { hasText: 'Online' })
-  assert.match(await row.innerText(), /fleet-laptop\s+dev@laptop\s+Online\s+\d+ ms\s+<img.*Just now/s)
+  assert.match(
+    await row.innerText(),
+    /fleet-laptop\s+dev@laptop\s+Online\s+\d+ ms\s+<img.*Just now/s,
+  )
   assert.equal(await page.locator('img').count(), 0)
 })
 

@@ -46,7 +46,7 @@ export function onSubmit(
   const complaint = find(`${selector} .error`)
   async function submit(): Promise<void> {
     form.ariaBusy = 'true'
-    setText(complaint, '')
+    for (const outdated of [complaint, find('#news')]) setText(outdated, '')
     try {
       await work(Object.fromEntries(new FormData(form)))
       form.reset()
