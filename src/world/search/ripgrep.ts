@@ -74,11 +74,21 @@ async function search(
   args: readonly string[],
   options: SearchOptions,
 ): Promise<RunResult> {
-  await world.connect(options.signal)
+  const { platform } = await world.connect(options.signal)
   const { rg } = (await world.account()).programs
-  if (rg) return world.processes.run([rg, ...args], options)
+  if (platform !== 'posix') {
+    if (!rg) throw new Error(`install ripgrep on ${world.machine.name} to search there`)
+    return world.processes.run([rg, ...args], options)
+  }
   if (!walkers.has(world)) walkers.set(world, new Walker(posixScanner(world.processes)))
-  return answerLikeRipgrep(walkers.get(world)!, args, options)
+  const withStockTools = (): Promise<RunResult> =>
+    answerLikeRipgrep(walkers.get(world)!, args, options)
+
+  // ripgrep 13, which stable distributions ship, sorts each folder apart and rejects newer syntax.
+  if (!rg || args.includes('--sort=modified')) return withStockTools()
+  const answer = await world.processes.run([rg, ...args], options)
+  const rejected = /^(rg: )?(regex parse error|error parsing glob)/.test(answer.stderr.toString())
+  return rejected ? withStockTools().catch(() => answer) : answer
 }
 
 function reader(bytes: () => Buffer, lossy: () => boolean): OutputReader {

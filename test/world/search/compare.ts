@@ -88,7 +88,7 @@ function read({ exitCode, stdout, stderr }, args) {
   if (exitCode === 2)
     return /regex parse error|error parsing glob/.test(stderr) ? 'invalid pattern' : 'failed'
   const lines = stdout.toString().split('\n').filter(Boolean)
-  assert.equal(exitCode, lines.some((line) => !/^\{"data":\{"elapsed/.test(line)) ? 0 : 1)
+  assert.equal(exitCode, lines.some((line) => !line.startsWith('{"data":{"elapsed')) ? 0 : 1)
   if (args.includes('--files')) return lines.sort()
   const matches = lines.map((line) => JSON.parse(line)).filter(({ type }) => type === 'match')
   return matches

@@ -39,7 +39,9 @@ test('an abort stops slow matching on the hub', async () => {
 
 test('too much output is flagged, and a flood from an ignored folder is learnt from', async () => {
   const flood = `hit ${'x'.repeat(1_000)}\n`.repeat(6_000)
-  const root = tree(Object.fromEntries([...'abcdef'].map((name) => [`deep/gen/${name}`, flood])))
+  const root = tree(
+    Object.fromEntries('abcdef'.split('').map((name) => [`deep/gen/${name}`, flood])),
+  )
   const tools = new StockTools(TOOL_SETS.GNU)
   assert.ok((await tools.search(root, grep('hit'))).truncated)
   const one = await tools.search(root, grep('hit', { path: 'deep/gen/a' }), { maxBytes: 5_000 })

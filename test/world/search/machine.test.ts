@@ -38,6 +38,7 @@ for (const flavour of ['gnu', 'no ripgrep', 'busybox']) {
             await agent.call('glob', { pattern: '*.ts', path: '/srv/app/src' }),
             'src/é.ts',
           )
+          assert.equal(await agent.call('grep', { pattern: '\\<Needle\\>\\/?' }), found)
           assert.equal(await agent.call('grep', { pattern: 'absent' }), 'No matches found')
           assert.match(
             await agent.call('grep', { pattern: 'f(' }),
@@ -66,7 +67,9 @@ for (const flavour of ['gnu', 'no ripgrep', 'busybox']) {
 }
 
 test('an abort ends the search on the machine, and a dead link is not "no matches"', async (t) => {
-  const programs = { xargs: '#!/bin/sh\nexec sleep 600\n' }
+  const programs = {
+    xargs: '#!/bin/sh\ncase $* in *grep_many*) exec sleep 600; esac\nexec busybox xargs "$@"\n',
+  }
   const machine = await startMachine({ hide: ['rg'], programs, files })
   const world = worldOn(machine)
   t.after(() => world.close().finally(() => machine.stop()))

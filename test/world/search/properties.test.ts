@@ -9,11 +9,11 @@ import { glob, grep } from './dsh-ripgrep.ts'
 const rounds = (count) => count * Number(process.env.ROUNDS ?? 1)
 const words = (text) => text.trim().split(/\s+/)
 
-const LETTERS = [...'aabbcABks019 _-]^.[\\\té É ſKßσςΣ中٣😀\u0301\r']
+const LETTERS = Array.from('aabbcABks019 _-]^.[\\\té É ſKßσςΣ中٣😀\u0301\r')
 const ATOMS =
   words(String.raw`a a b b c A k s 0 1 _ - \] \^ \. \[ \\ \t \r é ß σ 中 😀 . . \d \D \w \W \s \S
   ^ $ \b \B \< \> \b{start-half} \b{end-half} \A \z \pL \p{Lu} \P{Ll} \p{greek} \p{sc=Han} \x61 \u{e9}
-  (?i) (?-i) (?s) (?-u:\w) (?-u:\b) (?i-u:k) (?x:\ ) ] }`)
+  (?i) (?-i) (?s) (?-u:\w) (?-u:\b) (?i-u:k) (?x:\ ) (?x) \b{start} \b{end} ] }`)
 const CLASS_ITEMS =
   words(String.raw`a b a-c A-Z 0-9 k é α-ω \w \d \S \] \[ ^ - . \\ \- [:alpha:] [:^lower:]
   [:punct:] [^a] [bk] && -- ~~ \p{Lu} 😀`)
@@ -34,7 +34,7 @@ const GLOB_NAMES = [
 for (const [name, path] of Object.entries(TOOL_SETS)) {
   const random = new Random()
   const below = (limit) => random.int(0, limit - 1)
-  const pick = (items) => random.pick(items)
+  const pick = (items): any => random.pick(items)
   const some = (most, make) => Array.from({ length: random.int(1, most) }, make)
   const tools = new StockTools(path)
 
@@ -109,7 +109,7 @@ for (const [name, path] of Object.entries(TOOL_SETS)) {
       const include = pick([undefined, undefined, randomGlob()])
       await tools.agrees(root, grep('x', { path: spell(root, pick(folders)), include }), note)
       await tools.agrees(root, ['--files', '--hidden', '--glob=!**/ab'], note)
-      const inner = String(pick(folders))
+      const inner = pick(folders)
       await tools.agrees(join(root, inner), grep('x'), `in ${inner} ${note}`)
       return tools.agrees(root, grep('x'), note)
     })
