@@ -59,6 +59,7 @@ get_dsh() {
 
 # Package lists and downloads of our own, so that it needs no root.
 private_apt() {
+  mkdir -p "$cache/apt/lists/partial" "$cache/apt/archives/partial"
   apt-get -qq -o Dir::State::lists="$cache/apt/lists" -o Dir::Cache="$cache/apt" \
     -o Debug::NoLocking=true -o APT::Sandbox::User="$(id -un)" "$@" >&2
 }
@@ -66,7 +67,6 @@ private_apt() {
 # Makes PROGRAM runnable from its Debian PACKAGE without installing it, so no service starts.
 unpack() {
   say "unpacking $2 under .cache/"
-  mkdir -p "$cache/apt/lists/partial" "$cache/apt/archives/partial"
   private_apt update
   private_apt install --yes --reinstall --download-only --no-install-recommends "$2"
   root=$cache/debian
@@ -117,10 +117,36 @@ get_remote_programs() {
   if ! have bwrap && have apt-get; then unpack bwrap bubblewrap; fi
 }
 
+# Landlock needs util-linux 2.40. Debian 12 has 2.38, so take Debian 13's, with its C library.
+get_landlock_setpriv() {
+  root=$cache/util-linux
+  [ ! -e "$root/bin/setpriv" ] || return 0
+  mkdir -p "$root/bin" "$root/lists/partial"
+  if setpriv --help 2>&1 | grep -q landlock; then
+    cp "$(command -v setpriv)" "$root/bin"
+    return
+  fi
+  # shellcheck disable=SC2016
+  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' 2>/dev/null |
+    grep -m 1 '/debian/$') || return 0
+  say 'unpacking a newer util-linux under .cache/'
+  echo "deb $mirror trixie main" >"$root/sources.list"
+  set -- -o Dir::Etc::SourceList="$root/sources.list" -o Dir::Etc::SourceParts=- \
+    -o Dir::State::lists="$root/lists"
+  private_apt "$@" update
+  (cd "$root" && private_apt "$@" download util-linux/trixie libc6/trixie libcap-ng0/trixie)
+  for archive in "$root"/*.deb; do dpkg-deb --extract "$archive" "$root"; done
+  set -- "$root"/usr/lib/*-linux-*/ld-linux*
+  printf '#!/bin/sh\nexec "%s" --library-path "%s" "%s" "$@"\n' \
+    "$1" "${1%/*}" "$root/usr/bin/setpriv" >"$root/bin/setpriv"
+  chmod +x "$root/bin/setpriv"
+}
+
 # What cannot be had is left out, and the tests that need it say so.
 get_test_programs() {
   install_missing "$TEST_PROGRAMS"
   install_missing chromium:chromium
+  if is_debian_root; then get_landlock_setpriv; fi
   if ! have pwsh && have micromamba; then from_conda powershell powershell=7; fi
 }
 

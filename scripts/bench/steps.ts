@@ -60,13 +60,10 @@ export async function bench(rival: Rival): Promise<void> {
     const dsh = await createDsh({ machines: [machine], plugin: !rival.patch })
     const launch = await launchOptions(dsh, machine, rival)
     const rows = Object.keys(STEPS).map((step) => ({ step, 'stock dsh': stock[step]! }))
-    let startRoundTrips = 0
 
     for (const [roundTripMs, runs] of RUNS_BY_ROUND_TRIP) {
       machine.proxy.roundTripMs = roundTripMs
-      const before = machine.proxy.roundTrips
       await dsh.headless(async (agent) => {
-        startRoundTrips = machine.proxy.roundTrips - before
         const times = await timeSteps(agent, runs)
         for (const row of rows) {
           const cell = describe(times[row.step]!, row['stock dsh'], roundTripMs)
@@ -76,14 +73,41 @@ export async function bench(rival: Rival): Promise<void> {
     }
 
     printTable(`${rival.patch ?? flavour}: median ms a step, and the cost over stock dsh`, rows)
-    const before = machine.proxy.roundTrips
-    await dsh.run(['ssh', machine.name, 'true'])
-    const plain = machine.proxy.roundTrips - before
-    console.log(
-      `\nRound trips to the first model request: ${startRoundTrips}. "ssh host true" takes ${plain}.`,
-    )
+    await reportStart(dsh, machine, launch)
     await machine.stop()
   }
+}
+
+/** Counts by the clock: what a very slow link adds to the start, in units of its round trip. */
+async function reportStart(
+  dsh: TestDsh,
+  machine: TestMachine,
+  launch: LaunchOptions,
+): Promise<void> {
+  const slowMs = 500
+  const roundTrips = async (reach: () => Promise<number>): Promise<number> => {
+    const elapsed = async (roundTripMs: number): Promise<number> => {
+      machine.proxy.roundTripMs = roundTripMs
+      const start = performance.now()
+      return (await reach()) - start
+    }
+    return ((await elapsed(slowMs)) - (await elapsed(0))) / slowMs
+  }
+  const login = await roundTrips(async () => {
+    // LocalCommand runs as soon as ssh has logged in. Its parent is ssh.
+    const endAtLogin = ['-oPermitLocalCommand=yes', '-oLocalCommand=kill $PPID']
+    await dsh.run(['ssh', '-N', ...endAtLogin, machine.name])
+    return performance.now()
+  })
+  const start = await roundTrips(async () => {
+    let askedAt = NaN
+    await dsh.headless(() => (askedAt = performance.now()), launch)
+    return askedAt
+  })
+  console.log(
+    `\nStart: ${(start - login).toFixed(1)} round trips from login to the first model request. ` +
+      `ssh's own login takes ${login.toFixed(1)}.`,
+  )
 }
 
 async function timeSteps(agent: Agent, runs: number): Promise<Times> {

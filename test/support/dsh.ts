@@ -1,6 +1,6 @@
 // Real dsh on a scratch hub: its own HOME, DSH_HOME, TMPDIR and ssh config, and a scripted model.
 import { randomUUID } from 'node:crypto'
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { globSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { CHECKOUT, findProgram, freePort, quote, run, tempFolder } from './basics.ts'
 import type { Outcome, RunOptions, Running } from './basics.ts'
@@ -124,6 +124,16 @@ export class TestDsh {
         return [] // Not a process, or it ended meanwhile.
       }
     })
+  }
+
+  /** Sockets among the plugin's state, and temp files but for those that stock dsh leaves too. */
+  leftoverFiles(): string[] {
+    const state = globSync('farhand/**', { cwd: this.dshHome, withFileTypes: true })
+    const sockets = state.filter((entry) => entry.isSocket()).map((entry) => entry.name)
+    const temporary = readdirSync(this.tmp).filter(
+      (name) => !/^(dsh|node)-/.test(name),
+    )
+    return [...sockets, ...temporary]
   }
 
   async #launch(profile: 'headless' | 'web', args: string[], options: LaunchOptions) {
