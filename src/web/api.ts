@@ -29,5 +29,8 @@ export function problemOf(error: unknown): Problem {
   if (error instanceof ApiError) return error.problem
   // All that fetch says of a server that is down.
   if (error instanceof TypeError) return { kind: 'no-hub', message: '' }
-  return { message: error instanceof Error ? error.message : String(error) }
+  if (!(error instanceof Error)) return { message: String(error) }
+  // dsh's own refusals carry a code.
+  const { rpcError } = error as { rpcError?: { code: string; message: string } }
+  return rpcError ? { kind: rpcError.code, message: rpcError.message } : { message: error.message }
 }

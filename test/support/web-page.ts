@@ -1,5 +1,6 @@
 // dsh's page in Chromium, driven as a person would drive it.
 import assert from 'node:assert/strict'
+import { basename } from 'node:path'
 import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core'
 import type { Api } from '../../src/dsh/web/protocol.ts'
 import type { DshWeb } from './dsh-web.ts'
@@ -72,7 +73,8 @@ export class DshPage {
     if (machine) await picker.getByRole('combobox', { name: 'Machine' }).selectOption(machine)
     await picker.getByRole('combobox', { name: 'Folder' }).fill(path)
     await this.click('Open', picker)
-    await picker.waitFor({ state: 'detached' })
+    const title = machine ? `${basename(path)} [SSH: ${machine}]` : basename(path)
+    await this.page.getByRole('button', { name: 'Choose workspace' }).getByText(title).waitFor()
   }
 
   async send(prompt: string): Promise<void> {

@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs'
 import type { World } from '../../world/world.ts'
 import { rulesOf } from '../anchor-path.ts'
-import type { Hub } from '../hub.ts'
+import { absolutePath, type Hub } from '../hub.ts'
 import { Workspace } from '../workspace.ts'
 import type { Listing, Preview } from './protocol.ts'
 
@@ -20,7 +20,7 @@ export async function listFolders(
   signal: AbortSignal,
 ): Promise<Listing> {
   const { home } = await world.connect(signal)
-  const path = rulesOf(home).resolve(home, typed.replace(/^~(?=$|[\\/])/, '.'))
+  const path = absolutePath(home, typed)
   const { entries } = await world.files.listNames(path, signal)
   const folders = entries.filter(({ directory }) => directory).map(({ name }) => name)
   return {

@@ -43,8 +43,8 @@ export class LiveState {
   readonly linkChanged = (world: World): void => {
     this.changed()
     if (world.link.state !== 'connected') return
-    world.account().then(
-      ({ sandbox = 'none' }) => {
+    Promise.all([world.account(), world.link.ping()]).then(
+      ([{ sandbox = 'none' }]) => {
         this.#sandboxes.set(world, sandbox)
         this.changed()
       },

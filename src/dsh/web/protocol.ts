@@ -42,7 +42,7 @@ export type Api = SessionApi & SettingsApi
 
 export interface Problem {
   message: string
-  /** An `SshError`'s kind, which the browser can name in the user's language. */
+  /** An `SshError`'s kind or a `FileError`'s code, which the browser names in its own language. */
   kind?: string
 }
 

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { isRecord } from '../../machines/machine.ts'
 import { SshError } from '../../ssh/errors.ts'
+import { FileError } from '../../world/errors.ts'
 import { HttpError, isTrusted, readJson, sendJson } from './http.ts'
 import { type Api, type Problem, ROUTE, type SessionApi, type SettingsApi } from './protocol.ts'
 
@@ -70,6 +71,7 @@ export function serveRpc(
 
 export function problemOf(error: unknown): Problem {
   if (!(error instanceof Error)) return { message: String(error) }
+  if (error instanceof FileError) return { message: error.message, kind: error.code }
   const fault = [error, error.cause].find((candidate) => candidate instanceof SshError)
   return { message: error.message, ...(fault && { kind: fault.kind }) }
 }

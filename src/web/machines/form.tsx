@@ -51,7 +51,8 @@ export function MachineForm({ saved, onSaved, onClose }: Props): ReactNode {
     onText: (text: string) => change({ [name]: text }),
   })
   /** Only shows what the hub will make of the host box anyway; the test reports any fault. */
-  const spread = async (typed: Draft): Promise<void> => {
+  const spread = async (): Promise<void> => {
+    const typed = { ...draft, password: '' }
     const result = await call('spread', typed).catch(() => typed)
     const changes = Object.entries(result).filter(
       ([name, value]) => value !== typed[name as keyof Draft],
@@ -62,7 +63,7 @@ export function MachineForm({ saved, onSaved, onClose }: Props): ReactNode {
   }
   const test = (): void => {
     setTrial(undefined)
-    void spread(draft)
+    void spread()
     testing.run(async (signal) => setTrial(await call('test', draft, signal)))
   }
   const save = (): void =>
@@ -88,7 +89,7 @@ export function MachineForm({ saved, onSaved, onClose }: Props): ReactNode {
           placeholder={t('form.host.placeholder')}
           data-autofocus
           required
-          onBlur={() => void spread(draft)}
+          onBlur={() => void spread()}
         />
         {!saved && (
           <Aliases typed={draft.host} onChoose={(host) => change({ ...BLANK_DRAFT, host })} />

@@ -1,9 +1,5 @@
-import {
-  Button,
-  IconFolderOpenOutline16,
-  IconPlusOutline16,
-} from '@deepseek-ai/dsh-client-ui-primitives'
-import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react'
+import { Button, IconPlusOutline16 } from '@deepseek-ai/dsh-client-ui-primitives'
+import { type KeyboardEvent, type ReactNode, useMemo, useState } from 'react'
 import { call } from '../api.ts'
 import { live } from '../live.ts'
 import { MachineForm } from '../machines/form.tsx'
@@ -11,10 +7,11 @@ import { MachineSelect, useChosenMachine } from '../machines/select.tsx'
 import type { DirectoryFlowProps, Workspaces } from '../shell.ts'
 import { t } from '../text/translate.ts'
 import { Dialog } from '../ui/dialog.tsx'
-import { useAction, useLoaded } from '../ui/requests.ts'
-import { ProblemNote, Waiting } from '../ui/status.tsx'
+import { useLoaded } from '../ui/requests.ts'
+import { ProblemNote } from '../ui/status.tsx'
 import { FolderBrowser } from './folder-browser.tsx'
-import { localFolders, remoteFolders } from './sources.ts'
+import { LocalTab } from './local-tab.tsx'
+import { remoteFolders } from './sources.ts'
 
 const TABS = ['local', 'remote'] as const
 
@@ -45,58 +42,13 @@ export function AddWorkspace(flow: Props): ReactNode {
         ))}
       </div>
       <div className="fh-stack fh-tab-panel" role="tabpanel" aria-label={t(`picker.${tab}`)}>
-        {tab === 'local' ? <LocalTab flow={flow} /> : <RemoteTab flow={flow} />}
+        {tab === 'local' ? (
+          <LocalTab flow={flow} workspaces={flow.workspaces} />
+        ) : (
+          <RemoteTab flow={flow} />
+        )}
       </div>
     </Dialog>
-  )
-}
-
-/** dsh offers either folder listings or the system's chooser, and refuses the other. */
-function LocalTab({ flow }: { flow: Props }): ReactNode {
-  const { workspaces } = flow
-  const { value: source, problem } = useLoaded(
-    async (signal) =>
-      localFolders(workspaces, (await workspaces.listDirectory(undefined, signal)).home),
-    [workspaces],
-  )
-  const action = useAction()
-  const panel = useRef<HTMLDivElement>(null)
-  useEffect(() => {
-    if (document.activeElement?.role === 'tab') return
-    panel.current?.querySelector<HTMLElement>('[data-autofocus]')?.focus()
-  }, [source, problem])
-  const pick = (): void =>
-    action.run(async () => {
-      const path = await workspaces.pickDirectory()
-      if (path !== null) flow.onPicked(path)
-    })
-
-  return (
-    <div ref={panel} className="fh-contents">
-      {source ? (
-        <FolderBrowser source={source} flow={flow} />
-      ) : (
-        <div className="fh-centre">
-          {problem ? (
-            <>
-              <Button
-                variant="primary"
-                icon={<IconFolderOpenOutline16 />}
-                data-autofocus
-                disabled={action.busy || flow.busy}
-                onClick={pick}
-              >
-                {t('picker.native')}
-              </Button>
-              <p className="fh-hint">{t('picker.native.hint')}</p>
-              <ProblemNote problem={action.problem} />
-            </>
-          ) : (
-            <Waiting text={t('loading')} />
-          )}
-        </div>
-      )}
-    </div>
   )
 }
 

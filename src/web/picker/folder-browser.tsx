@@ -23,7 +23,7 @@ interface Props {
   beforeRetry?: () => Promise<unknown>
 }
 
-/** A path box above the folders that it could go on with. Only a new folder costs a request. */
+/** A path box above the folders that it could go on with. Each folder is asked for once. */
 export function FolderBrowser({ source, flow, recent = [], beforeRetry }: Props): ReactNode {
   const [typed, setTyped] = useState('~/')
   const [active, setActive] = useState(-1)
@@ -31,6 +31,7 @@ export function FolderBrowser({ source, flow, recent = [], beforeRetry }: Props)
   const [creating, setCreating] = useState(false)
   const [tries, setTries] = useState(0)
   const action = useAction()
+  const boxId = useId()
   const listId = useId()
   const { folder, prefix } = splitTyped(typed.trimStart())
   const { value: listing, problem } = useLoaded(
@@ -47,11 +48,12 @@ export function FolderBrowser({ source, flow, recent = [], beforeRetry }: Props)
     setTyped(text)
     setActive(-1)
     action.cancel()
+    document.getElementById(boxId)?.focus()
   }
   const enter = (name: string): void => type(inside(folder + name))
   const open = (): void => {
     // Spaces around a pasted path are slips, unless a folder really has that name.
-    const name = names.includes(prefix) ? prefix : prefix.trimEnd()
+    const name = names[active] ?? (names.includes(prefix) ? prefix : prefix.trimEnd())
     action.run(async (signal) => flow.onPicked(await source.choose(folder + name, signal)))
   }
   const retry = (): void =>
@@ -77,6 +79,7 @@ export function FolderBrowser({ source, flow, recent = [], beforeRetry }: Props)
       <div className="fh-row fh-fields">
         <Field
           label={t('picker.path')}
+          id={boxId}
           className="fh-code"
           data-autofocus
           role="combobox"

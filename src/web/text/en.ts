@@ -16,6 +16,10 @@ export const en = {
   'problem.host-key-changed': 'The host key has changed',
   'problem.needs-person': 'The login needs an answer',
   'problem.refused-login': 'The login was refused',
+  'problem.FS_NOT_FOUND': 'There is no such folder',
+  'problem.FS_NOT_DIRECTORY': 'That is not a folder',
+  'problem.FS_PERMISSION_DENIED': 'This account may not do that',
+  'problem.directory-unreadable': 'This folder cannot be opened',
   'problem.start-up': 'The remote shell did not start',
 
   'machines.title': 'Machines',

@@ -18,6 +18,10 @@ export const zh: typeof en = {
   'problem.host-key-changed': '主机密钥已变更',
   'problem.needs-person': '登录需要输入凭据',
   'problem.refused-login': '登录被拒绝',
+  'problem.FS_NOT_FOUND': '文件夹不存在',
+  'problem.FS_NOT_DIRECTORY': '这不是文件夹',
+  'problem.FS_PERMISSION_DENIED': '此账户没有权限',
+  'problem.directory-unreadable': '无法打开此文件夹',
   'problem.start-up': '远程 shell 未能启动',
 
   'machines.title': '机器',
