@@ -1,6 +1,6 @@
 /** The entry `dsh-farhand`: every session whose workspace is an anchor acts on its machine. */
 import type { Context } from '@deepseek-ai/cordis'
-import { isRecord } from '../machines/machine.ts'
+import { isRecord, MachineError } from '../machines/machine.ts'
 import { Machines } from '../machines/registry.ts'
 import { terminalAsker } from '../ssh/askpass.ts'
 import { Worlds } from '../world/worlds.ts'
@@ -12,11 +12,12 @@ import { addRemoteCommand } from './remote-command.ts'
 import { routeFiles } from './routers/files.ts'
 import { routeMentions } from './routers/mentions.ts'
 import { routeProcesses } from './routers/processes.ts'
+import { routeSessionMentions } from './routers/session-mentions.ts'
 import { routeSkills } from './routers/skills.ts'
 import { routeSpills } from './routers/spills.ts'
 import { followToolCalls } from './session/tool-calls.ts'
 import { followTurns } from './session/turns.ts'
-import { failStartUp } from './start-up.ts'
+import { failStartUp, printFault } from './start-up.ts'
 import { mountTools } from './tools/mount.ts'
 import { mountWeb } from './web/mount.ts'
 
@@ -31,32 +32,36 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
   routeProcesses(ctx, callers)
   routeSpills(ctx, callers)
   routeMentions(ctx, callers)
+  routeSessionMentions(ctx, hub)
   followTurns(ctx, callers, routeSkills(ctx, callers))
   followToolCalls(ctx, callers)
   addRemoteCommand(ctx, callers)
 
-  await declareMachines(hub, config ?? {}, (error) => failStartUp(ctx, hub, error))
+  await declareMachines(ctx, hub, config ?? {})
   mountWeb(ctx, hub)
   mountFleet(ctx, hub)
   mountTools(ctx, hub)
   ctx.provide(HUB_SERVICE, hub)
 }
 
-async function declareMachines(
-  hub: Hub,
-  config: unknown,
-  fail: (error: unknown) => Promise<void>,
-): Promise<void> {
+async function declareMachines(ctx: Context, hub: Hub, config: unknown): Promise<void> {
   const { machines = {}, ...others } = isRecord(config) ? config : { machines: config }
   if (!isRecord(machines) || Object.keys(others).length > 0) {
     const example = 'machines: { devbox: { login: me@10.0.0.5 } }'
-    return fail(`The config of dsh-farhand takes only "machines", by name, as in ${example}.`)
+    return failStartUp(
+      ctx,
+      hub,
+      `The config of dsh-farhand takes only "machines", by name, as in ${example}.`,
+    )
   }
   for (const [machineName, settings] of Object.entries(machines)) {
-    await hub.machines
-      .declare(machineName, settings)
-      .catch((error: Error) =>
-        fail(`In the config of dsh-farhand, machine ${machineName}: ${error.message}`),
-      )
+    try {
+      await hub.machines.declare(machineName, settings)
+    } catch (error) {
+      const fault = `In the config of dsh-farhand, machine ${machineName}: ${(error as Error).message}`
+      // A fault of ssh or of the saved machines must not stop a local run.
+      if (error instanceof MachineError) await failStartUp(ctx, hub, fault)
+      else printFault(fault)
+    }
   }
 }

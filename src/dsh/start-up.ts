@@ -12,12 +12,16 @@ export function servesWeb(ctx: Context): boolean {
 
 /** `dsh web` goes on, since it has other workspaces. Any other run would go on in a local folder. */
 export async function failStartUp(ctx: Context, hub: Hub, error: unknown): Promise<void> {
-  writeSync(
-    process.stderr.fd,
-    `farhand: ${error instanceof Error ? error.message : String(error)}\n`,
-  )
+  printFault(error)
   if (servesWeb(ctx)) return
   await hub.worlds.closeAll()
   // dsh's own exit is asynchronous, and its runner could start the task first.
   process.exit(1)
+}
+
+export function printFault(error: unknown): void {
+  writeSync(
+    process.stderr.fd,
+    `farhand: ${error instanceof Error ? error.message : String(error)}\n`,
+  )
 }

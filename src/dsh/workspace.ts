@@ -1,5 +1,6 @@
 /** A remote workspace as one session sees it: dsh speaks of its anchor, the machine of true paths. */
 import { join, type PlatformPath } from 'node:path'
+import { isWithin } from '../world/policy.ts'
 import type { World } from '../world/world.ts'
 import { placeOf, rulesOf, type Place } from './anchor-path.ts'
 import type { Hub } from './hub.ts'
@@ -65,7 +66,5 @@ export class Workspace implements Place {
 
 export function relativeWithin(parent: string, child: string): string | undefined {
   const rules = rulesOf(parent)
-  const relative = rules.relative(parent, child)
-  const leaves = relative.split(rules.sep)[0] === '..' || rules.isAbsolute(relative)
-  return leaves ? undefined : relative
+  return isWithin(rules, parent, child) ? rules.relative(parent, child) : undefined
 }

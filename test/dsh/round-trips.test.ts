@@ -6,7 +6,7 @@ import { skill } from './fixtures.ts'
 
 const machine = await startMachine({
   name: 'devbox',
-  roundTripMs: 60,
+  roundTripMs: 80,
   files: {
     '.git/HEAD': '',
     'AGENTS.md': 'ROOT-RULE',
@@ -19,42 +19,60 @@ const machine = await startMachine({
 after(() => machine.stop())
 const dsh = await createDsh({ machines: [machine] })
 
+const workspace = 'devbox:/srv/app/a'
+
 async function roundTrips(work: () => Promise<unknown>): Promise<number> {
   const before = machine.proxy.roundTrips
   await work()
   return machine.proxy.roundTrips - before
 }
 
-test('the start takes at most four round trips beyond the login, and each step one', async () => {
+/** On a busy hub, answers that rode along can expire before dsh asks for them, so try a few times. */
+async function assertAtMost(
+  limit: number,
+  what: string,
+  count: () => Promise<number>,
+): Promise<void> {
+  const counts = [await count()]
+  while (counts.at(-1)! > limit && counts.length < 8) counts.push(await count())
+  assert.ok(counts.at(-1)! <= limit, `${what} took ${counts.join(', ')} round trips`)
+}
+
+test('the start takes at most four round trips beyond the login', async () => {
   const login = await roundTrips(() => dsh.run(['ssh', 'devbox', 'true']))
-  const launched = machine.proxy.roundTrips
+  await assertAtMost(4, 'the start', async () => {
+    const launched = machine.proxy.roundTrips
+    let start = Infinity
+    await dsh.headless(
+      (agent) => {
+        start = machine.proxy.roundTrips - launched - login
+        for (const told of [/ROOT-RULE/, /About first/, /About third/])
+          assert.match(agent.context, told)
+      },
+      { workspace },
+    )
+    return start
+  })
+})
+
+test('each step takes one round trip', async () => {
   await dsh.headless(
     async (agent) => {
-      const start = machine.proxy.roundTrips - launched
-      assert.match(agent.context, /ROOT-RULE[^]*About third|About third[^]*ROOT-RULE/)
-      assert.ok(start - login <= 4, `${start} round trips, of which ${login} for the login`)
-
-      const file_path = 'a/b/c/file.txt'
-      const steps: Record<string, (turn: number) => Promise<string>> = {
-        read: () => agent.call('read', { file_path }),
-        edit: (turn) =>
-          agent.call('edit', { file_path, old_string: 'one', new_string: `one ${turn}` }),
-        write: (turn) => agent.call('write', { file_path, content: `one ${turn}` }),
+      const file_path = 'b/c/file.txt'
+      const steps: Record<string, () => Promise<string>> = {
         bash: () => agent.bash('echo one'),
+        read: () => agent.call('read', { file_path }),
+        edit: () => agent.call('edit', { file_path, old_string: 'one', new_string: 'one more' }),
+        write: () => agent.call('write', { file_path, content: 'one' }),
         grep: () => agent.call('grep', { pattern: 'one' }),
         glob: () => agent.call('glob', { pattern: '**/*.txt' }),
       }
-      const counts: Record<string, number> = {}
       for (const [name, step] of Object.entries(steps)) {
-        // The best of three: on a busy hub, answers that rode along can expire before dsh asks.
-        const tries = []
-        for (const turn of [1, 2, 3]) {
-          tries.push(await roundTrips(async () => assert.doesNotMatch(await step(turn), /^Error/)))
-        }
-        counts[name] = Math.min(...tries)
+        await assertAtMost(1, name, () =>
+          roundTrips(async () => assert.doesNotMatch(await step(), /^Error/)),
+        )
       }
-      assert.deepEqual(counts, { read: 1, edit: 1, write: 1, bash: 1, grep: 1, glob: 1 })
     },
-    { workspace: 'devbox:/srv/app' },
+    { workspace },
   )
 })

@@ -90,8 +90,9 @@ test('a corrupt list of machines leaves local sessions alone, headless and in th
   mkdirSync(join(hub.dshHome, 'farhand'))
   writeFileSync(join(hub.dshHome, 'farhand/machines.json'), '{ cut off')
   const script = async (agent: Agent) => assert.match(await agent.bash('echo local'), /^local/)
-  await hub.headless(script)
-  const web = await hub.web()
+  const patch = '- { id: farhand, config: { machines: { box: { login: 127.0.0.1 } } } }'
+  await hub.headless(script, { patch })
+  const web = await hub.web({ patch })
   t.after(() => web.stop())
   await web.turn(await web.session(hub.cwd), script)
 })

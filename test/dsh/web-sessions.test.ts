@@ -104,6 +104,19 @@ test('@ completes from the machine, and sees what a tool has just made', async (
   await waitFor('the new file', async () => (await complete('fresh')).includes('src/fresh.ts'))
 })
 
+test('a mentioned session is quoted with its true directory', async () => {
+  const [mentioned, sessionId] = [await web.session(anchor), await web.session(anchor)]
+  await web.turn(mentioned, () => 'An earlier answer')
+  const uri = `dsh-session:${Buffer.from(JSON.stringify(mentioned)).toString('base64url')}`
+  const played = dsh.model.on('Recall', (agent) => {
+    assert.match(agent.context, /"cwd":"box:\/srv\/app\/pkg".*An earlier answer/)
+    assert.ok(!agent.context.includes(dsh.folder))
+  })
+  const content = [{ type: 'text', text: `Recall @[earlier](${uri})` }]
+  await web.rpc('session.prompt', { sessionId, mode: 'queue', content })
+  await played
+})
+
 test('the minimal preset: its own editor and its persistent shell are on the machine', async () => {
   await web.turn(await web.session(anchor, 'minimal'), async (agent) => {
     await agent.call('bash', { command: 'cd /tmp; export KEPT=yes' })

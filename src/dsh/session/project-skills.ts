@@ -2,6 +2,7 @@
  * Stands in for dsh's watcher of a project's skill folders, which sees only the hub's disk.
  * The versions that it compares ride along on other replies, so an unchanged step costs nothing.
  */
+import { setImmediate } from 'node:timers/promises'
 import { FileError } from '../../world/errors.ts'
 import type { DirEntry } from '../../world/files.ts'
 import type { Workspace } from '../workspace.ts'
@@ -38,6 +39,8 @@ export class ProjectSkills {
    */
   async listAhead(): Promise<Listings> {
     if (this.versions.size > 0) return new Map()
+    // The folders' versions must be asked for first, or a change in between would go unseen.
+    await setImmediate()
     const { rules } = this.workspace
     const roots = this.workspace.ancestors()
     return this.list(roots.flatMap((root) => SKILL_FOLDERS.map((name) => rules.join(root, name))))

@@ -51,9 +51,13 @@ export function followTurns(
   // Failing any earlier would drop the user's prompt, which only now is in the session's log.
   ctx.on('agent/request', ({ agent }, next) => {
     const arrival = arrivals.get(agent.session)
-    if (!arrival || 'facts' in arrival) return next()
-    const { error } = arrival
-    throw new LlmError(error instanceof Error ? error.message : String(error), 'REMOTE_WORKSPACE')
+    if (arrival && 'error' in arrival) {
+      throw new LlmError((arrival.error as Error).message, 'REMOTE_WORKSPACE')
+    }
+    // Commands need this, so it is found out while the model thinks. The first one reports a failure.
+    const world = callers.hub.worlds.peek(callers.workspaceOf(agent)?.machineId ?? '')
+    if (world?.link.state === 'connected') world.account().catch(() => undefined)
+    return next()
   })
 }
 
@@ -65,8 +69,6 @@ async function arrive(
 ): Promise<Facts> {
   const { world, rules, path } = workspace
   const facts = await world.connect(signal)
-  // The first command needs this; whoever runs it hears of a failure.
-  world.account().catch(() => undefined)
   const names = [ROOT_MARKER, ...INSTRUCTION_FILES, ...SKILL_FOLDERS]
   world.files.watchNames([...names, SKILL_FILE], INSTRUCTION_FILES)
   const probed = workspace
