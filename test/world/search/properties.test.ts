@@ -24,6 +24,7 @@ const NOISE = words(
 
 const FOLDERS = ['a', 'b', 'ab', '.h', 'src', 'node_modules', 'é', 'x y', '[a]']
 const FILES = ['a', 'c.ts', 'ab.js', 'b.ts', '.env', 'é.ts', 'A.TS', 'a,b', '*', '!a', '#a', 'b-']
+const COMMON_NAMES = ['*', '**', '*.ts', '*b*']
 const GLOB_NAMES = [
   ...FOLDERS,
   ...FILES,
@@ -61,7 +62,7 @@ for (const [name, path] of Object.entries(TOOL_SETS)) {
 
   const randomGlob = () =>
     pick(['', '', '', '/', '**/']) +
-    some(pick([1, 1, 3]), () => pick(GLOB_NAMES)).join('/') +
+    some(pick([1, 1, 3]), () => pick(below(3) ? GLOB_NAMES : COMMON_NAMES)).join('/') +
     pick(['', '', '', '', '/'])
 
   const randomFolder = () => some(3, () => pick(FOLDERS)).join('/')
