@@ -26,6 +26,8 @@ export interface Command<Options extends ParseArgsOptionsConfig = ParseArgsOptio
   operands?: readonly [number, number]
   /** Whether words after `--` are passed as `rest`. Otherwise they are operands. */
   takesRest?: boolean
+  /** The rest also begins after this many operands, as with ssh. */
+  restAfter?: number
   /** Returns the exit status, or nothing for 0. A thrown error is printed, and the status is 1. */
   run(invocation: Invocation<Options>): Promise<number | void>
 }

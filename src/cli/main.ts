@@ -42,8 +42,11 @@ async function main(words: string[]): Promise<number> {
 
 async function invoke(name: string, command: Command, args: string[]): Promise<number> {
   const synopsis = `farhand ${name} ${command.usage}`.trimEnd()
-  const own = command.takesRest ? beforeDashes(args) : args
   const options = { ...command.options, ...SHARED_OPTIONS }
+  const { tokens } = parseArgs({ args, options, strict: false, tokens: true })
+  const operands = tokens.filter((token) => token.kind === 'positional')
+  const restStart = operands[command.restAfter ?? Infinity]?.index
+  const own = command.takesRest ? beforeDashes(args).slice(0, restStart) : args
   const { values, positionals } = parseArgs({ args: own, options, allowPositionals: true })
   if (values.help) return print(`Usage: ${synopsis}\n\n${command.help.trim()}`)
 
@@ -56,7 +59,7 @@ async function invoke(name: string, command: Command, args: string[]): Promise<n
   const status = await command.run({
     values,
     operands: positionals,
-    rest: args.slice(own.length + 1),
+    rest: args.slice(own.length + Number(args[own.length] === '--')),
     json,
     report: (data, text) => (json ? printJson(data) : text && print(printable(text))),
   })
