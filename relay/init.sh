@@ -69,6 +69,15 @@ is_listening() {
   cat /proc/net/tcp /proc/net/tcp6 2>/dev/null | grep -Eq ":$(printf %04X "$1") 0+:0000 0A"
 }
 
+check_hub() {
+  HUB_KEY=$hub_key PORT='' JOIN_PORT=''
+  # shellcheck source=/dev/null
+  [ ! -f "$ETC/settings" ] || . "$ETC/settings"
+  if [ "$hub_key" ] && [ "$HUB_KEY" != "$hub_key" ] && [ ! "$replace" ]; then
+    fail 'this relay serves another hub. "relay add --replace" takes it over and cuts off that fleet'
+  fi
+}
+
 check() {
   case $hub_key in '' | *[!A-Za-z0-9+/]*) fail '--hub-key must be an ssh-ed25519 public key' ;; esac
   for number in "$port" "$join_port"; do
@@ -84,11 +93,8 @@ check() {
   sshd=$(command -v sshd) || fail "OpenSSH's sshd is not installed"
   has useradd || fail 'useradd is not installed (on Alpine: apk add shadow)'
 
-  HUB_KEY=$hub_key PORT='' JOIN_PORT=''
-  # shellcheck source=/dev/null
-  [ ! -f "$ETC/settings" ] || . "$ETC/settings"
-  if [ "$HUB_KEY" != "$hub_key" ] && [ ! "$replace" ]; then
-    fail 'this relay serves another hub. --replace takes it over and cuts off that fleet'
+  if [ "$port" != "$PORT" ] && [ -s "$STATE/slots" ] && [ ! "$replace" ]; then
+    fail "machines look for this relay on port $PORT, so it cannot move"
   fi
   if { [ "$port" != "$PORT" ] || ! is_running; } && is_listening "$port"; then
     fail "port $port is in use. Choose another with --port"
@@ -204,6 +210,7 @@ main() {
   parse_arguments "$@"
   umask 022
   [ "$dry_run" ] || [ "$(id -u)" = 0 ] || fail 'run this as root'
+  check_hub
   if [ "$uninstall" ]; then
     uninstall
     return

@@ -50,7 +50,9 @@ function Send-Request([string] $Route, [string] $Body) {
 
 function Invoke-Hub([string] $Route, [hashtable] $Fields) {
     $body = ($Fields.GetEnumerator() | ForEach-Object { "$($_.Key)=$([Uri]::EscapeDataString($_.Value))" }) -join '&'
-    foreach ($attempt in 1..20) {
+    # A request outlives a restart of the hub or the relay, so wait for as long as it does.
+    $tries = if ($Route -eq 'wait') { 600 } else { 20 }
+    foreach ($attempt in 1..$tries) {
         try {
             $answer = Send-Request $Route $body
         } catch {

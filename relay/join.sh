@@ -100,7 +100,9 @@ public_key() { cut -d' ' -f2 "$1.pub"; }
 call() {
   route=$1
   shift
-  for _ in 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20; do
+  # A request outlives a restart of the hub or the relay, so wait for as long as it does.
+  if [ "$route" = wait ]; then tries=600; else tries=20; fi
+  while [ $((tries -= 1)) -ge 0 ]; do
     if answer=$(echo "url = \"$BASE/$TOKEN/$route\"" |
       curl -q -gsSk --pinnedpubkey "sha256//$PIN" -m 60 -K - -d '' "$@" 2>"$new/curl.log"); then
       case $answer in refused\ *) fail "${answer#refused }" ;; esac
@@ -108,6 +110,8 @@ call() {
     elif [ $? = 90 ]; then
       fail 'the server that answered is not the hub that made this invitation.'
     fi
+    [ "${warned:-}" ] || echo 'The hub does not answer. Trying again...' >&2
+    warned=yes
     sleep 3
   done
   fail "the hub does not answer: $(cat "$new/curl.log")"

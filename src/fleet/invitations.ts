@@ -124,8 +124,9 @@ export async function endInvite(
   id: string,
   state: 'joined' | 'denied' | 'cancelled',
 ): Promise<void> {
-  const { request } = fleet.invite(id)
-  fleet.audit(state, request ? `${request.user}@${request.hostname}` : id)
+  const { request, memberId = '' } = fleet.invite(id)
+  const claimed = request && `${request.user}@${request.hostname}`
+  fleet.audit(state, fleet.machines.byId(memberId)?.name ?? claimed ?? id)
   await fleet.changeInvite(id, { state, expiresAt: Date.now() })
 }
 

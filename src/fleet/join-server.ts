@@ -6,7 +6,7 @@ import { once } from 'node:events'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { createServer } from 'node:https'
 import type { AddressInfo } from 'node:net'
-import { setTimeout as delay } from 'node:timers/promises'
+import { settlesWithin } from '../link/waiting.ts'
 import type { TlsIdentity } from './certificate.ts'
 import { refusalScript } from './join-scripts.ts'
 import { Refusal } from './pairing.ts'
@@ -45,7 +45,7 @@ export async function startJoinServer(tls: TlsIdentity, desk: JoinDesk): Promise
   return {
     port: (server.address() as AddressInfo).port,
     async close() {
-      await Promise.race([once(server.close(), 'close'), delay(LAST_WORDS_MS, 0, { ref: false })])
+      await settlesWithin(once(server.close(), 'close'), LAST_WORDS_MS)
       server.closeAllConnections()
     },
   }

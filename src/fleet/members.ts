@@ -1,5 +1,5 @@
 /** Approved machines: their rows in the registry, their slots, and their removal. */
-import { setTimeout as delay } from 'node:timers/promises'
+import { settlesWithin } from '../link/waiting.ts'
 import type { Fleet } from './fleet.ts'
 import { removeKey } from './keys.ts'
 import { parseFleetName } from './names.ts'
@@ -50,7 +50,7 @@ export async function revoke(fleet: Fleet, typedName: string): Promise<Revocatio
     const member = findMember(fleet, typedName)
     const gone = { id: member.id, name: fleet.nameOf(member) }
     // A moment to end what the hub runs there, which a machine must not be able to stretch.
-    await Promise.race([fleet.worlds.close(gone.id).catch(() => {}), delay(FAREWELL_MS)])
+    await settlesWithin(fleet.worlds.close(gone.id), FAREWELL_MS)
     await fleet.change((records) => {
       records.members = records.members.filter((other) => other.id !== gone.id)
       records.relays.find((one) => one.name === member.relay)?.revoking.push(gone)
@@ -63,10 +63,9 @@ export async function revoke(fleet: Fleet, typedName: string): Promise<Revocatio
     await forget(fleet, gone.id)
     return { ...gone, relay: member.relay }
   })
-  const isConfirmed = (): boolean => !fleet.relay(relay).revoking.some((one) => one.id === id)
   const keeper = fleet.keeper(relay)
-  await Promise.race([keeper.settle().catch(() => {}), fleet.until(isConfirmed, CONFIRMATION_MS)])
-  if (isConfirmed()) return { name, confirmed: true }
+  await settlesWithin(keeper.settle(), CONFIRMATION_MS)
+  if (!fleet.relay(relay).revoking.some((one) => one.id === id)) return { name, confirmed: true }
   return { name, confirmed: false, problem: keeper.problem ?? `Relay ${relay} does not answer.` }
 }
 

@@ -62,7 +62,8 @@ export async function removeRelay(
   options: SetupOptions & { forget?: boolean | undefined },
 ): Promise<string> {
   const relay = await callFleet(owner, 'unusedRelay', { name })
-  const output = options.forget ? '' : await runInit(relay, ['--uninstall'], options)
+  const args = ['--uninstall', '--hub-key', await callFleet(owner, 'hubKey', undefined)]
+  const output = options.forget ? '' : await runInit(relay, args, options)
   if (!options.dryRun) await callFleet(owner, 'forgetRelay', { name })
   return output
 }
@@ -139,7 +140,7 @@ async function runInit(login: Login, args: string[], options: SetupOptions): Pro
   const advice = needsPerson
     ? ' Run "farhand relay" in a terminal, where ssh and sudo can ask.'
     : ''
-  throw new Error(`Could not set up ${login.login}: ${reason || 'no answer'}.${advice}`)
+  throw new Error(`Relay set-up on ${login.login} failed: ${reason || 'no answer'}.${advice}`)
 }
 
 /** On the command line, so that stdin stays free for sudo; packed, to fit Windows' limit. */

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { quote, waitFor } from '../support/basics.ts'
+import { quote, tempFolder, waitFor } from '../support/basics.ts'
 import { Lab, pretendCronRuns, runBootJobs, succeeded } from '../support/fleet-lab.ts'
 import { isolateThisScript } from '../support/fleet-network.ts'
 
@@ -127,4 +127,26 @@ test('leave and relay remove take away every trace', async () => {
   await lab.farhand('relay', 'remove', 'vps')
   assert.equal(await relayFiles(), untouched)
   assert(!vps.processes().some(({ command }) => command.includes('farhand')))
+})
+
+test('under systemd the relay gets a valid unit, and serves only the hub that set it up', async () => {
+  await vps.root('mkdir -p /run/systemd/system')
+  await vps.stub(
+    'systemctl',
+    `echo "$*" >>/var/tmp/calls
+    start=$(sed -n 's/^ExecStart=//p' /etc/systemd/system/farhand-relay.service)
+    [ "$1" != start ] || setsid -f $start </dev/null >/dev/null 2>&1`,
+  )
+  assert.deepEqual((await json('relay', 'add', login)).warnings, [])
+  assert.match(await vps.root('cat /var/tmp/calls'), /enable farhand-relay/)
+  assert.equal(await vps.root('systemd-analyze verify /etc/systemd/system/farhand-* 2>&1'), '')
+
+  const otherHub = { env: { DSH_HOME: tempFolder() } }
+  const refused = await lab.dsh.farhand(['relay', 'add', login], otherHub)
+  assert.match(refused.stderr, /serves another hub/)
+  succeeded(await lab.dsh.farhand(['relay', 'add', login, '--replace'], otherHub))
+  assert.match(await lab.farhand('relay', 'list'), /Permission denied/)
+  const { name } = (await json('relay', 'list'))[0]
+  assert.match((await lab.dsh.farhand(['relay', 'remove', name])).stderr, /serves another hub/)
+  await lab.farhand('relay', 'remove', name, '--forget')
 })

@@ -177,6 +177,15 @@ describe('a token', () => {
   })
 })
 
+test('the join port closes once every invitation is long over', async () => {
+  const listeners = () => vps.root("ss -Hltn 'sport = 8443'")
+  assert.notEqual(await listeners(), '')
+  await recordsFile(lab.home).update(({ invites }) => {
+    for (const invite of invites) invite.expiresAt = 0
+  })
+  await waitFor('the port to close', async () => (await listeners()) === '')
+})
+
 describe('revoke', () => {
   test('cuts a client that runs no command, and its key never works again', async () => {
     await one.sh('sh .farhand-fleet/*/machine.sh stop')
