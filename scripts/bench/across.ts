@@ -25,7 +25,7 @@ interface Rig {
   remote: TestMachine
   world: World
   /** ssh's options for the peer's ControlMaster of that number. */
-  over(master: number): string[]
+  over: (master: number) => string[]
 }
 
 export async function bench(): Promise<void> {

@@ -27,6 +27,8 @@ export async function inSession(work: (session: Session) => Promise<number>): Pr
   const stop = new AbortController()
   const onSignal = (name: NodeJS.Signals): void => stop.abort(name)
   for (const name of STOP_SIGNALS) process.once(name, onSignal)
+  // After `| head`, the machines must be tidied before this process ends.
+  process.stdout.removeAllListeners('error').on('error', () => onSignal('SIGPIPE'))
   const status = new StatusLine()
   const ask = terminalAsker()
   const worlds = new Worlds(ask && ((...question) => status.hiddenDuring(() => ask(...question))))
@@ -35,7 +37,7 @@ export async function inSession(work: (session: Session) => Promise<number>): Pr
   } catch (error) {
     if (!stop.signal.aborted) throw error
     status.clear()
-    note('Stopped.')
+    if (stop.signal.reason !== 'SIGPIPE') note('Stopped.')
     return 128 + constants.signals[stop.signal.reason as NodeJS.Signals]
   } finally {
     status.clear()

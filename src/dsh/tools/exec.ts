@@ -2,7 +2,13 @@ import { homedir } from 'node:os'
 import type {} from '@deepseek-ai/dsh-agent'
 import type {} from '@deepseek-ai/dsh-sandbox'
 import type {} from '@deepseek-ai/dsh-subprocess'
-import { execOnAll, groupResults, machineTarget, statusOf } from '../../world/across/exec.ts'
+import {
+  execOnAll,
+  groupResults,
+  machineTarget,
+  powershellArgv,
+  statusOf,
+} from '../../world/across/exec.ts'
 import type { ExecResult, ExecTarget } from '../../world/across/exec.ts'
 import { HUB, isHub } from '../../world/across/hub/site.ts'
 import { selectMachines, splitSelectors } from '../../world/across/select.ts'
@@ -67,13 +73,15 @@ function hubTarget(caller: Caller): ExecTarget {
   const { ctx } = caller
   const { mode } = caller.policyOn(undefined)
   const cwd = caller.cwdOn(undefined) ?? homedir()
-  const shell =
-    process.platform === 'win32' ? ['powershell', '-NoProfile', '-Command'] : ['bash', '-c']
+
   return {
     name: HUB,
     start: (command, spec) =>
       ctx.get('agents')!.withoutInitiator(async () => {
-        const plain = [...shell, command]
+        const plain =
+          process.platform === 'win32'
+            ? powershellArgv('powershell', command)
+            : ['bash', '-c', command]
         const { argv } =
           mode === 'danger-full-access'
             ? { argv: plain }

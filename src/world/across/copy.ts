@@ -1,9 +1,10 @@
 import { posix } from 'node:path'
+import { isWithin } from '../policy.ts'
 import type { Changes } from './batches.ts'
 import { absolutePathOf, siteOf, type Endpoint } from './endpoint.ts'
 import { foldersAbove, rawName, sameContent, type Problem } from './entries.ts'
 import { Excludes } from './excludes.ts'
-import { checkWritable, hideStateDirs, isWithin } from './fence.ts'
+import { checkWritable, hideStateDirs } from './fence.ts'
 import { labelOf, outcomeOf, type Outcome } from './report.ts'
 import type { Site } from './site.ts'
 import { transfer, type Progress, type Side } from './transfer.ts'
@@ -104,7 +105,8 @@ function checkNotSpilling(from: string, leaf: string, to: string, path: string, 
 export const shownRoot = ({ site, tree }: Side): string => `${site.name}:${tree.root}`
 
 export function checkApart(a: Side, b: Side): void {
-  const nested = isWithin(a.tree.root, b.tree.root) || isWithin(b.tree.root, a.tree.root)
+  const nested =
+    isWithin(posix, a.tree.root, b.tree.root) || isWithin(posix, b.tree.root, a.tree.root)
   if (a.site.id === b.site.id && nested) {
     throw new Error(`${shownRoot(a)} and ${shownRoot(b)} are the same, or one holds the other.`)
   }

@@ -1,5 +1,5 @@
-import { posix, resolve, win32 } from 'node:path'
-import type { Policy } from '../policy.ts'
+import hubRules from 'node:path'
+import { pathRules, type Policy } from '../policy.ts'
 import type { World } from '../world.ts'
 import { HubSite } from './hub/site.ts'
 import { PosixSite } from './posix/site.ts'
@@ -21,7 +21,7 @@ export async function siteOf({ world, policy }: Endpoint, signal?: AbortSignal):
   const facts = await world.connect(signal)
   if (facts.platform !== 'posix') {
     throw new Error(
-      `Copying to and from Windows machines (${world.machine.name}) is not supported.`,
+      `${world.machine.name} runs Windows, which farhand cannot copy to or from: use scp.`,
     )
   }
   // The fence has judged the real path; the sandbox keeps a confined job from bending it afterwards.
@@ -29,11 +29,11 @@ export async function siteOf({ world, policy }: Endpoint, signal?: AbortSignal):
   return new PosixSite(world, facts, confines ? policy : undefined)
 }
 
+/** A machine must have been connected. */
 export function absolutePathOf({ world, path, cwd }: Endpoint, home: string): string {
   if (path.includes('\0')) throw new Error('A path cannot hold a NUL character.')
-  const resolveThere =
-    world === undefined ? resolve : home.startsWith('/') ? posix.resolve : win32.resolve
-  return resolveThere(
+  const rules = world === undefined ? hubRules : pathRules(world.link.facts!)
+  return rules.resolve(
     cwd ?? home,
     path.replace(/^~(?=$|\/)/, () => home),
   )

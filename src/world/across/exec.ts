@@ -24,6 +24,7 @@ export interface Command {
   stdout: Readable | undefined
   stderr: Readable | undefined
   done: Promise<{ exitCode: number | null; signal: string | null }>
+  terminate(): void
   collected: { stdout?: Reader | undefined; stderr?: Reader | undefined }
 }
 
@@ -66,13 +67,18 @@ export function machineTarget(
     async start(command, spec) {
       if (world.link.state !== 'connected') await dials.run(() => world.connect(spec.signal))
       const { platform, home } = await world.connect(spec.signal)
-      const shell =
-        platform === 'windows' ? ['powershell', '-NoProfile', '-Command'] : ['bash', '-c']
+
       spec.signal.throwIfAborted()
-      const argv = [...shell, command]
+      const argv =
+        platform === 'windows' ? powershellArgv('pwsh', command) : ['bash', '-c', command]
       return world.processes.spawn({ ...spec, argv, cwd: cwd ?? home, ...(policy && { policy }) })
     },
   }
+}
+
+export function powershellArgv(program: string, command: string): string[] {
+  const inUtf8 = '[Console]::OutputEncoding = $OutputEncoding = [Text.UTF8Encoding]::new($false)'
+  return [program, '-NoProfile', '-NonInteractive', '-Command', `${inUtf8}; ${command}`]
 }
 
 /** Runs one command everywhere at once. A machine's failure is its result, and holds up no other. */

@@ -1,13 +1,12 @@
-import type { Policy } from '../policy.ts'
+import { posix } from 'node:path'
+import { isWithin, type Policy } from '../policy.ts'
 import { foldersAbove, rawName } from './entries.ts'
 import type { Site, Tree } from './site.ts'
 
 /** A write that the session's permission mode forbids. */
 export class WriteDenied extends Error {}
 
-export function isWithin(path: string, folder: string): boolean {
-  return `${path}/`.startsWith(`${folder.replace(/\/$/, '')}/`)
-}
+const liesIn = (path: string, folder: string): boolean => isWithin(posix, folder, path)
 
 /** Throws unless the real path `tree.root` may be written. */
 export function checkWritable(
@@ -16,12 +15,12 @@ export function checkWritable(
   policy: Policy | undefined,
 ): void {
   const shown = `${site.name}:${root}`
-  if (stateDir !== undefined && isWithin(root.toLowerCase(), stateDir.toLowerCase())) {
+  if (stateDir !== undefined && liesIn(root.toLowerCase(), stateDir.toLowerCase())) {
     throw new Error(`${shown} is in farhand's own state folder, which it never copies into.`)
   }
   if (policy === undefined || policy.mode === 'danger-full-access') return
   if (policy.mode === 'read-only') throw new WriteDenied(`${shown} cannot be written.`)
-  if (![policy.root, ...site.tempDirs].some((folder) => isWithin(root, folder))) {
+  if (![policy.root, ...site.tempDirs].some((folder) => liesIn(root, folder))) {
     throw new WriteDenied(`${shown} is outside the workspace and the temporary folders.`)
   }
 }
@@ -32,13 +31,14 @@ export function checkWritable(
  */
 export function hideStateDirs(...trees: Tree[]): void {
   for (const { root, stateDir } of trees) {
-    if (stateDir === undefined || !isWithin(stateDir, root)) continue
+    if (stateDir === undefined || !liesIn(stateDir, root)) continue
     const hidden = rawName(stateDir.slice(root.length).replace(/^\//, '')).toLowerCase()
     const above = new Set(foldersAbove(hidden).slice(0, -1))
     for (const { entries } of trees) {
       for (const { name, type } of entries.values()) {
         const lower = name.toLowerCase()
-        if (isWithin(lower, hidden) || (type !== 'folder' && above.has(lower))) entries.delete(name)
+        if (`${lower}/`.startsWith(`${hidden}/`) || (type !== 'folder' && above.has(lower)))
+          entries.delete(name)
       }
     }
   }

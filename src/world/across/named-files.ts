@@ -53,7 +53,9 @@ async function onMachine(
         isFolder: type === 'directory',
         size,
       })),
-    write: async (content) => void (await files.writeText(ref, content, undefined, policy, signal)),
+    async write(content) {
+      await files.writeText(ref, content, undefined, policy, signal)
+    },
   }
 }
 
@@ -85,8 +87,15 @@ function onHub(path: string, policy: Policy, signal: AbortSignal): NamedFile {
       const mode = (old?.mode ?? 0o600) & 0o777
       const entry: Entry = { name, type: 'file', mode, size: content.length, mtimeMs: Date.now() }
       const batch = {
-        ...{ root: dirname(path), rootMode: undefined, bytes: content.length, members: 1 },
-        ...{ staged: [], unchanged: [], unlock: [], remove: [], settle: [] },
+        root: dirname(path),
+        rootMode: undefined,
+        bytes: content.length,
+        members: 1,
+        staged: [],
+        unchanged: [],
+        unlock: [],
+        remove: [],
+        settle: [],
         moves: [{ name, replaces: old !== undefined }],
       }
       await site.write(batch, Readable.from([{ entry, content }]), signal)

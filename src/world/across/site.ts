@@ -1,4 +1,4 @@
-import type { Entry, Problem } from './entries.ts'
+import { shownName, type Entry, type Problem } from './entries.ts'
 import type { Excludes } from './excludes.ts'
 
 /**
@@ -80,7 +80,8 @@ export class UnreadableFiles extends Error {
   readonly reasons: Map<string, string>
 
   constructor(reasons: Map<string, string>) {
-    super(`${reasons.size} files could not be read`)
+    const [name = '', reason] = [...reasons][0] ?? []
+    super(`Cannot read ${shownName(name)}: ${reason}.`)
     this.reasons = reasons
   }
 }

@@ -37,6 +37,20 @@ test('exec on one machine passes on bytes and the exit status', async () => {
   assert.equal((await farhand('exec', 'web1')).code, 2)
 })
 
+test('exec waits neither for a background child nor for a reader that has left', async () => {
+  assert.equal((await farhand('exec', 'web1', 'sleep 600 & echo started')).stdout, 'started\n')
+  const piped = `${quote(process.execPath)} ${quote(bin)} exec web1 yes | head -1`
+  assert.equal((await hub.run(['sh', '-c', piped])).stdout, 'y\n')
+  await remote.assertClean()
+})
+
+test('a daemon outlives exec', async () => {
+  await farhand('exec', 'web1', 'setsid -f sleep 601 >/dev/null 2>&1')
+  const daemon = remote.processes().find(({ command }) => command === 'sleep 601')
+  assert.ok(daemon)
+  await remote.sh(`kill ${daemon.pid}`)
+})
+
 test('exec on several groups their output, and fails if any did', async () => {
   const grouped = await farhand('exec', 'web*', 'echo hi')
   assert.equal(grouped.code, 0)

@@ -69,6 +69,12 @@ test('in dsh web, the tools appear with the first machine, and another machine t
     assert.ok(JSON.stringify(schemas.map((tool) => tool.function)).length < 2400)
     assert.match(agent.context, /name:path, hub:path/)
 
+    const onHub = await agent.call('machine_exec', {
+      machines: 'hub',
+      command: 'touch /var/farhand-outside',
+    })
+    assert.match(onHub, /Read-only file system|Permission denied/)
+
     person.answer = 'rejected'
     assert.match(
       await agent.call('machine_exec', { machines: 'other', command: 'touch ran' }),

@@ -126,6 +126,18 @@ test('over a slow link, a large file travels in stripes and arrives whole', asyn
   await waitFor('the staging folder to go', async () => (await far.remote.sh('ls -A')) === 'data\n')
 })
 
+test('a tree of several batches keeps its folders, and a changed one is updated in place', async () => {
+  const source = await hubFolder(
+    `for d in a b c; do mkdir -p $d/in; (cd $d/in; seq 7000 | xargs touch); done; chmod 555 c/in`,
+  )
+  const summary = `find . -printf '%p %m %Ts\\n' | LC_ALL=C sort | md5sum`
+  await copy(onHub(source), at('/srv/app/wide'))
+  assert.equal(await remote.sh(`cd wide; ${summary}`), await hubSh(source, summary))
+  await hubSh(source, `rm -r b; find c -type f -exec touch -d 2021-01-01 {} +`)
+  await copy(onHub(source), at('/srv/app/wide'), { delete: true })
+  assert.equal(await remote.sh(`cd wide; ${summary}`), await hubSh(source, summary))
+})
+
 test('a file is renamed, goes into a folder, or goes through a link', async () => {
   const file = join(await hubFolder('echo hi >note'), 'note')
   await remote.sh('mkdir inbox; echo old >real; ln -s real alias')

@@ -14,11 +14,12 @@ export function stepsOf(batch: Batch): string {
   }
   const leaves = (items: { name: string }[]): string =>
     items.map(({ name }) => quote(`./${leafOf(name)}`)).join(' ')
+  const paths = (entries: Entry[]): string =>
+    entries.map(({ name }) => quote(`./${name}`)).join(' ')
 
   for (const files of chunked(batch.unchanged)) {
     const expected = files.map(({ name, version }) => `${version} ./${name}//`).join('\n')
-    const names = files.map(({ name }) => quote(`./${name}`))
-    steps.push(`unchanged ${quote(expected)} ${names.join(' ')}`)
+    steps.push(`unchanged ${quote(expected)} ${paths(files)}`)
   }
   for (const { name } of batch.unlock) {
     enter(name)
@@ -39,12 +40,18 @@ export function stepsOf(batch: Batch): string {
     steps.push(`mv -f ${staged.join(' ')} .`)
   }
   steps.push('unstage')
-  for (const { entry, mode } of batch.settle) {
+  const folders = batch.settle.map(({ entry }) => entry).filter(({ type }) => type === 'folder')
+  enter('')
+  // A checkout's folders share a few seconds between them, which saves a fork for each.
+  for (const [stamp, alike] of Map.groupBy(folders, stampOf)) {
+    // Only a folder's owner may set its time, which is no reason to fail.
+    for (const chunk of chunked(alike))
+      steps.push(`touch -cmt ${stamp} ${paths(chunk)} 2>/dev/null || :`)
+  }
+  for (const { entry } of batch.settle.filter(({ mode }) => mode)) {
     const isFolder = entry.type === 'folder'
     enter(isFolder ? entry.name : parentOf(entry.name))
-    // Only a folder's owner may set its time, which is no reason to fail.
-    if (isFolder) steps.push(`touch -m -t ${stampOf(entry)} . 2>/dev/null || :`)
-    if (mode) steps.push(`chmod ${entry.mode.toString(8)} ${isFolder ? '.' : leaves([entry])}`)
+    steps.push(`chmod ${entry.mode.toString(8)} ${isFolder ? '.' : leaves([entry])}`)
   }
   return `${steps.join('; ')}\n`
 }
