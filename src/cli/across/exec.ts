@@ -16,12 +16,12 @@ const TIMED_OUT = 124
 const NOT_REACHED = 255
 
 export const exec: Command = defineCommand({
-  usage: '<machines> [options] -- <command>',
+  usage: '<machines> [options] <command>',
   help: `
 Runs a command in the home folder of one machine, several, or all that match a pattern.
 One word is a line for the shell; several are a program and its arguments.
 
-  farhand exec devbox -- ls -l 'My Files'
+  farhand exec devbox ls -l 'My Files'
   farhand exec web1,web2 'df -h / | tail -1'
   farhand exec 'fleet-*' --timeout 30 uptime
 
@@ -31,10 +31,11 @@ One named machine gets your input, and its output and exit status are passed on 
 (124 timed out, 255 not reached). Several run in parallel, and identical outputs are grouped,
 up to the last 1 MiB of each; the exit status is then 0 if all succeeded, else 1.`,
   options: { timeout: { type: 'string', short: 't' } },
-  operands: [1, Infinity],
+  operands: [1, 1],
   takesRest: true,
-  async run({ values, operands: [names, ...words], rest, json, report }) {
-    const command = commandOf([...words, ...rest])
+  restAfter: 1,
+  async run({ values, operands: [names], rest, json, report }) {
+    const command = commandOf(rest)
     const timeoutMs = values.timeout === undefined ? undefined : secondsOf(values.timeout) * 1000
     const selectors = splitSelectors(names!)
     return inSession(async (session) => {

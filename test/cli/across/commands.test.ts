@@ -34,6 +34,7 @@ test('exec on one machine passes on bytes and the exit status', async () => {
   )
   assert.equal((await farhand('exec', 'web1', '-t', '1', 'sleep 60')).code, 124)
   assert.equal((await farhand('exec', 'dead', 'true')).code, 255)
+  assert.match((await farhand('exec', 'web1', 'df', '-h')).stdout, /^Filesystem/)
   assert.equal((await farhand('exec', 'web1')).code, 2)
 })
 
