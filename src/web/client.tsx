@@ -12,6 +12,7 @@ import { LinkBanner, MachineBadge } from './session/link-status.tsx'
 import sessionCss from './session/session.css'
 import type { Shell, SlotOptions } from './shell.ts'
 import { NAMESPACE, registerText, t } from './text/translate.ts'
+import fieldsCss from './ui/fields.css'
 import uiCss from './ui/ui.css'
 
 export const inject = ['slots', 'locale', 'sessions', 'workspaces']
@@ -45,7 +46,7 @@ export function apply(shell: Shell): void {
 
 function addStyles(): () => void {
   const style = document.createElement('style')
-  style.textContent = uiCss + machinesCss + pickerCss + sessionCss
+  style.textContent = uiCss + fieldsCss + machinesCss + pickerCss + sessionCss
   document.head.append(style)
   return () => style.remove()
 }

@@ -64,7 +64,7 @@ export class LiveState {
       ({ localPort, machine, remotePort, state, error }): ForwardView => ({
         localPort,
         target: `${machine}:${remotePort}`,
-        state: state === 'open' ? 'connected' : 'reconnecting',
+        state,
         problem: error ? { message: error } : undefined,
       }),
     )

@@ -33,12 +33,12 @@ function serveBrowser(ctx: Context, hub: Hub): void {
       (ctx.get('webRuntime') as { trustedHosts: string[] } | undefined)?.trustedHosts ?? [],
   })
   let knownIds: string[] = []
-  // `farhand` changes machines too, and can reach neither dsh's sidebar nor its credentials.
+  // By event, since `farhand` changes machines too and cannot reach dsh's sidebar, secrets or links.
   const followMachines = async (): Promise<void> => {
     const goneIds = knownIds.filter((id) => !machines.byId(id))
     knownIds = machines.list().flatMap(({ id, source }) => (source === 'saved' ? [id] : []))
-    for (const id of goneIds) await keyringOf(id).write({})
-    await rows.retitle()
+    const forgetting = goneIds.flatMap((id) => [keyringOf(id).write({}), worlds.close(id)])
+    await Promise.all([...forgetting, rows.retitle()])
   }
   const machinesChanged = (): void => {
     live.changed()

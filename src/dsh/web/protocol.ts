@@ -83,7 +83,7 @@ export interface Question {
 export interface ForwardView {
   localPort: number
   target: string
-  state: LinkState
+  state: 'open' | 'waiting'
   problem: Problem | undefined
 }
 

@@ -6,7 +6,7 @@ import type { Hub } from '../hub.ts'
 
 const MACHINE_SUFFIX = / \[SSH: [^\]]+\]$/
 
-export function rowTitle(path: string, machineName: string): string {
+function rowTitle(path: string, machineName: string): string {
   return `${rulesOf(path).basename(path) || path} [SSH: ${machineName}]`
 }
 
@@ -32,6 +32,7 @@ export class Rows {
 
   async remove(machineId: string): Promise<void> {
     for (const { id } of this.byMachine().get(machineId) ?? []) await this.#registry.delete(id)
+    this.#hub.anchors.retire(machineId)
   }
 
   /** Follows renamed machines, leaving alone whatever else the user has made of a title. */

@@ -75,15 +75,15 @@ export function settingsMethods({ hub, live, rows, keyringOf }: Parts): Methods<
       const secrets = trials.secretsOf(input.text('trialId')) ?? (await draftedSecrets(draft))
       const { id } = await save(draft)
       await keyringOf(id).write(secrets)
+      // A new password may be all that a refused login lacked.
+      worlds.peek(id)?.link.forgetFailure()
       return id
     },
     async remove(input) {
       const { id } = savedMachine(input.text('id'))
-      if (input.flag('withWorkspaces')) await rows.remove(id)
+      const withWorkspaces = input.flag('withWorkspaces')
       await machines.remove(id)
-      hub.anchors.retire(id)
-      // Not awaited: a machine that is offline would hold up the page.
-      worlds.close(id).catch(live.changed)
+      if (withWorkspaces) await rows.remove(id)
     },
     makeDefault: (input) => machines.setDefault(input.text('id')),
     run: (input) =>

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useRef } from 'react'
 import type { Finding } from '../../world/doctor.ts'
 import { CHINESE_FINDINGS } from '../text/findings-zh.ts'
 import { language, t } from '../text/translate.ts'
+import { Sentence } from '../ui/status.tsx'
 
 const DOTS = { ok: 'done', warning: 'warning', error: 'error' } as const
 
@@ -24,8 +25,12 @@ export function Findings({ findings }: { findings: Finding[] }): ReactNode {
               <StateDot state={DOTS[finding.level]} />
               <span className="fh-label">{t(`topic.${finding.topic}`)}</span>
               <div>
-                {text}
-                {fix && <p className="fh-hint">{fix}</p>}
+                <Sentence text={text} />
+                {fix && (
+                  <p className="fh-hint">
+                    <Sentence text={fix} />
+                  </p>
+                )}
               </div>
             </li>
           )

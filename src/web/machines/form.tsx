@@ -33,6 +33,9 @@ interface Props {
 export function MachineForm({ saved, onSaved, onClose }: Props): ReactNode {
   const [draft, setDraft] = useState<Draft>(saved ?? BLANK_DRAFT)
   const [trial, setTrial] = useState<Trial>()
+  // Opens by itself once it has something to show, and never closes under the person's hands.
+  const [showsAdvanced, setShowsAdvanced] = useState(false)
+  if (!showsAdvanced && (draft.options || draft.accountIsSandbox)) setShowsAdvanced(true)
   const testing = useAction()
   const saving = useAction()
   const passed = trial !== undefined && !trial.problem
@@ -115,10 +118,7 @@ export function MachineForm({ saved, onSaved, onClose }: Props): ReactNode {
           />
         )}
         <Field {...box('name')} placeholder={t('form.name.placeholder')} />
-        <details
-          className="fh-advanced"
-          open={draft.options !== '' || draft.accountIsSandbox || undefined}
-        >
+        <details className="fh-advanced" open={showsAdvanced}>
           <summary className="fh-label">{t('form.advanced')}</summary>
           <div className="fh-stack fh-tight">
             <Field {...box('options')} className="fh-code" placeholder="-J bastion" />

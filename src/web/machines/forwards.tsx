@@ -70,8 +70,8 @@ function ForwardRow({ forward }: { forward: ForwardView }): ReactNode {
         </a>
         <span className="fh-login">→ {target}</span>
         <span className="fh-state">
-          <LinkDot state={state} />
-          {t(`state.${state}`)}
+          <LinkDot state={state === 'open' ? 'connected' : 'reconnecting'} />
+          {t(`forwards.state.${state}`)}
         </span>
         <Button size="sm" onClick={close}>
           {t('forwards.close')}

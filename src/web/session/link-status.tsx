@@ -8,7 +8,7 @@ import type { SessionProps } from '../shell.ts'
 import { t } from '../text/translate.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { useAction, useLoaded } from '../ui/requests.ts'
-import { LinkDot } from '../ui/status.tsx'
+import { LinkDot, Sentence } from '../ui/status.tsx'
 
 /** In a remote session's header: the machine and its link. It opens the machine's card. */
 export function MachineBadge(props: SessionProps): ReactNode {
@@ -73,7 +73,11 @@ export function LinkBanner(props: SessionProps): ReactNode {
       <LinkDot state={state} />
       <div className="fh-grow">
         {t(`session.${state}`, { name })}
-        {problem && <p className="fh-hint">{problem.message}</p>}
+        {problem && (
+          <p className="fh-hint">
+            <Sentence text={problem.message} />
+          </p>
+        )}
       </div>
       <Button size="sm" variant="outline" onClick={() => action.run(() => call('connect', { id }))}>
         {t(state === 'failed' ? 'card.reconnect' : 'session.retryNow')}

@@ -137,13 +137,15 @@ export const en = {
   'forwards.remotePort': 'Port there',
   'forwards.localPort': 'Port here',
   'forwards.automatic': 'Automatic',
+  'forwards.state.open': 'Open',
+  'forwards.state.waiting': 'Waiting for the link',
   'forwards.open': 'Forward',
   'forwards.close': 'Stop',
 
   'session.reconnecting': 'The link to {name} dropped. Commands there keep running.',
   'session.failed': 'Cannot connect to {name}.',
   'session.removed':
-    'This session’s machine was removed. You can read it, but its tools will not run.',
+    'This session’s machine was removed. You can read the session, but not go on with it.',
   'session.retryNow': 'Retry now',
 
   'file.truncated': 'Only the start is shown.',

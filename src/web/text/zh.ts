@@ -137,12 +137,14 @@ export const zh: typeof en = {
   'forwards.remotePort': '远程端口',
   'forwards.localPort': '本地端口',
   'forwards.automatic': '自动',
+  'forwards.state.open': '已开启',
+  'forwards.state.waiting': '等待连接',
   'forwards.open': '转发',
   'forwards.close': '停止',
 
   'session.reconnecting': '与 {name} 的连接已中断，那边的命令仍在运行。',
   'session.failed': '无法连接到 {name}。',
-  'session.removed': '此会话所在的机器已被移除。会话仍可查看，但无法再运行工具。',
+  'session.removed': '此会话所在的机器已被移除。会话仍可查看，但无法继续。',
   'session.retryNow': '立即重试',
 
   'file.truncated': '仅显示开头部分。',

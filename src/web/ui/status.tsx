@@ -21,8 +21,16 @@ export function ProblemNote({ problem }: { problem: Problem | undefined }): Reac
   return (
     <div className="fh-problem" role="alert">
       {isTextKey(headline) && <strong>{t(headline)}</strong>}
-      <span>{problem.message}</span>
+      <Sentence text={problem.message} />
     </div>
+  )
+}
+
+/** The hub's words, which put commands between backticks. */
+export function Sentence({ text }: { text: string }): ReactNode {
+  const parts = text.split(/`([^`]+)`/)
+  return (
+    <span>{parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</span>
   )
 }
 

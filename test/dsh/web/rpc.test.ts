@@ -167,7 +167,9 @@ test('a saved password serves headless dsh too, and goes when the command remove
   await dsh.headless(async (agent) => assert.match(await agent.bash('hostname'), /^locked/), {
     workspace: 'locked:/srv/app',
   })
+  await call('run', { id: machines.find(({ name }) => name === 'locked')!.id, command: 'true' })
   assert.equal((await dsh.farhand(['remove', 'locked'])).code, 0)
   const credentials = join(dsh.dshHome, '.credentials.yaml')
   await waitFor('the password to go', () => !readFileSync(credentials, 'utf8').includes('sesame'))
+  await waitFor('the login to end', () => locked.processes().length === 0)
 })
