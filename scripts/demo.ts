@@ -25,13 +25,16 @@ console.log(
     ? `The remote, devbox, is a real sshd with its own hostname and files. The hub is ${hostname()}.`
     : 'The remote, devbox, is a private sshd on this very machine: separate files need Linux and root.',
 )
-chooseModel()
+await chooseModel()
 
 try {
   const tarball = await selftest.packTarball()
+  let answer = ''
   for (const command of selftest.selftestCommands(tarball, `devbox:${remote.workspace}`)) {
-    await show(command)
+    answer = await show(command)
   }
+  const name = canIsolate ? remote.name : hostname()
+  if (!answer.includes(name)) throw new Error(`The answer does not name the remote, ${name}.`)
   const onRemote = await show(`ssh devbox cat ${SELFTEST_FILE}`)
   if (!onRemote.includes(SELFTEST_TEXT)) throw new Error('The file on the remote is wrong.')
   if (canIsolate) await showHubUntouched()
@@ -44,10 +47,13 @@ try {
   if (!canIsolate) rmSync(SELFTEST_FILE, { force: true })
 }
 
-function chooseModel(): void {
+async function chooseModel(): Promise<void> {
   if (!process.env.DEEPSEEK_API_KEY) {
     console.log('The model is scripted. Set DEEPSEEK_API_KEY to use the real one.')
     void dsh.model.on(selftest.SELFTEST_PROMPT, selftest.selftestScript)
+    if (process.platform !== 'linux' || (await canSandbox())) return
+    console.log('This system allows no sandbox, so the two scripted steps get full access.')
+    dsh.env.DSH_PERMISSION_MODE = 'danger-full-access'
     return
   }
   console.log('The model is the real one, since DEEPSEEK_API_KEY is set.')
@@ -56,6 +62,10 @@ function chooseModel(): void {
     if (value) dsh.env[name] = value
     else delete dsh.env[name]
   }
+}
+
+async function canSandbox(): Promise<boolean> {
+  return (await dsh.run(['ssh', 'devbox', 'bwrap --ro-bind / / true'])).code === 0
 }
 
 async function show(command: string): Promise<string> {

@@ -115,6 +115,11 @@ get_remote_programs() {
     fi
   done
   if ! have bwrap && have apt-get; then unpack bwrap bubblewrap; fi
+  # Root's sshd needs these. A test machine has its own, but a container may refuse us one.
+  if is_debian_root && ! unshare --mount true 2>/dev/null; then
+    id sshd >/dev/null 2>&1 || useradd --system --shell /bin/false sshd
+    mkdir -p /run/sshd
+  fi
 }
 
 # Landlock needs util-linux 2.40. Debian 12 has 2.38, so take Debian 13's, with its C library.

@@ -99,15 +99,20 @@ async function reportStart(
     await dsh.run(['ssh', '-N', ...endAtLogin, machine.name])
     return performance.now()
   })
+  const command = await roundTrips(async () => {
+    await dsh.run(['ssh', machine.name, 'true'])
+    return performance.now()
+  })
   const start = await roundTrips(async () => {
     let askedAt = NaN
     await dsh.headless(() => (askedAt = performance.now()), launch)
     return askedAt
   })
-  console.log(
-    `\nStart: ${(start - login).toFixed(1)} round trips from login to the first model request. ` +
-      `ssh's own login takes ${login.toFixed(1)}.`,
-  )
+  printTable('Start', [
+    { until: 'ssh has authenticated', 'round trips': login },
+    { until: '"ssh host true" has ended', 'round trips': command },
+    { until: "dsh's first model request", 'round trips': start.toFixed(1) },
+  ])
 }
 
 async function timeSteps(agent: Agent, runs: number): Promise<Times> {

@@ -17,11 +17,11 @@ export function selftestCommands(source: string, workspace: string): string[] {
   ]
 }
 
-/** What a real model does with the prompt. */
+/** The two steps that the prompt asks for. */
 export const selftestScript: Script = async (agent) => {
   const hostname = await agent.bash('uname -n')
-  const written = await agent.call('write', { file_path: SELFTEST_FILE, content: SELFTEST_TEXT })
-  return `uname -n printed: ${hostname.trim()}\n${written}`
+  await agent.call('write', { file_path: SELFTEST_FILE, content: SELFTEST_TEXT })
+  return `uname -n printed: ${hostname.trim()}`
 }
 
 /** A tarball of today's source, made by `npm pack`. */

@@ -13,6 +13,7 @@ const ssh = (machine: TestMachine, command: string, ...flags: string[]) =>
   run(['ssh', ...machine.sshArgs, ...flags, machine.name, command])
 
 test('a machine shares no folder or user with the hub', needs('root'), async (t) => {
+  const hubUsers = readFileSync('/etc/passwd', 'utf8')
   const hubFile = join(tempFolder(), 'hub-only')
   writeFileSync(hubFile, '')
   const machine = await startMachine({ files: { 'only-there': 'x' }, setup: 'mkdir /only-there' })
@@ -23,7 +24,7 @@ test('a machine shares no folder or user with the hub', needs('root'), async (t)
   assert.equal(await machine.exists(hubFile), false)
   assert.equal(await machine.exists(join(CHECKOUT, 'package.json')), false)
   assert.equal(existsSync('/only-there') || existsSync('/srv/app/only-there'), false)
-  assert.doesNotMatch(readFileSync('/etc/passwd', 'utf8'), /^dev:x:4242/m)
+  assert.equal(readFileSync('/etc/passwd', 'utf8'), hubUsers)
   assert.equal(machine.loginCount(), 2)
 })
 
