@@ -32,9 +32,14 @@ export async function listen(dispatch: Dispatch): Promise<OwnerSocket> {
     async close() {
       server.close()
       for (const socket of callers) socket.end()
-      if (!windows) await rm(dirname(path), { recursive: true, force: true })
+      await removeSocket(path)
     },
   }
+}
+
+export async function removeSocket(path: string): Promise<void> {
+  if (!/^\/tmp\/farhand-owner-\w+\/socket$/.test(path)) return
+  await rm(dirname(path), { recursive: true, force: true })
 }
 
 /** Undefined when nobody listens there. */

@@ -8,7 +8,7 @@ import type { Socket } from 'node:net'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { StateFile } from '../machines/state.ts'
-import { ask, connect, listen, type OwnerSocket } from './owner-socket.ts'
+import { ask, connect, listen, type OwnerSocket, removeSocket } from './owner-socket.ts'
 
 export interface Service {
   /** Parameters and results are JSON. */
@@ -134,6 +134,7 @@ export class Owner {
         return record.socket === socket.path
       })
       if (!won) return await socket.close()
+      if (dead) await removeSocket(dead)
       this.#tenure = { socket, services: this.#startServices() }
       await this.#tenure.services
     } catch (error) {

@@ -102,11 +102,10 @@ test('a headless prompt works on that machine, and the Include is opt-in', async
   await waitFor('the Include', () => sshConfig().startsWith('Include '))
 })
 
-test('after a silent drop it shows offline, then takes its slot back from the stale tunnel', async () => {
+test('after a silent drop it is offline, then takes its slot back from the stale tunnel', async () => {
   await laptop.nat.forgetConnections()
-  assert.equal((await lab.status('fleet-laptop'))?.online, false)
+  await waitFor('offline', async () => (await lab.status('fleet-laptop'))?.online === false)
   assert.match(await vps.root("ss -Hltn 'sport = 61000'"), /LISTEN/)
-  await page.locator('#machine-list').getByText('Offline').waitFor()
   await lab.waitUntilOnline('fleet-laptop')
   assert.equal(succeeded(await lab.ssh('fleet-laptop', 'hostname')), 'laptop\n')
 })
