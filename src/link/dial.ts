@@ -1,11 +1,14 @@
+import { lastLine } from '../printable.ts'
 import type { Asker } from '../ssh/askpass.ts'
-import { SshConnection, type SshTarget } from '../ssh/connection.ts'
+import { SshConnection, type ChannelStart, type SshTarget } from '../ssh/connection.ts'
+import { SshError } from '../ssh/errors.ts'
 import type { Dialect } from './dialect.ts'
 import { parseEnvironment, readGreeting, type Greeting } from './facts.ts'
 import { newMark, type Reply } from './frames.ts'
 import { keepHeartbeat } from './heartbeat.ts'
 import { Lane } from './lane.ts'
 import { posixDialect } from './posix/dialect.ts'
+import { orPowerShell, powerShellDialect } from './powershell/dialect.ts'
 
 export interface LinkSettings extends SshTarget {
   platform: 'auto' | 'posix' | 'windows'
@@ -37,22 +40,13 @@ const LEASE_TICKS = 20
 
 export async function dial(request: DialRequest): Promise<Line> {
   const { settings, previous } = request
-  const dialect = posixDialect
   const mark = newMark()
-  const tickSeconds = Math.ceil(settings.leaseSeconds / LEASE_TICKS)
-  const hello = dialect.request('greeting', 'hello', [
-    request.session,
-    tickSeconds,
-    Math.ceil(settings.leaseSeconds / tickSeconds),
-    previous?.facts.stateDir ?? '',
-    ...(previous?.identity ?? ['', '', '']),
-  ])
-  // The first request travels with the lane's program, so the greeting costs no round trip.
-  const start = dialect.lane(mark)
-  const input = Buffer.concat([Buffer.from(start.input), hello])
+  const detecting = settings.platform === 'auto' && previous?.facts.tools !== 'powershell'
+  let dialect = detecting || settings.platform === 'posix' ? posixDialect : powerShellDialect
+  const start = laneStart(dialect, mark, request)
   const connection = await SshConnection.dial(
     settings,
-    { ...start, input, signal: request.signal },
+    { ...(detecting ? orPowerShell(start) : start), signal: request.signal },
     request.asker,
   )
 
@@ -60,12 +54,22 @@ export async function dial(request: DialRequest): Promise<Line> {
   const greeting = Promise.withResolvers<Greeting>()
   const lane = new Lane(connection.first, {
     machineName: settings.name,
-    dialect,
+    dialect: { request: (...words) => dialect.request(...words) },
     mark,
     onNotice(name, reply) {
-      if (name === 'environment') environment = parseEnvironment(reply.text())
-      else if (name !== 'greeting') request.onNotice(name, reply)
-      else greeting.resolve(readGreeting(reply, dialect.platform, environment))
+      if (name === 'powershell' && dialect !== powerShellDialect) {
+        dialect = powerShellDialect
+        connection.first.stdin.write(laneStart(dialect, mark, request).input)
+      } else if (name === 'environment') {
+        environment = parseEnvironment(reply.text())
+      } else if (name === 'greeting') {
+        greeting.resolve(readGreeting(reply, settings.platform, environment))
+      } else if (name === '!greeting') {
+        const message = `Logged in to ${settings.name}, but could not start there: ${lastLine(reply.text())}`
+        greeting.reject(new SshError('start-up', message))
+      } else {
+        request.onNotice(name, reply)
+      }
     },
   })
   keepHeartbeat(lane, settings.deadLinkSeconds, settings.leaseSeconds)
@@ -78,4 +82,19 @@ export async function dial(request: DialRequest): Promise<Line> {
     await connection.close()
     throw error
   }
+}
+
+/** The first request travels with the lane's program, so the greeting costs no round trip. */
+function laneStart(dialect: Dialect, mark: string, request: DialRequest): ChannelStart {
+  const { settings, session, previous } = request
+  const tickSeconds = Math.ceil(settings.leaseSeconds / LEASE_TICKS)
+  const hello = dialect.request('greeting', 'hello', [
+    session,
+    tickSeconds,
+    Math.ceil(settings.leaseSeconds / tickSeconds),
+    previous?.facts.stateDir ?? '',
+    ...(previous?.identity ?? ['', '', '']),
+  ])
+  const start = dialect.lane(mark, previous?.facts.stateDir)
+  return { ...start, input: Buffer.concat([Buffer.from(start.input), hello]) }
 }

@@ -22,9 +22,11 @@ export interface TerminalSize {
 
 /** How one kind of far side is started and spoken to. Its replies are the same in every dialect. */
 export interface Dialect {
-  readonly platform: 'posix' | 'windows'
-  lane(mark: string): ChannelStart
+  /** `previousState` is the private folder that the last lane told of. */
+  lane(mark: string, previousState?: string): ChannelStart
   request(id: string, operation: string, args: readonly Argument[]): Buffer
+  /** A command's words as `spawn` takes them. */
+  argv(argv: readonly string[]): readonly string[]
   stream(launch: Launch, stdin: 'ignore' | 'pipe'): ChannelStart
   terminal(launch: Launch, size: TerminalSize): { start: ChannelStart; launchLine: Buffer }
 }

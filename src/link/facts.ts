@@ -2,6 +2,7 @@ import type { Reply } from './frames.ts'
 
 /** What a machine says about itself when a lane starts. */
 export interface Facts {
+  /** Which shell and sandbox commands get. Path rules follow `os`. */
   platform: 'posix' | 'windows'
   os: string
   arch: string
@@ -32,7 +33,7 @@ const TOOL_SETS: readonly Facts['tools'][] = ['gnu', 'busybox', 'bsd', 'powershe
 
 export function readGreeting(
   reply: Reply,
-  platform: Facts['platform'],
+  platformSetting: Facts['platform'] | 'auto',
   environment: Record<string, string>,
 ): Greeting {
   const identity = [reply.text(), reply.text(), reply.text()]
@@ -40,14 +41,15 @@ export function readGreeting(
   // These reach the prompt and the page.
   const label = (): string => reply.text().replaceAll(/\p{C}/gu, '').slice(0, 255)
   const [os, arch, hostname, user, tools] = [label(), label(), label(), label(), label()]
+  const onWindows = os === 'Windows'
   const facts: Facts = {
-    platform,
+    platform: onWindows || platformSetting === 'windows' ? 'windows' : 'posix',
     os,
     arch,
     hostname,
     user,
-    home: environment.HOME ?? '/',
-    shell: environment.SHELL ?? '/bin/sh',
+    home: (onWindows ? environment.USERPROFILE : environment.HOME) ?? '/',
+    shell: onWindows ? 'powershell' : (environment.SHELL ?? '/bin/sh'),
     tools: TOOL_SETS.find((known) => known === tools) ?? 'busybox',
     tempDirs: [...new Set([reply.text(), reply.text()])].filter((dir) => dir !== '' && dir !== '/'),
     stateDir: stateDir || undefined,

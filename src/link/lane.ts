@@ -1,3 +1,4 @@
+import { lastLine } from '../printable.ts'
 import type { Channel } from '../ssh/connection.ts'
 import type { Argument, Dialect } from './dialect.ts'
 import { LinkError } from './errors.ts'
@@ -9,7 +10,7 @@ const PIECES_IN_FLIGHT = 12
 
 export interface LaneOptions {
   machineName: string
-  dialect: Dialect
+  dialect: Pick<Dialect, 'request'>
   mark: string
   /** A frame that answers no request, such as a job's end. */
   onNotice(name: string, reply: Reply): void
@@ -100,10 +101,13 @@ export class Lane {
   }
 
   private dispatch(name: string, reply: Reply): void {
-    const request = this.pending.get(name)
-    this.pending.delete(name)
+    // A `!` marks a request that the far side could not carry through.
+    const id = name.replace(/^!/, '')
+    const request = this.pending.get(id)
+    this.pending.delete(id)
     if (request === undefined) this.options.onNotice(name, reply)
-    else request.resolve(reply)
+    else if (id === name) request.resolve(reply)
+    else request.reject(new Error(`On ${this.options.machineName}: ${lastLine(reply.text())}`))
   }
 
   private lost(sent: boolean): LinkError {

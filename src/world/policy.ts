@@ -7,8 +7,8 @@ export interface Policy {
   root: string
 }
 
-export function pathRules(facts: Pick<Facts, 'platform'>): PlatformPath {
-  return facts.platform === 'windows' ? win32 : posix
+export function pathRules(facts: Pick<Facts, 'os'>): PlatformPath {
+  return facts.os === 'Windows' ? win32 : posix
 }
 
 export function isWithin(rules: PlatformPath, folder: string, path: string): boolean {
@@ -30,5 +30,7 @@ export function mayWrite(
   if (mode === 'danger-full-access') return true
   const holds = (folder: string): boolean => isWithin(pathRules(facts), folder, realPath)
   if (facts.stateDir !== undefined && holds(facts.stateDir)) return false
-  return writableFolders(mode, realRoot, facts).some(holds)
+  // Real paths have the case that is stored, and a folder on Windows can be made to tell case apart.
+  const holdsExactly = (folder: string): boolean => holds(folder) && realPath.startsWith(folder)
+  return writableFolders(mode, realRoot, facts).some(holdsExactly)
 }

@@ -134,7 +134,8 @@ export class Processes {
     if (stdin !== 'pipe' && stdout && stderr) {
       const job = new Job(link, lookups, run, [stdout, stderr])
       roster.follow(run, job)
-      if (await job.start(command, Buffer.from(stdin === 'ignore' ? '' : stdin.data))) return
+      const input = Buffer.from(stdin === 'ignore' ? '' : stdin.data)
+      if (await job.start(line.dialect, command, input)) return
     }
     // A channel needs no disk, so it also serves where nothing is writable.
     lookups.expire()

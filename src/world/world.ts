@@ -5,7 +5,8 @@ import { settlesWithin, unlessAborted } from '../link/waiting.ts'
 import type { Machine } from '../machines/machine.ts'
 import type { Asker } from '../ssh/askpass.ts'
 import { probeAccount, type Account } from './account/account.ts'
-import { inheritedEnvironment, withEnvironment } from './account/environment.ts'
+import { inheritedEnvironment, layered, withEnvironment } from './account/environment.ts'
+import { withAvailableShell } from './account/shells.ts'
 import { Files } from './files.ts'
 import { Lookups } from './files/lookups.ts'
 import { Processes } from './processes.ts'
@@ -42,7 +43,12 @@ export class World {
     const { link, lookups, roster } = this
     const host = { link, lookups, roster, machineName: () => this.machine.name }
     this.processes = new Processes({ ...host, prepare: (command) => this.prepare(command) })
-    this.bareProcesses = new Processes({ ...host, prepare: (command) => this.prepareBare(command) })
+    this.bareProcesses = new Processes({
+      ...host,
+      // They change no file, so they need not end the answers that rode along.
+      lookups: new Lookups(link),
+      prepare: (command) => this.prepareBare(command),
+    })
     // Disconnecting is how a person has the start-up files and the tools looked at again.
     link.on('state', () => {
       if (link.state === 'idle') this.probing = undefined
@@ -92,7 +98,8 @@ export class World {
     const fileName = `${randomBytes(6).toString('hex')}-${name.replaceAll(/[^\w.-]/g, '_')}`
     const path = this.lookups.rules.join(outputDir, fileName.slice(0, 200))
     const policy = { mode: 'danger-full-access', root: outputDir } as const
-    await this.files.writeText({ path, realPath: path }, text, undefined, policy)
+    this.lookups.assumeAbsent(path)
+    await this.files.writeText({ path, realPath: path }, text, { kind: 'createIfAbsent' }, policy)
     return path
   }
 
@@ -110,8 +117,8 @@ export class World {
     const account = await unlessAborted(this.account(), command.signal)
     const facts = await this.connect(command.signal)
     const inherited = inheritedEnvironment(facts, account.loginChanges)
-    const wanted = { ...inherited, ...this.machine.env, ...command.env }
-    const argv = withAvailableShell(command.argv, account)
+    const wanted = layered(facts, inherited, this.machine.env, command.env)
+    const argv = withAvailableShell(command.argv, account, facts)
     const prepared = withEnvironment({ argv, cwd: command.cwd }, wanted, facts)
     if (command.policy === undefined || command.policy.mode === 'danger-full-access')
       return prepared
@@ -124,14 +131,4 @@ export class World {
     const facts = await this.connect()
     return withEnvironment(command, { ...facts.environment, ...command.env }, facts)
   }
-}
-
-/** dsh asks for bash by name or as /bin/bash. It may be elsewhere, or missing. */
-function withAvailableShell(argv: readonly string[], { programs }: Account): readonly string[] {
-  const [program, ...args] = argv
-  if (program !== 'bash' && program !== '/bin/bash') return argv
-  if (programs.bash === undefined)
-    return ['/bin/sh', ...args.filter((arg) => !/^--no(profile|rc)$/.test(arg))]
-  // By name, bash calls itself "bash" in its messages, as it does on the hub.
-  return program === 'bash' ? argv : [programs.bash, ...args]
 }

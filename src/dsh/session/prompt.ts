@@ -1,6 +1,7 @@
 /** Tells the model where it is, and keeps the hub's folders out of what it is told. */
 import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
 import type { Facts } from '../../link/facts.ts'
+import { windowsNote } from '../windows/prompt.ts'
 import type { Workspace } from '../workspace.ts'
 
 /** These send the model to dsh's own checkout and web server, which its tools cannot reach. */
@@ -44,7 +45,7 @@ function introduction(workspace: Workspace, facts: Facts): string {
   return (
     `Your workspace is ${workspace.path} on the remote machine ${word(workspace.world.machine.name)} ` +
     `(${word(facts.os)} ${word(facts.arch)}, hostname ${word(facts.hostname)}, user ${word(facts.user)}). ` +
-    (TOOL_NOTES[facts.tools] ?? '') +
+    (facts.platform === 'windows' ? windowsNote(workspace) : (TOOL_NOTES[facts.tools] ?? '')) +
     'Your file, search and shell tools already act there, for absolute paths too, so do not use ssh to reach it. ' +
     "The user sits at another computer, where this machine's paths and localhost ports do not exist. " +
     "MCP servers and the JavaScript of run_code run on the user's computer, though the tools that run_code calls act here."

@@ -9,8 +9,6 @@ const RUN_LINE =
 
 /** The far side in POSIX sh. Strings here hold one byte in each character. */
 export const posixDialect: Dialect = {
-  platform: 'posix',
-
   lane(mark: string): ChannelStart {
     const program = [
       assign('mark', mark),
@@ -31,6 +29,8 @@ export const posixDialect: Dialect = {
   // Until its closing brace arrives this is a syntax error, so half a request does nothing.
   request: (id: string, operation: string, args: readonly Argument[]): Buffer =>
     bytes(`{ request ${id} ${operation} ${args.map(word).join(' ')}\n}\n`),
+
+  argv: (argv: readonly string[]): readonly string[] => argv,
 
   stream: (launch: Launch, stdin: 'ignore' | 'pipe'): ChannelStart => ({
     command: `exec /bin/sh -c '${RUN_LINE}'`,

@@ -4,7 +4,7 @@ import type { Machine } from '../../machines/machine.ts'
 import type { Processes } from '../processes.ts'
 import { findSandbox } from '../sandbox/probe.ts'
 import { RUNNERS, type RunnerName } from '../sandbox/runners.ts'
-import { inheritedEnvironment } from './environment.ts'
+import { inheritedEnvironment, layered, searchPath } from './environment.ts'
 import { captureLoginEnvironment } from './login-environment.ts'
 
 /** What the account on a machine can do, found out once. */
@@ -20,7 +20,8 @@ export interface Account {
   degraded: string[]
 }
 
-const PROGRAMS = ['bash', 'rg', 'git', ...RUNNERS.map((runner) => runner.program)]
+const POSIX_PROGRAMS = ['bash', 'rg', 'git', ...RUNNERS.map((runner) => runner.program)]
+const WINDOWS_PROGRAMS = ['pwsh', 'powershell', 'rg', 'git']
 
 /** `processes` must not itself wait for the account. */
 export async function probeAccount(
@@ -29,18 +30,22 @@ export async function probeAccount(
   machine: Machine,
   facts: Facts,
 ): Promise<Account> {
-  const { changes: loginChanges, faults: loginFaults } = machine.loginEnvironment
-    ? await captureLoginEnvironment(processes, facts)
-    : { changes: {}, faults: [] }
+  const onWindows = facts.platform === 'windows'
+  // Windows keeps an account's variables in the registry, and sshd has read them from there.
+  const { changes: loginChanges, faults: loginFaults } =
+    machine.loginEnvironment && facts.tools !== 'powershell'
+      ? await captureLoginEnvironment(processes, facts)
+      : { changes: {}, faults: [] }
 
-  const { PATH = '' } = { ...inheritedEnvironment(facts, loginChanges), ...machine.env }
-  const reply = await link.query('which', [PROGRAMS, `${PATH}:/usr/bin:/bin`])
-  const programs = Object.fromEntries(PROGRAMS.map((name) => [name, reply.text() || undefined]))
+  const variables = layered(facts, inheritedEnvironment(facts, loginChanges), machine.env)
+  const names = onWindows ? WINDOWS_PROGRAMS : POSIX_PROGRAMS
+  const reply = await link.query('which', [names, searchPath(variables, facts)])
+  const programs = Object.fromEntries(names.map((name) => [name, reply.text() || undefined]))
   const sandbox =
     machine.confinement === 'account' ? 'account' : await findSandbox(processes, programs, facts)
 
   const degraded = [...loginFaults]
-  if (!programs.bash) degraded.push('There is no bash, so commands run in sh.')
+  if (!onWindows && !programs.bash) degraded.push('There is no bash, so commands run in sh.')
   if (!programs.rg) degraded.push('There is no ripgrep, so searches use slower stock tools.')
   if (!sandbox) degraded.push('Nothing can confine commands, so each needs full access.')
   if (!facts.stateDir) {

@@ -36,7 +36,7 @@ export class Lookups {
   }
 
   get rules(): PlatformPath {
-    return pathRules(this.link.facts ?? { platform: 'posix' })
+    return pathRules(this.link.facts ?? { os: '' })
   }
 
   beginStep(): void {
@@ -88,6 +88,11 @@ export class Lookups {
   async realRoot(root: string): Promise<string> {
     this.watchList.add(root)
     return (this.memory.entry(root) ?? (await this.entry(root))).realPath
+  }
+
+  /** For a random name in a real folder, which a guarded write then need not look up. */
+  assumeAbsent(path: string): void {
+    this.accept(new Map([[path, { realPath: path }]]), true)
   }
 
   /** Only what is known without asking. */

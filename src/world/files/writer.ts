@@ -6,6 +6,7 @@ import { mayWrite, type Policy } from '../policy.ts'
 import { stale } from './checks.ts'
 import { sameContent, type Entry } from './entries.ts'
 import type { Lookups } from './lookups.ts'
+import { windowsNameFault } from './windows-names.ts'
 
 /** What to store, worked out from one state of the file. */
 export interface Plan<Outcome> {
@@ -86,6 +87,8 @@ export class Writer {
 
   private async checkFence(change: Change<unknown>, entry: Entry): Promise<void> {
     const { mode, root } = change.policy
+    const fault = this.lookups.rules.sep === '\\' && windowsNameFault(change.path)
+    if (fault) throw FileError.cannot('write', change.path, fault, 'FS_IO_ERROR')
     if (mode === 'danger-full-access') return
     const [{ facts }, realRoot] = await Promise.all([this.link.line(), this.lookups.realRoot(root)])
     if (!mayWrite(mode, realRoot, facts, entry.realPath)) throw denied(change)

@@ -1,3 +1,4 @@
+import type { Dialect } from '../../link/dialect.ts'
 import { LinkError } from '../../link/errors.ts'
 import type { Reply } from '../../link/frames.ts'
 import type { Link } from '../../link/link.ts'
@@ -33,7 +34,7 @@ export class Job {
   }
 
   /** False if the machine had nowhere to write, and so nothing was started. */
-  async start(command: Prepared, stdin: Buffer): Promise<boolean> {
+  async start(dialect: Dialect, command: Prepared, stdin: Buffer): Promise<boolean> {
     const { run } = this
     this.lookups.expire()
     this.rideAlong = this.lookups.rideAlong()
@@ -43,7 +44,8 @@ export class Job {
     ])
     this.locateFiles(this.link.facts?.outputDir)
     try {
-      const { cwd, environment, argv } = command
+      const { cwd, environment } = command
+      const argv = dialect.argv(command.argv)
       const args = [run.name, ...limits, cwd, environment, argv, stdin, ...this.rideAlong.args]
       const reply = await this.link.request('spawn', args)
       const outputDir = reply.text()

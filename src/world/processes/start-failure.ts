@@ -6,6 +6,7 @@ export function startFailure(news: string, { argv, cwd }: Prepared, machineName:
   const known: Record<string, [code: string, why: string]> = {
     'no-cwd': ['ENOENT', `the folder ${cwd} is missing or cannot be entered`],
     'no-program': ['ENOENT', 'there is no such program'],
+    'batch-arguments': ['EINVAL', 'a batch file cannot safely be given & | < > ^ % ! or quotes'],
     'not-executable': ['EACCES', 'it is not an executable file'],
   }
   const [code, why] = known[news] ?? ['EIO', 'it could not be started (is the command too long?)']

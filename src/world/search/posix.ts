@@ -4,7 +4,7 @@ import { packagedText } from '../../packaged.ts'
 import { shellQuote } from '../../shell-quote.ts'
 import type { Processes } from '../processes.ts'
 import { paced } from './pace.ts'
-import { readScan } from './posix-reply.ts'
+import { readScan } from './reply.ts'
 import { MAX_SCAN_BYTES } from './scan.ts'
 import type { Bytes, Condition, Scanner, ScanRequest, SkipHint } from './scan.ts'
 

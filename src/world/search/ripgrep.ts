@@ -4,6 +4,7 @@ import type { World } from '../world.ts'
 import { answerLikeRipgrep } from './answer.ts'
 import type { SearchOptions } from './answer.ts'
 import { posixScanner } from './posix.ts'
+import { powerShellScanner } from './powershell.ts'
 import { Walker } from './walker.ts'
 
 const NOTHING = Buffer.alloc(0)
@@ -74,21 +75,28 @@ async function search(
   args: readonly string[],
   options: SearchOptions,
 ): Promise<RunResult> {
-  const { platform } = await world.connect(options.signal)
+  const facts = await world.connect(options.signal)
   const { rg } = (await world.account()).programs
-  if (platform !== 'posix') {
-    if (!rg) throw new Error(`install ripgrep on ${world.machine.name} to search there`)
-    return world.processes.run([rg, ...args], options)
-  }
-  if (!walkers.has(world)) walkers.set(world, new Walker(posixScanner(world.processes)))
+  const scanner = facts.tools === 'powershell' ? powerShellScanner : posixScanner
+  if (!walkers.has(world)) walkers.set(world, new Walker(scanner(world.processes)))
   const withStockTools = (): Promise<RunResult> =>
-    answerLikeRipgrep(walkers.get(world)!, args, options)
+    answerLikeRipgrep(
+      walkers.get(world)!,
+      facts.os === 'Windows' ? withSlashes(args) : args,
+      options,
+    )
 
   // ripgrep 13, which stable distributions ship, sorts each folder apart and rejects newer syntax.
-  if (!rg || args.includes('--sort=modified')) return withStockTools()
+  const sorts = args.includes('--sort=modified') && facts.os !== 'Windows'
+  if (!rg || sorts) return withStockTools()
   const answer = await world.processes.run([rg, ...args], options)
   const rejected = /^(rg: )?(regex parse error|error parsing glob)/.test(answer.stderr.toString())
   return rejected ? withStockTools().catch(() => answer) : answer
+}
+
+/** The path, which follows `--`, in the one form that globs and ignore rules know. */
+function withSlashes(args: readonly string[]): string[] {
+  return args.map((arg, index) => (args[index - 1] === '--' ? arg.replaceAll('\\', '/') : arg))
 }
 
 function reader(bytes: () => Buffer, lossy: () => boolean): OutputReader {

@@ -37,13 +37,13 @@ export function tree(files, root = mkdtempSync(join(scratch, 'tree-'))) {
 export class StockTools {
   replies = []
 
-  constructor(PATH, { home = scratch, uid } = {}) {
+  constructor(PATH, { home = scratch, uid, scanner = posixScanner } = {}) {
     this.account = { env: { PATH, HOME: home }, uid }
-    this.walker = new Walker(posixScanner({ run: (argv, options) => this.run(argv, options) }))
+    this.walker = new Walker(scanner({ run: (argv, options) => this.run(argv, options) }))
   }
 
-  async run([program], { cwd, stdin }) {
-    const child = spawn(program, { cwd, ...this.account })
+  async run([program, ...args], { cwd, stdin }) {
+    const child = spawn(program, args, { cwd, ...this.account })
     child.stdin.end(stdin)
     const [stdout, stderr] = await Promise.all([buffer(child.stdout), buffer(child.stderr)])
     this.replies.push(stdout)

@@ -5,7 +5,7 @@ import type { Bytes, Scan } from './scan.ts'
 const MAX_PATH_BYTES = 4_096
 const MAX_FILES = 1_000_000
 
-/** Reads scan.sh's records. Undefined if it never started; an `overflow` if it has no end. */
+/** Reads a scan's records. Undefined if it never started; an `overflow` if it has no end. */
 export function* readScan(output: Buffer, mark: string, root: string): Work<Scan | undefined> {
   const grepped: { path: Bytes | undefined; content: Bytes }[] = []
   const scan: Scan = {

@@ -1,0 +1,78 @@
+import type { ChannelStart } from '../../ssh/connection.ts'
+import type { Argument, Dialect, Launch } from '../dialect.ts'
+import { nameToBytes } from '../names.ts'
+import { commandLine } from './command-line.ts'
+import { boot, bootInput, OPTIONS, script, standalone } from './program.ts'
+import { assignments, literal } from './text.ts'
+
+const POWERSHELL = ['powershell', ...OPTIONS].join(' ')
+
+/** The far side in PowerShell. */
+export const powerShellDialect: Dialect = {
+  lane(mark: string, previousState = ''): ChannelStart {
+    const keeperProgram = [
+      '$nativeSources = @{ windows = $env:FARHAND_NATIVE; linux = $env:FARHAND_NATIVE }',
+      '$keeper = @{ LeaseSeconds = 60 }; $operations = @{}',
+      ...['common', 'frames', 'launch', 'files', 'jobs', 'keeper'].map(script),
+    ].join('\n')
+    return startOf(mark, { previousState, keeperProgram }, ['relay'])
+  },
+
+  request,
+
+  argv: ([program = '', ...args]: readonly string[]): string[] => [program, commandLine(args)],
+
+  stream({ mark, cwd, environment, argv }: Launch): ChannelStart {
+    const words = request('0', 'stream', [cwd, environment, powerShellDialect.argv(argv)])
+    return startOf(mark, { launch: words.toString().trim() }, ['launch', 'stream'])
+  },
+
+  terminal(): never {
+    throw new Error('A terminal needs a POSIX machine. Commands and background jobs work here.')
+  },
+}
+
+/**
+ * Makes sh's start into one that cmd and PowerShell take too, so that finding out costs sh nothing
+ * and nobody a second login. They go on from the `exec` that they lack, and send a `powershell` frame.
+ */
+export function orPowerShell(forSh: ChannelStart): ChannelStart {
+  const input = Buffer.from(forSh.input)
+  const values = { mark: forSh.marker, boot: boot(), bytesForSh: input.length }
+  // On one line, it is a comment to sh.
+  const announce = (assignments(values) + script('announce')).replaceAll(/\r?\n/g, ';')
+  return {
+    ...forSh,
+    command: `${forSh.command} ; iex ${literal(boot())} ${forCmd()}`,
+    input: Buffer.concat([bootInput(announce), input]),
+  }
+}
+
+function startOf(mark: string, values: Record<string, string>, scripts: string[]): ChannelStart {
+  // In turn for PowerShell, Git's bash and cmd.
+  const quoted = literal(boot())
+  const command = `iex ${quoted} ; exec ${POWERSHELL} ${quoted} ${forCmd()}`
+  return {
+    command,
+    input: standalone({ mark, ...values }, scripts.map(script)).stdin,
+    marker: mark,
+  }
+}
+
+/** To cmd the `#` means nothing and the `&` starts a command. To all others this is a comment. */
+function forCmd(): string {
+  return `# & ${POWERSHELL} ${boot()}`
+}
+
+function request(id: string, operation: string, args: readonly Argument[]): Buffer {
+  return Buffer.from([id, operation, ...args.map(word), '.\n'].join(' '), 'latin1')
+}
+
+function word(argument: Argument): string {
+  if (typeof argument === 'number') return `n${argument}`
+  if (typeof argument === 'string') return `s${nameToBytes(argument).toString('base64')}`
+  if (Buffer.isBuffer(argument)) return `b${argument.toString('base64')}`
+  if (argument.length === 0) return 'e'
+  const names = argument.map((name) => nameToBytes(name).toString('latin1'))
+  return `l${Buffer.from(names.join('\0'), 'latin1').toString('base64')}`
+}

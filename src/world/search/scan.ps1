@@ -1,0 +1,163 @@
+# One scan, with the records of scan.sh: NUL, $mark, kind, space, name, NUL, content.
+# powershell.ts sets the variables. What is matched or sent has one byte in each character.
+
+$latin1 = [Text.Encoding]::GetEncoding(28591)
+$out = [IO.StreamWriter]::new([Console]::OpenStandardOutput(), $latin1, 64KB)
+$budget = @{ Bytes = $maxBytes; Samples = 200; NewRules = $false }
+$ruleNames = '.git', '.jj', '.gitignore', '.ignore', '.rgignore'
+
+function ConvertTo-Byte([string] $text) { $latin1.GetString($utf8.GetBytes($text)) }
+
+# C:\app goes as /C:/app, since the hub's ignore rules know one kind of path.
+function ConvertTo-Slashed([string] $path) {
+  ConvertTo-Byte $(if ($onWindows) { '/' + $path.Replace('\', '/').Trim('/') } else { $path })
+}
+
+function Write-Record([string] $kind, [string] $name, [string] $content) {
+  $record = "`0$mark$kind $name`0$content"
+  $out.Write($record.Substring(0, [Math]::Min($record.Length, $budget.Bytes)))
+  $budget.Bytes -= $record.Length
+  if ($budget.Bytes -le 0) { $out.Flush(); [Environment]::Exit(0) }
+}
+
+function Test-Link([IO.FileSystemInfo] $entry) {
+  $entry.Attributes.HasFlag([IO.FileAttributes]::ReparsePoint) -and $entry.LinkType -in 'SymbolicLink', 'Junction'
+}
+
+# Only a link is worth compiling for.
+function Get-RealPath([string] $path) {
+  for ($folder = [IO.DirectoryInfo]::new($path); $folder; $folder = $folder.Parent) {
+    if (Test-Link $folder) { Import-Native; return [Farhand.Native]::Stat($path, $true).RealPath }
+  }
+  $whole = [IO.Path]::GetFullPath($path)
+  if ($whole -eq [IO.Path]::GetPathRoot($whole)) { $whole } else { $whole.TrimEnd([IO.Path]::DirectorySeparatorChar) }
+}
+
+function Read-Small([string] $path, [Text.Encoding] $encoding = $utf8) {
+  try { if ([IO.FileInfo]::new($path).Length -gt 0) { return $encoding.GetString([IO.File]::ReadAllBytes($path)) } } catch { return '' }
+  ''
+}
+
+function Write-Rule([string] $path, [string] $name) {
+  $content = Read-Small $path $latin1
+  Write-Record 'rules' $name $content
+  if ($content -and [Array]::IndexOf($knownRules, $content) -lt 0) { $budget.NewRules = $true }
+}
+
+function Write-RuleFile([string] $folder, [string] $name) {
+  $path = [IO.Path]::Combine($folder, $name)
+  if (-not [IO.File]::Exists($path) -and -not [IO.Directory]::Exists($path)) { return }
+  if ($name -notin '.git', '.jj') { return Write-Rule $path (ConvertTo-Slashed $path) }
+  $git = $common = [IO.Path]::Combine($folder, '.git')
+  # A linked work tree shares the main one's excludes.
+  if ((Read-Small $git) -match '^gitdir: (.*\S)') {
+    $own = [IO.Path]::Combine($folder, $Matches[1])
+    $common = [IO.Path]::Combine($own, (Read-Small "$own/commondir").Trim())
+  }
+  Write-Rule "$common/info/exclude" (ConvertTo-Slashed $git)
+}
+
+function Write-RuleAbove([string] $folder) {
+  $config = if ($env:XDG_CONFIG_HOME) { "$env:XDG_CONFIG_HOME/git" } else { "$HOME/.config/git" }
+  $settings = "$(Read-Small "$HOME/.gitconfig")`n$(Read-Small "$config/config")"
+  $excludes = "$config/ignore"
+  if ($settings -match '(?m)^\s*excludesfile\s*=[" \t]*(~?)(.*?)["\s]*$') { $excludes = "$(if ($Matches[1]) { $HOME })$($Matches[2])" }
+  Write-Rule $excludes ''
+  for (; $folder; $folder = [IO.Path]::GetDirectoryName($folder)) {
+    foreach ($name in $ruleNames) { Write-RuleFile $folder $name }
+  }
+}
+
+# Reads in blocks of whole lines, so that a file of any size fits.
+function Search-File([IO.FileInfo] $entry, [string] $name) {
+  if ($entry.Length -eq 0) { return }
+  try { $file = $entry.Open('Open', 'Read', 'ReadWrite, Delete') } catch { return Write-Record 'unreadable-file' $name }
+  try {
+    $block = $latin1.GetString($buffer, 0, $file.Read($buffer, 0, 64KB))
+    if ($utf16.IsMatch($block)) {
+      $whole = $block + [IO.StreamReader]::new($file, $latin1, $false).ReadToEnd()
+      if ($whole.Replace("`0", '').Contains($literal)) { Write-Record 'utf16' $name $whole }
+      return
+    }
+    $named = $name -eq './'
+    if (-not $named -and $block.IndexOf([char] 0) -ge 0) { return }
+    for ($linesBefore = 0; $block; $block = $rest) {
+      $count = $file.Read($buffer, 0, $buffer.Length)
+      $rest = ''
+      if ($count -gt 0) {
+        $block += $latin1.GetString($buffer, 0, $count)
+        $end = $block.LastIndexOf([char] 10) + 1
+        $block, $rest = $block.Substring(0, $end), ($block.Substring($end))
+      }
+      $nul = $block.IndexOf([char] 0)
+      $binary = $nul -ge 0 -and -not $named
+      if ($binary) { $block = $block.Substring(0, $block.LastIndexOf([char] 10, $nul) + 1) }
+      $block = $block.Replace([char] 255, [char] 254).Replace([char] 0, [char] 255)
+      if ($block) { Search-Block $block $name $linesBefore }
+      if ($binary -or $count -eq 0) { return }
+      $linesBefore += $block.Length - $block.Replace("`n", '').Length
+      # The block ended with a line, and there may be more.
+      if (-not $rest) { $rest = $latin1.GetString($buffer, 0, $file.Read($buffer, 0, 1)) }
+    }
+  } finally { $file.Dispose() }
+}
+
+function Search-Block([string] $block, [string] $name, [long] $number) {
+  # .NET backtracks. Where that takes too long, the hub gets every line and decides alone.
+  try { if (-not $filter.IsMatch($block)) { return } } catch { $filter = [regex] '' }
+  $lines = $block.Split([char] 10)
+  $count = $lines.Length - [int] ($block[-1] -eq [char] 10)
+  $found = for ($index = 0; $index -lt $count; $index++) {
+    try { if (-not $filter.IsMatch($lines[$index])) { continue } } catch { $filter = [regex] '' }
+    "$($number + $index + 1):$($lines[$index])`n"
+  }
+  Write-Record 'lines-of' $name (-join $found)
+}
+
+function Search-Folder([IO.DirectoryInfo] $folder, [string] $prefix) {
+  try { $entries = $folder.GetFileSystemInfos() } catch { return Write-Record 'unreadable-folder' "./$($prefix.TrimEnd('/'))" }
+  $listed = foreach ($entry in $entries) {
+    $name = $entry.Name
+    $path = $prefix + $latin1.GetString($utf8.GetBytes($name))
+    if ($prefix -and $wantsRules -and $name -cin $ruleNames) { Write-RuleFile $folder.FullName $name }
+    if (([int] $entry.Attributes -band 0x400) -and (Test-Link $entry)) { continue }
+    if ($entry -is [IO.DirectoryInfo]) {
+      if ($skippedFolder.IsMatch($path)) { Write-Record 'skipped-folder' "./$path" } else { $pending.Push(@($entry, "$path/")) }
+    } elseif ($report -eq 'nothing' -or -not $wanted.IsMatch($path)) {
+      continue
+    } elseif ($report -ne 'lines') {
+      "$(if ($report -eq 'times') { $entry.LastWriteTimeUtc.Ticks }) ./$path//`n"
+    } elseif ($entry.Length -gt $smallFileBytes -and $skippedFile.IsMatch($path)) {
+      Write-Record 'skipped-file' "./$path"
+    } else {
+      if ($budget.Samples-- -gt 0) { Write-Record 'sample' "./$path" }
+      Search-File $entry "./$path"
+    }
+  }
+  if ($listed) { Write-Record 'files' '' (-join $listed) }
+}
+
+$wanted, $skippedFolder, $skippedFile = [regex] $wanted, [regex] $skippedFolder, [regex] $skippedFile
+$filter = [regex]::new($expression, 'Multiline', [TimeSpan]::FromSeconds(2))
+$utf16 = [regex] '^(\xff\xfe|\xfe\xff)'
+$buffer = [byte[]]::new(1MB)
+$cwd = [Environment]::CurrentDirectory
+Write-Record 'cwd' (ConvertTo-Slashed (Get-RealPath $cwd))
+$root = [IO.Path]::Combine($cwd, $root)
+if ([IO.Directory]::Exists($root)) {
+  $root = Get-RealPath $root
+  Write-Record 'root' (ConvertTo-Slashed $root)
+  if ($wantsRules) { Write-RuleAbove $root }
+  $pending = [Collections.Stack]::new()
+  if ($budget.NewRules) { Write-Record 'new-rules' } else { $pending.Push(@([IO.DirectoryInfo]::new($root), '')) }
+  while ($pending.Count -gt 0) { $next = $pending.Pop(); Search-Folder $next[0] $next[1] }
+} elseif (-not [IO.File]::Exists($root)) {
+  Write-Record 'missing'
+} elseif ($report -eq 'lines') {
+  Search-File ([IO.FileInfo]::new((Get-RealPath $root))) './'
+} else {
+  Write-Record 'sample' './'
+}
+Write-Record 'end'
+$out.Flush()
+[Environment]::Exit(0)
