@@ -18,7 +18,7 @@ export function mountFleet(ctx: Context, hub: Hub): void {
       web.webServer.register({
         kind: 'prefix',
         path: '/fleet',
-        handler: (request, response) => servePanel(request, response, actions),
+        handler: (request, response) => servePanel(web, request, response, actions),
       }),
     )
     web.effect(() => {

@@ -1,8 +1,9 @@
 /** The page holds no data. That comes from JSON POSTs, which another site can neither send nor read. */
 import type { IncomingMessage, ServerResponse } from 'node:http'
+import type { Context } from '@deepseek-ai/cordis'
 import { isRecord } from '../../machines/machine.ts'
 import { packagedText } from '../../packaged.ts'
-import { HttpError, isTrusted, readJson, sendJson } from '../web/http.ts'
+import { checkLogin, HttpError, isTrusted, readJson, sendJson } from '../web/http.ts'
 import type { PanelActions } from './actions.ts'
 
 const FILES = new Map([
@@ -22,12 +23,14 @@ const CONTENT_POLICY = [
 ].join('; ')
 
 export async function servePanel(
+  ctx: Context,
   request: IncomingMessage,
   response: ServerResponse,
   actions: PanelActions,
 ): Promise<void> {
   try {
     if (!isTrusted(request)) throw new HttpError(403, 'Open /fleet on the hub itself.')
+    checkLogin(ctx, request)
     const path = (request.url ?? '').replace(/\/?(\?.*)?$/, '')
     const file = FILES.get(path)
     if (file && request.method === 'GET') return sendFile(response, file)
