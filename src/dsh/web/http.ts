@@ -1,5 +1,6 @@
 // dsh guards only its own API, and lets that take 160 MB a request. Our routes bring these guards.
 import type { IncomingMessage, ServerResponse } from 'node:http'
+import type { Context } from '@deepseek-ai/cordis'
 
 const MAX_BODY_BYTES = 1024 * 1024
 const LOOPBACK_HOST = /^(localhost|\[::1\]|127(\.\d{1,3}){3})$/
@@ -27,6 +28,16 @@ export function isTrusted(request: IncomingMessage, trustedHosts: readonly strin
     LOOPBACK_HOST.test(own.hostname) ||
     trustedHosts.some((trusted) => spellings.includes(trusted.toLowerCase()))
   )
+}
+
+/** Later versions of dsh have a login, which they leave to a plugin's routes to check. */
+export function checkLogin(ctx: Context, request: IncomingMessage): void {
+  const connection = ctx.get('connection') as
+    { requestRejection?: (request: IncomingMessage) => number | undefined } | undefined
+  if (!connection) throw new HttpError(503, 'dsh is still starting: try again in a moment.')
+  const status = connection.requestRejection?.(request)
+  if (status === undefined) return
+  throw new HttpError(status, 'Open the address that dsh web printed, then try again.')
 }
 
 export async function readJson(request: IncomingMessage): Promise<unknown> {

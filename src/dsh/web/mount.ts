@@ -2,6 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-host-webserver'
 import type { Asker } from '../../ssh/askpass.ts'
 import type { Hub } from '../hub.ts'
+import { checkLogin } from './http.ts'
 import { LiveState } from './live.ts'
 import { ROUTE } from './protocol.ts'
 import { askerWith, type Person } from './questions.ts'
@@ -29,6 +30,7 @@ function serveBrowser(ctx: Context, hub: Hub): void {
   const handler = serveRpc({
     session: sessionMethods(hub, live, rows),
     settings: settingsMethods({ hub, live, rows, keyringOf }),
+    checkLogin: (request) => checkLogin(ctx, request),
     trustedHosts: () =>
       (ctx.get('webRuntime') as { trustedHosts: string[] } | undefined)?.trustedHosts ?? [],
   })

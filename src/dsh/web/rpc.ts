@@ -43,6 +43,7 @@ interface Routes {
   settings: Methods<keyof SettingsApi>
   /** From dsh's `--trusted-host`. */
   trustedHosts: () => readonly string[]
+  checkLogin: (request: IncomingMessage) => void
 }
 
 export function serveRpc(
@@ -59,6 +60,7 @@ export function serveRpc(
       if (!isTrusted(request, name in routes.settings ? [] : routes.trustedHosts())) {
         throw new HttpError(403, 'This works only from dsh’s own page, opened at localhost.')
       }
+      routes.checkLogin(request)
       const method = methods.get(name)
       if (!method) throw new HttpError(404, 'There is no such method.')
       if (request.method !== 'POST') throw new HttpError(405, 'Use POST.')

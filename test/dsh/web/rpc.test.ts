@@ -1,7 +1,7 @@
 // The browser's route on real dsh web, without a browser.
 import assert from 'node:assert/strict'
 import { once } from 'node:events'
-import { copyFileSync, readFileSync } from 'node:fs'
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { request } from 'node:http'
 import { join } from 'node:path'
 import { after, test } from 'node:test'
@@ -22,7 +22,18 @@ const [devbox, locked] = await Promise.all([
   startMachine({ name: 'locked', password: 'sesame' }),
 ])
 const dsh = await createDsh({ machines: [devbox, locked] })
+// Stands in for the login of later versions of dsh.
+const login = join(dsh.folder, 'login.mjs')
+writeFileSync(
+  login,
+  `export const inject = ['connection']
+  export function apply(ctx) {
+    ctx.connection[Symbol.for('cordis.original')].requestRejection = ({ headers }) =>
+      headers.cookie === 'expired' ? 401 : undefined
+  }`,
+)
 const patch = `
+- insert: [{ id: login, name: ${JSON.stringify(login)} }]
 - id: farhand
   config: { machines: { declared: { login: devbox } } }
 - id: web-runtime
@@ -71,6 +82,11 @@ test('every method refuses a foreign Host or Origin, and a body over 1 MiB', asy
     assert.deepEqual(statuses, [403, 403, 403, 403, 403, 403, 413, 413, 415, 400], method)
   }
   assert.equal(await status('constructor', {}), 404)
+})
+
+test('where dsh has a login, every method needs it', async () => {
+  for (const method of METHODS)
+    assert.equal(await status(method, { cookie: 'expired' }), 401, method)
 })
 
 test('a host that dsh trusts gets sessions, but not settings', async () => {
