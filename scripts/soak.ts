@@ -4,10 +4,10 @@ import { readdirSync } from 'node:fs'
 import { parseArgs } from 'node:util'
 import { waitFor } from '../test/support/basics.ts'
 import { createDsh } from '../test/support/dsh.ts'
-import { FLAVOURS } from '../test/support/machine-options.ts'
 import { startMachine } from '../test/support/machine.ts'
 import type { Agent } from '../test/support/model.ts'
 import { Random } from '../test/support/random.ts'
+import { REMOTES } from '../test/support/remotes.ts'
 import { FAULTS, fillDisks, freeDisks, SMALL_DISKS } from './soak/faults.ts'
 import { LOGS, Worker } from './soak/worker.ts'
 
@@ -17,7 +17,7 @@ const { values } = parseArgs({
     faults: { type: 'string', default: '100' },
     sessions: { type: 'string', default: '32' },
     seed: { type: 'string', default: '1' },
-    flavour: { type: 'string', default: 'gnu' },
+    remote: { type: 'string', default: 'gnu' },
   },
 })
 const [operations, faults, sessions, seed] = (
@@ -26,10 +26,11 @@ const [operations, faults, sessions, seed] = (
   assert.match(values[name], /^\d+$/, `--${name} takes a whole number`)
   return Number(values[name])
 }) as [number, number, number, number]
-assert(values.flavour in FLAVOURS, `--flavour is one of: ${Object.keys(FLAVOURS).join(', ')}`)
+const remote = REMOTES[values.remote]
+assert(remote, `--remote is one of: ${Object.keys(REMOTES).join(', ')}`)
 
 const machine = await startMachine({
-  ...FLAVOURS[values.flavour as keyof typeof FLAVOURS],
+  ...remote.options,
   roundTripMs: 10,
   mounts: { ...SMALL_DISKS, [LOGS]: 'size=8m' },
 })
@@ -66,7 +67,7 @@ console.log('Faults:', injected, '\nOperations:', outcomes, `\nLogins: ${machine
 
 assert.equal(code, 0, `dsh did not exit cleanly\n${stderr}`)
 assert(outcomes.done >= finished() / 4, 'Too few operations worked to show anything')
-await machine.assertClean()
+await machine.assertClean(remote.litter)
 for (const worker of workers) {
   worker.checkFile()
   worker.checkCommands()

@@ -2,9 +2,9 @@
 import { readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { createDsh, type LaunchOptions, type TestDsh } from '../../test/support/dsh.ts'
-import { FLAVOURS } from '../../test/support/machine-options.ts'
 import type { TestMachine } from '../../test/support/machine.ts'
 import type { Agent } from '../../test/support/model.ts'
+import { REMOTES } from '../../test/support/remotes.ts'
 import type { Rival } from '../bench.ts'
 import { printTable } from './support/report.ts'
 import { bash, editOf, timeStep, type Step } from './support/timed.ts'
@@ -50,13 +50,13 @@ const STEPS: Record<string, Step> = {
 type Times = Record<string, number>
 
 export async function bench(rival: Rival): Promise<void> {
-  const flavours = rival.patch ? ['gnu' as const] : (['gnu', 'no ripgrep', 'busybox'] as const)
+  const remotes = rival.patch ? ['gnu'] : ['gnu', 'no ripgrep', 'busybox', 'powershell']
   let stock: Times = {}
   const stockDsh = await filledStockDsh(FILL)
   await stockDsh.headless(async (agent) => (stock = await timeSteps(agent, 15)))
 
-  for (const flavour of flavours) {
-    const machine = await startFilledMachine(FILL, FLAVOURS[flavour])
+  for (const remote of remotes) {
+    const machine = await startFilledMachine(FILL, REMOTES[remote]!.options)
     const dsh = await createDsh({ machines: [machine], plugin: !rival.patch })
     const launch = await launchOptions(dsh, machine, rival)
     const rows = Object.keys(STEPS).map((step) => ({ step, 'stock dsh': stock[step]! }))
@@ -72,7 +72,7 @@ export async function bench(rival: Rival): Promise<void> {
       }, launch)
     }
 
-    printTable(`${rival.patch ?? flavour}: median ms a step, and the cost over stock dsh`, rows)
+    printTable(`${rival.patch ?? remote}: median ms a step, and the cost over stock dsh`, rows)
     await reportStart(dsh, machine, launch)
     await machine.stop()
   }

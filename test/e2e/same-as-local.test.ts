@@ -1,39 +1,52 @@
 // The same tool calls on stock dsh and through the plugin must give the same answers and files.
+// ONLY picks cases, and REMOTE kinds of remote, by a regular expression.
 import assert from 'node:assert/strict'
 import { readdirSync } from 'node:fs'
 import { after, before, describe, test } from 'node:test'
-import { FLAVOURS } from '../support/machine-options.ts'
-import { fileNeeds } from '../support/needs.ts'
+import { fileNeeds, needs } from '../support/needs.ts'
+import { REMOTES } from '../support/remotes.ts'
+import type { Case } from './same-as-local/case.ts'
 import { SEARCHING } from './same-as-local/searching.ts'
 import { playLocally, playRemotely, TABLE } from './same-as-local/table.ts'
 
-fileNeeds('root', 'bwrap', 'rg')
-const local = await playLocally()
+const APPLIES: Record<string, (row: Case) => boolean> = {
+  // It differs from the first kind in search alone.
+  'no ripgrep': (row) => SEARCHING.includes(row),
+  // .NET cannot name such files.
+  powershell: (row) => !row.hasNamesNotUtf8,
+}
+
+fileNeeds('root', 'bwrap')
+const local = await playLocally(TABLE.filter(({ name }) => name.match(process.env.ONLY ?? '')))
 
 test('each case shows on stock dsh what it is meant to', () => {
+  assert(local.size > 0, 'No case has such a name')
   for (const [row, { answers, notices }] of local) {
     const told = [...answers.map(({ answer }) => answer), ...notices].join('\n')
     assert.match(told, row.shows, `"${row.name}" gave:\n${told.slice(0, 2000)}`)
   }
 })
 
-for (const [name, flavour] of Object.entries(FLAVOURS)) {
-  // This flavour differs from the first in search alone.
-  const cases = name === 'no ripgrep' ? TABLE.filter((row) => SEARCHING.includes(row)) : TABLE
+describe('through the plugin', { concurrency: 2 }, () => {
+  for (const [name, kind] of Object.entries(REMOTES)) {
+    if (!name.match(process.env.REMOTE ?? '')) continue
+    const cases = [...local.keys()].filter(APPLIES[name] ?? (() => true))
 
-  describe(name, () => {
-    let remote: Awaited<ReturnType<typeof playRemotely>>
-    before(async () => (remote = await playRemotely(flavour, cases)))
-    after(() => remote?.machine.stop())
+    describe(name, needs(...kind.needs), () => {
+      let remote: Awaited<ReturnType<typeof playRemotely>>
+      before(async () => (remote = await playRemotely(kind.options, cases)))
+      after(() => remote?.machine.stop())
 
-    for (const row of cases) {
-      test(row.name, () => assert.deepEqual(remote.transcripts.get(row), local.get(row)))
-    }
+      for (const row of cases) {
+        test(row.name, () => assert.deepEqual(remote.transcripts.get(row), local.get(row)))
+      }
 
-    test('leaves nothing on either side', async () => {
-      await remote.machine.assertClean(/^\/home\/dev\/outside/)
-      assert.deepEqual(remote.dsh.processes(), [])
-      assert.deepEqual(readdirSync(remote.dsh.cwd), [])
+      test('leaves nothing on either side', async () => {
+        await remote.machine.assertClean(/^\/home\/dev\/outside/, kind.litter)
+        assert.deepEqual(remote.dsh.processes(), [])
+        assert.deepEqual(remote.dsh.leftoverFiles(), [])
+        assert.deepEqual(readdirSync(remote.dsh.cwd), [])
+      })
     })
-  })
-}
+  }
+})

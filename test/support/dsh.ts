@@ -130,9 +130,7 @@ export class TestDsh {
   leftoverFiles(): string[] {
     const state = globSync('farhand/**', { cwd: this.dshHome, withFileTypes: true })
     const sockets = state.filter((entry) => entry.isSocket()).map((entry) => entry.name)
-    const temporary = readdirSync(this.tmp).filter(
-      (name) => !/^(dsh|node)-/.test(name),
-    )
+    const temporary = readdirSync(this.tmp).filter((name) => !/^(dsh|node)-/.test(name))
     return [...sockets, ...temporary]
   }
 

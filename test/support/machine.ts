@@ -94,11 +94,10 @@ export class TestMachine {
   argv(script: string, { root = false, env = {} }: ExecOptions = {}): string[] {
     const identity = root ? [] : ['--setuid', UID, '--setgid', UID]
     const variables = Object.entries({ PATH, HOME: root ? '/root' : this.home, ...env })
-    return [
-      ...['nsenter', '--target', this.#initPid, '--mount', '--pid', '--uts', ...identity],
-      ...['/usr/bin/env', '-i', ...variables.map(([name, value]) => `${name}=${value}`)],
-      ...['/bin/sh', '-ec', root ? script : `cd ${this.workspace} 2>/dev/null || :\n${script}`],
-    ]
+    const enter = ['nsenter', '--target', this.#initPid, '--mount', '--pid', '--uts', ...identity]
+    const assignments = variables.map(([name, value]) => `${name}=${value}`)
+    const text = root ? script : `cd ${this.workspace} 2>/dev/null || :\n${script}`
+    return [...enter, '/usr/bin/env', '-i', ...assignments, '/bin/sh', '-ec', text]
   }
 
   async read(path: string): Promise<string> {
@@ -144,8 +143,9 @@ export class TestMachine {
   }
 
   /** Waits for the leftovers to go, except those that the test made on purpose. */
-  async assertClean(except: RegExp = /^$/): Promise<void> {
-    const left = async () => (await this.leftovers()).filter((item) => !except.test(item))
+  async assertClean(...except: (RegExp | undefined)[]): Promise<void> {
+    const left = async () =>
+      (await this.leftovers()).filter((item) => !except.some((pattern) => pattern?.test(item)))
     await waitFor('a clean machine', async () => (await left()).length === 0, 15_000).catch(
       async () => assert.deepEqual(await left(), [], `Left behind on ${this.name}`),
     )
@@ -194,9 +194,15 @@ export class TestMachine {
     this.port = await freePort()
     if (roundTripMs !== undefined) this.#proxy = await Proxy.start(this.port, roundTripMs)
     await writeSshFiles({
-      ...{ folder: this.folder, seenAs: '/run/machine', name: this.name, user: this.user },
-      ...{ port: this.port, dialPort: this.#proxy?.port ?? this.port },
-      ...{ passwordOnly: password !== undefined, sshdConfig, sshConfig },
+      folder: this.folder,
+      seenAs: '/run/machine',
+      name: this.name,
+      user: this.user,
+      port: this.port,
+      dialPort: this.#proxy?.port ?? this.port,
+      passwordOnly: password !== undefined,
+      sshdConfig,
+      sshConfig,
     })
     await this.#enterNamespaces()
     await this.#furnish()
@@ -229,9 +235,15 @@ export class TestMachine {
     await this.sh(readFileSync(join(import.meta.dirname, 'machine-setup.sh'), 'utf8'), {
       root: true,
       env: {
-        ...{ user, uid: UID, home, workspace, shell, password },
-        ...{ busybox: busybox ? findProgram('busybox')! : '' },
-        ...{ keep: keep.join(' '), hide: hide.join(' ') },
+        user,
+        uid: UID,
+        home,
+        workspace,
+        shell,
+        password,
+        busybox: busybox ? findProgram('busybox')! : '',
+        keep: keep.join(' '),
+        hide: hide.join(' '),
       },
     })
     for (const [path, flags] of Object.entries(mounts)) {

@@ -19,6 +19,7 @@ export interface Case {
   shows: RegExp
   /** Reduces an answer to the part that is the same from one run to the next. */
   stable?: (answer: string) => string
+  hasNamesNotUtf8?: true
 }
 
 /** In arguments: the case's folder, as an absolute path. Relative paths start there anyway. */

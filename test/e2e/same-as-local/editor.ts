@@ -53,6 +53,7 @@ export const EDITOR: Case[] = [
   },
   {
     name: 'str_replace_editor lists a folder with a name that is not UTF-8',
+    hasNamesNotUtf8: true,
     files: { plain: '' },
     setup: `touch "$(printf 'bad\\377')"`,
     steps: [editor('view', '')],

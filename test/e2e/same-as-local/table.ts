@@ -14,20 +14,17 @@ import { READING } from './reading.ts'
 import { SEARCHING } from './searching.ts'
 import { WRITING } from './writing.ts'
 
-/** ONLY, a regular expression, picks cases by name. */
-export const TABLE = [READING, WRITING, EDITOR, COMMANDS, SEARCHING, PERMISSIONS]
-  .flat()
-  .filter(({ name }) => new RegExp(process.env.ONLY ?? '').test(name))
+export const TABLE = [READING, WRITING, EDITOR, COMMANDS, SEARCHING, PERMISSIONS].flat()
 
 export type Transcripts = Map<Case, Transcript>
 
 /** Stock dsh runs on a twin of the remote, as the same user, so paths need no translating. */
-export async function playLocally(): Promise<Transcripts> {
+export async function playLocally(cases: Case[]): Promise<Transcripts> {
   const node = dirname(dirname(process.execPath))
   const machine = await startMachine({ share: node.startsWith('/usr') ? {} : { [node]: node } })
   const model = await ScriptedModel.start()
   try {
-    return await playAll(TABLE, machine, async (script, env) => {
+    return await playAll(cases, machine, async (script, env) => {
       const prompt = randomUUID()
       const played = model.on(prompt, script)
       const command = [process.execPath, DSH_BIN, '--profile', 'headless', prompt].map(quote)

@@ -57,6 +57,7 @@ export const WRITING: Case[] = [
   })),
   {
     name: 'works beside names that are not UTF-8',
+    hasNamesNotUtf8: true,
     files: { plain: 'old\n' },
     setup: `touch -d @1600000000 "$(printf 'bad\\377')"; touch -d @1600000001 "$(printf '\\326\\320')"`,
     steps: [read('plain'), edit('plain', 'old', 'new'), glob('p*')],

@@ -1,0 +1,19 @@
+// The kinds of remote that the same-as-local table and the fault run cover.
+import { FLAVOURS, type MachineOptions } from './machine-options.ts'
+import { POWERSHELL, POWERSHELL_LITTER } from './powershell.ts'
+
+export interface Remote {
+  options: MachineOptions
+  /** Programs that the hub must have. */
+  needs: string[]
+  /** What the account's own software leaves behind. */
+  litter?: RegExp
+}
+
+export const REMOTES: Record<string, Remote> = {
+  gnu: { options: FLAVOURS.gnu, needs: ['rg'] },
+  'one session': { options: FLAVOURS['one session'], needs: ['rg'] },
+  'no ripgrep': { options: FLAVOURS['no ripgrep'], needs: [] },
+  busybox: { options: FLAVOURS.busybox, needs: ['busybox'] },
+  powershell: { options: POWERSHELL, needs: ['pwsh'], litter: POWERSHELL_LITTER },
+}
