@@ -28,6 +28,7 @@ type Activity = { agent: Agent | undefined; over: boolean } & (
 
 export class Callers {
   private readonly activity = new AsyncLocalStorage<Activity>()
+  private readonly requestCwd = new AsyncLocalStorage<string>()
   private readonly ctx: Context
   readonly hub: Hub
 
@@ -57,6 +58,11 @@ export class Callers {
     }
   }
 
+  /** Serve a web request that is about the workspace at `cwd`, though no session is calling. */
+  duringRequest<T>(cwd: string, work: () => T): T {
+    return this.requestCwd.run(cwd, work)
+  }
+
   /** The session decides. Only where there is none, as in a web request, do `hubPaths` decide. */
   current(hubPaths: readonly unknown[] = []): Caller | undefined {
     const initiator = this.initiator()
@@ -69,7 +75,7 @@ export class Callers {
         ? [activity.skills.cwd]
         : agent
           ? [agent.session.header.cwd]
-          : hubPaths
+          : [...hubPaths, this.requestCwd.getStore()]
     for (const candidate of candidates) {
       const workspace = typeof candidate === 'string' && Workspace.at(this.hub, candidate)
       if (workspace) return { ...activity, workspace, agent }

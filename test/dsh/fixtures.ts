@@ -9,3 +9,9 @@ export function withPlugin(file: string): string {
   const name = JSON.stringify(join(import.meta.dirname, 'plugins', file))
   return `- insert:\n    - name: ${name}\n`
 }
+
+/** A patch that swaps dsh's providers for ones with the methods of later versions. */
+export const LATER_PROVIDERS =
+  ['fs-sandbox', 'subprocess', 'system-prompt']
+    .map((id) => `- { id: ${id}, disabled: true }\n`)
+    .join('') + withPlugin('later-providers.mjs')

@@ -7,7 +7,7 @@ import { CHECKOUT } from '../support/basics.ts'
 import { createDsh } from '../support/dsh.ts'
 import { startMachine } from '../support/machine.ts'
 import type { Agent } from '../support/model.ts'
-import { withPlugin } from './fixtures.ts'
+import { LATER_PROVIDERS, withPlugin } from './fixtures.ts'
 
 // TypeScript's compiler is also a language server. It is on the machine's PATH and not on the hub's.
 const [compiler] = globSync(join(CHECKOUT, 'node_modules/@typescript/*/lib/tsc'))
@@ -70,8 +70,7 @@ test('a language server that only the machine has answers with file URLs that ar
 })
 
 test('methods of later dsh versions work or refuse, and never reach the hub', async () => {
-  const disabled = '- { id: fs-sandbox, disabled: true }\n- { id: subprocess, disabled: true }\n'
-  const patch = disabled + withPlugin('later-providers.mjs') + withPlugin('evaluate.mjs')
+  const patch = LATER_PROVIDERS + withPlugin('evaluate.mjs')
   const shred = `(ctx) => ctx.get('fs').shred('/etc/hostname')`
   const marker = join(dsh.cwd, 'ran')
   await dsh.headless(

@@ -1,9 +1,11 @@
 /** Decides whose file a path in a remote session names. The model's paths all name the machine's. */
+import { homedir } from 'node:os'
 import * as hubPaths from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import { FsError, type FileSystem, type FsInfo, type FsTarget } from '@deepseek-ai/dsh-fs'
 import type {} from '@deepseek-ai/dsh-skill'
 import type { Caller } from '../callers.ts'
+import { absolutePath } from '../hub.ts'
 import { INSTRUCTION_FILES, ROOT_MARKER } from '../session/probed-names.ts'
 import { relativeWithin, type Workspace } from '../workspace.ts'
 import { targetOf, type Located } from './targets.ts'
@@ -26,9 +28,17 @@ export class PathFinder {
     this.ctx = ctx
   }
 
-  remotePath(workspace: Workspace, path: string, cwd: string | undefined): string {
+  async remotePath(
+    workspace: Workspace,
+    stock: FileSystem,
+    path: string,
+    { cwd, signal }: ResolveOptions = {},
+  ): Promise<string> {
     if (path.trim() === '')
       throw new FsError('file_path must be a non-empty string', 'FS_NOT_FOUND')
+    // Only a later dsh takes `~` for the home folder; to the others it is a name like any.
+    if (/^~($|\/)/.test(path) && (await stock.resolve('~')).displayPath === homedir())
+      return absolutePath((await workspace.world.connect(signal)).home, path)
     return workspace.resolve(path, cwd)
   }
 
@@ -65,7 +75,7 @@ export class PathFinder {
     if (skillFile !== undefined) return lend(skillFile, path)
 
     const forWrite = WRITING_TOOLS.has(tool?.name ?? '')
-    const remotePath = this.remotePath(workspace, path, cwd)
+    const remotePath = await this.remotePath(workspace, stock, path, options)
     const ref = await workspace.world.files.resolve(remotePath, {
       forWrite,
       ...(signal && { signal }),

@@ -1,5 +1,5 @@
 /** dsh's tools recognise only dsh's own error class. */
-import { FsError } from '@deepseek-ai/dsh-fs'
+import { FsError, type FsTarget } from '@deepseek-ai/dsh-fs'
 import { FileError } from '../../world/errors.ts'
 
 function asFsError(error: unknown): unknown {
@@ -28,4 +28,9 @@ export async function* streamWithFsErrors(chunks: AsyncIterable<string>): AsyncI
   } catch (error) {
     throw asFsError(error)
   }
+}
+
+export function refuse(verb: string, { displayPath }: FsTarget, advice = ''): Promise<never> {
+  const message = `cannot ${verb} "${displayPath}": it is on another machine${advice}`
+  return Promise.reject(new FsError(message, 'FS_IO_ERROR'))
 }

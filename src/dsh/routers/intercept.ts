@@ -25,14 +25,14 @@ const stockMethods = new WeakMap<object, Methods>()
 export function intercept<Service>(
   ctx: Context,
   service: string,
-  route: (args: unknown[], stock: Service) => Route | undefined,
+  route: (args: unknown[], stock: Service, callingPlugin: string | undefined) => Route | undefined,
 ): void {
   eachProvider(ctx, service, (provider) => {
     const methods = stockMethodsOf(provider)
     const stock = Object.assign(Object.create(provider) as object, methods) as Service
     for (const [name, method] of Object.entries(methods)) {
       provider[name] = function (...args) {
-        const remote = route(args, stock)
+        const remote = route(args, stock, (this as { ctx?: Context }).ctx?.fiber.name)
         const remoteMethod = (remote?.provider as Methods | undefined)?.[name]
         if (remote && remoteMethod) return remoteMethod.apply(remote.provider, args)
         // Others reach a service through a proxy; this is its own housekeeping, such as teardown.
@@ -58,6 +58,21 @@ export function wrap<Service extends object>(
       method?.bind(provider),
     ])
     Object.assign(provider, wrappers(Object.fromEntries(bound) as Service))
+  })
+}
+
+/** Run each call of every provider of `service` inside `around`. */
+export function surround(
+  ctx: Context,
+  service: string,
+  around: (args: unknown[], call: () => unknown) => unknown,
+): void {
+  eachProvider(ctx, service, (provider) => {
+    for (const [name, method] of Object.entries(stockMethodsOf(provider))) {
+      provider[name] = function (...args) {
+        return around(args, () => method?.apply(this, args))
+      }
+    }
   })
 }
 

@@ -2,18 +2,21 @@
 import { basename } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import { HarnessError } from '@deepseek-ai/dsh-llm'
-import type { ConfinedArgv, SandboxPolicy } from '@deepseek-ai/dsh-sandbox'
+import type { ConfinedArgv, SandboxPolicy, SandboxProvider } from '@deepseek-ai/dsh-sandbox'
+import * as subprocess from '@deepseek-ai/dsh-subprocess'
 import type {
   SubprocessHandle,
   SubprocessSpawnSpec,
   SubprocessTerminalHandle,
   SubprocessTerminalSpawnSpec,
 } from '@deepseek-ai/dsh-subprocess'
-import { NoSandboxError } from '../../world/errors.ts'
+import { NoSandboxError, ProgramNotFoundError } from '../../world/errors.ts'
 import type { Policy } from '../../world/policy.ts'
 import { spawnSearch } from '../../world/search/ripgrep.ts'
 import type { Caller, Callers } from '../callers.ts'
-import { intercept } from './intercept.ts'
+import { intercept, type Route } from './intercept.ts'
+import { followScripts, readOnly, startsScript } from './scripts.ts'
+import { followWebRequests } from './web-requests.ts'
 
 /**
  * `confine` cannot wait for the machine, so it only tags the argv and `spawn` reads the tag.
@@ -25,33 +28,42 @@ const CONFINE_TAG = '/dev/null/farhand-confine'
 const PORTABLE_DSH_VARIABLES = new Set(['DSH_SHELL', 'DSH_SESSION_ID', 'DSH_PTY_SESSION_ID'])
 const SHELL_TOOLS = new Set(['bash', 'pwsh'])
 export const SEARCH_TOOLS = new Set(['grep', 'glob'])
+const PACKAGED_RIPGREP = /(^|-)rg(\.exe)?$/
+/**
+ * A later dsh lists a turn's changed files by running git over folders on the hub's disk, so on a
+ * machine it may start nothing. It looks git up once, for local sessions too.
+ */
+const CHANGE_RECORDER = 'workspace-changes'
 
 export function routeProcesses(ctx: Context, callers: Callers): void {
-  const route = (caller: Caller | undefined, provider: (caller: Caller) => object) =>
-    caller && {
-      provider: provider(caller),
-      machineName: () => callers.hub.nameOf(caller.workspace.machineId),
-    }
-  intercept(ctx, 'subprocess', ([spec]) =>
-    route(
-      callers.current([(spec as { cwd?: string } | undefined)?.cwd]),
-      (caller) => new RemoteSubprocess(caller),
-    ),
-  )
-  intercept(ctx, 'sandbox', ([, policy]) =>
-    route(
-      callers.current([(policy as SandboxPolicy | undefined)?.workspaceRoot]),
-      ({ workspace }) => ({
-        confine: (
-          argv: readonly string[],
-          { mode, workspaceRoot }: SandboxPolicy,
-        ): ConfinedArgv => ({
-          ...workspace.world.sandboxHints(),
-          argv: [CONFINE_TAG, mode, workspace.mirrored(workspaceRoot) ?? workspace.path, ...argv],
-        }),
-      }),
-    ),
-  )
+  followScripts(ctx, callers)
+  followWebRequests(ctx, callers)
+  const route = ({ workspace }: Caller, provider: object): Route => ({
+    provider,
+    machineName: () => callers.hub.nameOf(workspace.machineId),
+  })
+
+  intercept<object>(ctx, 'subprocess', ([subject], stock, plugin) => {
+    const caller = callers.current([(subject as { cwd?: string } | undefined)?.cwd])
+    if (!caller) return undefined
+    if (startsScript(callers, subject)) return route(caller, stock)
+    if (plugin === CHANGE_RECORDER) return route(caller, subject === 'git' ? stock : {})
+    return route(caller, new RemoteSubprocess(caller))
+  })
+  intercept<SandboxProvider>(ctx, 'sandbox', ([subject, policy], stock) => {
+    const caller = callers.current([(policy as SandboxPolicy | undefined)?.workspaceRoot])
+    if (!caller) return undefined
+    return route(caller, startsScript(callers, subject) ? readOnly(stock) : remoteSandbox(caller))
+  })
+}
+
+function remoteSandbox({ workspace }: Caller): Pick<SandboxProvider, 'confine'> {
+  return {
+    confine: (argv, { mode, workspaceRoot }): ConfinedArgv => ({
+      ...workspace.world.sandboxHints(),
+      argv: [CONFINE_TAG, mode, workspace.mirrored(workspaceRoot) ?? workspace.path, ...argv],
+    }),
+  }
 }
 
 /** Serves one call. Its methods are those of dsh's `SubprocessRuntime`, later versions' included. */
@@ -67,7 +79,8 @@ class RemoteSubprocess {
     env?: Readonly<Record<string, string>>,
     signal?: AbortSignal,
   ): Promise<string> {
-    return this.#caller.workspace.world.processes.resolveExecutable(command, env, signal)
+    const { processes } = this.#caller.workspace.world
+    return processes.resolveExecutable(command, env, signal).catch(throwForDsh)
   }
 
   async terminalEnvironment(
@@ -87,7 +100,7 @@ class RemoteSubprocess {
     }
     const spec = { ...given, ...this.#translate(given) }
     const [program = '', ...args] = spec.argv
-    if (tool && SEARCH_TOOLS.has(tool.name) && /(^|-)rg(\.exe)?$/.test(basename(program))) {
+    if (tool && SEARCH_TOOLS.has(tool.name) && PACKAGED_RIPGREP.test(basename(program))) {
       return spawnSearch(world, args, spec)
     }
     const child = world.processes.spawn(spec)
@@ -108,9 +121,16 @@ class RemoteSubprocess {
     }
   }
 
-  async spawnTerminal(given: SubprocessTerminalSpawnSpec): Promise<SubprocessTerminalHandle> {
-    const { world } = this.#caller.workspace
-    return world.spawnTerminal({ ...given, ...this.#translate(given) }).catch(throwForDsh)
+  async spawnTerminal(
+    given: SubprocessTerminalSpawnSpec & { terminalType?: string },
+  ): Promise<SubprocessTerminalHandle> {
+    const spec = { ...given, ...this.#translate(given) }
+    if (given.terminalType !== undefined) spec.env.TERM = given.terminalType
+    const terminal = await this.#caller.workspace.world.spawnTerminal(spec).catch(throwForDsh)
+    // dsh closes a forgotten terminal only when it is known to be idle.
+    return Object.assign(terminal, {
+      inspectActivity: async () => ({ state: 'unknown', revision: 0 }),
+    })
   }
 
   #translate(spec: SubprocessSpawnSpec | SubprocessTerminalSpawnSpec): {
@@ -132,7 +152,7 @@ class RemoteSubprocess {
         : [[name, workspace.mirrored(value) ?? value] as const],
     )
     return {
-      argv: [tool?.name === 'lsp' ? programName(program) : program, ...args],
+      argv: [programOnMachine(program, tool), ...args],
       cwd: workspace.resolve(workdir ?? spec.cwd),
       env: Object.fromEntries(env),
       ...(tagged && { policy: { mode: mode === 'workspace-write' ? mode : 'read-only', root } }),
@@ -141,12 +161,19 @@ class RemoteSubprocess {
 }
 
 function throwForDsh(error: unknown): never {
+  // Only a later dsh exports this class, so it cannot be imported by name.
+  const { SubprocessExecutableNotFoundError: NotFound = Error } = subprocess as {
+    SubprocessExecutableNotFoundError?: ErrorConstructor
+  }
+  if (error instanceof ProgramNotFoundError) throw new NotFound(error.message)
   throw error instanceof NoSandboxError
     ? new HarnessError(error.message, 'SANDBOX_UNAVAILABLE')
     : error
 }
 
-/** dsh looks a language server up once, on the hub; the machine has it elsewhere on its own PATH. */
-function programName(hubPath: string): string {
-  return basename(hubPath).replace(/\.(exe|cmd|bat)$/i, '')
+/** dsh finds language servers and its own ripgrep on the hub; the machine has them on its own PATH. */
+function programOnMachine(program: string, tool: Caller['tool']): string {
+  const name = basename(program)
+  if (tool?.name === 'lsp') return name.replace(/\.(exe|cmd|bat)$/i, '')
+  return !tool && PACKAGED_RIPGREP.test(name) ? 'rg' : program
 }

@@ -19,11 +19,13 @@ import type {} from '@deepseek-ai/dsh-sandbox-policy'
 import { FileError } from '../../world/errors.ts'
 import type { FileRef, Files } from '../../world/files.ts'
 import type { Policy } from '../../world/policy.ts'
-import { placeOf } from '../anchor-path.ts'
 import type { Caller, Callers } from '../callers.ts'
 import { relativeWithin } from '../workspace.ts'
-import { streamWithFsErrors, withFsErrors } from './fs-errors.ts'
+import { fenceOn } from './fence.ts'
+import { refuse, streamWithFsErrors, withFsErrors } from './fs-errors.ts'
+import { patchText } from './patches.ts'
 import type { PathFinder, ResolveOptions } from './find-path.ts'
+import { inScriptRuntime } from './scripts.ts'
 import { locate, targetOf, type Located } from './targets.ts'
 
 interface Call {
@@ -55,7 +57,8 @@ export class RemoteFileSystem {
   ): Promise<FsPathInfo | undefined> {
     return withFsErrors(async () => {
       const { workspace } = this.#caller()
-      const remotePath = this.#call.finder.remotePath(workspace, path, options?.cwd)
+      const { finder, stock } = this.#call
+      const remotePath = await finder.remotePath(workspace, stock, path, options)
       return (await workspace.world.files.lstat(remotePath, signal)) as FsPathInfo | undefined
     })
   }
@@ -66,8 +69,8 @@ export class RemoteFileSystem {
   }
 
   /** No hub file, an attachment for one, has a path that a remote process could open. */
-  processPathFromHostPath(): undefined {
-    return undefined
+  processPathFromHostPath(hubPath: string): string | undefined {
+    return inScriptRuntime(this.#call.callers) ? hubPath : undefined
   }
 
   fileUrl(target: FsTarget): string {
@@ -181,10 +184,28 @@ export class RemoteFileSystem {
     ) as Promise<FsEditOutcome>
   }
 
+  patchText(
+    target: FsTarget,
+    hunks: readonly unknown[],
+    expected?: { version: FsVersion },
+    signal?: AbortSignal,
+    policy?: SandboxExecutionPolicy,
+  ): Promise<FsEditOutcome> {
+    return this.#write(target, policy, (files, ref, fence) =>
+      patchText(files, ref, { hunks, expected, fence, signal }),
+    ) as Promise<FsEditOutcome>
+  }
+
+  deleteFile(target: FsTarget): Promise<never> {
+    return refuse('delete', target, '; use a command')
+  }
+
+  moveFile(source: FsTarget): Promise<never> {
+    return refuse('move', source, '; use a command')
+  }
+
   watch(target: FsTarget): Promise<never> {
-    return Promise.reject(
-      new FsError(`cannot watch "${target.displayPath}": it is on another machine`, 'FS_IO_ERROR'),
-    )
+    return refuse('watch', target)
   }
 
   #caller(): Caller {
@@ -243,11 +264,4 @@ export class RemoteFileSystem {
       })
     })
   }
-}
-
-/** A workspace on another machine, or on the hub, makes nothing writable on this one. */
-function fenceOn(machineId: string, policy: SandboxExecutionPolicy | undefined): Policy {
-  const root = placeOf(policy?.workspaceRoot)
-  if (policy && root?.machineId === machineId) return { mode: policy.mode, root: root.path }
-  return { mode: policy?.mode === 'danger-full-access' ? policy.mode : 'read-only', root: '/' }
 }

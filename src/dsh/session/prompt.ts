@@ -1,6 +1,9 @@
 /** Tells the model where it is, and keeps the hub's folders out of what it is told. */
-import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
+import type { Context } from '@deepseek-ai/cordis'
+import type { AssembleContext, PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
 import type { Facts } from '../../link/facts.ts'
+import type { Callers } from '../callers.ts'
+import { wrap } from '../routers/intercept.ts'
 import { windowsNote } from '../windows/prompt.ts'
 import type { Workspace } from '../workspace.ts'
 
@@ -18,20 +21,13 @@ export function describeMachine(
   workspace: Workspace,
   facts: Facts | undefined,
 ): PromptAssembly {
-  const quotedAnchor = JSON.stringify(workspace.anchor)
-  const withoutAnchor = <Part extends { text: string }>(part: Part): Part => ({
-    ...part,
-    text: part.text
-      .replaceAll(quotedAnchor, '{{farhand_quoted_cwd}}')
-      .replaceAll(workspace.anchor, '{{cwd}}'),
-  })
   const sections = assembly.sections
     .filter(({ name }) => !HUB_SECTIONS.has(name))
-    .map(withoutAnchor)
+    .map((part) => withoutAnchor(part, workspace))
   return {
     ...assembly,
     sections: [...sections, { name: 'farhand:machine', text: '{{farhand_machine}}' }],
-    contexts: assembly.contexts.map(withoutAnchor),
+    contexts: assembly.contexts.map((part) => withoutAnchor(part, workspace)),
     variables: {
       ...assembly.variables,
       cwd: workspace.path,
@@ -39,6 +35,44 @@ export function describeMachine(
       farhand_machine: facts ? introduction(workspace, facts) : '',
     },
   }
+}
+
+interface Refresher {
+  refreshContext?: (assembly: PromptAssembly, context?: AssembleContext) => PromptAssembly
+}
+
+/** A later dsh writes the contexts afresh before each request, past every listener. */
+export function followRefreshedContexts(ctx: Context, callers: Callers): void {
+  wrap<Refresher>(ctx, 'systemPrompt', ({ refreshContext }) =>
+    refreshContext
+      ? {
+          refreshContext(assembly, context) {
+            const fresh = refreshContext(assembly, context)
+            const workspace = callers.workspaceOf(context?.agent)
+            if (!workspace) return fresh
+            return {
+              ...fresh,
+              contexts: fresh.contexts.map((part) => withoutAnchor(part, workspace)),
+            }
+          },
+        }
+      : {},
+  )
+}
+
+/** A later dsh marks texts in which it expands nothing. */
+function withoutAnchor<Part extends { text: string; interpolate?: boolean }>(
+  part: Part,
+  { anchor, path }: Workspace,
+): Part {
+  const [quoted, plain] =
+    part.interpolate === false
+      ? [JSON.stringify(path), path]
+      : ['{{farhand_quoted_cwd}}', '{{cwd}}']
+  const text = part.text
+    .replaceAll(JSON.stringify(anchor), () => quoted)
+    .replaceAll(anchor, () => plain)
+  return { ...part, text }
 }
 
 function introduction(workspace: Workspace, facts: Facts): string {

@@ -4,15 +4,18 @@ import { findPackageJSON } from 'node:module'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import { LlmError } from '@deepseek-ai/dsh-llm'
-import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
 import type { Facts } from '../../link/facts.ts'
 import type { Callers } from '../callers.ts'
 import { isRouted } from '../routers/intercept.ts'
+import { servesWeb } from '../start-up.ts'
 import type { Workspace } from '../workspace.ts'
 import { INSTRUCTION_FILES, ROOT_MARKER, SKILL_FILE, SKILL_FOLDERS } from './probed-names.ts'
-import { describeMachine } from './prompt.ts'
+import { describeMachine, followRefreshedContexts } from './prompt.ts'
 import { fitShellTool } from './shell-tool.ts'
 import type { ProjectSkills } from './project-skills.ts'
+import { pinWorkingDirectory } from './working-directory.ts'
+
+const SELF_EDITING_TOOLS = ['cordis_define', 'cordis_inspect_list']
 
 /** A turn gets one attempt: its steps share the outcome, and tools report later faults. */
 type Arrival = { facts: Facts } | { error: unknown }
@@ -22,12 +25,14 @@ export function followTurns(
   callers: Callers,
   skillsOf: (workspace: Workspace) => ProjectSkills,
 ): void {
+  pinWorkingDirectory(ctx, callers)
+  followRefreshedContexts(ctx, callers)
   const arrivals = new WeakMap<object, Arrival>()
   ctx.on('session/event', (session, event) => {
     if (event.type === 'turn/start') arrivals.delete(session)
   })
 
-  ctx.on('system-prompt/assemble', async (assembly, context, next) => {
+  ctx.on('system-prompt/assemble', async (_, context, next) => {
     const { agent, signal } = context
     const workspace = callers.workspaceOf(agent)
     if (!agent || !workspace) return next()
@@ -35,7 +40,7 @@ export function followTurns(
     if (!arrival) {
       try {
         checkRouting(ctx, callers, agent)
-        checkPreset(assembly, workspace)
+        checkPreset(agent, workspace)
         arrival = { facts: await arrive(workspace, skillsOf(workspace), signal) }
         arrivals.set(agent.session, arrival)
         const prompts = ctx.get('systemPrompt')
@@ -50,6 +55,7 @@ export function followTurns(
 
   // Failing any earlier would drop the user's prompt, which only now is in the session's log.
   ctx.on('agent/request', ({ agent }, next) => {
+    checkStartedThere(ctx, callers, agent)
     const arrival = arrivals.get(agent.session)
     if (arrival && 'error' in arrival) {
       throw new LlmError((arrival.error as Error).message, 'REMOTE_WORKSPACE')
@@ -102,8 +108,19 @@ function checkRouting(ctx: Context, callers: Callers, agent: Agent): void {
   )
 }
 
-function checkPreset(assembly: PromptAssembly, workspace: Workspace): void {
-  if (!assembly.tools.some(({ name }) => name === 'cordis_define')) return
+/** A dsh that was started for a machine must not work on the hub, however it picks its folder. */
+function checkStartedThere(ctx: Context, callers: Callers, agent: Agent): void {
+  const place = callers.hub.placeOf(process.cwd())
+  if (!place || callers.workspaceOf(agent) || servesWeb(ctx)) return
+  throw new LlmError(
+    `dsh ${dshVersion()} opened this session in a local folder and not on ${callers.hub.nameOf(place.machineId)}, ` +
+      'so nothing was run. Update dsh-farhand, or use dsh 0.1.0-rc.8.',
+    'REMOTE_WORKSPACE',
+  )
+}
+
+function checkPreset(agent: Agent, workspace: Workspace): void {
+  if (!SELF_EDITING_TOOLS.some((name) => agent.ctx.get('tools')?.get(name, agent))) return
   throw new Error(
     `This preset changes dsh itself, which does not run on ${workspace.world.machine.name}. ` +
       'Use it in a local workspace, or start a session here with another preset.',

@@ -1,0 +1,22 @@
+/**
+ * A later dsh's sidebar has a terminal and a file search. They run outside any turn, and some of
+ * their calls name no anchor: alone, those would find the hub's shells and search the hub's disk.
+ */
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import type { Callers } from '../callers.ts'
+import { surround } from './intercept.ts'
+
+export function followWebRequests(ctx: Context, callers: Callers): void {
+  for (const service of ['terminalController', 'workspaceFiles']) {
+    surround(ctx, service, ([subject], call) => {
+      const { session, workspaceRoot } = Object(subject) as Partial<Agent> & {
+        workspaceRoot?: string
+      }
+      const cwd = session?.header.cwd ?? workspaceRoot
+      return cwd !== undefined && callers.hub.placeOf(cwd)
+        ? callers.duringRequest(cwd, call)
+        : call()
+    })
+  }
+}

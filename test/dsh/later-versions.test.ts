@@ -1,0 +1,143 @@
+// dsh 0.1.0-rc.8 with stand-ins for what later versions add.
+import assert from 'node:assert/strict'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { hostname } from 'node:os'
+import { join } from 'node:path'
+import { after, test } from 'node:test'
+import { findProgram } from '../support/basics.ts'
+import { createDsh } from '../support/dsh.ts'
+import { startMachine } from '../support/machine.ts'
+import type { Agent } from '../support/model.ts'
+import { LATER_PROVIDERS, withPlugin } from './fixtures.ts'
+
+const machine = await startMachine({
+  name: 'devbox',
+  programs: { 'remote-shell': '#!/bin/sh\n' },
+  files: { 'crlf.txt': 'one\r\ntwo\r\n', 'empty.txt': '', '~/note': 'at home' },
+})
+after(() => machine.stop())
+const dsh = await createDsh({ machines: [machine] })
+
+const patchLibrary = join(dsh.dshHome, 'profiles/node_modules/@deepseek-ai/dsh-fs-patch')
+mkdirSync(patchLibrary, { recursive: true })
+writeFileSync(
+  join(patchLibrary, 'index.js'),
+  `exports.applyHunks = (before, [[from, to]]) => before.includes(from)
+    ? { ok: true, after: before.replace(from, to) }
+    : { ok: false, failure: { hunkLineNumber: 3, stage: 'context' } }`,
+)
+
+const patch = LATER_PROVIDERS + withPlugin('later-services.mjs') + withPlugin('evaluate.mjs')
+
+/** Runs the body of an async function in a tool call. `unattended` calls as a web request does. */
+async function evaluate(agent: Agent, body: string): Promise<any> {
+  const source = `async (ctx, cwd) => {
+    const [fs, agents] = [ctx.get('fs'), ctx.get('agents')]
+    const agent = agents.currentInitiator()
+    const unattended = (work) => agents.withoutInitiator(work)
+    const file = (path) => fs.resolve(path, { cwd })
+    try { ${body} } catch (error) { return [error.code, error.message].join(' ') }
+  }`
+  return JSON.parse(await agent.call('evaluate', { source }))
+}
+
+/** Plays the script in a remote session, and gives it `evaluate`. */
+function remotely(script: (run: (body: string) => Promise<any>, agent: Agent) => Promise<void>) {
+  return dsh.headless((agent) => script((body) => evaluate(agent, body), agent), {
+    workspace: 'devbox:/srv/app',
+    patch,
+  })
+}
+
+test('a headless run starts in the anchor, and stays there', async () => {
+  await remotely(async (run) => {
+    const asked = `return await unattended(async () => fs.processPath(await fs.resolve('.'))) === cwd`
+    assert.equal(await run(asked), true)
+    const directory = `ctx.get('workingDirectory')`
+    assert.equal(await run(`return await ${directory}.ensure(agent) === cwd`), true)
+    assert.equal(await run(`return await ${directory}.set(agent, cwd) === cwd`), true)
+    assert.match(
+      await run(`return await ${directory}.set(agent, '/etc')`),
+      /on devbox stays in \/srv\/app/,
+    )
+    const refreshed = `return ctx.get('systemPrompt').refreshContext({}, { agent }).contexts[0].text`
+    assert.equal(await run(refreshed), 'You are in "/srv/app".')
+  })
+})
+
+test('a run for a machine refuses a session that dsh opened in a local folder', async () => {
+  const asked = dsh.model.requestCount
+  const { code, stderr } = await dsh.prompt('Go', {
+    workspace: 'devbox:/srv/app',
+    patch: withPlugin('local-runner.mjs'),
+  })
+  assert.match(stderr, /dsh 0\.1\.0-rc\.8 opened this session in a local folder and not on devbox/)
+  assert.deepEqual([code, dsh.model.requestCount], [1, asked])
+})
+
+test('a patch keeps line endings and obeys the guards; ~ is the home on the machine', async () => {
+  await remotely(async (run) => {
+    const patchText = (path: string, hunk: string[], expected?: object) =>
+      run(
+        `return (await fs.patchText(await file('${path}'), ${JSON.stringify([hunk])}, ${JSON.stringify(expected)})).after`,
+      )
+    assert.equal(await patchText('crlf.txt', ['one\ntwo', '1\n2']), '1\n2\n')
+    assert.equal(await patchText('empty.txt', ['', 'first']), 'first')
+    assert.match(await patchText('crlf.txt', ['absent', '']), /^FS_PATCH_MISMATCH .* line 3/)
+    assert.match(await patchText('crlf.txt', ['1', ''], { version: 'old' }), /^FS_STALE_VERSION/)
+    assert.match(await patchText('~/note', ['at', '']), /^FS_SANDBOX_DENIED/)
+    assert.equal(await run(`return await fs.readText(await file('~/note'))`), 'at home')
+    assert.match(await run(`await fs.deleteFile(await file('crlf.txt'))`), /use a command/)
+  })
+  assert.equal(await machine.read('/srv/app/crlf.txt'), '1\r\n2\r\n')
+})
+
+test("the sidebar's terminal and search are the machine's, and no git runs for its change list", async () => {
+  await remotely(async (run) => {
+    const shells = (name: string) =>
+      run(`return await unattended(() => ctx.get('terminalController').shells(agent, '${name}'))`)
+    assert.match(await shells('remote-shell'), /^\/\S+\/remote-shell$/)
+    assert.match(await shells('absent-shell'), /not found on PATH on devbox/)
+    const search = `return await unattended(() => ctx.get('workspaceFiles').search({ workspaceRoot: cwd }))`
+    assert.deepEqual((await run(search)).split('\n').sort(), ['crlf.txt', 'empty.txt'])
+
+    const terminal = `const terminal = await ctx.get('subprocess').spawnTerminal({
+        argv: ['sh', '-c', 'echo $TERM; read line'], cwd, terminalType: 'xterm-256color', rows: 24, cols: 80, graceMs: 1000 })
+      const { state } = await terminal.inspectActivity()
+      await terminal.write('\\n')
+      return [state, (await terminal.output.toArray()).join('').trim()]`
+    assert.deepEqual(await run(terminal), ['unknown', 'xterm-256color'])
+
+    assert.equal(await run(`return await ctx.get('workspaceChanges').git()`), findProgram('git'))
+    assert.match(
+      await run(`return await ctx.get('workspaceChanges').snapshot(cwd)`),
+      /cannot do subprocess.spawn on devbox/,
+    )
+  })
+})
+
+test("a script's own process is on the hub and cannot write there; its tools are on the machine", async () => {
+  await remotely(async (run) => {
+    const program = `let wrote = true; try { fs.writeFileSync('lost', '') } catch { wrote = false }
+      [os.hostname(), process.argv[1], wrote].join()`
+    const tool = `async () => (await ctx.get('shell').run(ctx.get('shell').resolve({ command: 'uname -n', workdir: cwd }))).stdout.text`
+    assert.deepEqual(
+      await run(`return await ctx.get('ptcRuntime').run(${JSON.stringify(program)}, cwd, ${tool})`),
+      [`${hostname()},/the/bootstrap.js,false`, 'devbox\n'],
+    )
+  })
+})
+
+test('a local session gets the stock services', async () => {
+  await dsh.headless(
+    async (agent) => {
+      const body = `return [
+        await ctx.get('workingDirectory').set(agent, '/etc'),
+        await ctx.get('workspaceChanges').snapshot(cwd),
+        await fs.deleteFile(await file('any')),
+      ]`
+      assert.deepEqual(await evaluate(agent, body), ['changed by dsh', '', 'done on the hub'])
+    },
+    { patch },
+  )
+})
