@@ -39,7 +39,11 @@ export function apply(shell: Shell): void {
   fill('conversation.input.dock', { id: 'farhand-link', order: -10 }, LinkBanner)
 
   // The lower priority wins a single slot, so this replaces dsh's own picker.
-  const picker = { priority: -1, inject: () => ({ workspaces: shell.workspaces }) }
+  const picker = {
+    priority: -1,
+    inject: () => ({ workspaces: shell.get('uiWorkspace') ?? shell.workspaces }),
+  }
+  fill('workspace.picker.directoryFlow', picker, AddWorkspace)
   fill('sidebar.workspaces.directoryFlow', picker, AddWorkspace)
   fill('conversation.hero.workspace.directoryFlow', picker, AddWorkspace)
 }

@@ -1,6 +1,7 @@
-import { IconGlobeOutline14, Tooltip } from '@deepseek-ai/dsh-client-ui-primitives'
+import { Tooltip } from '@deepseek-ai/dsh-client-ui-primitives'
 import type { MouseEvent, ReactNode } from 'react'
 import { language, t } from './text/translate.ts'
+import { GlobeIcon } from './ui/icons.ts'
 
 /** Attributes for a link to the Fleet panel, which opens in dsh's language and theme. */
 export const FLEET_LINK = {
@@ -16,7 +17,7 @@ export function SidebarFleetLink({ wide }: { wide: boolean }): ReactNode {
   return (
     <Tooltip label={t('fleet')} delayMs={500} disabled={wide}>
       <a {...FLEET_LINK} className="fh-sidebar-link" data-wide={wide} aria-label={t('fleet')}>
-        <IconGlobeOutline14 size={wide ? 16 : 18} />
+        <GlobeIcon size={wide ? 16 : 18} />
         {wide && t('fleet')}
       </a>
     </Tooltip>

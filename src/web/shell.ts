@@ -10,6 +10,8 @@ export interface Shell {
   }
   sessions: { list: { getSnapshot(): SessionList } }
   workspaces: Workspaces
+  /** Where later versions of dsh keep the folder methods. */
+  get(name: 'uiWorkspace'): Workspaces | undefined
 }
 
 export interface SlotOptions {
@@ -33,7 +35,8 @@ export interface Workspaces {
   ): Promise<{ path: string; home: string; entries: { name: string }[]; truncated: boolean }>
   createDirectory(parent: string, name: string): Promise<string>
   pickDirectory(): Promise<string | null>
-  openPath: (path: string) => Promise<void>
+  /** Later versions of dsh have a preview of their own instead. */
+  openPath?: (path: string) => Promise<void>
 }
 
 export interface SessionList {

@@ -16,6 +16,18 @@ export function CommandBox({ machine }: { machine: MachineView }): ReactNode {
       setResult(undefined)
       setResult({ command, ...(await call('run', { id: machine.id, command }, signal)) })
     })
+  const labels = {
+    signal: (signal: string) => t('command.signal', { signal }),
+    exitCode: (code: number) => t('command.exitCode', { code }),
+    failed: t('command.failed'),
+    done: t('command.done'),
+    noOutput: t('command.noOutput'),
+    copy: t('copy'),
+    copied: t('copied'),
+    // Later versions of dsh need these two.
+    commandLine: () => t('command.label', { name: machine.name }),
+    noExitCode: t('command.failed'),
+  }
 
   return (
     <form className="fh-stack fh-tight" onSubmit={submits(action.busy ? action.cancel : run)}>
@@ -44,15 +56,7 @@ export function CommandBox({ machine }: { machine: MachineView }): ReactNode {
           exitCode={result.exitCode}
           signal={result.signal}
           maxLines={Infinity}
-          labels={{
-            signal: (signal) => t('command.signal', { signal }),
-            exitCode: (code) => t('command.exitCode', { code }),
-            failed: t('command.failed'),
-            done: t('command.done'),
-            noOutput: t('command.noOutput'),
-            copy: t('copy'),
-            copied: t('copied'),
-          }}
+          labels={labels}
         />
       )}
       <p className="fh-hint">{t(result?.truncated ? 'command.truncated' : 'command.hint')}</p>

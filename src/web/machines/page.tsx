@@ -1,14 +1,9 @@
-import {
-  Button,
-  IconGlobeOutline14,
-  IconPlusOutline16,
-  IconSearchOutline16,
-  Input,
-} from '@deepseek-ai/dsh-client-ui-primitives'
+import { Button, Input } from '@deepseek-ai/dsh-client-ui-primitives'
 import { type ReactNode, useState } from 'react'
 import { FLEET_LINK } from '../fleet-link.tsx'
 import { live } from '../live.ts'
 import { t } from '../text/translate.ts'
+import { GlobeIcon, PlusIcon, SearchIcon } from '../ui/icons.ts'
 import { ProblemNote } from '../ui/status.tsx'
 import { MachineCard } from './card.tsx'
 import { MachineForm } from './form.tsx'
@@ -34,7 +29,7 @@ export function MachinesPage(): ReactNode {
       {(machines.length >= FILTER_FROM || filter) && (
         <Input
           className="fh-input"
-          icon={<IconSearchOutline16 />}
+          icon={<SearchIcon />}
           aria-label={t('machines.filter')}
           placeholder={t('machines.filter')}
           value={filter}
@@ -49,15 +44,11 @@ export function MachinesPage(): ReactNode {
         <p className="fh-hint">{t('machines.more', { count: matches.length - MAX_CARDS })}</p>
       )}
       <div className="fh-row">
-        <Button
-          className="fh-add"
-          icon={<IconPlusOutline16 size={14} />}
-          onClick={() => setAdding(true)}
-        >
+        <Button className="fh-add" icon={<PlusIcon size={14} />} onClick={() => setAdding(true)}>
           {t('machines.add')}
         </Button>
         <a {...FLEET_LINK} className="fh-add">
-          <IconGlobeOutline14 />
+          <GlobeIcon />
           {t('machines.enrol')}
         </a>
       </div>

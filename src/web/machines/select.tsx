@@ -1,8 +1,8 @@
-import { IconChevronDownOutline14 } from '@deepseek-ai/dsh-client-ui-primitives'
 import { type ReactNode, useState } from 'react'
 import type { MachineView } from '../../dsh/web/protocol.ts'
 import { live } from '../live.ts'
 import { t } from '../text/translate.ts'
+import { ChevronDownIcon } from '../ui/icons.ts'
 import { LinkDot } from '../ui/status.tsx'
 
 /** The machine that the user chose, else the default one, else the first. */
@@ -39,7 +39,7 @@ export function MachineSelect({ machine, onChoose }: Props): ReactNode {
             </option>
           ))}
         </select>
-        <IconChevronDownOutline14 />
+        <ChevronDownIcon />
       </span>
     </label>
   )

@@ -1,4 +1,4 @@
-import { Button, IconPlusOutline16 } from '@deepseek-ai/dsh-client-ui-primitives'
+import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from 'react'
 import { call } from '../api.ts'
 import { live } from '../live.ts'
@@ -7,6 +7,7 @@ import { MachineSelect, useChosenMachine } from '../machines/select.tsx'
 import type { DirectoryFlowProps, Workspaces } from '../shell.ts'
 import { t } from '../text/translate.ts'
 import { Dialog } from '../ui/dialog.tsx'
+import { PlusIcon } from '../ui/icons.ts'
 import { useLoaded } from '../ui/requests.ts'
 import { ProblemNote } from '../ui/status.tsx'
 import { FolderBrowser } from './folder-browser.tsx'
@@ -60,7 +61,7 @@ function RemoteTab({ flow }: { flow: Props }): ReactNode {
     <Button
       variant={machine ? 'outline' : 'primary'}
       className={machine && 'fh-beside'}
-      icon={<IconPlusOutline16 size={14} />}
+      icon={<PlusIcon size={14} />}
       onClick={() => setAdding(true)}
     >
       {t('machines.add')}

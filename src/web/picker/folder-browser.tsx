@@ -1,13 +1,9 @@
-import {
-  Button,
-  IconChevronUpOutline14,
-  IconPlusOutline16,
-  Pill,
-} from '@deepseek-ai/dsh-client-ui-primitives'
+import { Button, Pill } from '@deepseek-ai/dsh-client-ui-primitives'
 import { type KeyboardEvent, type ReactNode, useId, useMemo, useState } from 'react'
 import type { DirectoryFlowProps } from '../shell.ts'
 import { t } from '../text/translate.ts'
 import { Checkbox, Field, submits } from '../ui/fields.tsx'
+import { ChevronUpIcon, PlusIcon } from '../ui/icons.ts'
 import { useAction, useLoaded } from '../ui/requests.ts'
 import { ProblemNote, Waiting } from '../ui/status.tsx'
 import { FolderList } from './folder-list.tsx'
@@ -96,7 +92,7 @@ export function FolderBrowser({ source, flow, recent = [], beforeRetry }: Props)
           className="fh-beside"
           aria-label={t('picker.up')}
           title={t('picker.up')}
-          icon={<IconChevronUpOutline14 />}
+          icon={<ChevronUpIcon />}
           onClick={() => type(parent ?? above(folder) ?? folder)}
         />
       </div>
@@ -131,7 +127,7 @@ export function FolderBrowser({ source, flow, recent = [], beforeRetry }: Props)
       <div className="fh-actions">
         <Button
           variant="outline"
-          icon={<IconPlusOutline16 size={14} />}
+          icon={<PlusIcon size={14} />}
           disabled={!listing}
           onClick={() => setCreating(true)}
         >

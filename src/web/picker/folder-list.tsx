@@ -1,6 +1,6 @@
-import { IconFolderClose16 } from '@deepseek-ai/dsh-client-ui-primitives'
 import { type ReactNode, useLayoutEffect, useRef, useState } from 'react'
 import { t } from '../text/translate.ts'
+import { FolderIcon } from '../ui/icons.ts'
 
 const ROW_HEIGHT = 32
 const ROWS_ABOVE = 10
@@ -53,7 +53,7 @@ export function FolderList({ id, names, active, onEnter }: Props): ReactNode {
               // The second half of a double click would land on the next folder's rows.
               onClick={(event) => event.detail < 2 && onEnter(name)}
             >
-              <IconFolderClose16 />
+              <FolderIcon />
               <span>{name}</span>
             </div>
           )

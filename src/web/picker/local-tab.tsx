@@ -1,7 +1,8 @@
-import { Button, IconFolderOpenOutline16 } from '@deepseek-ai/dsh-client-ui-primitives'
+import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { type ReactNode, useEffect, useRef } from 'react'
 import type { DirectoryFlowProps, Workspaces } from '../shell.ts'
 import { t } from '../text/translate.ts'
+import { OpenFolderIcon } from '../ui/icons.ts'
 import { useAction, useLoaded } from '../ui/requests.ts'
 import { ProblemNote, Waiting } from '../ui/status.tsx'
 import { FolderBrowser } from './folder-browser.tsx'
@@ -11,6 +12,9 @@ interface Props {
   flow: DirectoryFlowProps
   workspaces: Workspaces
 }
+
+/** dsh's error code; later versions have the slash. */
+const NO_LISTINGS = /^directory-picker[-/]unavailable$/
 
 /** dsh offers either folder listings or the system's chooser, and refuses the other. */
 export function LocalTab({ flow, workspaces }: Props): ReactNode {
@@ -30,7 +34,7 @@ export function LocalTab({ flow, workspaces }: Props): ReactNode {
     <div ref={panel} className={source ? 'fh-contents' : 'fh-centre'}>
       {source ? (
         <FolderBrowser source={source} flow={flow} />
-      ) : problem?.kind === 'directory-picker-unavailable' ? (
+      ) : NO_LISTINGS.test(problem?.kind ?? '') ? (
         <SystemChooser flow={flow} workspaces={workspaces} />
       ) : problem ? (
         <ProblemNote problem={problem} />
@@ -52,7 +56,7 @@ function SystemChooser({ flow, workspaces }: Props): ReactNode {
     <>
       <Button
         variant="primary"
-        icon={<IconFolderOpenOutline16 />}
+        icon={<OpenFolderIcon />}
         data-autofocus
         disabled={action.busy || flow.busy}
         onClick={pick}

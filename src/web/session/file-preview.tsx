@@ -25,6 +25,7 @@ const clicked = createStore<Click | undefined>(undefined)
  */
 export function previewRemoteFiles({ sessions, workspaces }: Shell): () => void {
   const openOnHub = workspaces.openPath
+  if (!openOnHub) return () => undefined
   workspaces.openPath = async (path) => {
     const { current = '', byId } = sessions.list.getSnapshot()
     const cwd = byId[current]?.cwd
