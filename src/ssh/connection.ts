@@ -14,6 +14,7 @@ import type { Channel, ChannelStart } from './channel.ts'
 import { resolveSshConfig, type SshConfig } from './config.ts'
 import { diagnoseLogin, diagnoseStartUp } from './diagnosis.ts'
 import { SshError } from './errors.ts'
+import { isProhibited } from './forward-probe.ts'
 import { Interview } from './interview.ts'
 import { Launcher } from './launcher.ts'
 import { configWithoutSendEnv } from './send-env.ts'
@@ -22,6 +23,8 @@ import { destination, type SshTarget } from './target.ts'
 export type { Channel, ChannelStart, SshTarget }
 
 export interface Forward {
+  /** Whether the machine's sshd refuses it. Finding out makes one empty connection. */
+  isProhibited(): Promise<boolean>
   close(): Promise<void>
 }
 
@@ -35,6 +38,7 @@ export class SshConnection {
   readonly #socket: string | undefined
   #ownConfig: Buffer | undefined
   #first!: Channel
+  #logFile!: string
   #furtherLogins: Promise<unknown> = Promise.resolve()
   #furtherLoginRefused = false
 
@@ -88,7 +92,7 @@ export class SshConnection {
     const host = isIPv6(remoteHost) ? `[${remoteHost}]` : remoteHost
     const rule = ['-L', `127.0.0.1:${localPort}:${host}:${remotePort}`]
     const forward = await (this.#socket
-      ? this.#forwardOverMaster(this.#socket, rule)
+      ? this.#forwardOverMaster(this.#socket, localPort, rule)
       : this.#forwardByLogin(localPort, rule))
     if (forward) return forward
     throw new SshError(
@@ -109,7 +113,7 @@ export class SshConnection {
     const control = this.#socket
       ? masterOptions(this.#socket)
       : standaloneOptions(this.target, this.config)
-    const { channel } = await this.#launcher.launch({
+    const { channel, logFile } = await this.#launcher.launch({
       args: this.#loginArguments([...control, ...ttyFlag(start)], start),
       start,
       diagnose: diagnoseLogin,
@@ -117,6 +121,7 @@ export class SshConnection {
       isMaster: this.#socket !== undefined,
     })
     this.#first = channel
+    this.#logFile = logFile
   }
 
   /** One at a time, so that a refusal is met once and sshd's MaxStartups never. */
@@ -156,7 +161,11 @@ export class SshConnection {
     ]
   }
 
-  async #forwardOverMaster(socket: string, rule: string[]): Promise<Forward | undefined> {
+  async #forwardOverMaster(
+    socket: string,
+    localPort: number,
+    rule: string[],
+  ): Promise<Forward | undefined> {
     const tellMaster = (order: string): Promise<boolean> =>
       promisify(execFile)('ssh', overMasterArguments(socket, this.config, ['-O', order, ...rule]), {
         timeout: this.target.connectTimeoutSeconds * 1000,
@@ -165,7 +174,10 @@ export class SshConnection {
         () => false,
       )
     if (!(await tellMaster('forward'))) return undefined
-    return { close: () => tellMaster('cancel').then(() => {}) }
+    return {
+      isProhibited: () => isProhibited(localPort, this.#logFile),
+      close: () => tellMaster('cancel').then(() => {}),
+    }
   }
 
   async #forwardByLogin(localPort: number, rule: string[]): Promise<Forward | undefined> {
@@ -180,12 +192,15 @@ export class SshConnection {
     // A forward left with the user's own master would outlast us.
     const alone = this.config.options.has('controlpath') ? ['-S', 'none'] : []
     const start = { command: '', input: '', marker }
-    const { channel, log } = await this.#logInAgain(['-N', ...alone, ...options, ...rule], start)
+    const args = ['-N', ...alone, ...options, ...rule]
+    const { channel, log, logFile } = await this.#logInAgain(args, start)
     const close = (): Promise<void> => {
       channel.close()
       return channel.closed
     }
-    if (!new RegExp(`cannot listen to port: ${localPort}\\b`).test(log)) return { close }
+    if (!new RegExp(`cannot listen to port: ${localPort}\\b`).test(log)) {
+      return { isProhibited: () => isProhibited(localPort, logFile), close }
+    }
     await close()
     return undefined
   }

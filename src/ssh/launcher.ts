@@ -39,7 +39,7 @@ export class Launcher {
     return join(this.#scratch.folder, name)
   }
 
-  async launch(launch: Launch): Promise<{ channel: SshChannel; log: string }> {
+  async launch(launch: Launch): Promise<{ channel: SshChannel; log: string; logFile: string }> {
     const { args, start, interview, isMaster = false } = launch
     start.signal?.throwIfAborted()
     this.assertOpen()
@@ -73,7 +73,7 @@ export class Launcher {
     const { output } = channel
     // Only a jump host set to `StrictHostKeyChecking no` gets this far with a changed key.
     if (ready && CHANGED_HOST_KEY.test(output)) attempt.fail(hostKeyChanged(this.#target, output))
-    if (ready && !attempt.failure && !attempt.timedOut) return { channel, log }
+    if (ready && !attempt.failure && !attempt.timedOut) return { channel, log, logFile }
     if (attempt.failure) throw attempt.failure.reason
     this.assertOpen()
     const failure = { log, output, timedOut: attempt.timedOut, exitCode: child.exitCode }
