@@ -4,6 +4,7 @@ import { isWithin } from '../world/policy.ts'
 import type { World } from '../world/world.ts'
 import { placeOf, rulesOf, type Place } from './anchor-path.ts'
 import type { Hub } from './hub.ts'
+import { undisguised } from './windows/paths.ts'
 
 export class Workspace implements Place {
   readonly machineId: string
@@ -41,7 +42,8 @@ export class Workspace implements Place {
 
   /** The true, absolute form of any path that dsh or the model gives. */
   resolve(path: string, cwd: string = this.anchor): string {
-    return this.mirrored(path) ?? this.rules.resolve(this.path, this.mirrored(cwd) ?? cwd, path)
+    const plain = this.rules.sep === '/' ? path : undisguised(path)
+    return this.mirrored(path) ?? this.rules.resolve(this.path, this.mirrored(cwd) ?? cwd, plain)
   }
 
   /** A true path relative to the workspace ('' for itself); none if it lies outside. */

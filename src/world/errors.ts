@@ -62,3 +62,7 @@ export class NoSandboxError extends Error {
     )
   }
 }
+
+export class ProgramNotFoundError extends Error {
+  override readonly name = 'ProgramNotFoundError'
+}

@@ -1,12 +1,14 @@
 import type { Link } from '../link/link.ts'
 import { nameToBytes } from '../link/names.ts'
 import { PassThrough } from 'node:stream'
+import { ProgramNotFoundError } from './errors.ts'
 import type { Lookups } from './files/lookups.ts'
 import { Job } from './processes/job.ts'
 import { OutputTail } from './processes/output-tail.ts'
 import { failEnds, openEnds, runPiped, type Ends, type Sink } from './processes/piped.ts'
 import type { Roster } from './processes/roster.ts'
 import type { Run } from './processes/run.ts'
+import { runScript, type Script } from './processes/script.ts'
 import type { Command, Outcome, Prepared, RemoteProcess, SpawnSpec } from './processes/spec.ts'
 import { Terminal, type TerminalSpec } from './processes/terminal.ts'
 
@@ -81,6 +83,11 @@ export class Processes {
     return { ...outcome, stdout: stdout.bytes(), stderr: stderr.bytes(), truncated }
   }
 
+  /** Only where `facts.tools` is `powershell`. It spares the start of another PowerShell. */
+  runScript(script: Script, signal: AbortSignal): Promise<Buffer> {
+    return runScript(this.host.link, this.host.lookups, script, signal)
+  }
+
   async spawnTerminal(spec: TerminalSpec): Promise<Terminal> {
     checkCommand(spec)
     const { link, roster } = this.host
@@ -113,7 +120,7 @@ export class Processes {
     const problem = rules.isAbsolute(command)
       ? 'is not an executable file'
       : 'was not found on PATH'
-    throw new Error(`${shown} ${problem} on ${this.host.machineName()}`)
+    throw new ProgramNotFoundError(`${shown} ${problem} on ${this.host.machineName()}`)
   }
 
   /** Brings the output of running commands up to date. */

@@ -1,5 +1,6 @@
 // A World on a test machine, with no dsh above it.
 import { parseMachineSettings } from '../../src/machines/machine.ts'
+import type { Asker } from '../../src/ssh/askpass.ts'
 import { World } from '../../src/world/world.ts'
 import type { TestMachine } from './machine.ts'
 
@@ -7,10 +8,10 @@ export const FULL_ACCESS = { mode: 'danger-full-access', root: '/srv/app' } as c
 export const WORKSPACE_WRITE = { mode: 'workspace-write', root: '/srv/app' } as const
 export const READ_ONLY = { mode: 'read-only', root: '/srv/app' } as const
 
-export function worldOn(machine: TestMachine, settings: object = {}): World {
+export function worldOn(machine: TestMachine, settings: object = {}, asker?: Asker): World {
   const { name, sshArgs } = machine
   const parsed = parseMachineSettings({ login: name, sshArgs, ...settings })
-  return new World({ ...parsed, id: '0123456789ab', name, source: 'ad-hoc' })
+  return new World({ ...parsed, id: '0123456789ab', name, source: 'ad-hoc' }, () => asker)
 }
 
 /** Spawns a script as dsh's bash tool does. */

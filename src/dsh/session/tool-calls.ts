@@ -3,6 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { ToolExecution } from '@deepseek-ai/dsh-tools'
 import type { Callers } from '../callers.ts'
 import { SEARCH_TOOLS } from '../routers/processes.ts'
+import { disguiseEditorPath } from '../windows/paths.ts'
 import type { Workspace } from '../workspace.ts'
 
 const FILE_TOOLS = new Set(['read', 'write', 'edit'])
@@ -18,6 +19,7 @@ export function followToolCalls(ctx: Context, callers: Callers): void {
       // With the link down, the output so far is still worth having.
       if (exec.name === 'job_output') await world.processes.refreshOutput().catch(() => undefined)
       if (SEARCH_TOOLS.has(exec.name)) makeRelative(exec, 'path', workspace)
+      if (workspace.rules.sep === '\\') disguiseEditorPath(exec)
       const result = await callers.during({ tool: exec }, next)
       if (FILE_TOOLS.has(exec.name)) makeRelative(exec, 'file_path', workspace)
       return result

@@ -6,7 +6,8 @@ newline='
 
 # One line for each path that exists: "size mode device:inode mtime/ctime|path".
 gnu_format='%s %f %d:%i %y/%z|%n'
-bsd_format='%z %Xp %d:%i %Fm/%Fc|%N'
+# Without %n, BSD's stat would add no newline after a name that ends with one.
+bsd_format='%z %Xp %d:%i %Fm/%Fc|%N%n'
 describe() {
   if [ "$tools" = bsd ]; then stat -f "$bsd_format" "$@"; else stat -c "$gnu_format" "$@"; fi
 }

@@ -92,7 +92,9 @@ serve() {
   account_umask=$(umask)
   umask 077
   setsid=$(command -v setsid)
-  boot=$(cat /proc/sys/kernel/random/boot_id || sysctl -n kern.boottime)$(started 1)
+  # On macOS the boot time moves whenever the clock is set, so it is the last resort.
+  boot=$(cat /proc/sys/kernel/random/boot_id ||
+    sysctl -n kern.bootsessionuuid || sysctl -n kern.boottime)$(started 1)
   if ! stat -c %s / >/dev/null; then
     tools=bsd
   elif stat --version >/dev/null; then

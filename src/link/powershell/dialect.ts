@@ -2,10 +2,9 @@ import type { ChannelStart } from '../../ssh/connection.ts'
 import type { Argument, Dialect, Launch } from '../dialect.ts'
 import { nameToBytes } from '../names.ts'
 import { commandLine } from './command-line.ts'
-import { boot, bootInput, OPTIONS, script, standalone } from './program.ts'
-import { assignments, literal } from './text.ts'
+import { assignments, literal, source } from './text.ts'
 
-const POWERSHELL = ['powershell', ...OPTIONS].join(' ')
+const POWERSHELL = 'powershell -NoProfile -NonInteractive -Command'
 
 /** The far side in PowerShell. */
 export const powerShellDialect: Dialect = {
@@ -13,7 +12,7 @@ export const powerShellDialect: Dialect = {
     const keeperProgram = [
       '$nativeSources = @{ windows = $env:FARHAND_NATIVE; linux = $env:FARHAND_NATIVE }',
       '$keeper = @{ LeaseSeconds = 60 }; $operations = @{}',
-      ...['common', 'frames', 'launch', 'files', 'jobs', 'keeper'].map(script),
+      ...['common', 'frames', 'launch', 'files', 'jobs', 'scripts', 'keeper'].map(script),
     ].join('\n')
     return startOf(mark, { previousState, keeperProgram }, ['relay'])
   },
@@ -49,12 +48,20 @@ export function orPowerShell(forSh: ChannelStart): ChannelStart {
 }
 
 function startOf(mark: string, values: Record<string, string>, scripts: string[]): ChannelStart {
+  const natives = ['windows', 'linux'].map(
+    (system) => `${system} = ${literal(source(`src/link/powershell/${system}.cs`))}`,
+  )
+  const program = [
+    `$nativeSources = @{ ${natives.join('; ')} }`,
+    assignments({ mark, ...values }),
+    ...['common', ...scripts].map(script),
+  ].join('\n')
   // In turn for PowerShell, Git's bash and cmd.
   const quoted = literal(boot())
   const command = `iex ${quoted} ; exec ${POWERSHELL} ${quoted} ${forCmd()}`
   return {
     command,
-    input: standalone({ mark, ...values }, scripts.map(script)).stdin,
+    input: bootInput(program),
     marker: mark,
   }
 }
@@ -62,6 +69,16 @@ function startOf(mark: string, values: Record<string, string>, scripts: string[]
 /** To cmd the `#` means nothing and the `&` starts a command. To all others this is a comment. */
 function forCmd(): string {
   return `# & ${POWERSHELL} ${boot()}`
+}
+
+function boot(): string {
+  return script('boot').replaceAll(/\r?\n/g, '')
+}
+
+/** Until its closing brace arrives this is a syntax error, so half a program does nothing. */
+function bootInput(program: string): Buffer {
+  const whole = Buffer.from(`. { ${program} }\n`)
+  return Buffer.concat([Buffer.from(`\n#${String(whole.length).padStart(8, '0')}`), whole])
 }
 
 function request(id: string, operation: string, args: readonly Argument[]): Buffer {
@@ -75,4 +92,8 @@ function word(argument: Argument): string {
   if (argument.length === 0) return 'e'
   const names = argument.map((name) => nameToBytes(name).toString('latin1'))
   return `l${Buffer.from(names.join('\0'), 'latin1').toString('base64')}`
+}
+
+function script(name: string): string {
+  return source(`src/link/powershell/${name}.ps1`)
 }

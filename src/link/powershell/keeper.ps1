@@ -65,6 +65,10 @@ function Read-Caller($caller) {
   if (-not $request) { return Close-Caller $caller }
   $caller.Waiting = $caller.Reader.ReadLineAsync()
   $quiet.Restart()
+  if ($caller.Mark -and $request.Operation -eq 'script') {
+    $arguments = $request.Arguments
+    return Open-Script $request.Id @arguments
+  }
   if ($caller.Mark) { return Send-Frame $request.Id $operations[$request.Operation] $request.Arguments }
   # No request that stalled in the old lane may land late.
   if ($keeper.Lane) { Stop-Lane }
@@ -91,14 +95,15 @@ Open-State $state
 $quiet = [Diagnostics.Stopwatch]::StartNew()
 $callers = [Collections.ArrayList]::new()
 $listener = Open-Listener
+$timeoutMs = 1000
 try {
   while ($quiet.Elapsed.TotalSeconds -lt $keeper.LeaseSeconds -and ($keeper.Lane -or -not $keeper.Closed)) {
     $tasks = [Collections.Generic.List[Threading.Tasks.Task]]::new()
     $tasks.Add($listener.Waiting)
     foreach ($caller in $callers) { $tasks.Add($caller.Waiting) }
     if ($keeper.Lane -and $keeper.Lane.Outbox.Count -gt 0) { $tasks.Add($keeper.Lane.Writing) }
-    $timeoutMs = Add-JobWait $tasks
-    $null = [Threading.Tasks.Task]::WaitAny($tasks.ToArray(), [int] $timeoutMs)
+    $timeoutMs = [Math]::Min($timeoutMs, [int] (Add-JobWait $tasks))
+    $null = [Threading.Tasks.Task]::WaitAny($tasks.ToArray(), $timeoutMs)
 
     if ($listener.Waiting.IsCompleted) {
       $caller = $listener
@@ -111,6 +116,7 @@ try {
     foreach ($caller in $callers.ToArray()) {
       if ($caller.Waiting.IsCompleted -and $callers.Contains($caller)) { Read-Caller $caller }
     }
+    $timeoutMs = Watch-Script
     if ($keeper.Lane) { Send-Outbox $keeper.Lane }
   }
 } finally {

@@ -8,7 +8,9 @@ import type { Run } from './run.ts'
 import type { Prepared } from './spec.ts'
 import { startFailure } from './start-failure.ts'
 
-const FIRST_POLL_MS = 250
+/** Most commands have ended by then, even those that start PowerShell. */
+const FIRST_POLL_MS = 1000
+const POLL_AFTER_DROP_MS = 250
 const SLOWEST_POLL_MS = 2000
 
 /**
@@ -73,7 +75,7 @@ export class Job {
 
   /** The link is back, and the lane that would have told of the end is not. */
   resume(): void {
-    this.pollMs = FIRST_POLL_MS
+    this.pollMs = POLL_AFTER_DROP_MS
     if (this.pollTimer !== undefined) void this.poll()
   }
 

@@ -1,7 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { standalone } from '../../link/powershell/program.ts'
-import { literal, source } from '../../link/powershell/text.ts'
-import { lastLine } from '../../printable.ts'
+import { source } from '../../link/powershell/text.ts'
 import type { Processes } from '../processes.ts'
 import { paced } from './pace.ts'
 import { readScan } from './reply.ts'
@@ -10,33 +8,31 @@ import type { Condition, Scanner, ScanRequest, SkipHint } from './scan.ts'
 
 const NEVER = '(?!)'
 
-/** Scans with PowerShell 5.1 or 7, in a process of its own so that Stop can end it. */
-export function powerShellScanner(processes: Pick<Processes, 'run'>): Scanner {
+/** Scans on a thread of the PowerShell that is already running there. */
+export function powerShellScanner(processes: Pick<Processes, 'runScript'>): Scanner {
   return async (request, signal) => {
     const mark = randomBytes(8).toString('hex')
-    const { argv, stdin } = standalone(variables(request, mark), [
-      `[string[]] $knownRules = @(${(request.knownRules ?? []).map(literal).join(',')})`,
-      source('src/world/search/scan.ps1'),
-    ])
-    const options = { cwd: request.cwd, stdin, maxBytes: MAX_SCAN_BYTES, signal }
-    const { stdout, stderr } = await processes.run(argv, options)
-    const scan = await paced(readScan(stdout, mark, request.root), signal)
-    if (scan && stdout.length >= MAX_SCAN_BYTES) return { ...scan, outcome: 'overflow' }
-    if (scan && scan.outcome !== 'overflow') return scan
-    const complaint = lastLine(stderr.toString()) || 'the reply broke off'
-    throw new Error(`the machine's PowerShell could not search: ${complaint}`)
+    const script = {
+      text: source('src/world/search/scan.ps1'),
+      variables: variables(request, mark),
+    }
+    const output = await processes.runScript(script, signal)
+    const scan = await paced(readScan(output, mark, request.root), signal)
+    if (scan === undefined) throw new Error(`the folder ${request.cwd} is missing`)
+    return scan
   }
 }
 
-function variables(request: ScanRequest, mark: string): Record<string, string | number> {
-  const { report, root, only, hints, smallFileBytes } = request
+function variables(request: ScanRequest, mark: string): Record<string, string> {
+  const { cwd, root, report, only, hints, knownRules } = request
   const greps = typeof report === 'object'
   return {
     mark,
+    cwd,
     root,
-    smallFileBytes,
-    maxBytes: MAX_SCAN_BYTES,
-    wantsRules: Number(request.knownRules !== undefined),
+    smallFileBytes: String(request.smallFileBytes),
+    maxBytes: String(MAX_SCAN_BYTES),
+    known: knownRules ? (mark + knownRules.join(mark) + mark).replaceAll('\0', '') : '',
     report: greps ? 'lines' : report,
     expression: greps ? dotNetRegex(report.expression) : '',
     literal: greps ? report.literal : '',

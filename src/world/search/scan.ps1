@@ -1,36 +1,27 @@
 # One scan, with the records of scan.sh: NUL, $mark, kind, space, name, NUL, content.
 # powershell.ts sets the variables. What is matched or sent has one byte in each character.
 
+$ErrorActionPreference = 'Stop'
+$onWindows = [IO.Path]::DirectorySeparatorChar -eq '\'
+$utf8 = [Text.UTF8Encoding]::new($false)
 $latin1 = [Text.Encoding]::GetEncoding(28591)
-$out = [IO.StreamWriter]::new([Console]::OpenStandardOutput(), $latin1, 64KB)
-$budget = @{ Bytes = $maxBytes; Samples = 200; NewRules = $false }
+$out = [IO.StreamWriter]::new($reply, $latin1, 64KB)
+$budget = @{ Bytes = [int] $maxBytes; Samples = 200; NewRules = $false }
+$reparsePoint = [int] [IO.FileAttributes]::ReparsePoint
 $ruleNames = '.git', '.jj', '.gitignore', '.ignore', '.rgignore'
 
 function ConvertTo-Byte([string] $text) { $latin1.GetString($utf8.GetBytes($text)) }
 
 # C:\app goes as /C:/app, since the hub's ignore rules know one kind of path.
 function ConvertTo-Slashed([string] $path) {
-  ConvertTo-Byte $(if ($onWindows) { '/' + $path.Replace('\', '/').Trim('/') } else { $path })
+  ConvertTo-Byte $(if ($onWindows) { '/' + $path.Replace('\\?\UNC', '').Replace('\\?', '').Replace('\', '/').Trim('/') } else { $path })
 }
 
 function Write-Record([string] $kind, [string] $name, [string] $content) {
   $record = "`0$mark$kind $name`0$content"
   $out.Write($record.Substring(0, [Math]::Min($record.Length, $budget.Bytes)))
   $budget.Bytes -= $record.Length
-  if ($budget.Bytes -le 0) { $out.Flush(); [Environment]::Exit(0) }
-}
-
-function Test-Link([IO.FileSystemInfo] $entry) {
-  $entry.Attributes.HasFlag([IO.FileAttributes]::ReparsePoint) -and $entry.LinkType -in 'SymbolicLink', 'Junction'
-}
-
-# Only a link is worth compiling for.
-function Get-RealPath([string] $path) {
-  for ($folder = [IO.DirectoryInfo]::new($path); $folder; $folder = $folder.Parent) {
-    if (Test-Link $folder) { Import-Native; return [Farhand.Native]::Stat($path, $true).RealPath }
-  }
-  $whole = [IO.Path]::GetFullPath($path)
-  if ($whole -eq [IO.Path]::GetPathRoot($whole)) { $whole } else { $whole.TrimEnd([IO.Path]::DirectorySeparatorChar) }
+  if ($budget.Bytes -le 0) { $out.Flush(); exit }
 }
 
 function Read-Small([string] $path, [Text.Encoding] $encoding = $utf8) {
@@ -41,7 +32,7 @@ function Read-Small([string] $path, [Text.Encoding] $encoding = $utf8) {
 function Write-Rule([string] $path, [string] $name) {
   $content = Read-Small $path $latin1
   Write-Record 'rules' $name $content
-  if ($content -and [Array]::IndexOf($knownRules, $content) -lt 0) { $budget.NewRules = $true }
+  if ($content -and -not $known.Contains($mark + $content.Replace("`0", '') + $mark)) { $budget.NewRules = $true }
 }
 
 function Write-RuleFile([string] $folder, [string] $name) {
@@ -119,10 +110,14 @@ function Search-Folder([IO.DirectoryInfo] $folder, [string] $prefix) {
   $listed = foreach ($entry in $entries) {
     $name = $entry.Name
     $path = $prefix + $latin1.GetString($utf8.GetBytes($name))
-    if ($prefix -and $wantsRules -and $name -cin $ruleNames) { Write-RuleFile $folder.FullName $name }
-    if (([int] $entry.Attributes -band 0x400) -and (Test-Link $entry)) { continue }
+    if ($prefix -and $known -and $name -cin $ruleNames) { Write-RuleFile $folder.FullName $name }
+    # A link, or on Linux a FIFO, is neither a file nor a folder.
+    if (([int] $entry.Attributes -band $reparsePoint) -or (-not $onWindows -and $entry.Length -eq 0)) {
+      $seen = [Farhand.Native]::Stat($entry.FullName, $false)
+      if (-not $seen.IsFile -and -not $seen.IsFolder) { continue }
+    }
     if ($entry -is [IO.DirectoryInfo]) {
-      if ($skippedFolder.IsMatch($path)) { Write-Record 'skipped-folder' "./$path" } else { $pending.Push(@($entry, "$path/")) }
+      if ($skippedFolder.IsMatch($path)) { Write-Record 'skipped-folder' "./$path" } else { $pending.Push(@([Farhand.Native]::Long($entry.FullName), "$path/")) }
     } elseif ($report -eq 'nothing' -or -not $wanted.IsMatch($path)) {
       continue
     } elseif ($report -ne 'lines') {
@@ -141,23 +136,25 @@ $wanted, $skippedFolder, $skippedFile = [regex] $wanted, [regex] $skippedFolder,
 $filter = [regex]::new($expression, 'Multiline', [TimeSpan]::FromSeconds(2))
 $utf16 = [regex] '^(\xff\xfe|\xfe\xff)'
 $buffer = [byte[]]::new(1MB)
-$cwd = [Environment]::CurrentDirectory
-Write-Record 'cwd' (ConvertTo-Slashed (Get-RealPath $cwd))
-$root = [IO.Path]::Combine($cwd, $root)
-if ([IO.Directory]::Exists($root)) {
-  $root = Get-RealPath $root
-  Write-Record 'root' (ConvertTo-Slashed $root)
-  if ($wantsRules) { Write-RuleAbove $root }
+$smallFileBytes = [long] $smallFileBytes
+$seen = [Farhand.Native]::Stat($cwd, $true)
+if (-not $seen.IsFolder) { return }
+Write-Record 'cwd' (ConvertTo-Slashed $seen.RealPath)
+$seen = [Farhand.Native]::Stat([IO.Path]::Combine($cwd, $root), $true)
+if ($seen.IsFolder) {
+  Write-Record 'root' (ConvertTo-Slashed $seen.RealPath)
+  if ($known) { Write-RuleAbove $seen.RealPath }
   $pending = [Collections.Stack]::new()
-  if ($budget.NewRules) { Write-Record 'new-rules' } else { $pending.Push(@([IO.DirectoryInfo]::new($root), '')) }
+  if ($budget.NewRules) { Write-Record 'new-rules' } else { $pending.Push(@($seen.RealPath, '')) }
   while ($pending.Count -gt 0) { $next = $pending.Pop(); Search-Folder $next[0] $next[1] }
-} elseif (-not [IO.File]::Exists($root)) {
+} elseif ($seen.Reason) {
   Write-Record 'missing'
-} elseif ($report -eq 'lines') {
-  Search-File ([IO.FileInfo]::new((Get-RealPath $root))) './'
-} else {
+} elseif ($report -ne 'lines') {
   Write-Record 'sample' './'
+} elseif ($seen.IsFile) {
+  Search-File $seen.RealPath './'
+} else {
+  Write-Record 'special'
 }
 Write-Record 'end'
 $out.Flush()
-[Environment]::Exit(0)

@@ -51,7 +51,11 @@ for (const [name, path] of Object.entries(TOOL_SETS)) {
       '!',
     ]
     const root = tree(Object.fromEntries([...names, '-d/x', '(/x'].map((file) => [file, 'hit\n'])))
-    writeFileSync(Buffer.from(`${root}/bad\xff`, 'latin1'), 'hit\n')
+    // .NET cannot name a file that is not UTF-8.
+    writeFileSync(
+      Buffer.from(`${root}/bad${name === 'PowerShell' ? '' : '\xff'}`, 'latin1'),
+      'hit\n',
+    )
     symlinkSync('.', join(root, 'loop'))
     symlinkSync('a', join(root, 'link'))
     symlinkSync('gone', join(root, 'dangling'))

@@ -4,14 +4,18 @@ import { spawn, spawnSync } from 'node:child_process'
 import { chmodSync, mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
+import { after } from 'node:test'
 import { answerLikeRipgrep } from '../../../src/world/search/answer.ts'
 import { posixScanner } from '../../../src/world/search/posix.ts'
+import { powerShellScanner } from '../../../src/world/search/powershell.ts'
 import { Walker } from '../../../src/world/search/walker.ts'
 import { findProgram, tempFolder } from '../../support/basics.ts'
 import { fileNeeds } from '../../support/needs.ts'
 import { ripgrep } from './dsh-ripgrep.ts'
+import { closeLanes, powerShellLane } from './powershell-lane.ts'
 
-fileNeeds('busybox')
+fileNeeds('busybox', 'pwsh')
+after(closeLanes)
 const scratch = tempFolder('search')
 chmodSync(scratch, 0o755)
 const busybox = findProgram('busybox')
@@ -19,7 +23,11 @@ mkdirSync(join(scratch, 'busybox'))
 export const TOOLS = 'sh env printf find xargs grep stat head cat tr sed wc'.split(' ')
 for (const tool of TOOLS) symlinkSync(busybox, join(scratch, 'busybox', tool))
 
-export const TOOL_SETS = { GNU: '/usr/bin:/bin', BusyBox: join(scratch, 'busybox') }
+export const TOOL_SETS = {
+  GNU: '/usr/bin:/bin',
+  BusyBox: join(scratch, 'busybox'),
+  PowerShell: '/no/tools',
+}
 
 /** A new folder holding `files`. A name that ends with a slash is a folder. */
 export function tree(files, root = mkdtempSync(join(scratch, 'tree-'))) {
@@ -33,17 +41,30 @@ export function tree(files, root = mkdtempSync(join(scratch, 'tree-'))) {
   return root
 }
 
+const lanes = new Map()
+
 /** One machine's stock tools, run here, with a record of what each round trip brought. */
 export class StockTools {
   replies = []
 
-  constructor(PATH, { home = scratch, uid, scanner = posixScanner } = {}) {
+  constructor(PATH, { home = scratch, uid } = {}) {
     this.account = { env: { PATH, HOME: home }, uid }
-    this.walker = new Walker(scanner({ run: (argv, options) => this.run(argv, options) }))
+    this.walker = new Walker(
+      (PATH === TOOL_SETS.PowerShell ? powerShellScanner : posixScanner)(this),
+    )
   }
 
-  async run([program, ...args], { cwd, stdin }) {
-    const child = spawn(program, args, { cwd, ...this.account })
+  async runScript({ text, variables }) {
+    const key = JSON.stringify(this.account)
+    if (!lanes.has(key)) lanes.set(key, powerShellLane(this.account))
+    const args = ['scan', text, Object.keys(variables), Object.values(variables), [], [], 0]
+    const bytes = (await lanes.get(key).request('script', args)).bytes()
+    this.replies.push(bytes)
+    return bytes
+  }
+
+  async run([program], { cwd, stdin }) {
+    const child = spawn(program, { cwd, ...this.account })
     child.stdin.end(stdin)
     const [stdout, stderr] = await Promise.all([buffer(child.stdout), buffer(child.stderr)])
     this.replies.push(stdout)
