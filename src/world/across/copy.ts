@@ -1,13 +1,13 @@
 import { posix } from 'node:path'
-import { isWithin } from '../policy.ts'
 import type { Changes } from './batches.ts'
+import { identicalFiles, mayHideChange, type Pair } from './compare.ts'
 import { absolutePathOf, siteOf, type Endpoint } from './endpoint.ts'
-import { foldersAbove, rawName, sameContent, type Problem } from './entries.ts'
+import { foldersAbove, rawName, sameContent, type Entry, type Problem } from './entries.ts'
 import { Excludes } from './excludes.ts'
-import { checkWritable, hideStateDirs } from './fence.ts'
+import { checkSides, checkWritable, hideStateDirs } from './fence.ts'
 import { labelOf, outcomeOf, type Outcome } from './report.ts'
-import type { Site } from './site.ts'
-import { transfer, type Progress, type Side } from './transfer.ts'
+import { shownRoot, type Side, type Site } from './site.ts'
+import { transfer, type Progress } from './transfer.ts'
 
 export interface CopyOptions {
   excludes?: readonly string[] | undefined
@@ -34,8 +34,8 @@ export async function copy(
 ): Promise<CopyResult> {
   let [source, destination] = await scanBoth(from, to, options)
   const route = [shownRoot(source), shownRoot(destination)] as const
-  checkWritable(destination.site, destination.tree, to.policy)
-  checkApart(source, destination)
+  checkWritable(destination.site, destination.tree.root, to.policy)
+  checkSides(source, destination)
 
   let sourceName: string | undefined
   const existing = destination.tree.entries.get('')?.type
@@ -56,7 +56,8 @@ export async function copy(
   if (options.delete && !mayDelete) {
     problems.push({ path: route[1], reason: 'nothing was deleted, as the lists are incomplete' })
   }
-  const changes = changesFor(source, destination, mayDelete, problems)
+  const differing = await hiddenChanges(source, destination, sourceName, options.signal)
+  const changes = changesFor(source, destination, differing, mayDelete, problems)
   const skipped = options.dryRun
     ? new Map<string, Problem>()
     : await transfer(source, destination, changes, { ...options, sourceName })
@@ -102,14 +103,25 @@ function checkNotSpilling(from: string, leaf: string, to: string, path: string, 
   )
 }
 
-export const shownRoot = ({ site, tree }: Side): string => `${site.name}:${tree.root}`
-
-export function checkApart(a: Side, b: Side): void {
-  const nested =
-    isWithin(posix, a.tree.root, b.tree.root) || isWithin(posix, b.tree.root, a.tree.root)
-  if (a.site.id === b.site.id && nested) {
-    throw new Error(`${shownRoot(a)} and ${shownRoot(b)} are the same, or one holds the other.`)
+/** The source's files that match their copies in size and time, and differ all the same. */
+async function hiddenChanges(
+  from: Side,
+  to: Side,
+  sourceName: string | undefined,
+  signal: AbortSignal | undefined,
+): Promise<Set<string>> {
+  const pairs: Pair<Entry>[] = []
+  for (const file of from.tree.entries.values()) {
+    const twin = to.tree.entries.get(file.name)
+    if (file.type !== 'file' || !twin || !sameContent(file, twin)) continue
+    // Two lone files may be strangers that one checkout gave the same time.
+    if (sourceName) pairs.push([twin, { ...file, name: sourceName }])
+    else if (mayHideChange([file, twin], [from.tree, to.tree])) pairs.push([twin, file])
   }
+  // What cannot be compared is sent, which then reports what is wrong with it.
+  const identical = await identicalFiles([to, from], pairs, signal).catch(() => new Set())
+  signal?.throwIfAborted()
+  return new Set(pairs.map(([{ name }]) => name).filter((name) => !identical.has(name)))
 }
 
 /** A lone file, as the only entry of the folder that holds it. */
@@ -119,7 +131,13 @@ function seenFromParent({ site, tree }: Side, name: string): Side {
   return { site, tree: { ...tree, root: posix.dirname(tree.root), entries } }
 }
 
-function changesFor(from: Side, to: Side, mayDelete: boolean, problems: Problem[]): Changes {
+function changesFor(
+  from: Side,
+  to: Side,
+  differing: Set<string>,
+  mayDelete: boolean,
+  problems: Problem[],
+): Changes {
   const changes: Changes = { send: [], chmod: [], remove: [] }
   const comparesModes = from.site.keepsModes && to.site.keepsModes
   const blocked = new Set<string>()
@@ -129,12 +147,13 @@ function changesFor(from: Side, to: Side, mayDelete: boolean, problems: Problem[
     const existing = to.tree.entries.get(entry.name)
     if (existing === undefined) {
       changes.send.push(entry)
-    } else if (sameContent(entry, existing)) {
+    } else if (sameContent(entry, existing) && !differing.has(entry.name)) {
       // The folder that was named as the destination keeps its own mode.
       const hasMode = comparesModes && entry.type !== 'link' && entry.name !== ''
       if (hasMode && entry.mode !== existing.mode) changes.chmod.push(entry)
     } else if (entry.type !== 'folder' && existing.type !== 'folder') {
-      changes.send.push(entry)
+      const keepsOwnMode = !from.site.keepsModes && existing.type === 'file'
+      changes.send.push(keepsOwnMode ? { ...entry, mode: existing.mode } : entry)
     } else if (mayDelete) {
       changes.remove.push(existing)
       changes.send.push(entry)

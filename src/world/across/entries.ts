@@ -11,6 +11,8 @@ export interface Entry {
   mode: number
   size: number
   mtimeMs: number
+  /** When it last changed in any way, which no program can set back; 0 if that is not known. */
+  ctimeMs: number
   target?: string
   /** The site's own description of a file, by which it can later tell that it is unchanged. */
   version?: string
@@ -50,9 +52,9 @@ export function sameContent(a: Entry, b: Entry): boolean {
 }
 
 function sameTime(a: number, b: number): boolean {
+  if (Math.abs(a - b) < 0.01) return true
   // Some tools and file systems keep whole seconds only.
-  if (a % 1000 === 0 || b % 1000 === 0) return Math.floor(a / 1000) === Math.floor(b / 1000)
-  return Math.abs(a - b) < 0.01
+  return (a % 1000 === 0 || b % 1000 === 0) && Math.floor(a / 1000) === Math.floor(b / 1000)
 }
 
 export function tooManyEntries(where: string): Error {

@@ -3,13 +3,12 @@ import { readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import { Readable } from 'node:stream'
-import { farhandHome } from '../../machines/state.ts'
 import type { Policy } from '../policy.ts'
 import type { World } from '../world.ts'
 import { absolutePathOf, type Endpoint } from './endpoint.ts'
 import { rawName, type Entry } from './entries.ts'
-import { checkWritable } from './fence.ts'
-import { realHubPath } from './hub/paths.ts'
+import { checkNotState, checkWritable } from './fence.ts'
+import { hubStateDir, realHubPath } from './hub/paths.ts'
 import { HubSite } from './hub/site.ts'
 
 const UNCONFINED: Policy = { mode: 'danger-full-access', root: '/' }
@@ -60,6 +59,8 @@ async function onMachine(
 }
 
 function onHub(path: string, policy: Policy, signal: AbortSignal): NamedFile {
+  const site = new HubSite()
+  checkNotState(site, { root: path, stateDir: hubStateDir() })
   const notAFile = (): Error => new Error(`hub:${path} is not a regular file.`)
   return {
     async read() {
@@ -77,15 +78,21 @@ function onHub(path: string, policy: Policy, signal: AbortSignal): NamedFile {
       })
     },
     async write(text) {
-      const site = new HubSite()
-      checkWritable(site, { root: path, stateDir: realHubPath(farhandHome()) }, policy)
+      checkWritable(site, path, policy)
       const old = statSync(path, { throwIfNoEntry: false })
       if (old && !old.isFile()) throw notAFile()
       const content = Buffer.from(text)
       const name = rawName(basename(path))
       // A new file is private, as with dsh's own write tool.
       const mode = (old?.mode ?? 0o600) & 0o777
-      const entry: Entry = { name, type: 'file', mode, size: content.length, mtimeMs: Date.now() }
+      const entry: Entry = {
+        name,
+        type: 'file',
+        mode,
+        size: content.length,
+        mtimeMs: Date.now(),
+        ctimeMs: 0,
+      }
       const batch = {
         root: dirname(path),
         rootMode: undefined,

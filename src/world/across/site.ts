@@ -12,7 +12,6 @@ export interface Site {
   readonly home: string
   readonly tempDirs: readonly string[]
   readonly keepsModes: boolean
-  readonly keepsFractionalTimes: boolean
   /** Whether a path is a folder, if the site can tell without a round trip. */
   isFolder?(path: string): boolean
   /** Follows links in `path` itself, and none below it. */
@@ -41,9 +40,19 @@ export interface Tree {
   problems: Problem[]
   /** Real path of the folder where farhand keeps its own state on this site. */
   stateDir: string | undefined
-  /** The site's clock when the scan began. */
-  clockMs: number
+  /** The site's clock less the hub's, or up to a second and a reply's travel below that. */
+  clockAheadMs: number
+  /** Whether its disk or its tools drop the fraction from a file's time. */
+  wholeSeconds: boolean
 }
+
+/** A scanned folder on a site. */
+export interface Side {
+  site: Site
+  tree: Tree
+}
+
+export const shownRoot = ({ site, tree }: Side): string => `${site.name}:${tree.root}`
 
 /** A file on its way. Streamed content must be read before the next parcel. */
 export type Parcel =

@@ -1,9 +1,9 @@
 import type { Changes } from './batches.ts'
+import type { Pair } from './compare.ts'
 import { foldersAbove, sameContent, type Entry, type Problem } from './entries.ts'
 import { labelOf } from './report.ts'
-import type { Side } from './transfer.ts'
+import type { Side } from './site.ts'
 
-export type Pair<T> = [T, T]
 type Index = 0 | 1
 const BOTH: Index[] = [0, 1]
 const other = (index: Index): Index => (index === 0 ? 1 : 0)
@@ -65,28 +65,38 @@ export class SyncPlan {
     if (this.#clashes.has(a.name)) {
       return this.#conflict(a, `a ${a.type} on ${this.#name(0)}, a ${b.type} on ${this.#name(1)}`)
     }
-    const changed = BOTH.filter((index) => isChanged(entries[index], this.#before, index))
-    const [only] = changed
-    if (only === undefined) return this.#compareModes(entries)
-    const same = a.type === 'file' ? this.#rules.identical.has(a.name) : sameContent(a, b)
-    if (same) this.agreed.set(a.name, entries)
-    else if (changed.length === 1) this.#offer('send', entries[only], only)
-    else
-      this.#conflict(
-        a,
-        this.#before.has(a.name) ? 'changed on both sides' : 'differs, and was never synced',
-      )
+    const changed = changedSides(entries, this.#before)
+    const isSame = a.type === 'file' ? this.#rules.identical.has(a.name) : sameContent(a, b)
+    if (changed.length === 0 || isSame) return this.#compareModes(entries)
+    if (changed.length === 1) return this.#replace(entries, changed[0]!)
+    const wasSynced = this.#before.has(a.name)
+    this.#conflict(a, wasSynced ? 'changed on both sides' : 'differs, and was never synced')
+  }
+
+  /** New contents do not undo a change of mode that the other side has made. */
+  #replace(entries: Pair<Entry>, from: Index): void {
+    const [entry, old] = [entries[from], entries[other(from)]]
+    const areFiles = entry.type === 'file' && old.type === 'file'
+    const [only, second] = areFiles ? this.#changedModes(entries) : []
+    if (second !== undefined) return this.#conflict(entry, 'its mode changed on both sides')
+    this.#offer('send', areFiles && only !== from ? { ...entry, mode: old.mode } : entry, from)
+    if (only === other(from)) this.#offer('chmod', old, only)
   }
 
   #compareModes(entries: Pair<Entry>): void {
-    const [a, b] = entries
-    const before = this.#before.get(a.name)!
-    const matters = a.name !== '' && a.type !== 'link' && a.mode !== b.mode
-    const changed = BOTH.filter((index) => entries[index].mode !== before[index].mode)
-    if (!matters || !this.#sides.every(({ site }) => site.keepsModes))
-      this.agreed.set(a.name, entries)
-    else if (changed.length === 2) this.#conflict(a, 'its mode changed on both sides')
-    else if (changed.length === 1) this.#offer('chmod', entries[changed[0]!], changed[0]!)
+    const [only, second] = this.#changedModes(entries)
+    if (only === undefined) this.agreed.set(entries[0].name, entries)
+    else if (second === undefined) this.#offer('chmod', entries[only], only)
+    else this.#conflict(entries[0], 'its mode changed on both sides')
+  }
+
+  /** None if the modes are equal, or mean nothing here. */
+  #changedModes(entries: Pair<Entry>): Index[] {
+    const [{ name, type, mode }, b] = entries
+    const before = this.#before.get(name)
+    if (mode === b.mode || name === '' || type === 'link' || before === undefined) return []
+    if (!this.#sides.every(({ site }) => site.keepsModes)) return []
+    return BOTH.filter((index) => entries[index].mode !== before[index].mode)
   }
 
   #onOneSide(entry: Entry, here: Index): void {
@@ -100,7 +110,7 @@ export class SyncPlan {
       return this.#offer('send', entry, here)
     }
     const deleted = `deleted on ${this.#name(gone)}`
-    if (isChanged(entry, this.#before, here)) {
+    if (isChanged(entry, this.#before.get(entry.name)![here])) {
       this.#conflict(entry, `changed on ${this.#name(here)}, ${deleted}`)
     } else if (!mayDelete) {
       this.held.push({ path: labelOf(entry), reason: deleted })
@@ -136,15 +146,28 @@ export function doubtfulFiles(sides: Pair<Side>, before: Agreement): Pair<Entry>
   for (const a of sides[0].tree.entries.values()) {
     const b = sides[1].tree.entries.get(a.name)
     if (a.type !== 'file' || b?.type !== 'file' || a.size !== b.size) continue
-    const changes = Number(isChanged(a, before, 0)) + Number(isChanged(b, before, 1))
+    const changes = changedSides([a, b], before).length
     if (changes === 2 || (changes === 1 && sameContent(a, b))) doubtful.push([a, b])
   }
   return doubtful
 }
 
-function isChanged(entry: Entry, before: Agreement, index: Index): boolean {
-  const last = before.get(entry.name)?.[index]
-  return last === undefined || !sameContent(entry, last)
+/** A file that was merely touched may have got a new label or hard link, so an edit outranks it. */
+function changedSides(entries: Pair<Entry>, before: Agreement): Index[] {
+  const last = before.get(entries[0].name)
+  const changed = BOTH.filter((index) => isChanged(entries[index], last?.[index]))
+  return changed.length > 0 ? changed : BOTH.filter((at) => isTouched(entries[at], last![at]))
+}
+
+function isChanged(entry: Entry, last: Entry | undefined): boolean {
+  if (last === undefined || !sameContent(entry, last)) return true
+  // A time of whole seconds may come out of an archive, and stand for other contents.
+  return entry.mtimeMs % 1000 === 0 && isTouched(entry, last)
+}
+
+/** Whether something was done to a file that neither its size, time nor mode shows. */
+function isTouched({ type, mode, ctimeMs }: Entry, last: Entry): boolean {
+  return type === 'file' && last.ctimeMs !== 0 && ctimeMs !== last.ctimeMs && mode === last.mode
 }
 
 function entriesAt([a, b]: Pair<Side>, name: string): Pair<Entry | undefined> {

@@ -1,18 +1,19 @@
 import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import { farhandHome, StateFile } from '../../machines/state.ts'
+import type { Pair } from './compare.ts'
 import type { Entry } from './entries.ts'
-import type { Agreement, Pair } from './sync-plan.ts'
-import type { Side } from './transfer.ts'
+import type { Side } from './site.ts'
+import type { Agreement } from './sync-plan.ts'
 
 interface Stored {
   /** `<machine id>:<real path>`, sorted. */
   folders: string[]
-  /** By name: the type, then each folder's mode, size and time, then a link's target. */
+  /** By name: the type, then each folder's mode, size, mtime and ctime, then a link's target. */
   entries: [name: string, state: string][]
 }
 
-const STATE = /^(file|folder|link) (\d+) (\d+) (\S+) (\d+) (\d+) (\S+)(?: (.+))?$/s
+const STATE = /^(file|folder|link) (\d+) (\d+) (\S+) (\S+) (\d+) (\d+) (\S+) (\S+)(?: (.+))?$/s
 
 /** What two folders last agreed on, whichever of them is named first. */
 export class SyncRecord {
@@ -42,9 +43,10 @@ export class SyncRecord {
         mode: parseInt(fields[at]!, 8),
         size: Number(fields[at + 1]),
         mtimeMs: Number(fields[at + 2]),
-        ...(fields[8] !== undefined && { target: fields[8] }),
+        ctimeMs: Number(fields[at + 3]),
+        ...(fields[10] !== undefined && { target: fields[10] }),
       })
-      agreement.set(name, this.#ordered([entryFrom(2), entryFrom(5)]))
+      agreement.set(name, this.#ordered([entryFrom(2), entryFrom(6)]))
     }
     return agreement
   }
@@ -55,7 +57,7 @@ export class SyncRecord {
       stored.entries = [...agreement].map(([name, pair]) => {
         const [{ type, target }] = pair
         const states = this.#ordered(pair).map(
-          (at) => `${at.mode.toString(8)} ${at.size} ${at.mtimeMs}`,
+          (at) => `${at.mode.toString(8)} ${at.size} ${at.mtimeMs} ${at.ctimeMs}`,
         )
         return [name, [type, ...states, ...(target === undefined ? [] : [target])].join(' ')]
       })

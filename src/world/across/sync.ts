@@ -1,12 +1,14 @@
-import { checkApart, shownRoot, type CopyOptions } from './copy.ts'
+import { identicalFiles, type Pair } from './compare.ts'
+import type { CopyOptions } from './copy.ts'
 import { absolutePathOf, siteOf, type Endpoint } from './endpoint.ts'
 import { foldersAbove, sameContent, type Entry, type Problem } from './entries.ts'
 import { Excludes } from './excludes.ts'
-import { checkWritable, hideStateDirs } from './fence.ts'
+import { checkSides, checkWritable, hideStateDirs } from './fence.ts'
 import { outcomeOf, type Outcome } from './report.ts'
-import { doubtfulFiles, SyncPlan, type Agreement, type Pair } from './sync-plan.ts'
+import { shownRoot, type Side } from './site.ts'
+import { doubtfulFiles, SyncPlan, type Agreement } from './sync-plan.ts'
 import { SyncRecord } from './sync-record.ts'
-import { transfer, type Side } from './transfer.ts'
+import { transfer } from './transfer.ts'
 
 export interface SyncOptions extends CopyOptions {
   /** 'push' changes only the second folder, and 'pull' only the first. */
@@ -35,7 +37,7 @@ export async function sync(
   const scan = async (endpoint: Endpoint, written: boolean): Promise<Side> => {
     const site = await siteOf(endpoint, signal)
     const tree = await site.scan(absolutePathOf(endpoint, site.home), { excludes, signal })
-    if (written) checkWritable(site, tree, endpoint.policy)
+    if (written) checkWritable(site, tree.root, endpoint.policy)
     return { site, tree }
   }
   const sides = await Promise.all([scan(first, writable[0]), scan(second, writable[1])])
@@ -48,7 +50,7 @@ export async function sync(
   const before: Agreement = startsAfresh ? new Map() : record.read()
   const problems = sides.flatMap(({ tree }) => tree.problems)
   const mayDelete = Boolean(options.delete) && problems.length === 0
-  const identical = await identicalFiles(sides, before, signal)
+  const identical = await identicalFiles(sides, doubtfulFiles(sides, before), signal)
   const plan = new SyncPlan(sides, before, { writable, mayDelete, identical })
 
   const after = new Agreements(before, plan.agreed)
@@ -60,14 +62,8 @@ export async function sync(
       : await transfer(sides[from], sides[to], changes, { ...options, guarded: true })
     for (const problem of skipped.values()) problems.push(problem)
     for (const { name } of changes.remove) after.forget(name)
-    for (const entry of changes.send) if (!skipped.has(entry.name)) after.agree([entry, entry])
-    for (const { name, mode } of changes.chmod) {
-      const [a, b] = before.get(name)!
-      after.agree([
-        { ...a, mode },
-        { ...b, mode },
-      ])
-    }
+    for (const entry of changes.send) if (!skipped.has(entry.name)) after.sent(entry, from)
+    for (const entry of changes.chmod) after.changedMode(entry)
     return outcomeOf(shownRoot(sides[from]), shownRoot(sides[to]), changes, skipped)
   }
   try {
@@ -80,7 +76,7 @@ export async function sync(
 }
 
 function checkRoots(sides: Pair<Side>, writable: Pair<boolean>): void {
-  checkApart(...sides)
+  checkSides(...sides)
   const types = sides.map(({ tree }) => tree.entries.get('')?.type)
   for (const [index, side] of sides.entries()) {
     const type = types[index]
@@ -89,23 +85,6 @@ function checkRoots(sides: Pair<Side>, writable: Pair<boolean>): void {
     }
     if (type && type !== 'folder') throw new Error(`${shownRoot(side)} is not a folder.`)
   }
-}
-
-async function identicalFiles(
-  [a, b]: Pair<Side>,
-  before: Agreement,
-  signal: AbortSignal | undefined,
-): Promise<Set<string>> {
-  const pairs = doubtfulFiles([a, b], before)
-  if (pairs.length === 0) return new Set()
-  const digestsOn = ({ site, tree }: Side, index: 0 | 1): Promise<string[]> =>
-    site.digest(
-      tree.root,
-      pairs.map((pair) => pair[index]),
-      signal,
-    )
-  const [ofA, ofB] = await Promise.all([digestsOn(a, 0), digestsOn(b, 1)])
-  return new Set(pairs.filter((_, index) => ofA[index] === ofB[index]).map(([{ name }]) => name))
 }
 
 /** The agreement to store, and whether it differs from the stored one. */
@@ -117,11 +96,22 @@ class Agreements {
     this.entries = new Map(before)
     for (const [name, [a, b]] of agreed) {
       const last = before.get(name)
-      if (!last || !isAsRecorded(a, last[0]) || !isAsRecorded(b, last[1])) this.agree([a, b])
+      if (!last || !isAsRecorded(a, last[0]) || !isAsRecorded(b, last[1])) this.#agree([a, b])
     }
   }
 
-  agree(pair: Pair<Entry>): void {
+  /** The copy's ctime is learnt at the next sync. */
+  sent(entry: Entry, from: 0 | 1): void {
+    const copy = { ...entry, ctimeMs: 0 }
+    this.#agree(from === 0 ? [entry, copy] : [copy, entry])
+  }
+
+  changedMode({ name, mode }: Entry): void {
+    const pair = this.entries.get(name)!.map((entry) => ({ ...entry, mode, ctimeMs: 0 }))
+    this.#agree(pair as Pair<Entry>)
+  }
+
+  #agree(pair: Pair<Entry>): void {
     this.entries.set(pair[0].name, pair)
     this.changed = true
   }
@@ -143,5 +133,6 @@ class Agreements {
 }
 
 function isAsRecorded(entry: Entry, last: Entry): boolean {
-  return sameContent(entry, last) && entry.mode === last.mode
+  const hasSameCtime = entry.type !== 'file' || entry.ctimeMs === last.ctimeMs
+  return hasSameCtime && entry.mode === last.mode && sameContent(entry, last)
 }

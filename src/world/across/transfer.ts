@@ -1,13 +1,7 @@
-import { setTimeout } from 'node:timers/promises'
 import { BatchPlanner, slicesOf, type Changes } from './batches.ts'
+import { outwaitFreshFiles } from './compare.ts'
 import { shownName, totalSize, type Entry, type Problem } from './entries.ts'
-import { UnreadableFiles, type Parcel, type Site, type Tree } from './site.ts'
-
-/** A scanned folder on a site. */
-export interface Side {
-  site: Site
-  tree: Tree
-}
+import { UnreadableFiles, type Parcel, type Side } from './site.ts'
 
 export interface Progress {
   bytes: number
@@ -35,7 +29,7 @@ export async function transfer(
   const { sourceName, signal } = options
   const skipped = new Map<string, Problem>()
   if (changes.send.length + changes.chmod.length + changes.remove.length === 0) return skipped
-  await outwaitFreshFiles(from, to.site, changes.send, signal)
+  await outwaitFreshFiles(from.tree, to.tree, changes.send, signal)
 
   const files = changes.send.filter(({ type }) => type === 'file')
   const meter = new Meter(files, options.onProgress)
@@ -62,23 +56,6 @@ export async function transfer(
     }
   }
   return skipped
-}
-
-/**
- * Where times are whole seconds, a file edited again within its second would look unchanged for
- * ever. Reading it only once that second is over rules this out.
- */
-async function outwaitFreshFiles(
-  { site, tree }: Side,
-  destination: Site,
-  entries: Entry[],
-  signal: AbortSignal | undefined,
-): Promise<void> {
-  if (site.keepsFractionalTimes && destination.keepsFractionalTimes) return
-  const second = Math.floor(tree.clockMs / 1000)
-  const isFresh = ({ type, mtimeMs }: Entry): boolean =>
-    type === 'file' && [0, 1].includes(Math.floor(mtimeMs / 1000) - second)
-  if (entries.some(isFresh)) await setTimeout(1010 - (tree.clockMs % 1000), undefined, { signal })
 }
 
 class Meter {

@@ -155,6 +155,7 @@ test('with full access, each tool works on any added machine', async (t) => {
       await file('write', 'hub:.dsh/farhand/machines.json', { content: '' }),
       /own state folder/,
     )
+    assert.match(await file('read', 'hub:.dsh/farhand/machines.json'), /own state folder/)
 
     assert.match(
       await agent.call('machine_copy', { from: 'other:notes', to: 'notes', dryRun: true }),

@@ -72,6 +72,20 @@ for (const { remote, at } of [gnu, busybox, bsdtar]) {
       assert.equal(await remote.read('/home/dev/quick/file'), 'bbb\n')
     })
 
+    test('a file that matches its copy in size and time is sent if it differs', async () => {
+      const source = await hubFolder(`mkdir v1 v2 live; echo 1 >v1/a; echo 2 >v2/a; echo 1 >live/a
+        touch -d @1 v1/a v2/a; touch -d @1600000000 live/a
+        echo 1 >one; echo 2 >two; touch -r one two`)
+      const send = async (from: string, to: string) =>
+        (await copy(onHub(join(source, from)), at(`/srv/app/${to}`))).sent
+      await Promise.all([send('one', 'lone'), send('v1', 'release'), send('live', 'live')])
+      await hubSh(source, 'echo 2 >live/a; touch -d @1600000000 live/a')
+      assert.deepEqual(await send('two', 'lone'), ['lone'])
+      assert.deepEqual(await send('two', 'lone'), [])
+      await Promise.all([send('v2', 'release'), send('live', 'live')])
+      assert.equal(await remote.sh('cat lone release/a live/a'), '2\n2\n2\n')
+    })
+
     test('a large file, a hard link and a sparse file cross to another machine', async () => {
       await remote.sh(
         `mkdir big; cd big; head -c 5000000 /dev/urandom >one; ln one two; truncate -s 1M holes; ${AGE.replace('.789', '')}`,
@@ -266,6 +280,10 @@ describe('the permission mode', () => {
       copy(at('/etc/hostname'), onHub(join(process.env.DSH_HOME!, 'farhand/x'))),
       /own state folder/,
     )
+    for (const path of ['farhand', 'farhand/machines.json']) {
+      const from = onHub(join(process.env.DSH_HOME!, path))
+      await assert.rejects(copy(from, at('/srv/app/leak')), /own state folder/)
+    }
   })
 })
 
@@ -336,16 +354,24 @@ describe('a remote that sends bad names', async () => {
   }
 
   test('in its list', async () => {
-    const root = 'drwxr-xr-x 0 1 .//\\n'
+    const root = 'drwxr-xr-x 0 1 1 .//\\n'
     for (const records of [
-      '-rw-r--r-- 4 1 ./../evil//\\n',
-      'lrwxrwxrwx 2 1 ./up//\\n..\\n\\0-rw-r--r-- 4 1 ./up/evil//\\n',
-      'lrwxrwxrwx 2 1 ./up//\\n..\\n\\0drwxr-xr-x 0 1 ./up//\\n',
-      '-rw-r--r-- 4 1 /evil//\\n',
+      '-rw-r--r-- 4 1 1 ./../evil//\\n',
+      'lrwxrwxrwx 2 1 1 ./up//\\n..\\n\\0-rw-r--r-- 4 1 1 ./up/evil//\\n',
+      'lrwxrwxrwx 2 1 1 ./up//\\n..\\n\\0drwxr-xr-x 0 1 1 ./up//\\n',
+      '-rw-r--r-- 4 1 1 /evil//\\n',
     ]) {
       await lie('find', `printf '${root}${records}'`)
       await assertRefused(/liar sent a file list with/)
     }
+  })
+
+  test('or a list that ends early, on which nothing is deleted', async () => {
+    await lie('find', `printf 'drwxr-xr-x 0 1 1 .//\\n'; exit 137`)
+    const folder = await hubFolder('echo mine >good')
+    const copying = copy(liar.at('/srv/app/tree'), onHub(folder), { delete: true })
+    await assert.rejects(copying, /On liar: find was ended/)
+    assert.deepEqual(readdirSync(folder), ['good'])
   })
 
   test('in its archive', async () => {

@@ -7,7 +7,7 @@ import { test } from 'node:test'
 import { copy } from '../../../src/world/across/copy.ts'
 import { SyncRecord } from '../../../src/world/across/sync-record.ts'
 import { sync, type SyncOptions } from '../../../src/world/across/sync.ts'
-import { CHECKOUT } from '../../support/basics.ts'
+import { CHECKOUT, waitFor } from '../../support/basics.ts'
 import { addMachine, hubFolder, hubSh, onHub } from './support.ts'
 
 const { remote, at } = await addMachine('devbox')
@@ -113,6 +113,39 @@ test('a file that is edited during the transfer is kept', async () => {
   }
 })
 
+test('a change that keeps size and time crosses, and a mere new hard link is none', async () => {
+  const { run, here, there } = await pair('echo 1 >a; echo 1 >b; echo 1 >c; touch -d @1500000000 c')
+  await run()
+  const rewrite = (name: string, text: string) =>
+    `echo ${text} >new; touch -r ${name} new; mv new ${name}`
+  await here(`${rewrite('a', '2')}; ln b ../elsewhere; echo edited >c`)
+  await there(`echo edited >b; ${rewrite('c', '3')}`)
+  assert.deepEqual(await run(), { pushed: ['a'], pulled: ['b'], conflicts: ['c'] })
+  assert.equal(await there(SHOW), 'a:2 b:edited c:3')
+})
+
+test('an edit on one side and a change of mode on the other both last', async () => {
+  const { run, here, there } = await pair('echo 1 >a; echo 1 >b')
+  await here('echo 22 >a; chmod 700 b')
+  await there('chmod 755 a; echo 33 >b')
+  await run()
+  for (const side of [here, there]) {
+    assert.equal(await side(`stat -c %a a b; ${SHOW}`), '755\n700\na:22 b:33')
+  }
+  assert.deepEqual(await run(), {})
+})
+
+test('where times are whole seconds, an edit straight after a first sync is seen', async () => {
+  const small = await addMachine('small', { busybox: true })
+  const local = await hubFolder('echo 1 >a; touch -d 2020-01-01 a')
+  await small.world.account()
+  await waitFor('a new second', () => Date.now() % 1000 < 200)
+  await small.remote.sh('echo 1 >a')
+  await sync(onHub(local), small.at('/srv/app'))
+  await small.remote.sh('echo 2 >a')
+  assert.deepEqual((await sync(onHub(local), small.at('/srv/app'))).pulled.sent, ['a'])
+})
+
 test('a record of format 1 opens, whichever folder is named first', () => {
   const fixture = join(CHECKOUT, 'test/fixtures/sync-record-1.json')
   const { folders } = JSON.parse(readFileSync(fixture, 'utf8'))
@@ -126,8 +159,15 @@ test('a record of format 1 opens, whichever folder is named first', () => {
   ]
   const agreement = new SyncRecord(sides).read()
   assert.deepEqual(agreement.get('run.sh'), [
-    { name: 'run.sh', type: 'file', mode: 0o755, size: 12, mtimeMs: 1700000000250.5 },
-    { name: 'run.sh', type: 'file', mode: 0o750, size: 12, mtimeMs: 1700000000000 },
+    {
+      name: 'run.sh',
+      type: 'file',
+      mode: 0o755,
+      size: 12,
+      mtimeMs: 1700000000250.5,
+      ctimeMs: 1700000009000,
+    },
+    { name: 'run.sh', type: 'file', mode: 0o750, size: 12, mtimeMs: 1700000000000, ctimeMs: 0 },
   ])
   assert.equal(agreement.get('latest')![0].target, 'my notes')
 })

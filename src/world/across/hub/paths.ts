@@ -1,5 +1,6 @@
 import { lstatSync, readlinkSync, realpathSync, type Stats } from 'node:fs'
 import { basename, dirname, join, resolve, sep } from 'node:path'
+import { farhandHome } from '../../../machines/state.ts'
 import { shownName } from '../entries.ts'
 
 const MAX_LINK_HOPS = 40
@@ -18,6 +19,8 @@ export function realHubPath(path: string, hops: number = 0): string {
     return real.replaceAll(sep, '/')
   return realHubPath(resolve(parent, readlinkSync(real)), hops + 1)
 }
+
+export const hubStateDir = (): string => realHubPath(farhandHome())
 
 /** Where an entry lies below a folder, in the form that keeps every byte of its name. */
 export function pathOf(root: string, name: string): string | Buffer {

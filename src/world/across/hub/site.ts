@@ -1,19 +1,20 @@
 import { createHash } from 'node:crypto'
 import * as fs from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
+import { dirname } from 'node:path'
 import { promisify } from 'node:util'
-import { farhandHome } from '../../../machines/state.ts'
 import { childOf, MAX_ENTRIES, shownName, tooManyEntries } from '../entries.ts'
 import type { Entry, Problem } from '../entries.ts'
 import { UnreadableFiles } from '../site.ts'
 import type { Batch, Parcel, ScanOptions, Site, Tree } from '../site.ts'
 import { Pace } from './pace.ts'
-import { pathOf, realHubPath, reasonOf, versionOf } from './paths.ts'
+import { hubStateDir, pathOf, realHubPath, reasonOf, versionOf } from './paths.ts'
 import { writeBatch } from './write.ts'
 
 export const HUB: string = 'hub'
 export const isHub = (name: string): boolean => name.trim().toLowerCase() === HUB
 
+const KEEPS_MODES = process.platform !== 'win32'
 const CHUNK_BYTES = 256 * 1024
 // What was a file when listed may be a link or a pipe by now.
 const OPEN_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK
@@ -25,15 +26,13 @@ export class HubSite implements Site {
   readonly name: string = HUB
   readonly home: string = homedir()
   readonly tempDirs: readonly string[] = ['/tmp', tmpdir()].map((path) => realHubPath(path))
-  readonly keepsModes: boolean = process.platform !== 'win32'
-  readonly keepsFractionalTimes: boolean = true
+  readonly keepsModes: boolean = KEEPS_MODES
 
   isFolder(path: string): boolean {
     return fs.statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false
   }
 
   async scan(path: string, { excludes, into, signal }: ScanOptions): Promise<Tree> {
-    const clockMs = Date.now()
     const root = realHubPath(into !== undefined && this.isFolder(path) ? `${path}/${into}` : path)
     const entries = new Map<string, Entry>()
     const problems: Problem[] = []
@@ -54,7 +53,8 @@ export class HubSite implements Site {
       }
       if (entries.size + pending.length > MAX_ENTRIES) throw tooManyEntries(root)
     }
-    return { root, entries, problems, stateDir: realHubPath(farhandHome()), clockMs }
+    const wholeSeconds = nearestStats(root).ctimeMs % 1000 === 0
+    return { root, entries, problems, stateDir: hubStateDir(), clockAheadMs: 0, wholeSeconds }
   }
 
   async digest(root: string, files: Entry[], signal?: AbortSignal): Promise<string[]> {
@@ -95,12 +95,18 @@ export class HubSite implements Site {
   }
 }
 
+function nearestStats(path: string): fs.Stats {
+  return fs.statSync(path, { throwIfNoEntry: false }) ?? nearestStats(dirname(path))
+}
+
 function entryAt(root: string, name: string): Entry | undefined {
   const path = pathOf(root, name)
   const stats = fs.lstatSync(path, { throwIfNoEntry: false })
   if (stats === undefined) return undefined
-  const { mtimeMs } = stats
-  const entry: Entry = { name, type: 'special', mode: stats.mode & 0o777, size: 0, mtimeMs }
+  const { mtimeMs, ctimeMs } = stats
+  // Windows calls nearly everything 0o666, which elsewhere is an open file and a useless folder.
+  const mode = KEEPS_MODES ? stats.mode & 0o777 : stats.isFile() ? 0o644 : 0o755
+  const entry: Entry = { name, type: 'special', mode, size: 0, mtimeMs, ctimeMs }
   if (stats.isFile()) {
     entry.type = 'file'
     entry.size = stats.size

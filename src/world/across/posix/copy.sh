@@ -40,16 +40,16 @@ enter() {
   [ "$PWD" = "$1" ] || fail "$1 changed during the copy"
 }
 
-# Runs find with the given arguments and prints "<mode> <size> <time> <path>//\n" for each match,
-# then "<target>\n\0" if it is a link. No path holds "//", so any name is safe.
+# Runs find with the given arguments and prints "<mode> <size> <mtime> <ctime> <path>//\n" for
+# each match, then "<target>\n\0" if it is a link. No path holds "//", so any name is safe.
 describe() {
   case $tools in
     gnu)
-      find "$@" -printf '%M %s %T@ %p//\n' -type l -printf '%l\n\0'
+      find "$@" -printf '%M %s %T@ %C@ %p//\n' -type l -printf '%l\n\0'
       return
       ;;
-    bsd) flag=-f format='%Sp %z %Fm %N//' ;;
-    *) flag=-c format='%A %s %Y %n//' ;;
+    bsd) flag=-f format='%Sp %z %Fm %Fc %N//' ;;
+    *) flag=-c format='%A %s %Y %Z %n//' ;;
   esac
   # shellcheck disable=SC2016
   links='for link; do stat "$flag" "$format" "$link" && { readlink "$link"; printf "\0"; }; done'
@@ -63,22 +63,23 @@ scan() {
   real=''
   [ -z "$1" ] || locate "$1"
   command -v zstd >/dev/null && codec=zstd || codec=gzip
-  printf '%s\0' "$(date +%s)" "$real" "$codec"
+  printf '%s\0' "$real" "$codec"
   [ -z "$2" ] || [ ! -d "$root" ] || root=${root%/}/$2
   shift 2
   locate "$root"
-  printf '%s\0' "${real:-/}"
+  # The nearest folder shows how fine this disk's times are.
+  printf '%s\0' "${real:-/}" "$(describe . -prune 2>/dev/null)"
   if [ -d "$real/" ]; then
     enter "${real:-/}"
-    describe . ! -name . \( "$@" \) -prune -o || :
+    describe . ! -name . \( "$@" \) -prune -o || [ $? = 1 ] || fail 'find was ended'
   elif [ -e "$real" ]; then
     describe "./${real##*/}"
   elif next=${rest#/} && [ -d "./${next%%/*}" ]; then
     fail "$real: permission denied"
   else
-    printf 'absent, '
+    printf absent
   fi
-  printf end
+  printf '\0end %s' "$(date +%s)"
 }
 
 # Names arrive on stdin, each ending in NUL; the same goes for pack.

@@ -6,38 +6,39 @@ import type { CodecName } from './codecs.ts'
 
 const MAX_PATH_BYTES = 4096
 const TYPES: Record<string, Entry['type']> = { '-': 'file', d: 'folder', l: 'link' }
-const HEAD = /^(\d+)\0([^\0]*)\0(gzip|zstd)\0(\/[^\0]*)\0/
-const RECORD = /((\S{10})\S? (\d{1,15}) (-?\d{1,12}(?:\.\d+)?)) (\.[^\0]*?)\/\/\n/y
+const HEAD = /^([^\0]*)\0(gzip|zstd)\0(\/[^\0]*)\0([^\0]*)\0/
+const RECORD =
+  /((\S{10})\S? (\d{1,15}) (-?\d{1,12}(?:\.\d+)?) (\d{1,12}(?:\.\d+)?)) (\.[^\0]*?)\/\/\n/y
 const TARGET = /([^\0]+)\n\0/y
 const PLAIN_PATH = /^\.(?:\/(?!\.\.?(?:\/|$))[^/]+)*$/
 
 /**
- * Reads what copy.sh's `scan` printed, as latin1. This is where names from a remote enter, so none
+ * Reads what copy.sh's `scan` printed before its end, as latin1. This is where names from a remote enter, so none
  * passes that could lead outside the tree: no `..`, no absolute path, nothing below a link.
  */
 export function parseListing(
   text: string,
   excludes: Excludes,
   machine: string,
-): Omit<Tree, 'problems'> & { codec: CodecName } {
+): Omit<Tree, 'problems' | 'clockAheadMs'> & { codec: CodecName } {
   const refuse = (what: string): Error =>
     new Error(`${machine} sent a file list with ${what}, so nothing was copied.`)
   const quoted = (path: string): string => JSON.stringify(shownName(path.slice(0, 200)))
 
   const head = HEAD.exec(text)
   if (head === null) throw refuse('no header')
-  const root = shownName(head[4]!)
+  const root = shownName(head[3]!)
   if (posix.resolve(root) !== root) throw new Error(`${machine}:${root} leads nowhere.`)
 
   const tree = {
     root,
-    codec: head[3] as CodecName,
-    stateDir: shownName(head[2]!) || undefined,
-    clockMs: Number(head[1]) * 1000,
+    codec: head[2] as CodecName,
+    stateDir: shownName(head[1]!) || undefined,
+    wholeSeconds: !/\.\d*[1-9]/.test(head[4]!),
   }
   const entries = new Map<string, Entry>()
   let at = head[0].length
-  if (text.slice(at) === 'absent, end') return { ...tree, entries }
+  if (text.slice(at) === 'absent') return { ...tree, entries }
   const take = (expression: RegExp): RegExpExecArray => {
     expression.lastIndex = at
     const match = expression.exec(text)
@@ -45,13 +46,13 @@ export function parseListing(
     at = expression.lastIndex
     return match
   }
-  while (at !== text.length - 3 || !text.endsWith('end')) {
-    const [, version = '', symbols = '', size, time, path = ''] = take(RECORD)
+  while (at < text.length) {
+    const [, version = '', symbols = '', size, mtime, ctime, path = ''] = take(RECORD)
     const name = path.slice(2)
     if (!PLAIN_PATH.test(path) || entries.has(name)) throw refuse(`the bad name ${quoted(path)}`)
     const type = TYPES[symbols[0]!] ?? 'special'
-    const mtimeMs = Number(time) * 1000
-    const entry: Entry = { name, type, mode: modeOf(symbols), size: 0, mtimeMs, version }
+    const [mtimeMs, ctimeMs] = [Number(mtime) * 1000, Number(ctime) * 1000]
+    const entry: Entry = { name, type, mode: modeOf(symbols), size: 0, mtimeMs, ctimeMs, version }
     if (type === 'file') entry.size = Number(size)
     if (type === 'link') entry.target = take(TARGET)[1]!
     if (entries.set(name, entry).size > MAX_ENTRIES) throw tooManyEntries(`${machine}:${root}`)

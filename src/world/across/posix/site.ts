@@ -24,7 +24,7 @@ export class PosixSite implements Site {
   readonly home: string
   readonly tempDirs: readonly string[]
   readonly keepsModes: boolean = true
-  readonly keepsFractionalTimes: boolean
+  readonly #writesFractions: boolean
   readonly #stateDir: string
   readonly #script: CopyScript
   readonly #wire: Wire
@@ -34,7 +34,7 @@ export class PosixSite implements Site {
     this.name = world.machine.name
     this.home = facts.home
     this.tempDirs = facts.tempDirs
-    this.keepsFractionalTimes = facts.tools === 'gnu'
+    this.#writesFractions = facts.tools === 'gnu'
     this.#stateDir = facts.stateDir ?? ''
     this.#script = new CopyScript(world, facts.tools, policy)
     this.#wire = new Wire(world, this.#script)
@@ -47,12 +47,15 @@ export class PosixSite implements Site {
     const call: Call = { action: 'scan', args: [path, this.#stateDir, into, ...prunes], signal }
     const result = await this.#script.run(call, Buffer.alloc(0), MAX_LISTING_BYTES / 8)
     if (result.failed) throw this.#script.errorOf(result)
+    const arrivedAtMs = Date.now()
     const text = this.#inflate(result.stdout, path)
-    if (!text.endsWith('end')) throw this.#script.errorOf(result)
-    const { codec, ...tree } = parseListing(text, excludes, this.name)
+    const [end, clock] = /\0end (\d+)$/.exec(text.slice(-20)) ?? []
+    if (end === undefined) throw this.#script.errorOf(result)
+    const { codec, ...tree } = parseListing(text.slice(0, -end.length), excludes, this.name)
     this.#wire.codec = codec
     const problems = result.errors.map((line) => ({ path: tree.root, reason: shownName(line) }))
-    return { ...tree, problems }
+    const wholeSeconds = tree.wholeSeconds || !this.#writesFractions
+    return { ...tree, problems, wholeSeconds, clockAheadMs: Number(clock) * 1000 - arrivedAtMs }
   }
 
   async digest(root: string, files: Entry[], signal?: AbortSignal): Promise<string[]> {
@@ -94,7 +97,7 @@ export class PosixSite implements Site {
   async write(batch: Batch, parcels: AsyncIterable<Parcel>, signal?: AbortSignal): Promise<void> {
     const args = [batch.root, `${STAGE_PREFIX}${randomUUID()}`, batch.rootMode?.toString(8) ?? '']
     const steps = Buffer.from(stepsOf(batch), 'latin1')
-    const archive = archiveOf(batch, parcels, this.keepsFractionalTimes)
+    const archive = archiveOf(batch, parcels, this.#writesFractions)
     const ending = await this.#wire.upload(
       { action: 'unpack', args, signal },
       steps,
