@@ -38,6 +38,9 @@ ln -s fd/1 "$root/dev/stdout"
 ln -s fd/2 "$root/dev/stderr"
 mount -t proc proc "$root/proc"
 
+# Tests make a user of this name, which the hub may have too.
+sed -i '/^dev:/d' "$root/etc/passwd" "$root/etc/group" "$root/etc/shadow"
+
 mkdir "$root/run/machine"
 mount --bind "$folder/sshd" "$root/run/machine"
 while [ $# -gt 0 ]; do

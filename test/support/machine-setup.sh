@@ -3,7 +3,6 @@
 # shellcheck disable=SC2154
 set -eu
 
-sed -i "/^$user:/d; /:x:$uid:/d" /etc/passwd /etc/group /etc/shadow
 grep -q '^sshd:' /etc/passwd || echo 'sshd:x:4241:65534::/run/sshd:/bin/false' >>/etc/passwd
 echo "$user:x:$uid:$uid::$home:$shell" >>/etc/passwd
 echo "$user:x:$uid:" >>/etc/group
