@@ -20,7 +20,7 @@ async function main(words: string[]): Promise<number> {
   const [name = 'help', ...args] = words
   if (name === 'help' && args[0]) return main([args[0], '--help'])
   if (['help', '--help', '-h'].includes(name)) return print(overview())
-  if (['--version', '-V'].includes(name)) {
+  if (['--version', '-V', '-v'].includes(name)) {
     return print((JSON.parse(packagedText('package.json')) as { version: string }).version)
   }
   const entry = COMMANDS.get(name)
@@ -47,6 +47,12 @@ async function invoke(name: string, command: Command, args: string[]): Promise<n
   const operands = tokens.filter((token) => token.kind === 'positional')
   const restStart = operands[command.restAfter ?? Infinity]?.index
   const own = command.takesRest ? beforeDashes(args).slice(0, restStart) : args
+  const unknown = tokens.find(
+    (token) =>
+      token.kind === 'option' && token.index < own.length && !Object.hasOwn(options, token.name),
+  )
+  // parseArgs would advise putting it after `--`, which means something else to each command.
+  if (unknown) throw new UsageError(`There is no option ${args[unknown.index]}. Usage: ${synopsis}`)
   const { values, positionals } = parseArgs({ args: own, options, allowPositionals: true })
   if (values.help) return print(`Usage: ${synopsis}\n\n${command.help.trim()}`)
 

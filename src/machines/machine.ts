@@ -28,6 +28,13 @@ export interface Machine extends MachineSettings {
 /** A bad name or setting, or a machine that is not there. The message is for the user. */
 export class MachineError extends Error {
   override readonly name = 'MachineError'
+  /** What was wrong, for programs and translations: `name-taken`, `bad-<setting>`. */
+  readonly kind: string | undefined
+
+  constructor(message: string, options: ErrorOptions & { kind?: string } = {}) {
+    super(message, options)
+    this.kind = options.kind
+  }
 }
 
 export const DEFAULT_SETTINGS: Omit<MachineSettings, 'login'> = {
@@ -73,18 +80,21 @@ export function parseGivenSettings(raw: unknown): Partial<MachineSettings> {
     throw new MachineError('Machine settings must be a mapping, such as `{ login: me@host }`.')
   }
   const given = Object.entries(raw).filter(([, value]) => value !== undefined && value !== null)
-  return Object.fromEntries(given.map(([key, value]) => [key, parseSetting(key, value)]))
+  return Object.fromEntries(given.map(([key, value]) => parseSetting(settingNamed(key), value)))
 }
 
 /** Names appear in `name:/path`, in ssh_config and on command lines. */
 export function parseMachineName(raw: unknown): string {
   const name = typeof raw === 'string' ? raw.trim().normalize() : ''
   if (name.toLowerCase() === 'hub') {
-    throw new MachineError('`hub` stands for this computer: choose another name.')
+    throw new MachineError('`hub` stands for this computer: choose another name.', {
+      kind: 'reserved-name',
+    })
   }
   if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u.test(name)) return name
   throw new MachineError(
-    `${JSON.stringify(raw)} cannot name a machine: use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.`,
+    `${JSON.stringify(raw ?? '')} cannot name a machine: use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.`,
+    { kind: 'bad-name' },
   )
 }
 
@@ -92,15 +102,21 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
-function parseSetting(key: string, value: unknown): unknown {
-  const name = SETTING_NAMES.find((known) => known === key)
-  if (!name) {
-    throw new MachineError(`\`${key}\` is not a machine setting: use ${SETTING_NAMES.join(', ')}.`)
-  }
+/** In any letter case. */
+export function settingNamed(key: string): keyof MachineSettings {
+  const name = SETTING_NAMES.find((known) => known.toLowerCase() === key.trim().toLowerCase())
+  if (name) return name
+  throw new MachineError(`\`${key}\` is not a machine setting: use ${SETTING_NAMES.join(', ')}.`)
+}
+
+function parseSetting(name: keyof MachineSettings, value: unknown): [string, unknown] {
   try {
-    return PARSERS[name](value)
+    return [name, PARSERS[name](value)]
   } catch (cause) {
-    throw new MachineError(`Bad \`${key}\`: ${(cause as Error).message}`, { cause })
+    throw new MachineError(`Bad \`${name}\`: ${(cause as Error).message}`, {
+      cause,
+      kind: `bad-${name}`,
+    })
   }
 }
 
@@ -149,6 +165,10 @@ function parseEnv(value: unknown): Record<string, string> {
     if (!/^[A-Za-z_]\w*$/.test(name)) throw expected("a variable's name", name)
     if (!['string', 'number', 'boolean'].includes(typeof text) || String(text).includes('\0')) {
       throw new Error(`the value of ${name} must be text.`)
+    }
+    // Taken literally, `~/bin:$PATH` would hide every program from every command.
+    if (name.endsWith('PATH') && /(^|:)~|\$[{a-z]/i.test(String(text))) {
+      throw new Error(`no shell expands ~ or $ in ${name}, so write each folder out in full.`)
     }
     return [name, String(text)] as const
   })

@@ -21,6 +21,8 @@ export class Machines extends EventEmitter<{ change: [] }> {
   readonly home: string
   readonly #file: StateFile<SavedMachines>
   readonly #unsaved = new Map<string, Machine>()
+  /** Bare logins that only past sessions use. They are found by id, and never listed. */
+  readonly #recalled = new Map<string, Machine>()
   /** By id, settings that this process's configuration lays over a machine's own. */
   readonly #overrides = new Map<string, Partial<Machine>>()
   #listing: { of: SavedMachines; machines: Machine[] } | undefined
@@ -47,7 +49,11 @@ export class Machines extends EventEmitter<{ change: [] }> {
   }
 
   byId(id: string): Machine | undefined {
-    return this.list().find((machine) => machine.id === id)
+    return this.list().find((machine) => machine.id === id) ?? this.#recalled.get(id)
+  }
+
+  get recalled(): Machine[] {
+    return [...this.#recalled.values()].filter((machine) => this.byId(machine.id) === machine)
   }
 
   /** By name or id, or an error that lists the names. */
@@ -74,17 +80,26 @@ export class Machines extends EventEmitter<{ change: [] }> {
     delete given.login
     let id = this.find(loginOrName)?.id
     if (id === undefined) {
-      const parsed = parseMachineSettings({ ...given, login: loginOrName })
-      const target = { ...parsed, name: loginOrName.trim() }
-      id = await derivedMachineId(target)
-      if (!this.#unsaved.has(id)) this.#unsaved.set(id, { ...target, id, source: 'ad-hoc' })
+      const machine = await adHocMachine(loginOrName, given)
+      id = machine.id
+      if (!this.#unsaved.has(id)) this.#unsaved.set(id, machine)
     }
     this.#overrides.set(id, { ...this.#overrides.get(id), ...given })
     this.#changed()
     return this.get(id)
   }
 
-  /** Lists a machine from the plugin's config, until `undeclare` or the end of this process. */
+  /** Finds a bare login that another process used, provided that it still leads to the same place. */
+  async recall(id: string, login: string): Promise<void> {
+    if (this.byId(id)) return
+    // The name of a machine that was removed may be no login at all.
+    const machine = await adHocMachine(login).catch(() => undefined)
+    if (machine?.id !== id) return
+    this.#recalled.set(id, machine)
+    this.#changed()
+  }
+
+  /** Lists a machine from the plugin's config, for as long as this process runs. */
   async declare(rawName: string, settings: unknown): Promise<Machine> {
     const target = { ...parseMachineSettings(settings), name: parseMachineName(rawName) }
     const id = await derivedMachineId(target)
@@ -96,12 +111,6 @@ export class Machines extends EventEmitter<{ change: [] }> {
     this.#unsaved.set(id, { ...target, id, source: 'config' })
     this.#changed()
     return this.get(id)
-  }
-
-  undeclare(id: string): void {
-    this.#unsaved.delete(id)
-    this.#overrides.delete(id)
-    this.#changed()
   }
 
   async add(
@@ -128,7 +137,8 @@ export class Machines extends EventEmitter<{ change: [] }> {
   update(nameOrId: string, changes: Record<string, unknown>): Promise<Machine> {
     return this.#changeRow(nameOrId, (row) => {
       const given = Object.entries(changes).filter(([, value]) => value !== undefined)
-      row.settings = parseGivenSettings({ ...row.settings, ...Object.fromEntries(given) })
+      const before = parseGivenSettings(row.settings)
+      row.settings = parseGivenSettings({ ...before, ...Object.fromEntries(given) })
     })
   }
 
@@ -144,12 +154,23 @@ export class Machines extends EventEmitter<{ change: [] }> {
     return this.#changeRow(nameOrId, (row, saved) => {
       saved.machines.splice(saved.machines.indexOf(row), 1)
       if (saved.defaultId === row.id) saved.defaultId = undefined
+      if (row.source === 'saved') saved.removedIds = [...(saved.removedIds ?? []), row.id]
     })
   }
 
-  setDefault(nameOrId: string | undefined): Promise<void> {
+  /** Cleans up, once, after each machine that any process has removed. */
+  async sweepRemoved(cleanUp: (id: string) => Promise<void>): Promise<void> {
+    const { removedIds = [] } = this.#file.read()
+    if (removedIds.length === 0) return
+    await Promise.all(removedIds.map(cleanUp))
+    await this.#file.update((saved) => {
+      saved.removedIds = saved.removedIds?.filter((id) => !removedIds.includes(id))
+    })
+  }
+
+  setDefault(nameOrId: string): Promise<void> {
     return this.#save((saved) => {
-      saved.defaultId = nameOrId === undefined ? undefined : this.get(nameOrId).id
+      saved.defaultId = this.get(nameOrId).id
     })
   }
 
@@ -187,8 +208,16 @@ export class Machines extends EventEmitter<{ change: [] }> {
   #assertFree(name: string, id: string): void {
     const holder = this.find(name)
     if (!holder || holder.id === id || holder.source === 'ad-hoc') return
-    throw new MachineError(`There is already a machine named ${holder.name}: choose another name.`)
+    throw new MachineError(
+      `There is already a machine named ${holder.name}: choose another name.`,
+      { kind: 'name-taken' },
+    )
   }
+}
+
+async function adHocMachine(login: string, settings: object = {}): Promise<Machine> {
+  const target = { ...parseMachineSettings({ ...settings, login }), name: login.trim() }
+  return { ...target, id: await derivedMachineId(target), source: 'ad-hoc' }
 }
 
 /** Enrolled machines, and only they, are called `fleet-<name>`. */
@@ -200,7 +229,9 @@ function nameFor(source: SavedMachine['source'], rawName: string): string {
     return parseMachineName(FLEET_PREFIX + label)
   }
   if (!prefixed) return name
-  throw new MachineError(`Names that start with ${FLEET_PREFIX} are for Fleet: choose another.`)
+  throw new MachineError(`Names that start with ${FLEET_PREFIX} are for Fleet: choose another.`, {
+    kind: 'reserved-name',
+  })
 }
 
 function sameName(a: string, b: string): boolean {

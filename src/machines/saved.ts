@@ -20,6 +20,8 @@ export interface SavedMachine {
 export interface SavedMachines {
   machines: SavedMachine[]
   defaultId?: string | undefined
+  /** Machines whose saved secrets dsh has yet to delete. `farhand` cannot reach those. */
+  removedIds?: string[] | undefined
 }
 
 export function machinesFile(home: string): StateFile<SavedMachines> {
@@ -27,8 +29,11 @@ export function machinesFile(home: string): StateFile<SavedMachines> {
     version: 1,
     empty: (): SavedMachines => ({ machines: [] }),
     parse(fields): SavedMachines {
-      const { machines } = fields
+      const { machines, removedIds = [] } = fields
       if (!Array.isArray(machines)) throw new Error('"machines" is not a list')
+      if (!Array.isArray(removedIds) || !removedIds.every(isMachineId)) {
+        throw new Error('"removedIds" is not a list of ids')
+      }
       return { ...fields, machines: machines.map(parseRow) }
     },
   })

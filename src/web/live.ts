@@ -9,6 +9,7 @@ const RETRY_MS = 1000
 export const live = createStore<Snapshot & { problem?: Problem }>({
   revision: '',
   machines: [],
+  recalled: [],
   questions: [],
   forwards: [],
 })

@@ -84,7 +84,7 @@ test('add takes a login in each of the ways that people write one', async () => 
 test('set, rename and remove act on the machines that dsh sees', async () => {
   const machines = new Machines(home)
   const { id } = await json('add', 'work', 'devbox', '--set', 'env.A=1', '--set', 'leaseSeconds=9')
-  await json('set', 'work', 'env.B=x=y', 'confinement=account', 'leaseSeconds=', '--default')
+  await json('set', 'work', 'env.B=x=y', 'Confinement=Account', 'LEASESECONDS=', '--default')
   await json('rename', 'WORK', 'play')
   const { name, env, confinement, leaseSeconds } = machines.default
   assert.deepEqual(
@@ -93,12 +93,21 @@ test('set, rename and remove act on the machines that dsh sees', async () => {
   )
   assert.match((await dsh.farhand(['list'])).stdout, /^play \* +devbox$/m)
 
+  for (const [change, message] of [
+    ['sshArgs=-p abc', /Bad port/],
+    ['sshArgs=-i absent', /no key file/],
+    ['env.PATH=~/bin:$PATH', /write each folder out/],
+  ] as const) {
+    assert.match((await json('set', 'play', change)).error.message, message)
+  }
+
   const anchor = new Anchors(home).create(machines.default, '/srv/app')
   assert.deepEqual(await json('remove', 'play'), { id, name: 'play', retired: ['/srv/app'] })
   assert(statSync(anchor).isFile())
 
   await machines.add('pi', { login: 'pi' }, { source: 'fleet' })
   assert.match((await json('remove', 'fleet-pi')).error.message, /farhand revoke fleet-pi/)
+  assert.match((await json('set', 'fleet-pi', 'sshArgs=-a')).error.message, /Fleet knows the way/)
   assert.equal((await json('rename', 'fleet-pi', 'shed')).name, 'fleet-shed')
 })
 
@@ -111,6 +120,21 @@ test('doctor passes a healthy machine through every layer, and leaves nothing', 
   assert(ok)
   await devbox.assertClean()
   assert.deepEqual(dsh.processes(), [])
+})
+
+test('doctor adds ssh options to a saved machine’s own', async () => {
+  await json(
+    'add',
+    'ported',
+    'me@127.0.0.1',
+    '--',
+    '-F',
+    '/dev/null',
+    '-p',
+    String(await freePort()),
+  )
+  const [{ text }] = (await json('doctor', 'ported', '--', '-4')).findings
+  assert.match(text, /me@127\.0\.0\.1:\d{4,}/)
 })
 
 test('doctor gives each weakness a fix, and the sandbox fix works', async () => {

@@ -36,9 +36,28 @@ test('format 1 opens whole, also with a BOM and CRLF, and survives a change', as
     const { settings, ...identity } = stored.machines[0]
     assert.deepEqual(machines.default, { ...identity, ...settings })
     assert.equal(machines.get('FLEET-PI').leaseSeconds, 86_400)
-    await machines.remove((await machines.add('extra', { login: 'x' })).id)
-    assert.deepEqual(JSON.parse(readFileSync(file, 'utf8')), stored)
+    const { id } = await machines.remove((await machines.add('extra', { login: 'x' })).id)
+    const removedIds = [...stored.removedIds, id]
+    assert.deepEqual(JSON.parse(readFileSync(file, 'utf8')), { ...stored, removedIds })
   }
+})
+
+test('a removed machine is cleaned up after once, and again if that failed', async () => {
+  const { machines } = homeWith(FIXTURE)
+  await assert.rejects(machines.sweepRemoved(() => Promise.reject(new Error('busy'))))
+  const swept = []
+  for (let run = 0; run < 2; run++) await machines.sweepRemoved(async (id) => void swept.push(id))
+  assert.deepEqual(swept, ['77d0b5e2c418'])
+})
+
+test('a login is recalled only while it leads to the same place, and is not listed', async () => {
+  const { id } = await homeWith(FIXTURE).machines.resolve('me@box.invalid')
+  const { machines } = homeWith(FIXTURE)
+  await machines.recall(id, 'me@other.invalid')
+  assert.equal(machines.byId(id), undefined)
+  await machines.recall(id, 'me@box.invalid')
+  assert.equal(machines.byId(id)?.login, 'me@box.invalid')
+  assert.equal(machines.list().length, 2)
 })
 
 test('a file that is not understood is named, and never overwritten', async () => {

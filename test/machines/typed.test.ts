@@ -44,7 +44,7 @@ test('a bad setting is named, with what was expected', () => {
     [{ login: 'a$(b)' }, /Bad `login`/],
     [{ login: 'ssh me@host' }, /`sshArgs`/],
     [{ login: 'host:/srv' }, /no path/],
-    [{ sshargs: [] }, /`sshargs` is not a machine setting: use login, sshArgs/],
+    [{ port: 22 }, /`port` is not a machine setting: use login, sshArgs/],
     [{ sshArgs: ['-N'] }, /-N does not say how to reach/],
     [{ sshArgs: ['-p'] }, /-p needs a value/],
     [{ sshArgs: ['other'] }, /belongs in `login`/],

@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs'
 import { parseMachineSettings } from '../../machines/machine.ts'
 import { Machines } from '../../machines/registry.ts'
+import { checkTarget, nameFromLogin } from '../../machines/typed.ts'
 import { parseSshWords, splitWords } from '../../ssh/command-line.ts'
-import { resolveSshConfig } from '../../ssh/config.ts'
 import { defineCommand } from '../command.ts'
 import { note } from '../output.ts'
 import { parseAssignments } from './assignments.ts'
@@ -39,15 +38,16 @@ ssh command in quotes. Without one, the name is the login too.
     if (typeof chosen['sshArgs'] === 'string') sshArgs.push(...splitWords(chosen['sshArgs']))
     const given = { login, ...chosen, sshArgs }
     const settings = parseMachineSettings(given)
-    const name = typedLogin === undefined && /[@:\s]/.test(typedName) ? hostOf(login) : typedName
-    assertKeysExist(settings.sshArgs)
-    await resolveSshConfig({ ...settings, name })
+    const name =
+      typedLogin === undefined && /[@:\s]/.test(typedName) ? nameFromLogin(login) : typedName
+    await checkTarget({ ...settings, name })
 
     const machines = new Machines()
     const machine = await machines.add(name, given)
     if (values.default) await machines.setDefault(machine.id)
-    if (ignored.length > 0)
+    if (ignored.length > 0) {
       note(`Left out, as only a login of your own needs it: ${ignored.join(', ')}`)
+    }
     report(machine, `Added ${machine.name}. Check it with \`farhand doctor ${machine.name}\`.`)
   },
 })
@@ -58,16 +58,4 @@ function sshWords(name: string, login: string | undefined, rest: string[]): stri
   const words = splitWords(login ?? name)
   if (words[0] === 'ssh' && words.length > 1) return [...rest, ...words.slice(1)]
   return [...rest, ...(words.some((word) => word.startsWith('-')) ? words : [login ?? name])]
-}
-
-function hostOf(login: string): string {
-  const host = login.replace(/^(ssh:\/\/)?(.*@)?\[?/, '').replace(/\]?(:\d+)?\/?$/, '')
-  return host.replaceAll(/:+/g, '-').replace(/^-/, 'ip6-')
-}
-
-/** ssh would only warn, and then fail to log in for no clear reason. */
-function assertKeysExist(sshArgs: readonly string[]): void {
-  const keys = sshArgs.filter((word, at) => sshArgs[at - 1] === '-i' && !/[%$]/.test(word))
-  const missing = keys.find((key) => !existsSync(key))
-  if (missing) throw new Error(`There is no key file at ${missing}.`)
 }

@@ -1,3 +1,4 @@
+import { settingNamed } from '../../machines/machine.ts'
 import { UsageError } from '../command.ts'
 
 /**
@@ -11,11 +12,11 @@ export function parseAssignments(
   const settings = new Map<string, unknown>()
   const env = new Map(Object.entries(currentEnv))
   for (const word of words) {
-    const [, inEnv, key, value] = /^(env\.)?([^=]+)=(.*)$/s.exec(word) ?? []
+    const [, inEnv, key, value] = /^(env\.)?([^=]+)=(.*)$/is.exec(word) ?? []
     if (key === undefined) {
       throw new UsageError(`Write a setting as key=value, not as ${JSON.stringify(word)}.`)
     }
-    if (!inEnv) settings.set(key, value || null)
+    if (!inEnv) settings.set(settingNamed(key), value || null)
     else if (value) env.set(key, value)
     else env.delete(key)
     if (inEnv) settings.set('env', Object.fromEntries(env))

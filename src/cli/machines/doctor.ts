@@ -23,11 +23,14 @@ The status is 1 if a layer fails, and 0 if there are only warnings.
   takesRest: true,
   run: ({ values, operands: [typed], rest, json, report }) =>
     inSession(async ({ machines, worlds, signal }) => {
-      const settings = {
-        ...(rest.length > 0 && { sshArgs: rest }),
-        ...parseAssignments(values.set),
-      }
-      const machine = await machineToExamine(machines, typed, settings)
+      const name = typed === undefined ? machines.default?.name : withoutPath(typed)
+      if (name === undefined) throw new UsageError('Name a machine, an ssh alias or user@host.')
+      const saved = machines.find(name)
+      const machine = await machineToExamine(machines, name, {
+        // ssh keeps the first value that it sees.
+        sshArgs: [...rest, ...(saved?.sshArgs ?? [])],
+        ...parseAssignments(values.set, saved?.env),
+      })
       signal.addEventListener('abort', () => void worlds.closeAll())
       const findings: Finding[] = []
       for await (const finding of examine(worlds.get(machine))) {
@@ -46,11 +49,9 @@ The status is 1 if a layer fails, and 0 if there are only warnings.
 
 async function machineToExamine(
   machines: Machines,
-  typed: string | undefined,
+  name: string,
   settings: Record<string, unknown>,
 ): Promise<Machine> {
-  const name = typed === undefined ? machines.default?.name : withoutPath(typed)
-  if (name === undefined) throw new UsageError('Name a machine, an ssh alias or user@host.')
   try {
     return await machines.resolve(name, settings)
   } catch (error) {

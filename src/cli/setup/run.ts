@@ -15,7 +15,8 @@ export const run = defineCommand({
   usage: '<machine>:<folder> <task> [--dsh "<command>"]',
   help: `
 Runs dsh once, with that folder as its workspace, and prints the answer. The machine is a name, an
-ssh alias or user@host. The status is dsh's own.
+ssh alias or user@host. The status is dsh's own. Nobody is asked to approve anything, so the agent
+writes only in that folder and the temporary ones, unless DSH_PERMISSION_MODE=danger-full-access.
 
   --dsh "<command>"   How you start dsh, if it is neither on PATH nor the one that you last started
 

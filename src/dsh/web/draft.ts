@@ -1,9 +1,12 @@
 // Between the boxes of the machine form and a machine's settings.
-import { existsSync } from 'node:fs'
-import { homedir } from 'node:os'
-import { resolve } from 'node:path'
-import type { Machine, MachineSettings } from '../../machines/machine.ts'
-import { checkSshArgs, parseSshCommandLine, splitWords } from '../../ssh/command-line.ts'
+import {
+  type Machine,
+  MachineError,
+  type MachineSettings,
+  parseGivenSettings,
+} from '../../machines/machine.ts'
+import { nameFromLogin } from '../../machines/typed.ts'
+import { parseSshCommandLine } from '../../ssh/command-line.ts'
 import { BLANK_DRAFT, type Draft } from './protocol.ts'
 
 const LOGIN =
@@ -18,11 +21,15 @@ export function draftOf({ id, name, login, sshArgs, confinement }: Machine): Dra
 export function spread(draft: Draft): Draft {
   const typed = draft.host.trim()
   if (!/\s/.test(typed)) return withLogin(draft, typed, [])
-  const { login, sshArgs, ignored } = parseSshCommandLine(typed)
-  if (!/\bssh\b/i.test(typed) && ignored.length > 0) {
-    throw new Error(`"${typed}" is not a host: a host name has no spaces.`)
+  try {
+    const { login, sshArgs, ignored } = parseSshCommandLine(typed)
+    if (/\bssh\b/i.test(typed) || ignored.length === 0) return withLogin(draft, login, sshArgs)
+  } catch (cause) {
+    throw new MachineError((cause as Error).message, { cause, kind: 'bad-login' })
   }
-  return withLogin(draft, login, sshArgs)
+  throw new MachineError(`"${typed}" is not a host: a host name has no spaces.`, {
+    kind: 'bad-login',
+  })
 }
 
 export function settingsOf(
@@ -30,25 +37,30 @@ export function settingsOf(
 ): Pick<MachineSettings, 'login' | 'sshArgs' | 'confinement'> & { name: string } {
   const { host, accountIsSandbox, ...boxes } = spread(draft)
   const [user, port, key] = [boxes.user.trim(), boxes.port.trim(), boxes.key.trim()]
-  if (!host) throw new Error('Give a host name, an ssh alias or an ssh command.')
-  if (port && !(/^\d+$/.test(port) && Number(port) >= 1 && Number(port) <= 65_535)) {
-    throw new Error(`"${port}" is not a port: give a number from 1 to 65535.`)
+  if (!host) {
+    throw new MachineError('Give a host name, an ssh alias or an ssh command.', {
+      kind: 'bad-login',
+    })
   }
+  const { sshArgs: options = [] } = parseGivenSettings({ sshArgs: boxes.options })
   return {
-    name:
-      boxes.name.trim() ||
-      host
-        .replaceAll(/[^\p{L}\p{N}._-]+/gu, '-')
-        .replace(/^[._-]+/, '')
-        .slice(0, 64),
+    name: boxes.name.trim() || nameFromLogin(host),
     login: user ? `${user}@${host}` : host,
     sshArgs: [
-      ...(port ? ['-p', port] : []),
-      ...(key ? ['-i', keyFile(key)] : []),
-      ...checkSshArgs(splitWords(boxes.options)),
+      ...(port ? ['-p', String(parsePort(port))] : []),
+      ...(key ? ['-i', key.replace(/^(["'])(.*)\1$/, '$2')] : []),
+      ...options,
     ],
     confinement: accountIsSandbox ? 'account' : 'auto',
   }
+}
+
+export function parsePort(typed: string): number {
+  const port = Number(typed)
+  if (/^\s*\d+\s*$/.test(typed) && port >= 1 && port <= 65_535) return port
+  throw new MachineError(`"${typed}" is not a port: give a number from 1 to 65535.`, {
+    kind: 'bad-port',
+  })
 }
 
 function withLogin(draft: Draft, login: string, sshArgs: readonly string[]): Draft {
@@ -64,13 +76,6 @@ function withLogin(draft: Draft, login: string, sshArgs: readonly string[]): Dra
     key: take('-i') ?? draft.key,
     options: others.length > 0 ? others.map(asTyped).join(' ') : draft.options,
   }
-}
-
-/** ssh only warns of a missing key, and would look for a relative one wherever dsh next starts. */
-function keyFile(typed: string): string {
-  const path = resolve(typed.replace(/^(["'])(.*)\1$/, '$2').replace(/^~(?=[\\/])/, homedir))
-  if (existsSync(path)) return path
-  throw new Error(`There is no key file at ${path}: give its full path on this computer.`)
 }
 
 function asTyped(word: string): string {

@@ -1,5 +1,6 @@
 // A machine's folders and files, for the picker and for clicks in a session.
 import { statSync } from 'node:fs'
+import { MachineError } from '../../machines/machine.ts'
 import type { World } from '../../world/world.ts'
 import { rulesOf } from '../anchor-path.ts'
 import { absolutePath, type Hub } from '../hub.ts'
@@ -34,7 +35,9 @@ export async function makeFolder(world: World, parent: string, name: string): Pr
   const rules = rulesOf(parent)
   if (!rules.isAbsolute(parent)) throw new Error(`"${parent}" is not an absolute path.`)
   if (/^\.{0,2}$/.test(name.trim()) || name.includes('/') || name.includes(rules.sep)) {
-    throw new Error(`"${name}" cannot name a folder: give one name, with no slash.`)
+    throw new MachineError(`"${name}" cannot name a folder: give one name, with no slash.`, {
+      kind: 'bad-folder-name',
+    })
   }
   await world.files.makeDir(rules.join(parent, name))
 }

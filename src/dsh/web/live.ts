@@ -77,12 +77,14 @@ export class LiveState {
     const { machines } = this.#hub
     const rows = this.#rows.byMachine()
     const defaultId = machines.default?.id
+    const view = (machine: Machine): MachineView => ({
+      ...this.#status(machine),
+      isDefault: machine.id === defaultId,
+      workspaceCount: rows.get(machine.id)?.length ?? 0,
+    })
     const state = {
-      machines: machines.list().map((machine) => ({
-        ...this.#status(machine),
-        isDefault: machine.id === defaultId,
-        workspaceCount: rows.get(machine.id)?.length ?? 0,
-      })),
+      machines: machines.list().map(view),
+      recalled: machines.recalled.map(view),
       questions: this.questions.list(),
       forwards: this.#forwards,
     }

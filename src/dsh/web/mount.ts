@@ -19,7 +19,23 @@ export function mountWeb(ctx: Context, hub: Hub): void {
     const text = await terminal?.(question, signal)
     return text === undefined ? undefined : { text, remember: question.wasSaved }
   })
+  ctx.inject(['credentials'], (scope) => sweepSecrets(scope, hub))
   ctx.inject(['webServer', 'workspaceRegistry', 'credentials'], (web) => serveBrowser(web, hub))
+}
+
+/** Deletes the secrets of removed machines, also of those that went while no dsh was running. */
+function sweepSecrets(ctx: Context, { machines }: Hub): void {
+  const credentials = ctx.get('credentials') as Credentials
+  const sweep = (): void => {
+    machines
+      .sweepRemoved((id) => savedKeyring(credentials, id).write({}))
+      .catch((error: unknown) => ctx.logger.warn(error))
+  }
+  ctx.effect(() => {
+    machines.on('change', sweep)
+    sweep()
+    return () => void machines.off('change', sweep)
+  })
 }
 
 function serveBrowser(ctx: Context, hub: Hub): void {
@@ -35,18 +51,18 @@ function serveBrowser(ctx: Context, hub: Hub): void {
       (ctx.get('webRuntime') as { trustedHosts: string[] } | undefined)?.trustedHosts ?? [],
   })
   let knownIds: string[] = []
-  // By event, since `farhand` changes machines too and cannot reach dsh's sidebar, secrets or links.
+  // By event, since `farhand` changes machines too and cannot reach dsh's sidebar or links.
   const followMachines = async (): Promise<void> => {
     const goneIds = knownIds.filter((id) => !machines.byId(id))
     knownIds = machines.list().flatMap(({ id, source }) => (source === 'saved' ? [id] : []))
-    const forgetting = goneIds.flatMap((id) => [keyringOf(id).write({}), worlds.close(id)])
-    await Promise.all([...forgetting, rows.retitle()])
+    await Promise.all([...goneIds.map((id) => worlds.close(id)), rows.retitle()])
   }
   const machinesChanged = (): void => {
     live.changed()
     followMachines().catch((error: unknown) => ctx.logger.warn(error))
   }
 
+  recallLogins(hub).catch((error: unknown) => ctx.logger.warn(error))
   ctx.effect(() => ctx.webServer.register({ kind: 'prefix', path: ROUTE, handler }))
   ctx.effect(() => {
     const withoutBrowser = worlds.asker
@@ -63,6 +79,14 @@ function serveBrowser(ctx: Context, hub: Hub): void {
       live.questions.declineAll()
     }
   })
+}
+
+/** dsh web shows the sessions of headless runs too, and those may name a login that is not saved. */
+async function recallLogins({ anchors, machines }: Hub): Promise<void> {
+  const names = new Map(
+    anchors.list().map(({ machineId, machineName }) => [machineId, machineName]),
+  )
+  for (const [id, login] of names) await machines.recall(id, login)
 }
 
 function askerFor(ctx: Context, { machines, worlds }: Hub, person: Person): Asker {

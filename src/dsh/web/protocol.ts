@@ -25,6 +25,8 @@ export interface SessionApi {
 /** Like dsh's own settings, these are for the hub's loopback address only. */
 export interface SettingsApi {
   aliases(input: object): string[]
+  /** Fleet's latest probes, by machine id. Asking renews them. */
+  sightings(input: object): Record<string, Sighting>
   draftOf(input: { id: string }): Draft & { hasSecrets: boolean }
   /** Spreads an ssh command or `user@host:port` in the host box over the other boxes. */
   spread(input: Draft): Draft
@@ -42,7 +44,7 @@ export type Api = SessionApi & SettingsApi
 
 export interface Problem {
   message: string
-  /** An `SshError`'s kind or a `FileError`'s code, which the browser names in its own language. */
+  /** The error's kind or code, which the browser names in its own language. */
   kind?: string
 }
 
@@ -51,6 +53,8 @@ export type LinkState = 'idle' | 'connecting' | 'connected' | 'reconnecting' | '
 export interface Snapshot {
   revision: string
   machines: MachineView[]
+  /** Unsaved logins of past `farhand run` sessions, which show only in those sessions. */
+  recalled: MachineView[]
   questions: Question[]
   forwards: ForwardView[]
 }
@@ -68,6 +72,13 @@ export interface MachineView {
   roundTripMs: number | undefined
   /** A runner's name, `account` or `none`. */
   sandbox: string | undefined
+}
+
+export interface Sighting {
+  /** Nothing until the first probe is over. */
+  online: boolean | undefined
+  system: string
+  roundTripMs: number | undefined
 }
 
 export interface Question {

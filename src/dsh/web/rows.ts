@@ -1,4 +1,5 @@
 // The sidebar's rows for remote workspaces.
+import { basename } from 'node:path'
 import type { WorkspaceRegistry } from '@deepseek-ai/dsh-workspace'
 import type { Machine } from '../../machines/machine.ts'
 import { rulesOf } from '../anchor-path.ts'
@@ -37,13 +38,16 @@ export class Rows {
 
   /** Follows renamed machines, leaving alone whatever else the user has made of a title. */
   async retitle(): Promise<void> {
-    for (const [machineId, rows] of this.byMachine()) {
-      const machine = this.#hub.machines.byId(machineId ?? '')
-      if (!machine) continue
-      for (const row of rows) {
-        const title = row.title.replace(MACHINE_SUFFIX, () => ` [SSH: ${machine.name}]`)
-        if (title !== row.title) await row.setTitle(title)
-      }
+    for (const row of this.#registry.list()) {
+      const place = this.#hub.placeOf(row.path)
+      const name = place && this.#hub.machines.byId(place.machineId)?.name
+      if (!place || !name) continue
+      // dsh makes rows of its own for headless sessions, named as if they were local.
+      const title =
+        row.title === basename(row.path)
+          ? rowTitle(place.path, name)
+          : row.title.replace(MACHINE_SUFFIX, () => ` [SSH: ${name}]`)
+      if (title !== row.title) await row.setTitle(title)
     }
   }
 }

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import { isRecord } from '../../machines/machine.ts'
+import { isRecord, MachineError } from '../../machines/machine.ts'
 import { SshError } from '../../ssh/errors.ts'
 import { FileError } from '../../world/errors.ts'
 import { HttpError, isTrusted, readJson, sendJson } from './http.ts'
@@ -74,6 +74,8 @@ export function serveRpc(
 export function problemOf(error: unknown): Problem {
   if (!(error instanceof Error)) return { message: String(error) }
   if (error instanceof FileError) return { message: error.message, kind: error.code }
-  const fault = [error, error.cause].find((candidate) => candidate instanceof SshError)
-  return { message: error.message, ...(fault && { kind: fault.kind }) }
+  const fault = [error, error.cause].find(
+    (one) => one instanceof SshError || one instanceof MachineError,
+  )
+  return { message: error.message, ...(fault?.kind && { kind: fault.kind }) }
 }

@@ -28,7 +28,12 @@ export function sessionMethods(hub: Hub, live: LiveState, rows: Rows): Methods<k
     makeFolder: (input) => makeFolder(worldOf(input), input.text('parent'), input.text('name')),
     recentPlaces: (input) => recentPlaces(hub, input.text('id')),
     addWorkspace: (input) => rows.add(worldOf(input).machine, input.text('path'), input.signal),
-    place: (input) => hub.placeOf(input.text('cwd')) ?? null,
+    async place(input) {
+      const place = hub.placeOf(input.text('cwd'))
+      // The session may come from a `farhand run` that began after this dsh.
+      if (place) await hub.machines.recall(place.machineId, hub.nameOf(place.machineId))
+      return place ?? null
+    },
     preview: (input) => preview(hub, input.text('cwd'), input.text('path'), input.signal),
   }
 }

@@ -1,10 +1,13 @@
+import { hubOwner } from '../../fleet/hub-owner.ts'
+import { callFleet } from '../../fleet/service.ts'
 import { type Machine, parseMachineName, parseMachineSettings } from '../../machines/machine.ts'
+import { checkTarget } from '../../machines/typed.ts'
 import { listAliases } from '../../ssh/aliases.ts'
 import { execOnAll, machineTarget } from '../../world/across/exec.ts'
 import type { World } from '../../world/world.ts'
 import type { Hub } from '../hub.ts'
 import { forwardsOf } from '../tools/forwards.ts'
-import { draftOf, settingsOf, spread } from './draft.ts'
+import { draftOf, parsePort, settingsOf, spread } from './draft.ts'
 import type { LiveState } from './live.ts'
 import { BLANK_DRAFT, type CommandResult, type Draft, type SettingsApi } from './protocol.ts'
 import type { Rows } from './rows.ts'
@@ -13,6 +16,8 @@ import { type Keyring, passwordSubjectOf, type Secrets } from './secrets.ts'
 import { Trials } from './trials.ts'
 
 const COMMAND_LIMITS = { timeoutMs: 30_000, maxBytes: 16 * 1024 }
+/** What `farhand ssh-config on` brings into the user's config. */
+const FLEET_ALIAS = /^(fleet-|farhand-(relay-|[0-9a-f]{12}$))/
 
 interface Parts {
   hub: Hub
@@ -48,7 +53,9 @@ export function settingsMethods({ hub, live, rows, keyringOf }: Parts): Methods<
   }
 
   async function save(draft: Draft): Promise<Machine> {
-    const { name, login, sshArgs, confinement } = drafted(draft)
+    const machine = drafted(draft)
+    await checkTarget(machine)
+    const { name, login, sshArgs, confinement } = machine
     const settings = { login, sshArgs, confinement }
     if (!draft.id) return machines.add(name, settings)
     const before = await machines.rename(draft.id, name)
@@ -59,7 +66,16 @@ export function settingsMethods({ hub, live, rows, keyringOf }: Parts): Methods<
   }
 
   return {
-    aliases: () => listAliases(),
+    aliases: async () => (await listAliases()).filter((alias) => !FLEET_ALIAS.test(alias)),
+    async sightings() {
+      const overview = await callFleet(hubOwner(hub), 'overview', {})
+      return Object.fromEntries(
+        overview.machines.map(({ id, online, os, roundTripMs }) => [
+          id,
+          { online, system: os, roundTripMs: roundTripMs && Math.ceil(roundTripMs) },
+        ]),
+      )
+    },
     async draftOf(input) {
       const machine = savedMachine(input.text('id'))
       const secrets = await keyringOf(machine.id).read()
@@ -68,7 +84,9 @@ export function settingsMethods({ hub, live, rows, keyringOf }: Parts): Methods<
     spread: (input) => ({ ...spread(readDraft(input)), password: '' }),
     async test(input) {
       const draft = readDraft(input)
-      return trials.run(drafted(draft), await draftedSecrets(draft), input.signal)
+      const machine = drafted(draft)
+      await checkTarget(machine)
+      return trials.run(machine, await draftedSecrets(draft), input.signal)
     },
     async save(input) {
       const draft = readDraft(input)
@@ -92,13 +110,13 @@ export function settingsMethods({ hub, live, rows, keyringOf }: Parts): Methods<
       const localPort = input.text('localPort')
       await forwards.open({
         machineId: input.text('id'),
-        remotePort: Number(input.text('remotePort')),
-        ...(localPort && { localPort: Number(localPort) }),
+        remotePort: parsePort(input.text('remotePort')),
+        ...(localPort && { localPort: parsePort(localPort) }),
       })
       await live.listForwards()
     },
     async closeForward(input) {
-      await forwards.close(Number(input.text('localPort')))
+      await forwards.close(parsePort(input.text('localPort')))
       await live.listForwards()
     },
   }

@@ -24,10 +24,12 @@ export class Trials {
   async run(machine: Omit<Machine, 'id'>, secrets: Secrets, signal: AbortSignal): Promise<Trial> {
     const id = randomUUID()
     const keyring = memoryKeyring(secrets)
-    let unattended = true
+    const willAskAgain = new Set<string>()
     const person: Person = async (question, sshGone) => {
       const reply = await this.#person(question, AbortSignal.any([signal, sshGone]))
-      if (question.kind !== 'host-key' && !(question.canSave && reply?.remember)) unattended = false
+      const settled = question.kind === 'host-key' || (question.canSave && reply?.remember)
+      if (settled) willAskAgain.delete(question.prompt)
+      else willAskAgain.add(question.prompt)
       return reply
     }
     const worlds = new Worlds(askerWith(() => keyring, person))
@@ -36,7 +38,12 @@ export class Trials {
       await world.connect(signal)
       const findings = await unlessAborted(Array.fromAsync(examine(world)), signal)
       const fault = findings.find(({ level }) => level === 'error')
-      return { id, findings, problem: fault && { message: fault.text }, unattended }
+      return {
+        id,
+        findings,
+        problem: fault && { message: fault.text },
+        unattended: willAskAgain.size === 0,
+      }
     } catch (error) {
       return { id, findings: [], problem: problemOf(error), unattended: false }
     } finally {

@@ -1,6 +1,6 @@
 import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { type ReactNode, useState } from 'react'
-import type { MachineView } from '../../dsh/web/protocol.ts'
+import type { MachineView, Sighting } from '../../dsh/web/protocol.ts'
 import { call } from '../api.ts'
 import { FLEET_LINK } from '../fleet-link.tsx'
 import { t } from '../text/translate.ts'
@@ -10,7 +10,12 @@ import { CommandBox } from './command-box.tsx'
 import { EditMachine } from './form.tsx'
 import { RemoveDialog } from './remove-dialog.tsx'
 
-export function MachineCard({ machine }: { machine: MachineView }): ReactNode {
+interface Props {
+  machine: MachineView
+  sighting?: Sighting | undefined
+}
+
+export function MachineCard({ machine, sighting }: Props): ReactNode {
   const [trying, setTrying] = useState(false)
   const [dialog, setDialog] = useState<'edit' | 'remove'>()
   const action = useAction()
@@ -28,13 +33,12 @@ export function MachineCard({ machine }: { machine: MachineView }): ReactNode {
         {(source === 'fleet' || source === 'config') && (
           <span className="fh-tag">{t(`card.${source}`)}</span>
         )}
-        <span className="fh-login">{machine.login === name ? '' : machine.login}</span>
-        <span className="fh-state" role="status">
-          <LinkDot state={state} />
-          {t(`state.${state}`)}
+        <span className="fh-login">
+          {machine.login === name || source === 'fleet' ? '' : machine.login}
         </span>
+        <Status machine={machine} sighting={sighting} />
       </header>
-      {machine.system && <Facts machine={machine} />}
+      <Facts machine={machine} sighting={sighting} />
       <ProblemNote problem={action.problem ?? machine.problem} />
       <div className="fh-row fh-wrap">
         <Button size="sm" variant="outline" onClick={() => send(toggle)}>
@@ -49,7 +53,7 @@ export function MachineCard({ machine }: { machine: MachineView }): ReactNode {
           {t('card.try')}
         </Button>
         <span className="fh-grow" />
-        {!machine.isDefault && (
+        {!machine.isDefault && source !== 'ad-hoc' && (
           <Button size="sm" onClick={() => send('makeDefault')}>
             {t('card.makeDefault')}
           </Button>
@@ -77,8 +81,20 @@ export function MachineCard({ machine }: { machine: MachineView }): ReactNode {
   )
 }
 
-function Facts({ machine }: { machine: MachineView }): ReactNode {
-  const { system, roundTripMs, sandbox } = machine
+/** This dsh's own link or, while there is none, what Fleet's probe found. */
+function Status({ machine: { state }, sighting }: Props): ReactNode {
+  const online = state === 'idle' ? sighting?.online : undefined
+  return (
+    <span className="fh-state" role="status">
+      <LinkDot state={online ? 'connected' : state} />
+      {t(online === undefined ? `state.${state}` : online ? 'state.online' : 'state.offline')}
+    </span>
+  )
+}
+
+function Facts({ machine, sighting }: Props): ReactNode {
+  const { system = sighting?.system, roundTripMs = sighting?.roundTripMs, sandbox } = machine
+  if (!system) return null
   const facts = [
     [t('card.system'), system],
     [t('card.roundTrip'), roundTripMs === undefined ? undefined : `${roundTripMs} ms`],

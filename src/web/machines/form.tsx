@@ -91,7 +91,6 @@ export function MachineForm({ saved, onSaved, onClose }: Props): ReactNode {
           {...box('host')}
           placeholder={t('form.host.placeholder')}
           data-autofocus
-          required
           onBlur={() => void spread()}
         />
         {!saved && (

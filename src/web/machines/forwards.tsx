@@ -37,7 +37,6 @@ export function Forwards(): ReactNode {
           label={t('forwards.remotePort')}
           className="fh-narrow"
           placeholder="3000"
-          required
           value={remotePort}
           onText={setRemotePort}
         />

@@ -8,6 +8,7 @@ import { ProblemNote } from '../ui/status.tsx'
 import { MachineCard } from './card.tsx'
 import { MachineForm } from './form.tsx'
 import { Forwards } from './forwards.tsx'
+import { useSightings } from './sightings.ts'
 
 const FILTER_FROM = 8
 const MAX_CARDS = 50
@@ -15,6 +16,7 @@ const MAX_CARDS = 50
 /** Settings → Machines. */
 export function MachinesPage(): ReactNode {
   const { machines, problem, revision } = live.use()
+  const sightings = useSightings()
   const [filter, setFilter] = useState('')
   const [adding, setAdding] = useState(false)
   const matches = machines.filter(({ name, login }) =>
@@ -38,7 +40,7 @@ export function MachinesPage(): ReactNode {
       )}
       {revision && machines.length === 0 && <p className="fh-empty">{t('machines.empty')}</p>}
       {matches.slice(0, MAX_CARDS).map((machine) => (
-        <MachineCard key={machine.id} machine={machine} />
+        <MachineCard key={machine.id} machine={machine} sighting={sightings[machine.id]} />
       ))}
       {matches.length > MAX_CARDS && (
         <p className="fh-hint">{t('machines.more', { count: matches.length - MAX_CARDS })}</p>

@@ -21,13 +21,7 @@ export function NewFolder({ parent, suggestion, onCreate, onClose }: Props): Rea
     <Dialog title={t('picker.newFolder')} onClose={onClose}>
       <form className="fh-stack" onSubmit={submits(create)}>
         <p className="fh-hint fh-code">{parent}</p>
-        <Field
-          label={t('picker.folderName')}
-          data-autofocus
-          required
-          value={name}
-          onText={setName}
-        />
+        <Field label={t('picker.folderName')} data-autofocus value={name} onText={setName} />
         <ProblemNote problem={action.problem} />
         <div className="fh-actions">
           <Button variant="outline" onClick={onClose}>

@@ -92,12 +92,15 @@ function useSessionPlace({
   useSessions,
 }: SessionProps): { path: string; machine: MachineView | undefined } | undefined {
   const cwd = useSessions((sessions) => sessions.byId[sessionId]?.cwd)
-  const { machines, revision, problem } = live.use()
+  const { machines, recalled, revision, problem } = live.use()
   const isCurrent = revision !== '' && !problem
   const { value: place } = useLoaded(
     async (signal) => (cwd && isCurrent ? call('place', { cwd }, signal) : null),
     [cwd, isCurrent],
   )
   if (!place) return undefined
-  return { path: place.path, machine: machines.find(({ id }) => id === place.machineId) }
+  return {
+    path: place.path,
+    machine: [...machines, ...recalled].find(({ id }) => id === place.machineId),
+  }
 }

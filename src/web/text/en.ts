@@ -31,6 +31,8 @@ export const en = {
   'machines.more': '{count} more. Filter to find them.',
 
   'state.idle': 'Not connected',
+  'state.online': 'Online',
+  'state.offline': 'Offline',
   'state.connecting': 'Connecting…',
   'state.connected': 'Connected',
   'state.reconnecting': 'Reconnecting…',

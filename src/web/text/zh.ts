@@ -33,6 +33,8 @@ export const zh: typeof en = {
   'machines.more': '还有 {count} 台，可通过筛选查找。',
 
   'state.idle': '未连接',
+  'state.online': '在线',
+  'state.offline': '离线',
   'state.connecting': '连接中…',
   'state.connected': '已连接',
   'state.reconnecting': '重连中…',

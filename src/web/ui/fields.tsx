@@ -22,7 +22,8 @@ export function Field({ label, onText, className = '', ...input }: FieldProps): 
   )
 }
 
-export const PORT_INPUT = { type: 'number', min: 1, max: 65535 }
+/** The hub checks it: a browser's own complaint would not be in dsh's language. */
+export const PORT_INPUT = { inputMode: 'numeric' } as const
 
 interface CheckboxProps {
   label: string

@@ -1,7 +1,8 @@
 import { StateDot } from '@deepseek-ai/dsh-client-ui-primitives'
 import type { ReactNode } from 'react'
 import type { LinkState, Problem } from '../../dsh/web/protocol.ts'
-import { isTextKey, t } from '../text/translate.ts'
+import { CHINESE_REFUSALS } from '../text/refusals-zh.ts'
+import { isTextKey, language, t } from '../text/translate.ts'
 
 const DOTS = {
   connecting: 'ongoing',
@@ -17,11 +18,12 @@ export function LinkDot({ state }: { state: LinkState }): ReactNode {
 /** A known kind of fault is named in the user's language, above the hub's own words. */
 export function ProblemNote({ problem }: { problem: Problem | undefined }): ReactNode {
   if (!problem) return null
-  const headline = `problem.${problem.kind}`
+  const { kind = '', message } = problem
+  const headline = `problem.${kind}`
   return (
     <div className="fh-problem" role="alert">
       {isTextKey(headline) && <strong>{t(headline)}</strong>}
-      <Sentence text={problem.message} />
+      <Sentence text={(language() === 'zh' && CHINESE_REFUSALS[kind]) || message} />
     </div>
   )
 }

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict'
-import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { draftOf, settingsOf, spread } from '../../../src/dsh/web/draft.ts'
@@ -32,7 +31,7 @@ test('an IPv6 address keeps its last group', () => {
     draft({ host: 'fd00::1:22', user: 'me' }),
   )
   assert.deepEqual(settingsOf(draft({ host: '[::1]:2222' })), {
-    name: '1',
+    name: 'ip6-1',
     login: '::1',
     sshArgs: ['-p', '2222'],
     confinement: 'auto',
@@ -41,7 +40,6 @@ test('an IPv6 address keeps its last group', () => {
 
 test('a key path may be quoted and hold spaces', () => {
   const key = join(tempFolder(), 'my key')
-  writeFileSync(key, '')
   assert.deepEqual(settingsOf(draft({ host: 'box', key: `"${key}" ` })).sshArgs, ['-i', key])
   assert.deepEqual(settingsOf(draft({ host: `ssh -i '${key}' box` })).sshArgs, ['-i', key])
 })
@@ -51,7 +49,6 @@ test('bad boxes are named', () => {
     [{ host: ' ' }, /Give a host name/],
     [{ host: 'my box' }, /no spaces/],
     [{ host: 'box:70000' }, /not a port/],
-    [{ host: 'box', key: '/no/such/key' }, /no key file at \/no\/such\/key/],
     [{ host: 'box', options: '-L 80:x:80' }, /-L does not say how to reach/],
   ] as const) {
     assert.throws(() => settingsOf(draft(boxes)), error)

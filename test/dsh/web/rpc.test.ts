@@ -5,6 +5,7 @@ import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { request } from 'node:http'
 import { join } from 'node:path'
 import { after, test } from 'node:test'
+import { Anchors } from '../../../src/dsh/anchors.ts'
 import { type Api, BLANK_DRAFT, type Snapshot } from '../../../src/dsh/web/protocol.ts'
 import { mustRun, waitFor } from '../../support/basics.ts'
 import { createDsh } from '../../support/dsh.ts'
@@ -14,7 +15,7 @@ import { callPlugin } from '../../support/web-page.ts'
 const METHODS = [
   ...'watch connect disconnect answer decline listFolders makeFolder recentPlaces'.split(' '),
   ...'addWorkspace place preview aliases draftOf spread test save remove makeDefault'.split(' '),
-  ...'run openForward closeForward'.split(' '),
+  ...'sightings run openForward closeForward'.split(' '),
 ]
 
 const [devbox, locked] = await Promise.all([
@@ -190,4 +191,37 @@ test('a saved password serves headless dsh too, and goes when the command remove
   const credentials = join(dsh.dshHome, '.credentials.yaml')
   await waitFor('the password to go', () => !readFileSync(credentials, 'utf8').includes('sesame'))
   await waitFor('the login to end', () => locked.processes().length === 0)
+})
+
+test('a password goes at the next start, if no dsh saw its machine removed', async () => {
+  await save({ host: 'locked', password: 'sesame' })
+  await web.stop()
+  assert.equal((await dsh.farhand(['remove', 'locked'])).code, 0)
+  const credentials = () => readFileSync(join(dsh.dshHome, '.credentials.yaml'), 'utf8')
+  assert.match(credentials(), /sesame/)
+  await web.start()
+  await waitFor('the password to go', () => !credentials().includes('sesame'))
+})
+
+test('the workspace of a headless run on an unsaved login can be used, and lists no machine', async () => {
+  const login = 'unsaved'
+  const config = join(dsh.home, '.ssh/config')
+  const direct = readFileSync(devbox.sshConfig, 'utf8')
+    .replace('Host devbox', `Host ${login}`)
+    .replace(/Port \d+/, `Port ${devbox.port}\n  StrictHostKeyChecking accept-new`)
+  writeFileSync(config, direct + readFileSync(config, 'utf8'))
+  await dsh.headless(() => {}, { workspace: `${login}:/srv/app` })
+  const anchors = new Anchors(join(dsh.dshHome, 'farhand')).list()
+  const { anchor } = anchors.find(({ machineName }) => machineName === login)!
+
+  const session = await web.session(anchor)
+  await call('place', { cwd: anchor })
+  await web.turn(session, async (agent) => {
+    assert.match(await agent.bash('hostname'), /^devbox/)
+    assert.match(await agent.call('machine_copy', { from: 'logo.png', to: 'copy.png' }), /1 file/)
+  })
+  const { machines, recalled } = await call('watch', { seen: '' })
+  assert(machines.every(({ name }) => name !== login))
+  assert.equal(recalled.find(({ name }) => name === login)?.state, 'connected')
+  assert.match(JSON.stringify(await web.rpc('workspace.list')), /app \[SSH: unsaved\]/)
 })
