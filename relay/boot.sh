@@ -14,6 +14,9 @@ if [ "$UID_NUMBER" = 0 ]; then
 else
   SCOPE=--user TARGET=default.target UNIT=$HOME/.config/systemd/user/$SERVICE.service
   DOMAIN=gui/$UID_NUMBER PLIST=$HOME/Library/LaunchAgents/$SERVICE.plist
+  # systemctl finds the user's manager by this, which su, sudo and the private sshd do not set.
+  runtime=/run/user/$UID_NUMBER
+  [ ! -d "$runtime" ] || export XDG_RUNTIME_DIR="$runtime"
 fi
 
 quietly() { "$@" >/dev/null 2>&1; }
@@ -28,7 +31,7 @@ lingers() {
 
 try_to_linger() {
   if lingers; then return; fi
-  # The note lets `remove` undo this, and only this.
+  # The note lets `leave` undo this, and only this.
   quietly loginctl --no-ask-password enable-linger "$USER" && lingers && : >enabled-linger
 }
 
@@ -68,7 +71,8 @@ END
   quietly launchctl bootstrap "$DOMAIN" "$PLIST" || /bin/sh ./machine.sh start
 }
 
-other_cron_lines() { crontab -l 2>/dev/null | grep -Fv "# $SERVICE"; }
+# As bytes: in a UTF-8 locale, grep drops each line that is in another encoding.
+other_cron_lines() { crontab -l 2>/dev/null | LC_ALL=C grep -Fv "# $SERVICE"; }
 
 install_cron() {
   { cat /proc/[0-9]*/comm || ps -A -o comm=; } 2>/dev/null | grep -Eq '(^|/)crond?$' || return
@@ -111,10 +115,6 @@ remove() {
       quietly rmdir "${UNIT%/*}/$TARGET.wants"
       (cd "$HOME" && quietly rmdir -p .config/systemd/user)
     fi
-  fi
-  if [ -f enabled-linger ]; then
-    quietly loginctl --no-ask-password disable-linger "$USER"
-    rm -f enabled-linger
   fi
   if [ -f "$PLIST" ]; then
     quietly launchctl bootout "$DOMAIN/$SERVICE"

@@ -144,7 +144,8 @@ After=network.target
 
 [Service]
 ExecStartPre=/bin/mkdir -p /run/sshd
-ExecStart=$start -D
+# sshd needs that folder at each login, and Debian deletes it when the server's own sshd stops.
+ExecStart=/bin/sh -c 'while sleep 10; do mkdir -p /run/sshd; done & exec $start -D'
 Restart=always
 RestartSec=2
 TasksMax=infinity

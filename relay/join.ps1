@@ -119,7 +119,7 @@ try {
     $hostKey = Initialize-Key $new 'host_key'
     $enrolment, $nonce = (Invoke-Hub 'enrol' @{
         tunnelKey = $tunnelKey; hostKey = $hostKey; earlierKey = Read-PublicKey $Dir 'tunnel_key'
-        user = $user; hostname = [Environment]::MachineName; platform = 'windows'
+        user = $user; hostname = [Environment]::MachineName
         os = "$([Environment]::OSVersion.VersionString) $env:PROCESSOR_ARCHITECTURE"
     }).Split(' ')
     if ($enrolment -eq 'known') {

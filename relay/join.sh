@@ -64,8 +64,10 @@ END
   add_if_known "$1" 'PerSourcePenalties no'
 }
 
+# Silence is not the test: Red Hat's sshd warns about any config without PAM.
 add_if_known() {
-  if [ -z "$("$SSHD" -t -f "$1/sshd_config" -o "$2" 2>&1)" ]; then echo "$2" >>"$1/sshd_config"; fi
+  said=$("$SSHD" -t -f "$1/sshd_config" -o "$2" 2>&1) || return 0
+  case $said in *Unsupported\ option*) ;; *) echo "$2" >>"$1/sshd_config" ;; esac
 }
 
 # Logs in to a throwaway copy of the private sshd, so that the invitation is not spent in vain.
@@ -130,7 +132,7 @@ enrol() {
   [ "$(uname -s)" != Darwin ] || os="macOS $(sw_vers -productVersion)"
   call enrol --data-urlencode "tunnelKey=$tunnel_key" --data-urlencode "hostKey=$host_key" \
     --data-urlencode "user=$USER" --data-urlencode "hostname=$(uname -n)" \
-    --data-urlencode "os=${os:-$(uname -s)} $(uname -m)" -d platform=posix \
+    --data-urlencode "os=${os:-$(uname -s)} $(uname -m)" \
     --data-urlencode "earlierKey=$(public_key "$DIR/tunnel_key" 2>/dev/null)"
   enrolment=${answer%% *}
   case $enrolment in
@@ -150,6 +152,8 @@ END
 }
 
 install() {
+  # When joining again, this may be running in a session that it is about to cut.
+  trap '' HUP PIPE
   if [ -f "$DIR/settings" ]; then
     /bin/sh "$DIR/boot.sh" remove
     /bin/sh "$DIR/machine.sh" stop

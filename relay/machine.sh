@@ -15,11 +15,13 @@ random() { od -An -N4 -tu4 /dev/urandom | tr -dc 0-9; }
 
 relay() { "$SSH" -F ssh_config "$@"; }
 
-# Prints the number in a pid file, unless it has passed to another program since.
+# Prints the number in a pid file, unless it has passed to another process since. Each boot hands
+# out much the same numbers, so that may well be this very one.
 running() {
-  pid=$(cat "$1" 2>/dev/null) && kill -0 "$pid" 2>/dev/null || return 1
+  pid=$(cat "$1" 2>/dev/null) && [ "$pid" != $$ ] && kill -0 "$pid" 2>/dev/null || return 1
+  if [ "$1" = supervisor.pid ]; then mark='machine.sh run'; else mark=ssh; fi
   { tr '\0' ' ' <"/proc/$pid/cmdline" || ps -ww -p "$pid" -o command=; } 2>/dev/null |
-    grep -Fq "$DIR" && echo "$pid"
+    grep -Fq "$DIR/$mark" && echo "$pid"
 }
 
 # Takes a free port at each start, since another program may have had the last one meanwhile.
@@ -27,8 +29,6 @@ start_sshd() {
   for _ in 1 2 3 4 5; do
     port=$((20000 + $(random) % 10000))
     rm -f sshd.pid
-    # OpenSSH wants this folder when run by root, and a reboot empties /run.
-    [ "$(id -u)" != 0 ] || mkdir -p /run/sshd 2>/dev/null
     (
       umask "$UMASK"
       "$SSHD" -D -e -f "$DIR/sshd_config" -p "$port" 2>sshd.log
@@ -71,6 +71,13 @@ pause() {
   wait "$child"
 }
 
+# Root's sshd needs this folder at each login. A reboot removes it, and on Debian so does stopping
+# the system's own sshd.
+keep_run_folder() {
+  trap 'kill $child; exit' TERM
+  while kill -0 $$ && mkdir -p /run/sshd; do pause 10; done
+}
+
 end_children() {
   for file in tunnel.pid sshd.pid; do
     if pid=$(running "$file"); then kill "$pid"; fi
@@ -82,8 +89,12 @@ supervise() {
   echo $$ >supervisor.pid
   end_children
   rm -f sshd.pid
-  run=$(random) child='' limit=1
-  trap 'kill $child 2>/dev/null; end_children; exit 0' TERM INT
+  run=$(random) child='' keeper='' limit=1
+  if [ "$(id -u)" = 0 ]; then
+    keep_run_folder 2>/dev/null &
+    keeper=$!
+  fi
+  trap 'kill $child $keeper 2>/dev/null; end_children; exit 0' TERM INT
   trap : HUP
   while [ -f settings ]; do
     began=$(date +%s)
@@ -140,9 +151,16 @@ leave() {
   trap '' HUP PIPE
   /bin/sh ./boot.sh remove
   stop
+  # The tunnel to another hub needs linger just as much, and takes over the note.
+  for other in ../*/settings; do
+    [ "$other" = "../${DIR##*/}/settings" ] || mv enabled-linger "${other%/*}" 2>/dev/null
+  done
+  if [ -f enabled-linger ]; then lingers=yes; else lingers=''; fi
   cd / && rm -rf "$DIR"
   rmdir "${DIR%/*}" 2>/dev/null
   echo "This machine has left. If the hub still lists it, run there: farhand revoke $NAME"
+  # Last, since systemd may then end every process of this user.
+  [ ! "$lingers" ] || loginctl --no-ask-password disable-linger "$(id -un)"
 }
 
 case ${1:-} in

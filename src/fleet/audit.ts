@@ -46,9 +46,9 @@ export function readAudit(home: string, limit = Infinity): AuditEntry[] {
 
 function parseEntry(line: string): AuditEntry[] {
   try {
-    return [JSON.parse(line) as AuditEntry]
+    // A full disk can leave half an entry, which must not hide the one that follows it.
+    return [JSON.parse(line.slice(line.lastIndexOf('{"version"'))) as AuditEntry]
   } catch {
-    // A full disk can leave half a line, which must not hide the others.
     return []
   }
 }

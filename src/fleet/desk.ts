@@ -3,11 +3,11 @@ import { randomBytes } from 'node:crypto'
 import { setTimeout as delay } from 'node:timers/promises'
 import { publicKeyPin } from './certificate.ts'
 import type { Fleet } from './fleet.ts'
+import { endInvite } from './invitations.ts'
 import { posixScript, windowsScript } from './join-scripts.ts'
-import type { JoinDesk } from './join-server.ts'
-import { admit, endInvite, PATIENCE_MS } from './invitations.ts'
+import { admit } from './members.ts'
 import { hashToken, pairingCode, parseIdentity, Refusal } from './pairing.ts'
-import { type Invite, type Member, stateOf } from './records.ts'
+import { type Identity, type Invite, type Member, PATIENCE_MS, stateOf } from './records.ts'
 
 const REQUESTS_A_MINUTE = 120
 const LONG_POLL_MS = 20_000
@@ -20,13 +20,18 @@ const ENDINGS: Record<string, string> = {
   denied: 'The request to join was denied on the hub.',
 }
 
-export class Desk implements JoinDesk {
+/** In the order that a machine asks. Each method throws a Refusal or gives the text to send. */
+export class Desk {
   readonly #fleet: Fleet
   readonly #reuseLogged = new Set<string>()
   #rate = { minute: 0, counts: new Map<string, number>() }
 
   constructor(fleet: Fleet) {
     this.#fleet = fleet
+  }
+
+  get isClosing(): boolean {
+    return this.#fleet.closing.aborted
   }
 
   script(token: string, platform: 'posix' | 'windows'): string {
@@ -41,26 +46,13 @@ export class Desk implements JoinDesk {
     const fleet = this.#fleet
     const { id } = this.#find(token)
     const identity = parseIdentity(form)
-    return fleet.inTurn(async () => {
-      const invite = fleet.invite(id)
-      if (invite.state !== 'open') {
-        // The same machine, asking again for an answer that it lost.
-        if (invite.request?.tunnelKey !== identity.tunnelKey) this.#refuseReuse(invite)
-        return this.#receipt(invite)
-      }
-      if (fleet.records.members.some(({ tunnelKey }) => tunnelKey === identity.tunnelKey)) {
-        throw new Refusal(409, 'Another machine has this key.')
-      }
-      const earlier = fleet.records.members.find((one) => one.tunnelKey === form.get('earlierKey'))
-      const nonce = randomBytes(16).toString('hex')
-      const code = pairingCode(publicKeyPin(fleet.hub.tls.cert), token, identity, nonce)
-      await fleet.changeInvite(id, {
-        request: { ...identity, nonce, code },
-        expiresAt: Date.now() + PATIENCE_MS,
-        ...(earlier ? { state: 'approved', memberId: earlier.id } : { state: 'pending' }),
-      })
-      fleet.audit('requested', `${identity.user}@${identity.hostname}`)
-      if (invite.preApproved && !earlier) await admit(fleet, fleet.invite(id))
+    return fleet.queue.run(async () => {
+      const invite = refuseIfEnded(fleet.invite(id))
+      if (invite.state === 'open') await this.#file(invite, token, identity, form.get('earlierKey'))
+      // The same machine may ask again, for an answer that it lost.
+      else if (invite.request?.tunnelKey !== identity.tunnelKey) this.#refuseReuse(invite)
+      const filed = fleet.invite(id)
+      if (filed.preApproved && filed.state === 'pending') await admit(fleet, filed)
       return this.#receipt(fleet.invite(id))
     })
   }
@@ -95,6 +87,23 @@ export class Desk implements JoinDesk {
     await fleet.status.saveSightings()
     if (fleet.invite(invite.id).state === 'approved') await endInvite(fleet, invite.id, 'joined')
     return online ? 'online' : 'offline'
+  }
+
+  async #file(invite: Invite, token: string, who: Identity, earlierKey: string | null) {
+    const fleet = this.#fleet
+    if (fleet.records.members.some(({ tunnelKey }) => tunnelKey === who.tunnelKey)) {
+      throw new Refusal(409, 'Another machine has this key.')
+    }
+    // Naming a member's key gains nothing: its keys stay as they are, and only public ones go back.
+    const earlier = fleet.records.members.find(({ tunnelKey }) => tunnelKey === earlierKey)
+    const nonce = randomBytes(16).toString('hex')
+    const code = pairingCode(publicKeyPin(fleet.hub.tls.cert), token, who, nonce)
+    await fleet.changeInvite(invite.id, {
+      request: { ...who, nonce, code },
+      expiresAt: Date.now() + PATIENCE_MS,
+      ...(earlier ? { state: 'approved', memberId: earlier.id } : { state: 'pending' }),
+    })
+    fleet.audit('requested', `${who.user}@${who.hostname}`)
   }
 
   #find(token: string): Invite {

@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto'
 import { EventEmitter, once } from 'node:events'
 import type { Machines } from '../machines/registry.ts'
 import type { StateFile } from '../machines/state.ts'
+import { Queue } from '../queue.ts'
 import type { Worlds } from '../world/worlds.ts'
 import { audit, type AuditEvent } from './audit.ts'
 import { createTlsIdentity } from './certificate.ts'
@@ -20,6 +21,8 @@ export class Fleet {
   readonly worlds: Pick<Worlds, 'close'>
   readonly home: string
   readonly status = new StatusBoard(this)
+  /** For work that checks the records and then changes them. */
+  readonly queue = new Queue()
   readonly #file: StateFile<Records>
   readonly #startJoinServer: () => Promise<JoinServer>
   readonly #keepers = new Map<string, RelayKeeper>()
@@ -28,7 +31,6 @@ export class Fleet {
   /** Deadlines pass and connections drop without a change to the records. */
   readonly #ticker = setInterval(() => this.#review(), TICK_MS).unref()
   #joinServer: Promise<JoinServer> | undefined
-  #turn: Promise<unknown> = Promise.resolve()
 
   constructor(machines: Machines, worlds: Fleet['worlds'], serve: () => Promise<JoinServer>) {
     this.machines = machines
@@ -53,7 +55,7 @@ export class Fleet {
 
   /** Makes the hub's keys on first use. */
   identify(): Promise<string> {
-    return this.inTurn(async () => {
+    return this.queue.run(async () => {
       if (!this.records.hub) {
         const publicKey = await createKey(this.home, RELAY_KEY)
         const hub = { id: randomBytes(4).toString('hex'), publicKey, tls: createTlsIdentity() }
@@ -61,13 +63,6 @@ export class Fleet {
       }
       return this.hub.publicKey
     })
-  }
-
-  /** For work that checks the records and then changes them: no two such run at once. */
-  inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#turn.then(work)
-    this.#turn = result.catch(() => {})
-    return result
   }
 
   async change(edit: (records: Records) => void): Promise<void> {
@@ -123,7 +118,7 @@ export class Fleet {
 
   keeper(relay: string): RelayKeeper {
     this.closing.throwIfAborted()
-    const keeper = this.#keepers.get(relay) ?? new RelayKeeper(this, relay)
+    const keeper = this.#keepers.get(relay) ?? new RelayKeeper(this, this.relay(relay).name)
     this.#keepers.set(relay, keeper)
     return keeper
   }
@@ -141,8 +136,7 @@ export class Fleet {
   }
 
   async close(): Promise<void> {
-    await this.#turn
-    this.#closing.abort(new Error('Fleet is shutting down.'))
+    await this.queue.run(() => this.#closing.abort(new Error('Fleet is shutting down.')))
     clearInterval(this.#ticker)
     this.changed()
     // First, so that answers already written still find their way through the relay.

@@ -1,13 +1,11 @@
 /** The operator's side of joining: invite, then approve, deny or withdraw. */
 import { randomBytes } from 'node:crypto'
-import { randomMachineId } from '../machines/identity.ts'
 import type { Fleet } from './fleet.ts'
 import { joinLines, type JoinLines } from './join-scripts.ts'
-import { createKey } from './keys.ts'
-import { freeSlot, register } from './members.ts'
-import { nameAfter, parseFleetName } from './names.ts'
+import { admit } from './members.ts'
+import { parseFleetName } from './names.ts'
 import { createToken, hashToken, parseCode } from './pairing.ts'
-import { type Invite, isLive, type Member, stateOf } from './records.ts'
+import { isLive, type Member, stateOf } from './records.ts'
 
 export interface InviteOptions {
   name?: string | undefined
@@ -27,8 +25,6 @@ export interface NewInvite {
 const MINUTE_MS = 60_000
 const DAY_MINUTES = 24 * 60
 const MAX_LIVE_INVITES = 500
-/** How long a request waits for a person, and an approval for its machine. */
-export const PATIENCE_MS = 30 * MINUTE_MS
 
 /** Returns once the line works. The token is shown this once, and stored only as a hash. */
 export async function invite(fleet: Fleet, options: InviteOptions): Promise<NewInvite> {
@@ -64,7 +60,7 @@ export async function invite(fleet: Fleet, options: InviteOptions): Promise<NewI
 /** The code is never shown on the hub: knowing it proves sight of the machine's own screen. */
 export function approve(fleet: Fleet, typedCode: string, typedName?: string): Promise<Member> {
   const code = parseCode(typedCode)
-  return fleet.inTurn(() => {
+  return fleet.queue.run(() => {
     const match = fleet.records.invites.find(({ request }) => request?.code === code)
     if (match && stateOf(match) === 'pending') {
       return admit(fleet, match, typedName ? freeName(fleet, typedName) : undefined)
@@ -80,35 +76,9 @@ export function approve(fleet: Fleet, typedCode: string, typedName?: string): Pr
   })
 }
 
-/** Only in turn: see `Fleet.inTurn`. */
-export async function admit(fleet: Fleet, pending: Invite, chosenName?: string): Promise<Member> {
-  if (!pending.request) throw new Error('That invitation has no request.')
-  const { code: _code, nonce: _nonce, ...identity } = pending.request
-  if (fleet.records.members.some(({ tunnelKey }) => tunnelKey === identity.tunnelKey)) {
-    throw new Error('Another machine has the key in that request. Deny it.')
-  }
-  const isTaken = (name: string): boolean => fleet.machines.find(name) !== undefined
-  const wanted = chosenName ?? pending.name
-  const firstName =
-    wanted && !isTaken(wanted) ? wanted : nameAfter(wanted ?? identity.hostname, isTaken)
-  const id = randomMachineId()
-  const slot = freeSlot(fleet, pending.relay)
-  const loginKey = await createKey(fleet.home, id)
-  const member: Member = { ...identity, id, firstName, relay: pending.relay, slot, loginKey }
-  await fleet.change(({ members, relays, invites }) => {
-    members.push(member)
-    for (const relay of relays) if (relay.name === member.relay) relay.lastSlot = slot
-    const approval = { state: 'approved', memberId: id, expiresAt: Date.now() + PATIENCE_MS }
-    for (const one of invites) if (one.id === pending.id) Object.assign(one, approval)
-  })
-  await register(fleet, member)
-  fleet.audit('approved', `${firstName} (${identity.user}@${identity.hostname})`)
-  return member
-}
-
 /** Withdraws an open invitation, or denies the request made under it. */
 export function deny(fleet: Fleet, id: string): Promise<'cancelled' | 'denied'> {
-  return fleet.inTurn(async () => {
+  return fleet.queue.run(async () => {
     const state = stateOf(fleet.invite(id))
     if (state !== 'open' && state !== 'pending') {
       throw new Error(`Invitation ${id} is not open any more (${state}).`)

@@ -8,16 +8,9 @@ import { createServer } from 'node:https'
 import type { AddressInfo } from 'node:net'
 import { settlesWithin } from '../link/waiting.ts'
 import type { TlsIdentity } from './certificate.ts'
+import type { Desk } from './desk.ts'
 import { refusalScript } from './join-scripts.ts'
 import { Refusal } from './pairing.ts'
-
-/** What a machine can ask. Each throws a Refusal or returns the text to send. */
-export interface JoinDesk {
-  script(token: string, platform: 'posix' | 'windows'): string
-  enrol(token: string, form: URLSearchParams): Promise<string>
-  wait(token: string, form: URLSearchParams, gone: AbortSignal): Promise<string>
-  confirm(token: string, form: URLSearchParams): Promise<string>
-}
 
 export interface JoinServer {
   port: number
@@ -30,7 +23,7 @@ const MAX_CONNECTIONS = 600
 const PATIENCE_MS = 10_000
 const LAST_WORDS_MS = 1000
 
-export async function startJoinServer(tls: TlsIdentity, desk: JoinDesk): Promise<JoinServer> {
+export async function startJoinServer(tls: TlsIdentity, desk: Desk): Promise<JoinServer> {
   const options = {
     ...tls,
     maxHeaderSize: MAX_BODY_BYTES,
@@ -51,7 +44,7 @@ export async function startJoinServer(tls: TlsIdentity, desk: JoinDesk): Promise
   }
 }
 
-async function answer(request: IncomingMessage, response: ServerResponse, desk: JoinDesk) {
+async function answer(request: IncomingMessage, response: ServerResponse, desk: Desk) {
   const [, token = '', route] = /^\/([^/]+)\/([^/]+)\/?$/.exec(request.url ?? '') ?? []
   const gone = new AbortController()
   response.on('close', () => gone.abort())
@@ -76,6 +69,8 @@ async function answer(request: IncomingMessage, response: ServerResponse, desk: 
   try {
     send(response, 200, await dispatch())
   } catch (error) {
+    // A refusal is final. With no answer, the machine asks again and finds the next owner.
+    if (desk.isClosing) return void response.destroy()
     // Other errors can name paths on the hub.
     const { status, message } =
       error instanceof Refusal ? error : new Refusal(500, 'The hub could not save the request.')

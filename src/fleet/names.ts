@@ -4,7 +4,8 @@ import { FLEET_PREFIX } from '../machines/registry.ts'
 
 /** People may type the prefix or leave it out. */
 export function parseFleetName(typed: string): string {
-  return parseMachineName(FLEET_PREFIX + parseMachineName(withoutPrefix(typed)))
+  const label = withoutPrefix(typed)
+  return parseMachineName(label && FLEET_PREFIX + label)
 }
 
 /** A name after a host's, which never takes that of a machine already here. */
@@ -19,7 +20,9 @@ export function nameAfter(hostname: string, isTaken: (name: string) => boolean):
 export function parseRelayName(typed: string): string {
   const name = typed.trim().toLowerCase()
   if (/^[a-z0-9][a-z0-9._-]{0,39}$/.test(name)) return name
-  throw new Error(`"${typed}" cannot name a relay. Use up to 40 letters, digits, ".", "_" and "-".`)
+  throw new Error(
+    `${JSON.stringify(typed)} cannot name a relay. Use up to 40 letters, digits, ".", "_" and "-".`,
+  )
 }
 
 export function slug(text: string): string {

@@ -8,6 +8,7 @@ import type { Socket } from 'node:net'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { StateFile } from '../machines/state.ts'
+import { Queue } from '../queue.ts'
 import { ask, connect, listen, type OwnerSocket, removeSocket } from './owner-socket.ts'
 
 export interface Service {
@@ -18,17 +19,17 @@ export interface Service {
   close(): Promise<void>
 }
 
-const LEAVING = 'The owner is leaving.'
 const POLL_MS = 50
 
 export class Owner {
   readonly #file: StateFile<{ socket?: string }>
   readonly #startServices: () => Promise<Service[]>
   readonly #closing = new AbortController()
+  readonly #elections = new Queue()
   #tenure: { socket: OwnerSocket; services: Promise<Service[]> } | undefined
-  #election: Promise<unknown> = Promise.resolve()
   #closed: Promise<void> | undefined
   #callsUnderWay = 0
+  #onlyVisiting = false
 
   constructor(home: string, startServices: () => Promise<Service[]>) {
     this.#file = new StateFile(join(home, 'owner.json'), { version: 1, empty: () => ({}) })
@@ -37,6 +38,14 @@ export class Owner {
 
   get owning(): boolean {
     return this.#tenure !== undefined
+  }
+
+  /**
+   * For a process that is about to end. Were it to take others' calls, it would cut them short or
+   * drop what they left in its care, so they wait for it to go. `keep` and `idle` undo this.
+   */
+  onlyVisit(): void {
+    this.#onlyVisiting = true
   }
 
   /** Runs a method in the owner, which this process becomes if there is none. */
@@ -51,6 +60,7 @@ export class Owner {
 
   /** Becomes the owner now, or as soon as the present one leaves. */
   async keep(): Promise<void> {
+    this.#onlyVisiting = false
     const { signal } = this.#closing
     while (!signal.aborted) {
       const other = await this.#findOrBecome()
@@ -61,6 +71,7 @@ export class Owner {
 
   /** Waits while this process owns work that is not done. */
   async idle(): Promise<void> {
+    this.#onlyVisiting = false
     while (await this.busy()) await delay(POLL_MS)
   }
 
@@ -71,33 +82,28 @@ export class Owner {
   }
 
   close(): Promise<void> {
-    this.#closing.abort(new Error(LEAVING))
-    return (this.#closed ??= this.#election.then(() => this.#resign()))
+    this.#closing.abort(new Error('The owner is leaving.'))
+    return (this.#closed ??= this.#elections.run(() => this.#resign()))
   }
 
   async #send(method: string, params: unknown, find: () => Promise<Socket | undefined>) {
     for (;;) {
       const other = await find()
       if (!other) return this.owning ? this.#run(method, params, this.#closing.signal) : undefined
-      try {
-        return await ask(other, method, params)
-      } catch (error) {
-        // It never began the call, so its successor can.
-        if ((error as Error).message !== LEAVING) throw error
-        await delay(POLL_MS)
-      }
+      const reply = await ask(other, method, params)
+      if (reply) return reply.value
+      await delay(POLL_MS)
     }
   }
 
   async #run(name: string, params: unknown, callerGone: AbortSignal): Promise<unknown> {
     this.#closing.signal.throwIfAborted()
-    await this.#election
-    const services = await this.#tenure?.services
-    if (!services) throw new Error(LEAVING)
-    const method = services.find(({ methods }) => Object.hasOwn(methods, name))?.methods[name]
-    if (!method) throw new Error(`The running dsh or farhand does not know "${name}". Restart it.`)
     this.#callsUnderWay++
     try {
+      const services = (await this.#tenure?.services) ?? []
+      const method = services.find(({ methods }) => Object.hasOwn(methods, name))?.methods[name]
+      if (!method)
+        throw new Error(`The running dsh or farhand does not know "${name}". Restart it.`)
       return await method((params ?? {}) as never, callerGone)
     } finally {
       this.#callsUnderWay--
@@ -111,7 +117,7 @@ export class Owner {
 
   /** A connection to the owner, or undefined when that is this process. */
   #findOrBecome(): Promise<Socket | undefined> {
-    const outcome = this.#election.then(async () => {
+    return this.#elections.run(async () => {
       this.#closing.signal.throwIfAborted()
       while (!this.owning) {
         const { socket } = this.#file.read()
@@ -121,13 +127,14 @@ export class Owner {
       }
       return undefined
     })
-    this.#election = outcome.catch(() => {})
-    return outcome
   }
 
   /** Of all who found the same dead socket, only the first still finds it in the file. */
   async #succeed(dead: string | undefined): Promise<void> {
-    const socket = await listen((method, params, gone) => this.#run(method, params, gone))
+    const socket = await listen({
+      takesCalls: () => this.owning && !this.#onlyVisiting && !this.#closing.signal.aborted,
+      run: (method, params, gone) => this.#run(method, params, gone),
+    })
     try {
       const won = await this.#file.update((record) => {
         if (record.socket === dead) record.socket = socket.path

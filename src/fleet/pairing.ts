@@ -56,9 +56,8 @@ export function parseIdentity(form: URLSearchParams): Identity {
   if (!/^[\p{L}\p{N}_][\p{L}\p{N}_.@ \\-]{0,63}(?<![ \\])$/u.test(user)) {
     throw new Refusal(400, 'This user name has characters that ssh could misread.')
   }
-  const platform = field('platform') === 'windows' ? 'windows' : 'posix'
   const [hostname, os] = [label(field('hostname'), 64), label(field('os'), 80)]
-  return { tunnelKey, hostKey, user, hostname, os, platform }
+  return { tunnelKey, hostKey, user, hostname, os }
 }
 
 function label(text: string, length: number): string {

@@ -28,7 +28,6 @@ export interface Identity {
   user: string
   hostname: string
   os: string
-  platform: 'posix' | 'windows'
 }
 
 export interface JoinRequest extends Identity {
@@ -67,6 +66,9 @@ export interface Records {
   invites: Invite[]
   members: Member[]
 }
+
+/** How long a request waits for a person, and an approval for its machine. */
+export const PATIENCE_MS = 30 * 60_000
 
 export function fleetPath(home: string, ...names: string[]): string {
   return join(home, 'fleet', ...names)

@@ -1,5 +1,7 @@
 /** Brings one relay in line with the records, and keeps trying until it is. */
+import { Queue } from '../queue.ts'
 import type { Fleet } from './fleet.ts'
+import { isLive } from './records.ts'
 import { type Held, RelayLink } from './relay-link.ts'
 import { relayAlias, sshConfigPath } from './ssh-config.ts'
 
@@ -13,10 +15,10 @@ export class RelayKeeper {
   problem: string | undefined
   readonly #fleet: Fleet
   readonly #name: string
+  readonly #attempts = new Queue()
   /** The machines in the table that the relay last confirmed. */
   #known: Set<string> | undefined
   #joinPort: Held | undefined
-  #turn: Promise<unknown> = Promise.resolve()
   #retry: NodeJS.Timeout | undefined
   #pauseMs = 0
   #closed = false
@@ -37,16 +39,15 @@ export class RelayKeeper {
 
   /** One attempt, now. If it fails, others follow by themselves. */
   settle(): Promise<void> {
-    const attempt = this.#turn.then(() => this.#attempt())
-    this.#turn = attempt.catch(() => {})
-    return attempt
+    return this.#attempts.run(() => this.#attempt())
   }
 
   /** Acts only on what the records ask for, so a quiet fleet costs no connection. */
   nudge(): void {
     if (this.#closed || this.#retry) return
     const revoking = this.#fleet.relay(this.#name).revoking.length > 0
-    if (revoking || this.#joinPort || this.#publishUntil() > Date.now()) this.#settleIn(0)
+    const publishing = this.isPublished || this.#publishUntil() > Date.now()
+    if (revoking || publishing || this.#isAwaited()) this.#settleIn(0)
   }
 
   close(): Promise<void> {
@@ -97,6 +98,13 @@ export class RelayKeeper {
     const { joinPort } = this.#fleet.relay(this.#name)
     this.#joinPort = await this.link.publish(joinPort, await this.#fleet.joinServerPort())
     void this.#joinPort.closed.then(() => (this.#joinPort = undefined))
+  }
+
+  /** A machine that joins again stays on its relay, whichever one the invitation went through. */
+  #isAwaited(): boolean {
+    const { invites, members } = this.#fleet.records
+    const joining = new Set(invites.filter(isLive).map(({ memberId }) => memberId))
+    return members.some(({ id, relay }) => relay === this.#name && joining.has(id))
   }
 
   #publishUntil(): number {

@@ -11,8 +11,8 @@ const JOIN_PORT_CHECK_MS = 5000
 
 /** Returns warnings. The relay is saved even if it cannot be reached: a firewall is soon fixed. */
 export async function saveRelay(fleet: Fleet, settings: RelaySettings): Promise<string[]> {
-  const { name, port, hostKey, boot } = settings
-  await fleet.inTurn(async () => {
+  const { name, port, joinPort, hostKey, boot } = settings
+  await fleet.queue.run(async () => {
     // Two entries would each overwrite the other's table of machines.
     const twin = fleet.records.relays.find((one) => one.hostKey === hostKey && one.name !== name)
     if (twin) throw new Error(`That server is already relay ${twin.name}.`)
@@ -30,15 +30,15 @@ export async function saveRelay(fleet: Fleet, settings: RelaySettings): Promise<
     await fleet.keeper(name).settle()
     await checkJoinPort(fleet, settings)
   } catch (error) {
-    const ports = `TCP ports ${port} and ${settings.joinPort}`
-    warnings.push(`${(error as Error).message} Open ${ports} in its firewall and your provider's.`)
+    const advice = `Open TCP ports ${port} and ${joinPort} in its firewall and your provider's.`
+    warnings.push(`${(error as Error).message} ${advice}`)
   }
   await fleet.status.refreshRelays()
   return warnings
 }
 
 export function forgetRelay(fleet: Fleet, typedName: string): Promise<void> {
-  return fleet.inTurn(async () => {
+  return fleet.queue.run(async () => {
     const { name } = unusedRelay(fleet, typedName)
     await fleet.change((records) => {
       records.relays = records.relays.filter((relay) => relay.name !== name)

@@ -10,8 +10,9 @@ export function userSshConfigPath(): string {
 }
 
 export function includeLine(home: string): string {
-  // Include takes a pattern.
-  return `Include ${configPath(sshConfigPath(home)).replace(/[*?[]/g, '[$&]')}`
+  // Include takes a pattern. From 9.9 on it also expands `${NAME}`, and dies of an unknown `%` token.
+  const pattern = configPath(sshConfigPath(home)).replace(/[*?[$]/g, '[$&]')
+  return `Include ${pattern.replaceAll('%', '?')}`
 }
 
 export function isIncluded(home: string): boolean {

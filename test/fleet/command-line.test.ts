@@ -46,11 +46,11 @@ test('adding a relay twice leaves one, with the same sshd and key', async () => 
 
 test('a request outlives the killed command that invited it, and another approves it', async () => {
   await pretendCronRuns(laptop)
-  await laptop.sh(`echo '0 3 * * * backup' | crontab -`)
+  await laptop.sh(`printf '0 3 * * * backup caf\\351\\n' | crontab -`)
   const { running } = await lab.startFarhand('invite')
   const line = await waitFor('the line', () => running.stdout().trim())
   assert.match(line, /^curl .* https:\/\/\S+\/[\w-]{22}\/join \| bash$/)
-  const { code, joining } = await lab.request(laptop, line)
+  const { code, joining } = await lab.request(laptop, `export LC_ALL=C.UTF-8; ${line}`)
   assert.match(await lab.farhand('list'), /dev@Laptop\.example asks to join/)
 
   const token = /\/([\w-]{22})\/join/.exec(line)![1]!
@@ -116,10 +116,10 @@ test('revoke ends a live session, and the audit log tells the story', async () =
 })
 
 test('leave and relay remove take away every trace', async () => {
-  await laptop.sh('~/.farhand-fleet/*/leave')
+  await laptop.sh('LC_ALL=C.UTF-8 ~/.farhand-fleet/*/leave')
   assert.equal(
-    await laptop.sh('ls -A | grep -v -e bash -e profile; crontab -l'),
-    '0 3 * * * backup\n',
+    await laptop.sh('ls -A | grep -v -e bash -e profile; crontab -l | cat -v'),
+    '0 3 * * * backup cafM-i\n',
   )
   await waitFor('its processes', () =>
     laptop.processes().every(({ command }) => command === 'sleep 60'),
@@ -135,7 +135,7 @@ test('under systemd the relay gets a valid unit, and serves only the hub that se
     'systemctl',
     `echo "$*" >>/var/tmp/calls
     start=$(sed -n 's/^ExecStart=//p' /etc/systemd/system/farhand-relay.service)
-    [ "$1" != start ] || setsid -f $start </dev/null >/dev/null 2>&1`,
+    [ "$1" != start ] || setsid -f sh -c "exec $start" </dev/null >/dev/null 2>&1`,
   )
   assert.deepEqual((await json('relay', 'add', login)).warnings, [])
   assert.match(await vps.root('cat /var/tmp/calls'), /enable farhand-relay/)

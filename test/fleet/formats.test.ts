@@ -5,7 +5,7 @@ import { appendFileSync, cpSync, lstatSync, mkdirSync, readFileSync } from 'node
 import { symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { readAudit } from '../../src/fleet/audit.ts'
+import { audit, readAudit } from '../../src/fleet/audit.ts'
 import { createTlsIdentity } from '../../src/fleet/certificate.ts'
 import { nameAfter, parseFleetName } from '../../src/fleet/names.ts'
 import { Owner } from '../../src/fleet/owner.ts'
@@ -13,7 +13,7 @@ import { parseCode } from '../../src/fleet/pairing.ts'
 import { recordsFile } from '../../src/fleet/records.ts'
 import { fleetService } from '../../src/fleet/service.ts'
 import { sshConfigPath } from '../../src/fleet/ssh-config.ts'
-import { isIncluded, setIncluded } from '../../src/fleet/ssh-include.ts'
+import { includeLine, isIncluded, setIncluded } from '../../src/fleet/ssh-include.ts'
 import { parseMachineName } from '../../src/machines/machine.ts'
 import { Machines } from '../../src/machines/registry.ts'
 import { CHECKOUT, mustRun, tempFolder } from '../support/basics.ts'
@@ -34,10 +34,19 @@ test('version 1 opens whole, and a machine missing from the registry is put back
   assert.equal(new Machines(home).get('fleet-laptop').id, members[0]?.id)
   assert.equal(await new Owner(home, async () => []).ask('anything'), undefined)
   appendFileSync(join(home, 'fleet/audit.log'), '{"version":1,"at":"20')
-  assert.deepEqual(
-    readAudit(home).map(({ event }) => event),
-    ['approved', 'relay-added'],
-  )
+  const events = () => readAudit(home).map(({ event }) => event)
+  assert.deepEqual(events(), ['approved', 'relay-added'])
+  audit(home, 'revoked', '{"version"')
+  assert.deepEqual(events(), ['revoked', 'approved', 'relay-added'])
+})
+
+test('a machine that is put back takes another name if its own has gone to another', async () => {
+  const home = await openFixture()
+  const machines = new Machines(home)
+  const { id } = await machines.remove('fleet-laptop')
+  await machines.add('laptop', { login: 'other' }, { source: 'fleet' })
+  await (await fleetService(machines, { close: async () => {} })).close()
+  assert.equal(machines.get(id).name, 'fleet-laptop-2')
 })
 
 test('ssh reads the Include, whose pins win over the user’s own Host *', async () => {
@@ -55,6 +64,8 @@ test('ssh reads the Include, whose pins win over the user’s own Host *', async
 
   setIncluded(home, true)
   assert(isIncluded(home) && lstatSync(link).isSymbolicLink())
+  // OpenSSH 9.9 and later would expand these, and refuse every login over an unknown one.
+  assert.doesNotMatch(includeLine('/100%/${HOME}'), /%|\$\{/)
   for (const config of [link, sshConfigPath(home)]) {
     const { stdout } = await mustRun(['ssh', '-F', config, '-G', 'fleet-laptop'])
     assert.match(stdout, /^user CORP\\Ann Lee$/m)
@@ -81,11 +92,13 @@ test('any host name gives a valid machine name that is free', () => {
   for (let round = 0; round < 300; round++) {
     const name = nameAfter(random.text(random.int(0, 80)), (wanted) => taken.has(wanted))
     assert(!taken.has(name))
-    assert.equal(parseMachineName(name), name)
+    assert.deepEqual([parseMachineName(name), parseFleetName(name)], [name, name])
     taken.add(name)
   }
   assert.equal(parseFleetName(' FLEET-gpu '), 'fleet-gpu')
-  assert.throws(() => parseFleetName('a b'), /cannot name a machine/)
+  for (const typed of ['a b', 'fleet-']) {
+    assert.throws(() => parseFleetName(typed), /cannot name a machine/)
+  }
 })
 
 test('every certificate is well formed, whatever the length of its signature', () => {

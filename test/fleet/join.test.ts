@@ -1,6 +1,7 @@
 // The join script on machines as people really have them.
 import assert from 'node:assert/strict'
 import { after, test } from 'node:test'
+import { recordsFile } from '../../src/fleet/records.ts'
 import { waitFor } from '../support/basics.ts'
 import { Lab, succeeded } from '../support/fleet-lab.ts'
 import { isolateThisScript } from '../support/fleet-network.ts'
@@ -22,6 +23,8 @@ const LOGINCTL = `case "$*" in
   *disable-linger*) rm /tmp/linger ;;
   *) [ -f /tmp/linger ] && echo Linger=yes ;;
 esac`
+const RED_HAT_SSHD = `[ "$1" != -t ] || echo "WARNING: 'UsePAM no' is not supported in RHEL" >&2
+exec /usr/sbin/sshd "$@"`
 const line = async (options: object = {}) => (await lab.call('invite', options)).lines.posix
 const names = async () => (await lab.call('overview')).machines.map(({ name }) => name)
 
@@ -68,13 +71,18 @@ test('cloud-init: root with a locked password and no HOME, under systemd', async
   const machine = await lab.machine('cloud')
   await machine.root("usermod --password '!' root")
   await machine.stub('systemctl', SYSTEMCTL)
+  await machine.stub('sshd', RED_HAT_SSHD)
   const before = await machine.root(FILES)
   const printed = await machine.root(`unset HOME; ${await line({ preApproved: true, name: 'CI' })}`)
   assert.match(printed, /Joined as fleet-CI.*\nIt starts at boot \(systemd\)/)
   assert.equal(succeeded(await lab.ssh('fleet-ci', 'whoami')), 'root\n')
+  // As stopping Debian's own sshd does.
+  await machine.root('rmdir /run/sshd')
+  await waitFor('a login', async () => (await lab.ssh('fleet-ci', 'true')).code === 0)
   assert.equal(await machine.root('systemd-analyze verify /etc/systemd/system/farhand-* 2>&1'), '')
   await machine.root(LEAVE)
   assert.equal(await machine.root(FILES), before)
+  await waitFor('no process', () => machine.processes().length === 0)
 })
 
 test('a user’s service is said to start at boot only once linger has taken', async () => {
@@ -95,6 +103,55 @@ test('a user’s service is said to start at boot only once linger has taken', a
   await lab.ssh('fleet-desk', LEAVE)
   await waitFor('no trace', async () => (await machine.sh(FILES)) === before)
   await waitFor('no process', () => machine.processes().length === 0)
+})
+
+test('joining again over its own tunnel, in a terminal, brings the machine back', async () => {
+  const machine = await lab.machine('remote')
+  await lab.enrol(machine)
+  const { id, lines } = await lab.call('invite')
+  assert.equal((await lab.ssh('-tt', 'fleet-remote', lines.posix)).code, 255)
+  await waitFor('the join to end', async () => {
+    return (await lab.call('watchInvite', { id, since: 'none' })).state === 'joined'
+  })
+  assert.equal(succeeded(await lab.ssh('fleet-remote', 'hostname')), 'remote\n')
+
+  // After a reboot, the numbers in its pid files can be those of the new supervisor itself.
+  await machine.reboot()
+  await machine.sh(`cd .farhand-fleet/* && setsid -f sh -c '
+    echo $$ | tee supervisor.pid >tunnel.pid; exec sh "$PWD/machine.sh" run' >/dev/null 2>&1`)
+  await lab.waitUntilOnline('fleet-remote')
+  await machine.sh(LEAVE)
+})
+
+test('a join outlasts a hub that stops while it waits for the first contact', async () => {
+  const machine = await lab.machine('slow')
+  // The tunnel is held back until the hub has been restarted.
+  await machine.stub(
+    'ssh',
+    `case "$*" in *-M*) until [ -f /tmp/go ]; do sleep 0.1; done ;; esac; exec /usr/bin/ssh "$@"`,
+  )
+  const joining = machine.exec(await line({ preApproved: true }))
+  await waitFor('its last call', () =>
+    machine.processes().some(({ command }) => / -M -N /.test(command)),
+  )
+  await waitFor('the hub to have it', async () =>
+    /bytes_sent:\d{3}/.test(await machine.sh("ss -Htin state established 'dport = 8443'")),
+  )
+  await lab.stopServing()
+  await machine.sh('touch /tmp/go')
+  await lab.serve()
+  assert.match(succeeded(await joining), /Joined as fleet-slow/)
+  await machine.sh(LEAVE)
+})
+
+test('linger stays for as long as the tunnel to another hub needs it', async () => {
+  const machine = await lab.machine('shared')
+  await machine.stub('systemctl', SYSTEMCTL)
+  await machine.stub('loginctl', LOGINCTL)
+  await lab.enrol(machine)
+  await machine.sh(`cd .farhand-fleet && first=$(ls) && mkdir other &&
+    cp "$first"/{*.sh,settings} other && "$first/leave" && [ -f /tmp/linger ] &&
+    sh other/machine.sh leave && [ ! -f /tmp/linger ]`)
 })
 
 test('a stand-in for macOS: launchd, shasum, no setsid, and a space in the home', async () => {
@@ -131,8 +188,18 @@ test('machines spread over relays, and pass over one that is down', async () => 
   const { relay, lines } = await lab.call('invite')
   assert.equal(relay, 'second')
   assert.match(lines.short!, /^curl -fsS https:\/\/join\.example\.com\/[\w-]{22}\/join \| bash$/)
-  await lab.enrol(await lab.machine('far'))
+  const far = await lab.machine('far')
+  await lab.enrol(far)
   assert.equal((await lab.status('fleet-far'))?.relay, 'second')
+
+  // Joining again through the other relay, with an owner that has yet to hear from this one.
+  await lab.stopServing()
+  await recordsFile(lab.home).update((records) => void (records.invites = []))
+  await lab.serve()
+  const again = far.exec(await line({ relay: vps.name }))
+  await waitFor('the join', () => again.stdout().includes('Joined as fleet-far'))
+  await again
+
   await second.reboot()
   assert.equal((await lab.status('fleet-far'))?.online, false)
   assert.equal((await lab.call('invite')).relay, vps.name)

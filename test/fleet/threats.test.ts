@@ -132,6 +132,17 @@ describe('a hostile machine', () => {
     await lab.call('revoke', { name: 'one-2' })
     await assert.rejects(lab.call('invite', { name: 'One' }), /already a machine named/)
   })
+
+  test('cannot pick a host name that puts it beyond a revoke', async () => {
+    for (const [hostname, name] of [
+      ['hub', 'fleet-hub'],
+      ['fleet-fleet-x', 'fleet-fleet-x'],
+    ]) {
+      const { enrol } = await invitation({ preApproved: true })
+      assert.equal(await enrol({ hostname }), '200 approved')
+      assert.equal((await lab.call('revoke', { name })).name, name)
+    }
+  })
 })
 
 describe('a token', () => {
@@ -167,6 +178,17 @@ describe('a token', () => {
     assert.match(await brief.enrol(), /^410 refused This invitation has expired/)
   })
 
+  test('that is pre-approved needs no person, even if the hub ended half way', async () => {
+    const { id, enrol } = await invitation()
+    const again = { tunnelKey: newKey(), hostname: 'halfway' }
+    assert.match(await enrol(again), /^200 pending/)
+    await recordsFile(lab.home).update(({ invites }) => {
+      invites.find((invite) => invite.id === id)!.preApproved = true
+    })
+    assert.equal(await enrol(again), '200 approved')
+    await lab.call('revoke', { name: 'halfway' })
+  })
+
   test('still works while a stranger is turned away for guessing', async () => {
     const { base, enrol, id } = await invitation()
     const guesses = `${new URL(base).origin}/guess[1-250]/join`
@@ -195,7 +217,8 @@ describe('revoke', () => {
       `${bare} -o PermitLocalCommand=yes -o ${quote('LocalCommand=echo up')} relay`,
     )
     await waitFor('the tunnel', () => tunnel.stdout())
-    assert((await lab.call('revoke', { name: 'one' })).confirmed)
+    const { id } = recordsFile(lab.home).read().hub!
+    assert.match(await lab.farhand('revoke', 'one'), new RegExp(`cut off.\n.*/${id}/leave\n`))
     assert.equal((await tunnel).code, 255)
     assert.match((await one.exec(`${bare} relay`)).stderr, /Permission denied/)
     assert.equal(succeeded(await lab.ssh('fleet-two', 'hostname')), 'two\n')

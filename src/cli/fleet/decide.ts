@@ -1,3 +1,4 @@
+import { recordsFile } from '../../fleet/records.ts'
 import { callFleet } from '../../fleet/service.ts'
 import { defineCommand } from '../command.ts'
 import { note } from '../output.ts'
@@ -43,10 +44,11 @@ Deletes the hub's key to an enrolled machine, and has the relay cut its tunnel a
 If the relay does not answer, that is retried until it does: by dsh web, or else by this command.`,
   operands: [1, 1],
   run: ({ operands: [name = ''], report }) =>
-    visitOwner(async (owner) => {
+    visitOwner(async (owner, { machines }) => {
       const result = await callFleet(owner, 'revoke', { name })
       if (result.confirmed) {
-        const cleanUp = 'To remove its files, run there: ~/.farhand-fleet/*/leave'
+        const hubId = recordsFile(machines.home).read().hub?.id
+        const cleanUp = `To remove its files, run there: ~/.farhand-fleet/${hubId}/leave`
         return report(result, `${result.name} is revoked and cut off.\n${cleanUp}`)
       }
       report(result, `${result.name} is revoked here, but its tunnel may be up. ${result.problem}`)

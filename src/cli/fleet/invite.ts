@@ -37,7 +37,10 @@ for the code that the machine shows. Without dsh web it must keep running until 
       if (!json) note(alternatives(made))
       if (!attended && !owner.owning) return 0
       if (owner.owning) note('dsh web is not running, so keep this open until the machine is in.')
-      return follow(owner, made.id, attended)
+      const status = await follow(owner, made.id, attended)
+      if (await owner.busy())
+        note('Staying for other invitations, revokes or forwards. Ctrl-C ends this.')
+      return status
     }),
 })
 

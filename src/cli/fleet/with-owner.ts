@@ -11,7 +11,7 @@ const SIGNAL_STATUS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 }
 
 /** If this process becomes the owner, it stays in the foreground until that work is done too. */
 export function withOwner<Result>(work: Work<Result>): Promise<Result> {
-  return visitOwner(async (owner, hub) => {
+  return open(async (owner, hub) => {
     const result = await work(owner, hub)
     await owner.idle()
     return result
@@ -19,7 +19,14 @@ export function withOwner<Result>(work: Work<Result>): Promise<Result> {
 }
 
 /** Leaves at once. What is unfinished is in the records, for the next owner. */
-export async function visitOwner<Result>(work: Work<Result>): Promise<Result> {
+export function visitOwner<Result>(work: Work<Result>): Promise<Result> {
+  return open((owner, hub) => {
+    owner.onlyVisit()
+    return work(owner, hub)
+  })
+}
+
+async function open<Result>(work: Work<Result>): Promise<Result> {
   const hub = { machines: new Machines(), worlds: new Worlds(terminalAsker()) }
   const owner = hubOwner(hub)
   const close = (): Promise<void> => owner.close().then(() => hub.worlds.closeAll())

@@ -1,7 +1,7 @@
 /** The page's calls to the hub, and how their outcomes are shown. */
 import type { Fields, PanelActions } from '../actions.ts'
 import { find, setText } from './dom.ts'
-import { t, type TextKey } from './text.ts'
+import { fromHub, t } from './text.ts'
 
 type Result<Name extends keyof PanelActions> = Awaited<ReturnType<PanelActions[Name]>>
 export type PanelState = Result<'overview'>
@@ -20,7 +20,7 @@ export async function call<Name extends keyof PanelActions>(
   }).catch(() => undefined)
   if (!response) throw new Error(t('unreachable'))
   const value: unknown = await response.json()
-  if (!response.ok) throw new Error((value as { error: string }).error)
+  if (!response.ok) throw new Error(fromHub((value as { error: string }).error))
   return value as Result<Name>
 }
 
@@ -33,15 +33,11 @@ export function announce(text: string, tone: 'good' | 'bad' = 'good'): void {
 }
 
 export async function act(work: () => Promise<unknown>): Promise<void> {
-  await work().catch((error: Error) => announce(t('failed', error.message), 'bad'))
+  await work().catch((error: Error) => announce(error.message, 'bad'))
   document.dispatchEvent(new Event(CHANGED))
 }
 
-export function onSubmit(
-  selector: string,
-  failure: TextKey,
-  work: (fields: Fields) => Promise<void>,
-): void {
+export function onSubmit(selector: string, work: (fields: Fields) => Promise<void>): void {
   const form = find<HTMLFormElement>(selector)
   const complaint = find(`${selector} .error`)
   async function submit(): Promise<void> {
@@ -51,7 +47,7 @@ export function onSubmit(
       await work(Object.fromEntries(new FormData(form)))
       form.reset()
     } catch (error) {
-      setText(complaint, t(failure, (error as Error).message))
+      setText(complaint, (error as Error).message)
     }
     form.ariaBusy = 'false'
     document.dispatchEvent(new Event(CHANGED))

@@ -12,12 +12,12 @@ const linesById = new Map<string, JoinLines>()
 let justMade: string | undefined
 
 export function startJoining(): void {
-  onSubmit('#invite-form', 'failed', async (fields) => {
+  onSubmit('#invite-form', async (fields) => {
     const made = await call('invite', { ...fields, preApproved: 'preApproved' in fields })
     linesById.set(made.id, made.lines)
     justMade = made.id
   })
-  onSubmit('#approve-form', 'approveFailed', async (fields) => {
+  onSubmit('#approve-form', async (fields) => {
     announce(t('approvedNews', (await call('approve', fields)).name))
   })
 }

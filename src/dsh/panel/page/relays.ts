@@ -2,14 +2,14 @@ import type { RelayView } from '../../../fleet/overview.ts'
 import { button, element, find, showList } from './dom.ts'
 import { announce, call, confirmThen, onSubmit, type PanelState } from './hub.ts'
 import { showStatus } from './machines.ts'
-import { t } from './text.ts'
+import { fromHub, t } from './text.ts'
 
 const adder = find<HTMLDetailsElement>('#relay-adder')
 
 export function startRelays(): void {
-  onSubmit('#relay-form', 'failed', async (fields) => {
+  onSubmit('#relay-form', async (fields) => {
     const { relay, warnings } = await call('addRelay', fields)
-    if (warnings.length > 0) announce(warnings.join(' '), 'bad')
+    if (warnings.length > 0) announce(fromHub(warnings.join(' ')), 'bad')
     else announce(t('relayNews', relay.name))
   })
 }
@@ -43,7 +43,7 @@ function relayRow(relay: RelayView): HTMLElement {
       element('span', 'hint', t('relayLoad', machines)),
       machines === 0 && button(t('remove'), 'danger', remove),
     ),
-    problem && element('p', 'bad', problem),
+    problem && element('p', 'bad', fromHub(problem)),
     relay.boot === 'none' && element('p', 'bad', t('noBoot')),
     ...relay.revoking.map((machine) => element('p', 'bad', t('revoking', machine))),
   )

@@ -1,3 +1,4 @@
+import { inChinese } from './hub-text-zh.ts'
 import { chinese } from './text-zh.ts'
 import { english } from './text-en.ts'
 
@@ -10,4 +11,9 @@ export type TextKey = keyof typeof english
 export function t(key: TextKey, ...values: (string | number)[]): string {
   const template = (language === 'zh' ? chinese : english)[key]
   return template.replaceAll('{}', () => String(values.shift()))
+}
+
+/** An error or a warning from the hub. */
+export function fromHub(message: string): string {
+  return language === 'zh' ? inChinese(message) : message
 }
