@@ -1,5 +1,4 @@
-import type { SshConnection } from '../../ssh/connection.ts'
-
+import type { Forward, SshConnection } from '../../ssh/connection.ts'
 import type { World } from '../world.ts'
 
 const RETRY_MS = 3000
@@ -10,7 +9,7 @@ export class Tunnel {
   readonly localPort: number
   readonly remotePort: number
   readonly #closing = new AbortController()
-  #attached: { connection: SshConnection; close(): Promise<void> } | undefined
+  #attached: { connection: SshConnection; forward: Forward } | undefined
   #attaching: Promise<void> | undefined
   #attachError: Error | undefined
 
@@ -35,6 +34,14 @@ export class Tunnel {
 
   async start(): Promise<void> {
     await this.#attach()
+    const { forward } = this.#attached!
+    if (await forward.isProhibited()) {
+      await forward.close()
+      throw new Error(
+        `The sshd on ${this.world.machine.name} does not allow forwarding port ${this.remotePort}: ` +
+          "see AllowTcpForwarding and PermitOpen in its sshd_config, and the key's options.",
+      )
+    }
     const restore = (): void => this.#restore()
     // The link redials by itself, but the port may be busy at the moment that it is back.
     const timer = setInterval(restore, RETRY_MS)
@@ -48,7 +55,7 @@ export class Tunnel {
   async close(): Promise<void> {
     this.#closing.abort()
     await this.#attaching
-    if (this.isOpen) await this.#attached?.close()
+    if (this.isOpen) await this.#attached?.forward.close()
   }
 
   async #attach(): Promise<void> {
@@ -56,7 +63,7 @@ export class Tunnel {
     if (connection === undefined) throw new Error(`${this.world.machine.name} is not connected.`)
     // By name, since a dev server may listen on either 127.0.0.1 or ::1.
     const forward = await connection.forward(this.localPort, 'localhost', this.remotePort)
-    this.#attached = { connection, close: () => forward.close() }
+    this.#attached = { connection, forward }
     this.#attachError = undefined
   }
 

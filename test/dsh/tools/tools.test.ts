@@ -1,14 +1,13 @@
 import assert from 'node:assert/strict'
-import { once } from 'node:events'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { after, test } from 'node:test'
 import { Machines } from '../../../src/machines/registry.ts'
 import { freePort, listenOnLoopback, waitFor } from '../../support/basics.ts'
-import type { DshWeb } from '../../support/dsh-web.ts'
 import { createDsh } from '../../support/dsh.ts'
 import { startMachine } from '../../support/machine.ts'
+import { personAt } from '../../support/person.ts'
 
 const own = await startMachine({ name: 'own', files: { 'src/a.txt': 'from own\n' } })
 const other = await startMachine({ name: 'other' })
@@ -21,30 +20,6 @@ const addMachines = async () => {
   await machines.add('other', { login: 'other' })
 }
 const inMode = (mode: string) => ({ workspace: 'own:/srv/app', env: { DSH_PERMISSION_MODE: mode } })
-
-/** Answers dsh's requests for approval as the browser does. */
-async function personAt(web: DshWeb) {
-  const person = { answer: 'allowed-once', asked: [] as string[], leave: () => socket.close() }
-  const socket = new WebSocket(`ws://127.0.0.1:${web.port}/api/events.mux`)
-  socket.addEventListener('message', ({ data }) => {
-    const { rpcId, payload } = JSON.parse(data)
-    if (payload?.type !== 'approval/requested') return
-    person.asked.push(payload.reason)
-    const value = {
-      sessionId: payload.sessionId,
-      approvalId: payload.approvalId,
-      outcome: person.answer,
-    }
-    const body = JSON.stringify({ type: 'client-response', rpcId, result: { ok: true, value } })
-    void fetch(`${web.url}/api/respond`, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body,
-    })
-  })
-  await once(socket, 'open')
-  return person
-}
 
 test('in dsh web, the tools appear with the first machine, and another machine takes approval', async (t) => {
   const web = await dsh.web()

@@ -152,6 +152,38 @@ test('a tree of several batches keeps its folders, and a changed one is updated 
   assert.equal(await remote.sh(`cd wide; ${summary}`), await hubSh(source, summary))
 })
 
+test('files in many folders are replaced whole, with hard links or without', async () => {
+  const plain = await addMachine('plain', { programs: { cp: '#!/bin/sh\nexit 1' } })
+  for (const { remote, at } of [gnu, busybox, plain]) {
+    const source = await hubFolder(
+      `for d in 1 2 3 4 5 6; do mkdir -p $d/in; echo old >$d/in/a; done; ln -s 1/in/a alias; ${AGE}`,
+    )
+    await copy(onHub(source), at('/srv/app/spread'))
+    await remote.sh('ln spread/1/in/a snapshot')
+    await hubSh(
+      source,
+      `for d in ?; do echo newer >$d/in/a; echo b >$d/b; mkdir $d/c; ln -s b $d/link; done
+      rm alias; echo file >alias; ${AGE}`,
+    )
+    await copy(onHub(source), at('/srv/app/spread'))
+    assert.equal(await remote.sh(describeTree('spread')), await hubSh('/', describeTree(source)))
+    assert.equal(await remote.sh('cat snapshot; find spread -type f -links +1'), 'old\n')
+  }
+})
+
+test('many small files come down in parts, and an unreadable one in each is named', async () => {
+  await remote.sh(`mkdir parts; cd parts; head -c 11000000 /dev/urandom | split -b 20000 -a 3
+    head -c 3000000 /dev/urandom >large; chmod 0 xaaa xava`)
+  const folder = await hubFolder()
+  const { problems } = await copy(at('/srv/app/parts'), onHub(folder))
+  assert.deepEqual(
+    problems.map(({ path }) => path),
+    ['/srv/app/parts/xaaa', '/srv/app/parts/xava'],
+  )
+  const sums = 'find . -type f ! -perm 0 -exec md5sum {} + | LC_ALL=C sort'
+  assert.equal(await hubSh(folder, sums), await remote.sh(`cd parts; ${sums}`))
+})
+
 test('a file is renamed, goes into a folder, or goes through a link', async () => {
   const file = join(await hubFolder('echo hi >note'), 'note')
   await remote.sh('mkdir inbox; echo old >real; ln -s real alias')

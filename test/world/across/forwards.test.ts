@@ -46,6 +46,23 @@ test('bad and busy ports are refused by name', async () => {
   await assert.rejects(forwards.close(1), /No forward listens on port 1/)
 })
 
+test('a forward that sshd prohibits is refused, and one to an idle port is not', async () => {
+  const shut = await addMachine('shut', { sshdConfig: 'AllowTcpForwarding no' })
+  const alone = await machines.add('alone', {
+    login: 'shut',
+    sshArgs: shut.remote.sshArgs,
+    multiplex: false,
+  })
+  const localPort = await freePort()
+  for (const machine of [shut.world.machine, alone]) {
+    await assert.rejects(forwards.open({ machine, remotePort, localPort }), /AllowTcpForwarding/)
+  }
+  assert.deepEqual(forwards.list(), [])
+  const idle = await forwards.open({ machine, remotePort: await freePort(), localPort })
+  assert.equal(idle.state, 'open')
+  await forwards.close(localPort)
+})
+
 test('removing a machine closes its forwards', async () => {
   const localPort = await freePort()
   const { url } = await forwards.open({ machine, remotePort, localPort })

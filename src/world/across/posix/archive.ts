@@ -5,7 +5,7 @@ import { stagedName } from './steps.ts'
 import { readArchive } from './tar-reader.ts'
 import { END_OF_ARCHIVE, headerOf, paddingAfter, type Member } from './tar-writer.ts'
 
-const CHUNK_BYTES = 256 * 1024
+const CHUNK_BYTES = 1024 * 1024
 
 /** A batch as an archive for copy.sh's `unpack`. */
 export async function* archiveOf(
@@ -55,6 +55,11 @@ export async function* archiveOf(
   const whole: Member = { name: 'whole', kind: '0', mode: 0o600, size: 0, mtimeMs: 1e12 }
   hold(...headerOf(whole, false), END_OF_ARCHIVE)
   yield flush()
+}
+
+/** The input of copy.sh's `pack` and `digest`. */
+export function namesOf(files: Entry[]): Buffer {
+  return Buffer.from(files.map(({ name }) => `./${name}\0`).join(''), 'latin1')
 }
 
 /**

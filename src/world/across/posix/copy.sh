@@ -45,7 +45,7 @@ enter() {
 describe() {
   case $tools in
     gnu)
-      find "$@" -printf '%M %s %T@ %C@ %p//\n' -type l -printf '%l\n\0'
+      find "$@" -printf '%M %s %.17T@ %.14C@ %p//\n' -type l -printf '%l\n\0'
       return
       ;;
     bsd) flag=-f format='%Sp %z %Fm %Fc %N//' ;;
@@ -186,6 +186,22 @@ absent() {
       fail "${PWD%/}/${name#./} is in the way: it is new, excluded, or spelt in another case"
     fi
   done
+}
+
+# GNU cp links a file under a spare name and renames that, so one process serves every folder.
+# Whatever it cannot do, as on a disk without hard links, is left for place.
+link_staged() {
+  [ "$tools" != gnu ] || cp -RPlf "$stage/new/." . 2>/dev/null || :
+}
+
+# Renames the staged names that are not in the current folder yet.
+place() {
+  for name; do
+    shift
+    # shellcheck disable=SC3013 # Every sh has -ef.
+    [ ! -L "$name" ] && [ "$name" -ef "./${name##*/}" ] || set -- "$@" "$name"
+  done
+  [ $# = 0 ] || mv -f "$@" .
 }
 
 # From here on, Stop no longer interrupts.

@@ -1,8 +1,9 @@
 import type { Readable, Writable } from 'node:stream'
 import { packagedText } from '../../../packaged.ts'
+import { printable } from '../../../printable.ts'
 import type { Policy } from '../../policy.ts'
 import type { World } from '../../world.ts'
-import { printable } from '../../../printable.ts'
+import { shownName } from '../entries.ts'
 
 const MAX_ERROR_BYTES = 1024 * 1024
 
@@ -29,6 +30,10 @@ export class CopyScript {
     this.#world = world
     this.#argv = ['sh', '-c', packagedText('src/world/across/posix/copy.sh'), 'farhand', tools]
     this.#policy = policy
+  }
+
+  get machine(): string {
+    return this.#world.machine.name
   }
 
   get isConfined(): boolean {
@@ -70,11 +75,9 @@ export class CopyScript {
   }
 
   errorOf({ errors }: Ending): Error {
-    const lines = errors
-      .slice(0, 3)
-      .map((line) => printable(Buffer.from(line, 'latin1').toString()))
+    const lines = errors.slice(0, 3).map((line) => printable(shownName(line)))
     const reason = lines.join('; ').slice(0, 1000) || 'the copy was cut short'
-    return new Error(`On ${this.#world.machine.name}: ${reason}`)
+    return new Error(`On ${this.machine}: ${reason}`)
   }
 
   #specOf({ action, args, signal }: Call): ScriptSpec {

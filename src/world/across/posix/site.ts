@@ -3,13 +3,12 @@ import { gunzipSync } from 'node:zlib'
 import type { Facts } from '../../../link/facts.ts'
 import type { Policy } from '../../policy.ts'
 import type { World } from '../../world.ts'
-import { shownName, STAGE_PREFIX, totalSize, type Entry } from '../entries.ts'
-import { UnreadableFiles } from '../site.ts'
+import { shownName, STAGE_PREFIX, type Entry } from '../entries.ts'
 import type { Batch, Parcel, ScanOptions, Site, Tree } from '../site.ts'
-import { archiveOf, parcelsOf } from './archive.ts'
-import { BrokenArchive } from './byte-reader.ts'
+import { archiveOf, namesOf } from './archive.ts'
+import { download } from './download.ts'
 import { parseListing } from './listing.ts'
-import { CopyScript, type Call, type Ending } from './script.ts'
+import { CopyScript, type Call } from './script.ts'
 import { stepsOf } from './steps.ts'
 import { Wire } from './wire.ts'
 
@@ -67,31 +66,8 @@ export class PosixSite implements Site {
     return sums
   }
 
-  async *read(root: string, files: Entry[], signal?: AbortSignal): AsyncGenerator<Parcel> {
-    if (files.length === 0) return
-    const awaited = new Map(files.map((file) => [file.name, file]))
-    const load = { bytes: totalSize(files), members: files.length }
-    const source = await this.#wire.download(
-      { action: 'pack', args: [root], signal },
-      namesOf(files),
-      load,
-    )
-    const explain = async (error: unknown): Promise<never> => {
-      source.stop()
-      const ending = await source.ended
-      if (ending.errors.length > 0) throw this.#script.errorOf(ending)
-      if (!(error instanceof BrokenArchive)) throw error
-      throw new Error(`${this.name} sent a bad archive: ${error.message}.`, { cause: error })
-    }
-    try {
-      for await (const parcel of explained(parcelsOf(source.bytes, awaited), explain)) {
-        if ('sameAs' in parcel || Buffer.isBuffer(parcel.content)) yield parcel
-        else yield { ...parcel, content: explained(parcel.content, explain) }
-      }
-      this.#checkPacked(files, awaited, await source.ended)
-    } finally {
-      source.stop()
-    }
+  read(root: string, files: Entry[], signal?: AbortSignal): AsyncIterable<Parcel> {
+    return download(this.#wire, this.#script, root, files, signal)
   }
 
   async write(batch: Batch, parcels: AsyncIterable<Parcel>, signal?: AbortSignal): Promise<void> {
@@ -107,20 +83,6 @@ export class PosixSite implements Site {
     if (ending.failed) throw this.#script.errorOf(ending)
   }
 
-  /** tar names each file that it could not read, or that shrank and was padded. */
-  #checkPacked(files: Entry[], missing: Map<string, Entry>, ending: Ending): void {
-    const reasons = new Map([...missing.keys()].map((name) => [name, 'could not be read']))
-    const asked = new Set(ending.errors.length > 0 ? files.map(({ name }) => name) : [])
-    for (const line of ending.errors) {
-      const [, name = '', reason = ''] = /^\w+: \.\/(.+?): (.+)$/.exec(line) ?? []
-      if (asked.has(name)) reasons.set(name, shownName(reason))
-    }
-    if (reasons.size > 0 && ending.errors.some((line) => line.includes('./'))) {
-      throw new UnreadableFiles(reasons)
-    }
-    if (reasons.size > 0 || ending.failed) throw this.#script.errorOf(ending)
-  }
-
   #inflate(listing: Buffer | undefined, path: string): string {
     try {
       return gunzipSync(listing!, { maxOutputLength: MAX_LISTING_BYTES }).toString('latin1')
@@ -128,20 +90,4 @@ export class PosixSite implements Site {
       throw new Error(`The file list of ${this.name}:${path} is garbled or too long.`, { cause })
     }
   }
-}
-
-/** A stream that breaks says little; how its program ended says why. */
-async function* explained<Item>(
-  items: AsyncIterable<Item>,
-  explain: (error: unknown) => Promise<never>,
-): AsyncGenerator<Item> {
-  try {
-    yield* items
-  } catch (error) {
-    await explain(error)
-  }
-}
-
-function namesOf(files: Entry[]): Buffer {
-  return Buffer.from(files.map(({ name }) => `./${name}\0`).join(''), 'latin1')
 }

@@ -4,6 +4,8 @@ import type { Batch } from '../site.ts'
 
 /** Keeps each command far below any system's limit on arguments. */
 const NAMES_PER_COMMAND = 200
+/** With fewer, a mv for each folder is as quick. */
+const MIN_LINKED_FOLDERS = 5
 
 /** A batch's changes as one line of sh, in latin1, for copy.sh's `unpack` to run. */
 export function stepsOf(batch: Batch): string {
@@ -33,12 +35,26 @@ export function stepsOf(batch: Batch): string {
     if (others) steps.push(`rm -f ${leaves(others)}`)
     if (folders) steps.push(`rmdir ${leaves(folders)} 2>/dev/null || :`)
   }
-  for (const [folder, moves] of byFolder(batch.moves)) {
-    enter(folder)
-    steps.push(`absent ${leaves(moves.filter(({ replaces }) => !replaces))}`)
-    const staged = moves.map(({ name }) => `"$stage"/${quote(stagedName(name))}`)
-    steps.push(`mv -f ${staged.join(' ')} .`)
+  const place = (moves: Batch['moves']): void => {
+    for (const [folder, group] of byFolder(moves)) {
+      enter(folder)
+      steps.push(
+        `place ${group.map(({ name }) => `"$stage"/${quote(stagedName(name))}`).join(' ')}`,
+      )
+    }
   }
+  for (const [folder, moves] of byFolder(batch.moves.filter(({ replaces }) => !replaces))) {
+    enter(folder)
+    steps.push(`absent ${leaves(moves)}`)
+  }
+  const notFiles = new Set(batch.staged.map(({ name }) => name))
+  const files = batch.moves.filter(({ name }) => !notFiles.has(name))
+  place(batch.moves.filter(({ name }) => notFiles.has(name)))
+  if (new Set(files.map(({ name }) => parentOf(name))).size >= MIN_LINKED_FOLDERS) {
+    enter('')
+    steps.push('link_staged')
+  }
+  place(files)
   steps.push('unstage')
   const folders = batch.settle.map(({ entry }) => entry).filter(({ type }) => type === 'folder')
   enter('')

@@ -2,7 +2,7 @@ import { Readable } from 'node:stream'
 import { buffer } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
 import type { World } from '../../world.ts'
-import { CODECS, type CodecName } from './codecs.ts'
+import { decoded, encoded, type CodecName } from './codecs.ts'
 import type { Call, CopyScript, Ending } from './script.ts'
 import { Stripes } from './stripes.ts'
 
@@ -22,7 +22,7 @@ export interface Load {
 export interface Download {
   bytes: AsyncIterable<Buffer>
   ended: Promise<Ending>
-  stop(): void
+  stop: () => void
 }
 
 /** Carries archives to and from a machine by whichever way suits their size. */
@@ -39,7 +39,6 @@ export class Wire {
 
   async download(plain: Call, input: Buffer, load: Load): Promise<Download> {
     const codec = this.#codecFor(load)
-    const decoded = (bytes: Readable): Readable => bytes.compose(CODECS[codec].decoder())
     if (fitsLane(load)) {
       const { stdout, ...ending } = await this.#script.run(
         withRoute(plain, codec),
@@ -49,7 +48,7 @@ export class Wire {
       // Without stdout, the files have grown too large for the lane since they were listed.
       if (stdout)
         return {
-          bytes: decoded(Readable.from([stdout])),
+          bytes: decoded(codec, Readable.from([stdout])),
           ended: Promise.resolve(ending),
           stop() {},
         }
@@ -61,12 +60,13 @@ export class Wire {
       main.stop()
       void stripes?.close()
     }
-    if (stripes === undefined) return { bytes: decoded(main.stdout), ended: main.ended, stop }
+    if (stripes === undefined)
+      return { bytes: decoded(codec, main.stdout), ended: main.ended, stop }
     main.stdout.resume()
     // The stripes would otherwise wait for ever for a program that did not start.
     main.ended.then(({ failed }) => failed && stop(), stop)
     return {
-      bytes: decoded(Readable.from(stripes.gather(), { objectMode: false })),
+      bytes: decoded(codec, Readable.from(stripes.gather(), { objectMode: false })),
       ended: main.ended,
       stop,
     }
@@ -80,10 +80,9 @@ export class Wire {
     load: Load,
   ): Promise<Ending> {
     const codec = this.#codecFor(load)
-    const encoder = CODECS[codec].encoder()
     if (fitsLane(load)) {
-      const [encoded] = await Promise.all([buffer(encoder), pipeline(archive, encoder)])
-      return this.#script.run(withRoute(plain, codec), Buffer.concat([head, encoded]), MIB)
+      const body = await buffer(encoded(codec, archive))
+      return this.#script.run(withRoute(plain, codec), Buffer.concat([head, body]), MIB)
     }
     // The sandbox hides the folder that holds the pipes.
     const stripes = this.#script.isConfined
@@ -104,7 +103,7 @@ export class Wire {
       }
     }
     // The input breaks only when the far side has failed, and `ended` says why.
-    pipeline(untilFailure, encoder, input).catch(() => input.destroy())
+    pipeline(encoded(codec, untilFailure()), input).catch(() => input.destroy())
     try {
       const ending = await main.ended
       if (sourceFailure) throw sourceFailure.error
@@ -116,7 +115,9 @@ export class Wire {
   }
 
   #codecFor({ bytes, members }: Load): CodecName {
-    return bytes <= members * MAX_COMPRESSED_MEAN_BYTES ? this.codec : 'none'
+    if (bytes <= members * MAX_COMPRESSED_MEAN_BYTES) return this.codec
+    // zstd gives up on packed data so quickly that trying is cheap, short of a very large load.
+    return this.codec === 'zstd' && bytes < MIN_STRIPED_BYTES ? 'zstd' : 'none'
   }
 
   async #stripesFor(
@@ -133,7 +134,8 @@ export class Wire {
   }
 }
 
-const fitsLane = ({ bytes, members }: Load): boolean => bytes + 512 * members <= MAX_LANE_BYTES
+export const fitsLane = ({ bytes, members }: Load): boolean =>
+  bytes + 512 * members <= MAX_LANE_BYTES
 
 function withRoute(call: Call, codec: CodecName, stripes?: Stripes): Call {
   return { ...call, args: [...call.args, codec, ...(stripes?.pipes ?? [])] }

@@ -1,0 +1,107 @@
+import { shownName, totalSize, type Entry } from '../entries.ts'
+import { UnreadableFiles, type Parcel } from '../site.ts'
+import { namesOf, parcelsOf } from './archive.ts'
+import { BrokenArchive } from './byte-reader.ts'
+import type { CopyScript, Ending } from './script.ts'
+import { fitsLane, type Download, type Wire } from './wire.ts'
+
+/** Together they fill the lane's window, and keep as many of the machine's cores busy. */
+const PARTS_AT_ONCE = 4
+const MAX_SMALL_FILE_BYTES = 256 * 1024
+
+/** Files from a machine: small ones in lane-sized archives, which need no channel to open. */
+export async function* download(
+  wire: Wire,
+  script: CopyScript,
+  root: string,
+  files: Entry[],
+  signal: AbortSignal | undefined,
+): AsyncGenerator<Parcel> {
+  const parts = partsOf(files)
+  const started: Promise<Download>[] = []
+  const startNext = (part: Entry[]): void => {
+    const load = { bytes: totalSize(part), members: part.length }
+    const source = wire.download({ action: 'pack', args: [root], signal }, namesOf(part), load)
+    // It is awaited in its turn.
+    source.catch(() => {})
+    started.push(source)
+  }
+  const unreadable = new Map<string, string>()
+  parts.slice(0, PARTS_AT_ONCE).forEach(startNext)
+  try {
+    for (const [index, part] of parts.entries()) {
+      const source = await started[0]!
+      if (parts[index + PARTS_AT_ONCE]) startNext(parts[index + PARTS_AT_ONCE]!)
+      const explain = async (error: unknown): Promise<never> => {
+        source.stop()
+        const ending = await source.ended
+        if (ending.errors.length > 0) throw script.errorOf(ending)
+        if (!(error instanceof BrokenArchive)) throw error
+        throw new Error(`${script.machine} sent a bad archive: ${error.message}.`, { cause: error })
+      }
+      const awaited = new Map(part.map((file) => [file.name, file]))
+      try {
+        for await (const parcel of parcelsOf(source.bytes, awaited)) {
+          if ('sameAs' in parcel || Buffer.isBuffer(parcel.content)) yield parcel
+          else yield { ...parcel, content: explained(parcel.content, explain) }
+        }
+      } catch (error) {
+        await explain(error)
+      }
+      const ending = await source.ended
+      const reasons = reasonsOf(part, awaited, ending)
+      const namesFiles = ending.errors.some((line) => line.includes('./'))
+      if (reasons.size > 0 ? !namesFiles : ending.failed) throw script.errorOf(ending)
+      for (const [name, reason] of reasons) unreadable.set(name, reason)
+      source.stop()
+      void started.shift()
+    }
+  } finally {
+    for (const source of started) source.then(({ stop }) => stop()).catch(() => {})
+  }
+  if (unreadable.size > 0) throw new UnreadableFiles(unreadable)
+}
+
+function partsOf(files: Entry[]): Entry[][] {
+  if (files.length === 0) return []
+  if (fitsLane({ bytes: totalSize(files), members: files.length })) return [files]
+  const large = files.filter(({ size }) => size > MAX_SMALL_FILE_BYTES)
+  const parts: Entry[][] = [[]]
+  let bytes = 0
+  for (const file of files.filter(({ size }) => size <= MAX_SMALL_FILE_BYTES)) {
+    bytes += file.size
+    if (fitsLane({ bytes, members: parts.at(-1)!.length + 1 })) parts.at(-1)!.push(file)
+    else {
+      parts.push([file])
+      bytes = file.size
+    }
+  }
+  return [...parts, large].filter((part) => part.length > 0)
+}
+
+/** tar names each file that it could not read, or that shrank and was padded. */
+function reasonsOf(
+  files: Entry[],
+  missing: Map<string, Entry>,
+  { errors }: Ending,
+): Map<string, string> {
+  const reasons = new Map([...missing.keys()].map((name) => [name, 'could not be read']))
+  const asked = new Set(errors.length > 0 ? files.map(({ name }) => name) : [])
+  for (const line of errors) {
+    const [, name = '', reason = ''] = /^\w+: \.\/(.+?): (.+)$/.exec(line) ?? []
+    if (asked.has(name)) reasons.set(name, shownName(reason))
+  }
+  return reasons
+}
+
+/** A stream that breaks says little; how its program ended says why. */
+async function* explained(
+  chunks: AsyncIterable<Buffer>,
+  explain: (error: unknown) => Promise<never>,
+): AsyncGenerator<Buffer> {
+  try {
+    yield* chunks
+  } catch (error) {
+    await explain(error)
+  }
+}
