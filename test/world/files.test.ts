@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict'
 import { after, before, describe, test } from 'node:test'
 import type { World } from '../../src/world/world.ts'
+import { BSD } from '../support/bsd.ts'
 import { startMachine, type TestMachine } from '../support/machine.ts'
 import { FLAVOURS } from '../support/machine-options.ts'
+import { POWERSHELL, POWERSHELL_LITTER } from '../support/powershell.ts'
 import { Random } from '../support/random.ts'
 import { FULL_ACCESS, READ_ONLY, WORKSPACE_WRITE, worldOn } from '../support/world.ts'
 
@@ -12,7 +14,9 @@ const edit = (oldString: string, newString: string) => ({ oldString, newString, 
 /** A stat that hides fractions of a second, as some file systems do. */
 const COARSE_STAT = `#!/bin/sh\nout=$(busybox stat "$@") ; code=$?\n[ -z "$out" ] || printf '%s\\n' "$out" | sed 's/\\.[0-9]\\{9\\}/.000000000/g'\nexit $code`
 
-for (const flavour of ['gnu', 'busybox'] as const) {
+const KINDS = { gnu: FLAVOURS.gnu, busybox: FLAVOURS.busybox, bsd: BSD, powershell: POWERSHELL }
+
+for (const [flavour, options] of Object.entries(KINDS)) {
   describe(`files on ${flavour}`, () => {
     let machine: TestMachine
     let world: World
@@ -33,12 +37,12 @@ for (const flavour of ['gnu', 'busybox'] as const) {
 
     before(async () => {
       const mounts = { '/small': 'size=256k' }
-      machine = await startMachine({ ...FLAVOURS[flavour], sshdConfig: 'MaxSessions 1', mounts })
+      machine = await startMachine({ ...options, sshdConfig: 'MaxSessions 1', mounts })
       world = worldOn(machine)
     })
     after(async () => {
       await world.close()
-      await machine.assertClean()
+      await machine.assertClean(POWERSHELL_LITTER)
       await machine.stop()
     })
 
@@ -61,16 +65,15 @@ for (const flavour of ['gnu', 'busybox'] as const) {
       }
       const listed = await world.files.listDir(await at('names'))
       assert.deepEqual(listed.map(({ name }) => name).sort(), [...names, '\ufffd\ufffd'].sort())
-      assert.equal(
-        await world.files.readText(listed.find(({ name }) => name[0] === '\ufffd')!.ref),
-        'gbk',
-      )
+      const odd = listed.find(({ name }) => name[0] === '\ufffd')!
+      // .NET can list such a file, but not open it.
+      if (flavour !== 'powershell') assert.equal(await world.files.readText(odd.ref), 'gbk')
       assert.equal((await world.files.listNames('/srv/app/names')).entries.length, listed.length)
     })
 
     test('a write makes folders, keeps the mode and line endings, and goes through links', async () => {
       await world.files.writeText(await at('new/deep/file'), 'x', CREATE, WORKSPACE_WRITE)
-      assert.equal(await machine.sh('stat -c %a new/deep new/deep/file'), '755\n644\n')
+      assert.equal(await machine.sh('busybox stat -c %a new/deep new/deep/file'), '755\n644\n')
       await machine.sh(
         `printf 'a\\r\\nb\\r\\n' >run; chmod 750 run; ln -s ../run new/link; ln run hard`,
       )
@@ -78,7 +81,7 @@ for (const flavour of ['gnu', 'busybox'] as const) {
       assert.equal(ref.realPath, '/srv/app/run')
       await world.files.editText(ref, edit('a\nb', 'c\nd'), { version }, WORKSPACE_WRITE)
       assert.equal(
-        await machine.sh('cat run hard; stat -c %a run; readlink new/link'),
+        await machine.sh('cat run hard; busybox stat -c %a run; readlink new/link'),
         'c\r\nd\r\na\r\nb\r\n750\n../run\n',
       )
       assert.equal((await world.files.lstat('/srv/app/new/link'))?.type, 'symlink')

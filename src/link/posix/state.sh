@@ -41,7 +41,8 @@ claim_state() {
 # The request that calls this puts the first token in as it ends.
 take_turns() {
   [ -z "$taking_turns" ] || return 0
-  mkfifo "$control/turns.$$" && command exec 8<>"$control/turns.$$" && taking_turns=yes
+  # Never "command exec": after it, bash 3.2, the sh of macOS, crashes or hangs.
+  mkfifo "$control/turns.$$" && exec 8<>"$control/turns.$$" && taking_turns=yes
   rm -f "$control/turns.$$"
   [ -n "$taking_turns" ]
 }

@@ -8,13 +8,15 @@
 trap : HUP INT QUIT TERM
 exec 4>&1 5>&2 >/dev/null 2>/dev/null
 # A shell names the signal that ended its child, which tells that from an exit code above 128.
-command exec 2>"$0.signalled"
+! true >"$0.signalled" || exec 2>"$0.signalled"
 # shellcheck disable=SC2016
 ${2:+"$2"} /bin/sh -c '
   { if [ -t 0 ]; then echo $PPID; else echo $$; fi >"$0.pid"; } 2>/dev/null
   printf "%spid $$ $PPID\n%s" "$1" "$1" >&6
   shift 2
-  exec "$@" >&4 2>&5 4>&- 5>&- 6>&-' "$0" "$@"
+  # In one step, bash 3.2 would pass on its saved copies of these.
+  exec >&4 2>&5 4>&- 5>&- 6>&-
+  exec "$@"' "$0" "$@"
 code=$?
 [ "$code" -le 128 ] || [ ! -s "$0.signalled" ] || code=-$((code - 128))
 trap '' PIPE

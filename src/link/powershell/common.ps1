@@ -11,7 +11,11 @@ $nativeSource = if ($onWindows) { $nativeSources.windows } else { $nativeSources
 $pipeOptions = [IO.Pipes.PipeOptions]::Asynchronous
 if (-not $onWindows) { $pipeOptions = [IO.Pipes.PipeOptions]'Asynchronous, CurrentUserOnly' }
 
-function Import-Native { Add-Type -TypeDefinition $nativeSource }
+function Import-Native {
+  # The compiler of 5.1 fails on a missing folder in LIB, which uninstalled tools leave behind.
+  $env:LIB = $null
+  Add-Type -TypeDefinition $nativeSource
+}
 
 # One line: "id operation argument... .", each argument a letter for its kind and then base64.
 # Nothing in it is evaluated, and without its last word it is nothing.

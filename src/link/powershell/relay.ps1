@@ -36,7 +36,7 @@ try {
   if (-not $state -or (Get-KeeperState $state) -ne 'alive') { $state = Open-Keeper }
   $pipe = Connect-Keeper $state
   Write-Text $pipe "$mark $PID .`n"
-  $copies = $stdin.BaseStream.CopyToAsync($pipe), $pipe.CopyToAsync($stdout)
+  $copies = $stdin.CopyToAsync($pipe), $pipe.CopyToAsync($stdout)
   $null = [Threading.Tasks.Task]::WaitAny([Threading.Tasks.Task[]] $copies)
 } catch {
   Write-Text $stdout "$mark(!greeting$mark,$($_.Exception.GetBaseException().Message)$mark)$mark"

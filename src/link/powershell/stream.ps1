@@ -19,7 +19,7 @@ $sink = $process.StandardInput.BaseStream
 $buffer = [byte[]]::new(64KB)
 try {
   do {
-    $reading = $stdin.BaseStream.ReadAsync($buffer, 0, $buffer.Length)
+    $reading = $stdin.ReadAsync($buffer, 0, $buffer.Length)
     while (-not $reading.Wait(50)) { if ($process.HasExited) { throw 'it has exited' } }
     $sink.Write($buffer, 0, $reading.Result)
     $sink.Flush()

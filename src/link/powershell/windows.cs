@@ -75,7 +75,8 @@ namespace Farhand {
       string trimmed = path.TrimEnd('\\');
       int slash = trimmed.LastIndexOf('\\');
       seen.Name = trimmed.Substring(slash + 1);
-      if (slash > 1) seen.Parent = trimmed.Substring(0, slash + 1);
+      // Only a drive keeps its slash: with one, a file would seem to be absent.
+      if (slash > 1) seen.Parent = trimmed.Substring(0, slash == 2 ? 3 : slash);
       uint flags = follow ? OpenFolders : OpenFolders | OpenLinks;
       using (var file = CreateFile(Long(path), ReadAttributes, ShareAll, IntPtr.Zero, OpenExisting, flags, IntPtr.Zero)) {
         if (file.IsInvalid || !Describe(file, path, follow, seen)) seen.Reason = Reason(Marshal.GetLastWin32Error());

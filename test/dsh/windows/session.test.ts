@@ -7,6 +7,7 @@ import { startMachine } from '../../support/machine.ts'
 import { fileNeeds } from '../../support/needs.ts'
 import { personAt } from '../../support/person.ts'
 import { POWERSHELL } from '../../support/powershell.ts'
+import { assertOneRoundTripEach } from '../../support/steps.ts'
 
 fileNeeds('pwsh')
 const files = {
@@ -49,28 +50,16 @@ test('the model gets pwsh, whose commands wait for approval', async (t) => {
   })
 })
 
-test('each step takes one round trip', async () => {
+test('the start takes at most four round trips beyond the login, and each step one', async () => {
+  const before = machine.proxy.roundTrips
+  await dsh.run(['ssh', 'devbox', 'exit'])
+  const launched = machine.proxy.roundTrips
   await dsh.headless(
     async (agent) => {
-      const file_path = 'a/b/file.txt'
-      const steps: Record<string, (turn: number) => object> = {
-        read: () => ({ file_path }),
-        edit: (turn) => ({ file_path, old_string: 'one', new_string: `one ${turn}` }),
-        write: (turn) => ({ file_path, content: `one ${turn}` }),
-        pwsh: () => ({ command: 'echo one', description: 'Say' }),
-        grep: () => ({ pattern: 'one' }),
-        glob: () => ({ pattern: '**/*.txt' }),
-      }
-      for (const [name, args] of Object.entries(steps)) {
-        // On a busy hub, answers that rode along can expire before dsh asks.
-        let fewest = Infinity
-        for (let turn = 0; turn < 8 && fewest > 1; turn++) {
-          const before = machine.proxy.roundTrips
-          assert.doesNotMatch(await agent.call(name, args(turn)), /^Error/)
-          fewest = machine.proxy.roundTrips - before
-        }
-        assert.equal(fewest, 1, name)
-      }
+      const start = machine.proxy.roundTrips - launched - (launched - before)
+      assert(start <= 4, `${start} round trips`)
+      assert.match(agent.context, /ROOT-RULE/)
+      await assertOneRoundTripEach(agent, machine, 'pwsh')
     },
     { workspace, env: { DSH_PERMISSION_MODE: 'danger-full-access' } },
   )
