@@ -20,10 +20,18 @@ empty() {
   mkdir -p "$root$1"
   mount -t tmpfs -o "mode=$2" tmpfs "$root$1"
 }
-for path in "$checkout" /home /root /srv /run /dev /etc/profile.d /usr/local/bin; do
-  empty "$path" 755
-done
+for path in /home /root /srv /run /dev /etc/profile.d /usr/local/bin; do empty "$path" 755; done
 for path in /tmp /var/tmp /dev/shm; do empty "$path" 1777; done
+[ ! -d "$root$checkout" ] || empty "$checkout" 755
+
+# Where set-up only unpacked sshd, the machine has it installed.
+unpacked=$checkout/.cache/debian
+if [ ! -e /usr/sbin/sshd ] && [ -d "$unpacked" ]; then
+  for path in /usr/sbin /usr/lib /lib /etc/pam.d; do
+    [ ! -d "$unpacked$path" ] || cp -R "$unpacked$path/." "$root$path/"
+  done
+fi
+grep -q '^sshd:' /etc/passwd || echo 'sshd:x:4241:65534::/run/sshd:/bin/false' >>"$root/etc/passwd"
 
 for device in null zero full random urandom tty; do
   touch "$root/dev/$device"
@@ -47,6 +55,9 @@ while [ $# -gt 0 ]; do
   mkdir -p "$(dirname "$root$2")"
   if [ -d "$1" ]; then mkdir -p "$root$2"; else touch "$root$2"; fi
   mount --bind -o ro "$1" "$root$2"
+  # The checkout may lie in a private folder.
+  parent=$2
+  while parent=${parent%/*} && [ -n "$parent" ]; do chmod a+x "$root$parent" 2>/dev/null || :; done
   shift 2
 done
 

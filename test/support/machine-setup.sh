@@ -3,7 +3,6 @@
 # shellcheck disable=SC2154
 set -eu
 
-grep -q '^sshd:' /etc/passwd || echo 'sshd:x:4241:65534::/run/sshd:/bin/false' >>/etc/passwd
 echo "$user:x:$uid:$uid::$home:$shell" >>/etc/passwd
 echo "$user:x:$uid:" >>/etc/group
 echo "$user:*:20000::::::" >>/etc/shadow

@@ -160,8 +160,8 @@ export class TestMachine {
   }
 
   async startSshd(): Promise<void> {
-    const sshd = `${quote(findProgram('sshd')!)} -f /run/machine/config -E /run/machine/log`
-    await this.sh(sshd, { root: true })
+    const sshd = `"$(command -v sshd || echo ${quote(findProgram('sshd')!)})"`
+    await this.sh(`${sshd} -f /run/machine/config -E /run/machine/log`, { root: true })
     await waitFor('sshd', () => existsSync(join(this.folder, 'sshd/pid'))).catch(() =>
       assert.fail(`sshd did not start:\n${this.sshdLog()}`),
     )

@@ -91,9 +91,11 @@ export const COMMANDS: Case[] = [
     mode,
     steps: [
       bash('echo before; sleep 987 & sleep 987', { timeoutMs: 1500 }),
-      bash("cat /proc/[0-9]*/cmdline 2>/dev/null | tr '\\0' ' ' | grep -c 'slee[p] 987'"),
+      bash("while grep -qsa '^sleep.987' /proc/[0-9]*/cmdline; do sleep 0.05; done; echo gone", {
+        timeoutMs: 15_000,
+      }),
     ],
-    shows: /before.*timed out/s,
+    shows: /before.*timed out.*gone/s,
   },
   {
     name: 'times out inside the sandbox',
