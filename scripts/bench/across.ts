@@ -1,6 +1,6 @@
 // Copy, sync and exec at a 40 ms round trip, beside rsync, scp and ssh over open ControlMasters.
 import assert from 'node:assert/strict'
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Machines } from '../../src/machines/registry.ts'
 import { copy } from '../../src/world/across/copy.ts'
@@ -29,7 +29,7 @@ interface Rig {
 }
 
 export async function bench(): Promise<void> {
-  fileNeeds('rsync', 'scp')
+  fileNeeds('rsync', 'scp', 'zstd')
   process.env.DSH_HOME = tempFolder('bench')
   const remote = await startMachine({ roundTripMs: ROUND_TRIP_MS, sshdConfig: 'MaxStartups 200' })
   const machines = new Machines()
@@ -55,6 +55,7 @@ export async function bench(): Promise<void> {
     const rows = [
       ...(await smallFiles(rig, 300)),
       ...(await smallFiles(rig, 10_000)),
+      ...(await withoutZstd(rig)),
       ...(await largeFile(rig)),
     ]
     const fleet = [rig.world]
@@ -104,7 +105,18 @@ async function race(
   }
 }
 
-async function smallFiles({ remote, world, over }: Rig, count: number): Promise<Row[]> {
+async function withoutZstd(rig: Rig): Promise<Row[]> {
+  const rename = (from: string, to: string): Promise<string> =>
+    rig.remote.sh(`mv /usr/bin/${from} /usr/bin/${to}`, { root: true })
+  await rename('zstd', 'hidden')
+  return smallFiles(rig, 10_000, ', no zstd').finally(() => rename('hidden', 'zstd'))
+}
+
+async function smallFiles(
+  { remote, world, over }: Rig,
+  count: number,
+  variant: string = '',
+): Promise<Row[]> {
   const source = tempFolder('source')
   const random = new Random(count)
   for (let index = 0; index < count; index++) {
@@ -124,7 +136,7 @@ async function smallFiles({ remote, world, over }: Rig, count: number): Promise<
   const rsync = (from: string, to: string) => () =>
     mustRun(['rsync', '-a', '-e', ['ssh', ...over(0)].join(' '), `${from}/`, to])
   const push = rsync(source, `${remote.name}:${far}`)
-  const files = `${count.toLocaleString('en')} small files`
+  const files = `${count.toLocaleString('en')} small files${variant}`
 
   const up = await race(`${files}, up`, 5, 'rsync -a', {
     ours: async () => assert.ok((await copy(here, there)).sent.length > count),
@@ -137,7 +149,7 @@ async function smallFiles({ remote, world, over }: Rig, count: number): Promise<
     peer: rsync(`${remote.name}:${far}`, back),
     reset: () => rmSync(back, { recursive: true, force: true }),
   })
-  if (count < 10_000) return [up, down]
+  if (count < 10_000 || variant) return [up, down]
   const unchanged = await race(`${files}, unchanged: cp`, 7, 'rsync -a', {
     ours: async () => assert.deepEqual((await copy(here, there)).sent, []),
     peer: push,
@@ -147,7 +159,13 @@ async function smallFiles({ remote, world, over }: Rig, count: number): Promise<
     ours: async () => assert.deepEqual((await sync(here, there)).pushed.sent, []),
     peer: push,
   })
-  return [up, down, unchanged, synced]
+  const fifth = globSync('*/*/*', { cwd: source }).filter((_, index) => index % 5 === 0)
+  const updated = await race(`${files}, a fifth changed`, 5, 'rsync -a', {
+    ours: async () => assert.equal((await copy(here, there)).sent.length, fifth.length),
+    peer: push,
+    reset: () => fifth.forEach((name) => appendFileSync(join(source, name), '\n')),
+  })
+  return [up, down, unchanged, synced, updated]
 }
 
 /** Through the farhand command, whose memory can be told from the benchmark's. Both log in. */

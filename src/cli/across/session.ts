@@ -1,4 +1,5 @@
 import { constants } from 'node:os'
+import { setImmediate } from 'node:timers/promises'
 import { splitAddress } from '../../machines/address.ts'
 import { Machines } from '../../machines/registry.ts'
 import { terminalAsker } from '../../ssh/askpass.ts'
@@ -27,15 +28,24 @@ export async function inSession(work: (session: Session) => Promise<number>): Pr
   const stop = new AbortController()
   const onSignal = (name: NodeJS.Signals): void => stop.abort(name)
   for (const name of STOP_SIGNALS) process.once(name, onSignal)
+  let outputFault: Error | undefined
   // After `| head`, the machines must be tidied before this process ends.
-  process.stdout.removeAllListeners('error').on('error', () => onSignal('SIGPIPE'))
+  process.stdout.removeAllListeners('error').on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code === 'EPIPE') return onSignal('SIGPIPE')
+    outputFault ??= new Error(`Cannot write the output: ${error.message}`)
+    stop.abort(outputFault)
+  })
   const status = new StatusLine()
   const ask = terminalAsker()
   const worlds = new Worlds(ask && ((...question) => status.hiddenDuring(() => ask(...question))))
   try {
-    return await work({ machines: new Machines(), worlds, status, signal: stop.signal })
+    const exitCode = await work({ machines: new Machines(), worlds, status, signal: stop.signal })
+    // A failed write is reported a turn later.
+    await setImmediate()
+    if (outputFault) throw outputFault
+    return exitCode
   } catch (error) {
-    if (!stop.signal.aborted) throw error
+    if (outputFault || !stop.signal.aborted) throw outputFault ?? error
     status.clear()
     if (stop.signal.reason !== 'SIGPIPE') note('Stopped.')
     return 128 + constants.signals[stop.signal.reason as NodeJS.Signals]

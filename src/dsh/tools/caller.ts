@@ -94,8 +94,7 @@ export class Caller {
       agent &&
       this.ctx.get('approval')?.request({ agent, toolName, callId, reason: action, signal })
     const outcome = (await asked) ?? 'unavailable'
-    if (outcome !== 'allowed-once')
-      throw new Error(`${REFUSALS[outcome]}, so nothing was done. (${action})`)
+    if (outcome !== 'allowed-once') throw new Error(`${REFUSALS[outcome]}, so nothing was done.`)
   }
 }
 

@@ -1,8 +1,9 @@
 import { posix } from 'node:path'
+import { toBytes } from '../search/scan.ts'
 import type { Changes } from './batches.ts'
 import { identicalFiles, mayHideChange, type Pair } from './compare.ts'
 import { absolutePathOf, siteOf, type Endpoint } from './endpoint.ts'
-import { foldersAbove, rawName, sameContent, type Entry, type Problem } from './entries.ts'
+import { foldersAbove, sameContent, type Entry, type Problem } from './entries.ts'
 import { Excludes } from './excludes.ts'
 import { checkSides, checkWritable, hideStateDirs } from './fence.ts'
 import { labelOf, outcomeOf, type Outcome } from './report.ts'
@@ -44,8 +45,8 @@ export async function copy(
     hideStateDirs(source.tree, destination.tree)
   } else {
     if (existing && existing !== 'file') throw new Error(`${route[1]} is not a regular file.`)
-    sourceName = rawName(posix.basename(source.tree.root))
-    const name = rawName(posix.basename(destination.tree.root))
+    sourceName = toBytes(posix.basename(source.tree.root))
+    const name = toBytes(posix.basename(destination.tree.root))
     source = seenFromParent(source, name)
     destination = seenFromParent(destination, name)
   }

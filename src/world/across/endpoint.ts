@@ -35,6 +35,6 @@ export function absolutePathOf({ world, path, cwd }: Endpoint, home: string): st
   const rules = world === undefined ? hubRules : pathRules(world.link.facts!)
   return rules.resolve(
     cwd ?? home,
-    path.replace(/^~(?=$|\/)/, () => home),
+    path.replace(rules.sep === '/' ? /^~(?=$|\/)/ : /^~(?=$|[\\/])/, () => home),
   )
 }

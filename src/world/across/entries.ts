@@ -27,8 +27,6 @@ export interface Problem {
 export const MAX_ENTRIES: number = 1_000_000
 export const STAGE_PREFIX: string = '.farhand-stage-'
 
-export const rawName = (text: string): string => Buffer.from(text).toString('latin1')
-export const shownName = (name: string): string => Buffer.from(name, 'latin1').toString()
 export const parentOf = (name: string): string => name.slice(0, Math.max(name.lastIndexOf('/'), 0))
 export const leafOf = (name: string): string => name.slice(name.lastIndexOf('/') + 1)
 export const childOf = (folder: string, leaf: string): string =>

@@ -1,6 +1,7 @@
 import { posix } from 'node:path'
 import { isWithin, type Policy } from '../policy.ts'
-import { foldersAbove, rawName } from './entries.ts'
+import { toBytes } from '../search/scan.ts'
+import { foldersAbove } from './entries.ts'
 import { shownRoot, type Side, type Site, type Tree } from './site.ts'
 
 /** A write that the session's permission mode forbids. */
@@ -43,7 +44,7 @@ export function checkSides(a: Side, b: Side): void {
 export function hideStateDirs(...trees: Tree[]): void {
   for (const { root, stateDir } of trees) {
     if (stateDir === undefined || !liesIn(stateDir, root)) continue
-    const hidden = rawName(stateDir.slice(root.length).replace(/^\//, '')).toLowerCase()
+    const hidden = toBytes(stateDir.slice(root.length).replace(/^\//, '')).toLowerCase()
     const above = new Set(foldersAbove(hidden).slice(0, -1))
     for (const { entries } of trees) {
       for (const { name, type } of entries.values()) {

@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { createServer, type AddressInfo } from 'node:net'
 import type { Machine } from '../../machines/machine.ts'
 import type { Machines } from '../../machines/registry.ts'
+import { Queue } from '../../queue.ts'
 import type { World } from '../world.ts'
 import type { Worlds } from '../worlds.ts'
 import { Tunnel } from './tunnel.ts'
@@ -32,7 +33,7 @@ export class Forwards {
   readonly #worlds: Worlds
   readonly #tunnels = new Map<number, Tunnel>()
   /** Opens take turns, so that two cannot pick one free port. */
-  #turn: Promise<unknown> = Promise.resolve()
+  readonly #turns = new Queue()
 
   constructor(machines: Machines, worlds: Worlds) {
     this.#machines = machines
@@ -49,9 +50,7 @@ export class Forwards {
     if (localPort !== undefined) checkPort(localPort)
     const world = this.#worlds.get(machine)
     await world.connect()
-    const opening = this.#turn.then(() => this.#open(world, remotePort, localPort))
-    this.#turn = opening.catch(() => {})
-    return opening
+    return this.#turns.run(() => this.#open(world, remotePort, localPort))
   }
 
   async close(localPort: number): Promise<void> {
@@ -62,8 +61,9 @@ export class Forwards {
   }
 
   async closeAll(): Promise<void> {
-    await this.#turn
-    await Promise.all([...this.#tunnels.keys()].map((port) => this.close(port)))
+    await this.#turns.run(() =>
+      Promise.all([...this.#tunnels.keys()].map((port) => this.close(port))),
+    )
   }
 
   async #open(world: World, remotePort: number, wanted: number | undefined): Promise<Forward> {

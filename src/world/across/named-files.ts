@@ -4,9 +4,10 @@ import { homedir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import { Readable } from 'node:stream'
 import type { Policy } from '../policy.ts'
+import { toBytes } from '../search/scan.ts'
 import type { World } from '../world.ts'
 import { absolutePathOf, type Endpoint } from './endpoint.ts'
-import { rawName, type Entry } from './entries.ts'
+import { type Entry } from './entries.ts'
 import { checkNotState, checkWritable } from './fence.ts'
 import { hubStateDir, realHubPath } from './hub/paths.ts'
 import { HubSite } from './hub/site.ts'
@@ -82,7 +83,7 @@ function onHub(path: string, policy: Policy, signal: AbortSignal): NamedFile {
       const old = statSync(path, { throwIfNoEntry: false })
       if (old && !old.isFile()) throw notAFile()
       const content = Buffer.from(text)
-      const name = rawName(basename(path))
+      const name = toBytes(basename(path))
       // A new file is private, as with dsh's own write tool.
       const mode = (old?.mode ?? 0o600) & 0o777
       const entry: Entry = {

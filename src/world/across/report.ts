@@ -1,6 +1,7 @@
 import { printable } from '../../printable.ts'
+import { toText } from '../search/scan.ts'
 import type { Changes } from './batches.ts'
-import { shownName, totalSize, type Entry, type Problem } from './entries.ts'
+import { totalSize, type Entry, type Problem } from './entries.ts'
 
 /** What one direction of a copy or sync did, or would do. Folders end in a slash. */
 export interface Outcome {
@@ -30,7 +31,7 @@ export function outcomeOf(
 }
 
 export function labelOf({ name, type }: Entry): string {
-  return `${shownName(name) || '.'}${type === 'folder' ? '/' : ''}`
+  return `${toText(name) || '.'}${type === 'folder' ? '/' : ''}`
 }
 
 export const changeCount = ({ sent, modeChanged, deleted }: Outcome): number =>

@@ -1,7 +1,7 @@
 import type { Machine } from '../../machines/machine.ts'
 import type { Machines } from '../../machines/registry.ts'
 import { parseGlobArguments } from '../search/rules.ts'
-import { rawName } from './entries.ts'
+import { toBytes } from '../search/scan.ts'
 
 /** `a, b fleet-*` as three selectors. */
 export function splitSelectors(text: string): string[] {
@@ -20,7 +20,7 @@ export function selectMachines(machines: Machines, selectors: string[]): Machine
     const rules = parseGlobArguments([selector.toLowerCase()])
     const matches = machines
       .list()
-      .filter(({ name }) => rules.admits({ path: rawName(name.toLowerCase()), isFolder: false }))
+      .filter(({ name }) => rules.admits({ path: toBytes(name.toLowerCase()), isFolder: false }))
     if (matches.length === 0) throw new Error(`No machine's name matches ${selector}.`)
     return matches
   })

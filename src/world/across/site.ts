@@ -1,4 +1,5 @@
-import { shownName, type Entry, type Problem } from './entries.ts'
+import { toText } from '../search/scan.ts'
+import { type Entry, type Problem } from './entries.ts'
 import type { Excludes } from './excludes.ts'
 
 /**
@@ -90,7 +91,7 @@ export class UnreadableFiles extends Error {
 
   constructor(reasons: Map<string, string>) {
     const [name = '', reason] = [...reasons][0] ?? []
-    super(`Cannot read ${shownName(name)}: ${reason}.`)
+    super(`Cannot read ${toText(name)}: ${reason}.`)
     this.reasons = reasons
   }
 }

@@ -1,6 +1,7 @@
+import { toText } from '../search/scan.ts'
 import { BatchPlanner, slicesOf, type Changes } from './batches.ts'
 import { outwaitFreshFiles } from './compare.ts'
-import { shownName, totalSize, type Entry, type Problem } from './entries.ts'
+import { totalSize, type Entry, type Problem } from './entries.ts'
 import { UnreadableFiles, type Parcel, type Side } from './site.ts'
 
 export interface Progress {
@@ -48,7 +49,7 @@ export async function transfer(
       if (!(error instanceof UnreadableFiles)) throw error
       // Nothing of this batch has landed; send it again without them.
       for (const [name, reason] of error.reasons) {
-        const problem = { path: `${from.tree.root}/${shownName(name)}`, reason }
+        const problem = { path: `${from.tree.root}/${toText(name)}`, reason }
         if (sourceName) throw new Error(`${from.site.name}:${problem.path}: ${reason}`)
         skipped.set(name, problem)
       }

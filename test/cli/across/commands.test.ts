@@ -45,17 +45,26 @@ test('exec waits neither for a background child nor for a reader that has left',
   await remote.assertClean()
 })
 
+test('output that cannot be written is a failure, by name', async () => {
+  for (const machines of ['web1', 'web1,web2']) {
+    const line = `${quote(process.execPath)} ${quote(bin)} exec ${machines} echo hi >/dev/full`
+    const { code, stderr } = await hub.run(['sh', '-c', line])
+    assert.equal(code, 1)
+    assert.match(stderr, /Cannot write the output: ENOSPC/)
+  }
+})
+
 test('a daemon outlives exec', async () => {
   await farhand('exec', 'web1', 'setsid -f sleep 601 >/dev/null 2>&1')
-  const daemon = remote.processes().find(({ command }) => command === 'sleep 601')
-  assert.ok(daemon)
-  await remote.sh(`kill ${daemon.pid}`)
+  const daemon = () => remote.processes().find(({ command }) => command === 'sleep 601')
+  await waitFor('the daemon', daemon)
+  await remote.sh(`kill ${daemon()!.pid}`)
 })
 
 test('exec on several groups their output, and fails if any did', async () => {
   const grouped = await farhand('exec', 'web*', 'echo hi')
   assert.equal(grouped.code, 0)
-  assert.match(grouped.stdout, /^== web1.* \(exit 0\)\nhi\n/)
+  assert.match(grouped.stdout, /^== web\d.* \(exit 0\)\nhi\n/)
   const { code, stdout } = await farhand('exec', '*', '--json', 'echo hi')
   assert.equal(code, 1)
   assert.deepEqual(

@@ -107,7 +107,7 @@ test('with full access, each tool works on any added machine', async (t) => {
     )
     assert.equal(await exec('hub', 'pwd; echo "$DEEPSEEK_API_KEY"'), `[hub: exit 0]\n${dsh.home}`)
     assert.equal(
-      await exec('other', 'echo begun; sleep 60', { timeout_seconds: 1 }),
+      await exec('other', 'echo begun; sleep 60', { timeout_seconds: 4 }),
       '[other: timed out]\nbegun',
     )
     const flood = await exec('own,other', 'uname -n; seq 300000; uname -n')

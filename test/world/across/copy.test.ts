@@ -107,7 +107,7 @@ for (const { remote, at } of [gnu, busybox, bsdtar]) {
       const folder = await hubFolder('mkdir shut; echo mine >shut/kept')
       const { problems } = await copy(at('/srv/app/partly'), onHub(folder), { delete: true })
       assert.match(JSON.stringify(problems), /shut.*nothing was deleted.*closed/)
-      assert.deepEqual(readdirSync(folder, { recursive: true }).sort(), [
+      assert.deepEqual(readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort(), [
         'fine',
         'shut',
         'shut/kept',
@@ -251,24 +251,21 @@ test('only delete deletes, never what is excluded, and a dry run changes nothing
   )
 })
 
-test('300 small files take two requests, and one when nothing has changed', async () => {
+test('300 small files take two commands on the lane, and one when nothing has changed', async (t) => {
   const source = await hubFolder(
     'for d in 1 2 3; do mkdir $d; for f in $(seq 100); do echo $f >$d/$f; done; done',
   )
-  await world.account()
-  remote.proxy.roundTripMs = 200
-  try {
-    for (const expected of [2, 1]) {
-      const before = remote.proxy.roundTrips
-      await copy(onHub(source), at('/srv/app/many'))
-      assert.ok(
-        remote.proxy.roundTrips - before <= expected,
-        `${remote.proxy.roundTrips - before} round trips`,
-      )
-    }
-  } finally {
-    remote.proxy.roundTripMs = 0
+  const { mock } = t.mock.method(world.processes, 'spawn')
+  const routesOf = async (...ends: Parameters<typeof copy>) => {
+    mock.resetCalls()
+    await copy(...ends)
+    return mock.calls.map(({ arguments: [{ stdio }] }) =>
+      stdio.stdin === 'pipe' ? 'channel' : 'lane',
+    )
   }
+  assert.deepEqual(await routesOf(onHub(source), at('/srv/app/many')), ['lane', 'lane'])
+  assert.deepEqual(await routesOf(onHub(source), at('/srv/app/many')), ['lane'])
+  assert.deepEqual(await routesOf(at('/srv/app/many'), onHub(await hubFolder())), ['lane', 'lane'])
 })
 
 describe('the permission mode', () => {

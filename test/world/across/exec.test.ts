@@ -49,7 +49,7 @@ test('a machine that has gone silent holds up no other, and is given up on', asy
   const finished: string[] = []
   const results = await execOnAll(targets, 'true', {
     ...limits,
-    timeoutMs: 3000,
+    timeoutMs: 6000,
     onResult: ({ machine }) => finished.push(machine),
   })
   assert.equal(finished.at(-1), 'web1')

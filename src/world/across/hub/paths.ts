@@ -1,7 +1,7 @@
 import { lstatSync, readlinkSync, realpathSync, type Stats } from 'node:fs'
 import { basename, dirname, join, resolve, sep } from 'node:path'
 import { farhandHome } from '../../../machines/state.ts'
-import { shownName } from '../entries.ts'
+import { toText } from '../../search/scan.ts'
 
 const MAX_LINK_HOPS = 40
 
@@ -27,14 +27,15 @@ export function pathOf(root: string, name: string): string | Buffer {
   if (name === '') return root
   // Windows reads these as a path, a drive or a stream.
   if (process.platform === 'win32' && /[\\:]|[. ](\/|$)/.test(name)) {
-    throw new Error(`Windows cannot hold a file named ${JSON.stringify(shownName(name))}.`)
+    throw new Error(`Windows cannot hold a file named ${JSON.stringify(toText(name))}.`)
   }
   const folder = root.endsWith('/') ? root : `${root}/`
   if (!/[\x80-\xff]/.test(name)) return folder + name
   return Buffer.concat([Buffer.from(folder), Buffer.from(name, 'latin1')])
 }
 
-export const versionOf = (stats: Stats): string => `${stats.mode} ${stats.size} ${stats.mtimeMs}`
+export const versionOf = (stats: Stats): string =>
+  `${stats.mode} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`
 
 /** "permission denied", out of "EACCES: permission denied, open '…'". */
 export function reasonOf(error: unknown): string {

@@ -3,11 +3,12 @@ import * as fs from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import { dirname } from 'node:path'
 import { promisify } from 'node:util'
-import { childOf, MAX_ENTRIES, shownName, tooManyEntries } from '../entries.ts'
+import { Pace } from '../../pace.ts'
+import { toText } from '../../search/scan.ts'
+import { childOf, MAX_ENTRIES, tooManyEntries } from '../entries.ts'
 import type { Entry, Problem } from '../entries.ts'
 import { UnreadableFiles } from '../site.ts'
 import type { Batch, Parcel, ScanOptions, Site, Tree } from '../site.ts'
-import { Pace } from './pace.ts'
 import { hubStateDir, pathOf, realHubPath, reasonOf, versionOf } from './paths.ts'
 import { writeBatch } from './write.ts'
 
@@ -20,7 +21,10 @@ const CHUNK_BYTES = 256 * 1024
 const OPEN_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK
 const read = promisify(fs.read)
 
-/** The machine that this process runs on. */
+/**
+ * The machine that this process runs on. Its calls are synchronous, which handles small files
+ * several times faster than the thread pool does.
+ */
 export class HubSite implements Site {
   readonly id: string = HUB
   readonly name: string = HUB
@@ -49,7 +53,7 @@ export class HubSite implements Site {
         for (const leaf of leaves) pending.push(childOf(name, leaf))
       } catch (error) {
         if (name === '') throw error
-        problems.push({ path: `${root}/${shownName(name)}`, reason: reasonOf(error) })
+        problems.push({ path: `${root}/${toText(name)}`, reason: reasonOf(error) })
       }
       if (entries.size + pending.length > MAX_ENTRIES) throw tooManyEntries(root)
     }

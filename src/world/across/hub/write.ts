@@ -1,10 +1,11 @@
 import * as fs from 'node:fs'
 import { copyFile, rm, writeFile } from 'node:fs/promises'
 import { dirname, sep } from 'node:path'
-import { foldersAbove, parentOf, rawName, shownName, STAGE_PREFIX } from '../entries.ts'
+import { Pace } from '../../pace.ts'
+import { toBytes, toText } from '../../search/scan.ts'
+import { foldersAbove, parentOf, STAGE_PREFIX } from '../entries.ts'
 import type { Entry } from '../entries.ts'
 import type { Batch, Parcel } from '../site.ts'
-import { Pace } from './pace.ts'
 import { pathOf, versionOf } from './paths.ts'
 
 /** Applies a batch to the hub's own disk. */
@@ -96,7 +97,7 @@ async function commit(stage: string, batch: Batch, pace: Pace): Promise<void> {
   const placeOf = checkedPlaces(batch.root)
   const statsOf = (name: string): fs.Stats | undefined =>
     fs.lstatSync(placeOf(name), { throwIfNoEntry: false })
-  const shown = (name: string): string => `${batch.root}/${shownName(name)}`
+  const shown = (name: string): string => `${batch.root}/${toText(name)}`
 
   for (const { name, version } of batch.unchanged) {
     const stats = statsOf(name)
@@ -119,7 +120,12 @@ async function commit(stage: string, batch: Batch, pace: Pace): Promise<void> {
         `${shown(name)} is in the way: it is new, excluded, or spelt in another case.`,
       )
     }
-    fs.renameSync(pathOf(stage, name), placeOf(name))
+    try {
+      fs.renameSync(pathOf(stage, name), placeOf(name))
+    } catch (cause) {
+      if ((cause as NodeJS.ErrnoException).code !== 'EXDEV') throw cause
+      throw new Error(`${shown(name)} is on another disk: copy its folder by itself.`, { cause })
+    }
   }
 }
 
@@ -130,7 +136,7 @@ function checkedPlaces(root: string): (name: string) => string | Buffer {
     const folder = parentOf(name)
     if (!checked.has(folder)) {
       const path = pathOf(root, folder)
-      const expected = typeof path === 'string' ? rawName(path) : path.toString('latin1')
+      const expected = typeof path === 'string' ? toBytes(path) : path.toString('latin1')
       if (fs.realpathSync.native(path, 'latin1').replaceAll(sep, '/') !== expected) {
         throw new Error(`${path.toString()} changed during the copy.`)
       }

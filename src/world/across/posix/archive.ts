@@ -1,4 +1,5 @@
-import { shownName, type Entry } from '../entries.ts'
+import { toText } from '../../search/scan.ts'
+import { type Entry } from '../entries.ts'
 import type { Batch, Parcel } from '../site.ts'
 import { BrokenArchive } from './byte-reader.ts'
 import { stagedName } from './steps.ts'
@@ -80,7 +81,7 @@ export async function* parcelsOf(
     } else if (entry !== undefined && kind === '1' && arrived.has(nameOf(link))) {
       yield { entry, sameAs: nameOf(link) }
     } else {
-      throw new BrokenArchive(`${JSON.stringify(shownName(name))} is not a file that was asked for`)
+      throw new BrokenArchive(`${JSON.stringify(toText(name))} is not a file that was asked for`)
     }
     awaited.delete(entry.name)
   }

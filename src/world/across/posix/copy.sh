@@ -134,6 +134,8 @@ unpack() {
   # shellcheck disable=SC2034 # The steps spell a newline as $nl.
   nl='
 '
+  # Stop must not cut a mv short, which into another disk is a copy.
+  trap '' HUP INT PIPE TERM
   eval "$steps"
 }
 
@@ -199,12 +201,11 @@ place() {
   for name; do
     shift
     # shellcheck disable=SC3013 # Every sh has -ef.
-    [ ! -L "$name" ] && [ "$name" -ef "./${name##*/}" ] || set -- "$@" "$name"
+    if [ -L "$name" ] || [ ! "$name" -ef "./${name##*/}" ]; then set -- "$@" "$name"; fi
   done
   [ $# = 0 ] || mv -f "$@" .
 }
 
-# From here on, Stop no longer interrupts.
 unstage() {
   trap '' HUP INT PIPE TERM
   rm -rf -- "$stage"

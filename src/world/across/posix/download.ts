@@ -1,4 +1,5 @@
-import { shownName, totalSize, type Entry } from '../entries.ts'
+import { toText } from '../../search/scan.ts'
+import { totalSize, type Entry } from '../entries.ts'
 import { UnreadableFiles, type Parcel } from '../site.ts'
 import { namesOf, parcelsOf } from './archive.ts'
 import { BrokenArchive } from './byte-reader.ts'
@@ -89,7 +90,7 @@ function reasonsOf(
   const asked = new Set(errors.length > 0 ? files.map(({ name }) => name) : [])
   for (const line of errors) {
     const [, name = '', reason = ''] = /^\w+: \.\/(.+?): (.+)$/.exec(line) ?? []
-    if (asked.has(name)) reasons.set(name, shownName(reason))
+    if (asked.has(name)) reasons.set(name, toText(reason))
   }
   return reasons
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path'
-import { MAX_ENTRIES, parentOf, shownName, tooManyEntries, type Entry } from '../entries.ts'
+import { toText } from '../../search/scan.ts'
+import { MAX_ENTRIES, parentOf, tooManyEntries, type Entry } from '../entries.ts'
 import type { Excludes } from '../excludes.ts'
 import type { Tree } from '../site.ts'
 import type { CodecName } from './codecs.ts'
@@ -23,17 +24,17 @@ export function parseListing(
 ): Omit<Tree, 'problems' | 'clockAheadMs'> & { codec: CodecName } {
   const refuse = (what: string): Error =>
     new Error(`${machine} sent a file list with ${what}, so nothing was copied.`)
-  const quoted = (path: string): string => JSON.stringify(shownName(path.slice(0, 200)))
+  const quoted = (path: string): string => JSON.stringify(toText(path.slice(0, 200)))
 
   const head = HEAD.exec(text)
   if (head === null) throw refuse('no header')
-  const root = shownName(head[3]!)
+  const root = toText(head[3]!)
   if (posix.resolve(root) !== root) throw new Error(`${machine}:${root} leads nowhere.`)
 
   const tree = {
     root,
     codec: head[2] as CodecName,
-    stateDir: shownName(head[1]!) || undefined,
+    stateDir: toText(head[1]!) || undefined,
     wholeSeconds: !/\.\d*[1-9]/.test(head[4]!),
   }
   const entries = new Map<string, Entry>()

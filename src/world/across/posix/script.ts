@@ -2,8 +2,8 @@ import type { Readable, Writable } from 'node:stream'
 import { packagedText } from '../../../packaged.ts'
 import { printable } from '../../../printable.ts'
 import type { Policy } from '../../policy.ts'
+import { toText } from '../../search/scan.ts'
 import type { World } from '../../world.ts'
-import { shownName } from '../entries.ts'
 
 const MAX_ERROR_BYTES = 1024 * 1024
 
@@ -75,7 +75,7 @@ export class CopyScript {
   }
 
   errorOf({ errors }: Ending): Error {
-    const lines = errors.slice(0, 3).map((line) => printable(shownName(line)))
+    const lines = errors.slice(0, 3).map((line) => printable(toText(line)))
     const reason = lines.join('; ').slice(0, 1000) || 'the copy was cut short'
     return new Error(`On ${this.machine}: ${reason}`)
   }

@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto'
 import { gunzipSync } from 'node:zlib'
 import type { Facts } from '../../../link/facts.ts'
 import type { Policy } from '../../policy.ts'
+import { toText } from '../../search/scan.ts'
 import type { World } from '../../world.ts'
-import { shownName, STAGE_PREFIX, type Entry } from '../entries.ts'
+import { STAGE_PREFIX, type Entry } from '../entries.ts'
 import type { Batch, Parcel, ScanOptions, Site, Tree } from '../site.ts'
 import { archiveOf, namesOf } from './archive.ts'
 import { download } from './download.ts'
@@ -52,7 +53,7 @@ export class PosixSite implements Site {
     if (end === undefined) throw this.#script.errorOf(result)
     const { codec, ...tree } = parseListing(text.slice(0, -end.length), excludes, this.name)
     this.#wire.codec = codec
-    const problems = result.errors.map((line) => ({ path: tree.root, reason: shownName(line) }))
+    const problems = result.errors.map((line) => ({ path: tree.root, reason: toText(line) }))
     const wholeSeconds = tree.wholeSeconds || !this.#writesFractions
     return { ...tree, problems, wholeSeconds, clockAheadMs: Number(clock) * 1000 - arrivedAtMs }
   }

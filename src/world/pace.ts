@@ -2,10 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 
 const TURN_MS = 4
 
-/**
- * Synchronous calls handle small files several times faster than the thread pool does. A loop of
- * them awaits `pause()` whenever `due`, so that the rest of the process goes on and Stop works.
- */
+/** A long loop awaits `pause()` whenever `due`, so that the hub stays responsive and Stop works. */
 export class Pace {
   readonly #signal: AbortSignal | undefined
   #until = 0
