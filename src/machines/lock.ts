@@ -30,7 +30,7 @@ export async function withLock<Result>(lock: string, action: () => Result): Prom
   throw new Error(`Cannot lock ${lock}: if no other farhand or dsh is busy, delete it.`)
 }
 
-export function isRunning(pid: number): boolean {
+function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0)
   } catch (error) {

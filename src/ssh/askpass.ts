@@ -2,6 +2,7 @@ import { closeSync, openSync, writeSync } from 'node:fs'
 import { createInterface } from 'node:readline/promises'
 import { Writable } from 'node:stream'
 import { ReadStream } from 'node:tty'
+import { Queue } from '../queue.ts'
 
 export interface Question {
   machine: string
@@ -19,7 +20,7 @@ const [KEYBOARD, SCREEN] =
   process.platform === 'win32' ? ['\\\\.\\CONIN$', '\\\\.\\CONOUT$'] : ['/dev/tty', '/dev/tty']
 
 /** Two machines may ask at once, and there is one keyboard. */
-let turn: Promise<unknown> = Promise.resolve()
+const turns = new Queue()
 
 /** Asks on the controlling terminal, as ssh would. `undefined` when there is none. */
 export function terminalAsker(): Asker | undefined {
@@ -28,11 +29,8 @@ export function terminalAsker(): Asker | undefined {
   } catch {
     return undefined
   }
-  return (question, signal) => {
-    const answer = turn.then(() => (signal.aborted ? undefined : askOnTerminal(question, signal)))
-    turn = answer.catch(() => {})
-    return answer
-  }
+  return (question, signal) =>
+    turns.run(async () => (signal.aborted ? undefined : askOnTerminal(question, signal)))
 }
 
 async function askOnTerminal(question: Question, signal: AbortSignal): Promise<string | undefined> {

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import { isIPv6 } from 'node:net'
 import { promisify } from 'node:util'
+import { Queue } from '../queue.ts'
 import {
   asOptions,
   loginOptions,
@@ -34,12 +35,12 @@ export class SshConnection {
   readonly config: SshConfig
   readonly #launcher: Launcher
   readonly #interview: Interview
+  readonly #furtherLogins = new Queue()
   /** The master's socket, when there is a master. */
   readonly #socket: string | undefined
   #ownConfig: Buffer | undefined
   #first!: Channel
   #logFile!: string
-  #furtherLogins: Promise<unknown> = Promise.resolve()
   #furtherLoginRefused = false
 
   private constructor(target: SshTarget, config: SshConfig, asker: Asker | undefined) {
@@ -126,7 +127,7 @@ export class SshConnection {
 
   /** One at a time, so that a refusal is met once and sshd's MaxStartups never. */
   #logInAgain(options: string[], start: ChannelStart): ReturnType<Launcher['launch']> {
-    const login = this.#furtherLogins.then(async () => {
+    return this.#furtherLogins.run(async () => {
       this.#launcher.assertOpen()
       if (this.#interview.usedOneTimeCode || this.#furtherLoginRefused) throw this.#noChannel()
       const control = standaloneOptions(this.target, this.config)
@@ -144,8 +145,6 @@ export class SshConnection {
         throw this.#noChannel(error)
       }
     })
-    this.#furtherLogins = login.catch(() => {})
-    return login
   }
 
   #loginArguments(options: string[], { command }: ChannelStart): string[] {
