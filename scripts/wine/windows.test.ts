@@ -118,6 +118,15 @@ test('a job outlives a cut, and Stop ends even a child whose parent has gone', a
   await waitFor('the tree to end', () => running(/901000/).length === 0)
 })
 
+test('a command with no input has no pipe either, which ripgrep would search', async () => {
+  const probe = `$k = Add-Type -PassThru -Name K -MemberDefinition '[DllImport("kernel32")] public static extern IntPtr GetStdHandle(int n); [DllImport("kernel32")] public static extern int GetFileType(IntPtr h);'; $k::GetFileType($k::GetStdHandle(-10)); [Console]::OpenStandardInput().ReadByte()`
+  const [characterDevice, end] = [2, -1]
+  assert.equal(
+    String((await world.processes.run(pwsh(probe))).stdout),
+    `${characterDevice}\r\n${end}\r\n`,
+  )
+})
+
 test('piped streams are raw', async () => {
   const bytes = new Random().bytes(500_000)
   const copy =
@@ -169,6 +178,14 @@ test("dsh's tools work in C:\\App", async () => {
     },
     { workspace: `${machine.name}:c:\\app`, env: { DSH_PERMISSION_MODE: 'danger-full-access' } },
   )
+})
+
+test('the doctor and exec work', async () => {
+  const dsh = await createDsh({ machines: [machine] })
+  const doctor = await dsh.farhand(['doctor', machine.name])
+  assert.match(doctor.stdout, /Windows/, doctor.stderr)
+  const { stdout, stderr } = await dsh.farhand(['exec', machine.name, '--', '"é $(6 * 7)"'])
+  assert.match(stdout, /é 42/, stderr)
 })
 
 test('closing leaves nothing', async () => {

@@ -76,7 +76,7 @@ export class Processes {
     const { stdin, maxBytes = RUN_MAX_BYTES, cwd = '/', graceMs = RUN_GRACE_MS, ...rest } = options
     const input = stdin === undefined ? 'ignore' : { data: stdin }
     const stdio = { stdin: input, stdout: { maxBytes }, stderr: { maxBytes } } as const
-    const child = this.spawn({ ...rest, argv, cwd, graceMs, stdio })
+    const child = this.spawn({ ...rest, argv, cwd, graceMs, stdio, outputAtEnd: true })
     const outcome = await child.done
     const { stdout, stderr } = child.collected as { stdout: OutputTail; stderr: OutputTail }
     const truncated = [stdout, stderr].some((tail) => tail.bytes().length < tail.end)
@@ -140,6 +140,7 @@ export class Processes {
     const [stdout, stderr] = [tailOf(ends.stdout), tailOf(ends.stderr)]
     if (stdin !== 'pipe' && stdout && stderr) {
       const job = new Job(link, lookups, run, [stdout, stderr])
+      job.wantsProgress = !spec.outputAtEnd
       roster.follow(run, job)
       const input = Buffer.from(stdin === 'ignore' ? '' : stdin.data)
       if (await job.start(line.dialect, command, input)) return

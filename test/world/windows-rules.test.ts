@@ -68,7 +68,10 @@ test('variables that differ only in case are one on Windows, and two elsewhere',
     Path: 'old',
     PATH: 'new',
   })
-  const found = searchPath({ Path: 'D:\\bin', SystemRoot: 'C:\\Windows' }, facts)
+  const found = searchPath(
+    { Path: 'C:\\Me\\Microsoft\\WindowsApps;D:\\bin', SystemRoot: 'C:\\Windows' },
+    facts,
+  )
   assert.match(found, /^D:\\bin;.*;C:\\Windows\\System32\\WindowsPowerShell\\v1\.0$/)
 })
 

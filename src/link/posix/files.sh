@@ -40,6 +40,8 @@ locate() {
     found='Permission denied'
   else
     real=${PWD%/}$rest found=no
+    name=${missing##*/}
+    [ "${#name}" -le 255 ] || case $(ls -d "$missing" 2>&1) in *'too long') found='File name too long' ;; esac
     [ ! -L "$missing" ] || found="link: $(head -c 1 "$1" 2>&1)"
   fi
 }

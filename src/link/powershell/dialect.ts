@@ -21,8 +21,13 @@ export const powerShellDialect: Dialect = {
 
   argv: ([program = '', ...args]: readonly string[]): string[] => [program, commandLine(args)],
 
-  stream({ mark, cwd, environment, argv }: Launch): ChannelStart {
-    const words = request('0', 'stream', [cwd, environment, powerShellDialect.argv(argv)])
+  stream({ mark, cwd, environment, argv }: Launch, stdin: 'ignore' | 'pipe'): ChannelStart {
+    const words = request('0', 'stream', [
+      cwd,
+      environment,
+      powerShellDialect.argv(argv),
+      Number(stdin === 'pipe'),
+    ])
     return startOf(mark, { launch: words.toString().trim() }, ['launch', 'stream'])
   },
 

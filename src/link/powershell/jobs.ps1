@@ -50,17 +50,19 @@ function Add-Capture($capture, [long] $from, [long] $keepBytes) {
 $operations.spawn = {
   param($name, $outSpill, $outKeep, $errSpill, $errKeep, $cwd, $environment, $command, $pieces, $rest)
   $payload = Get-Payload $pieces $rest
-  $process = Open-Command $cwd $environment $command
+  $process = Open-Command $cwd $environment $command ($payload.Length -gt 0)
   if ($process -is [string]) { return Add-Part $keeper.Output $process }
   $file = [IO.Path]::Combine($keeper.Output, $name)
   $job = @{
     Name = $name; Process = $process; Look = $args; Quiet = [Diagnostics.Stopwatch]::StartNew()
     Out = Open-Capture $process.StandardOutput.BaseStream "$file.stdout" $outSpill $outKeep
     Err = Open-Capture $process.StandardError.BaseStream "$file.stderr" $errSpill $errKeep
-    In = $process.StandardInput.BaseStream
   }
   $jobs[$name] = $job
-  try { $job.Feeding = $job.In.WriteAsync($payload, 0, $payload.Length) } catch { Close-Input $job }
+  if ($payload.Length -gt 0) {
+    $job.In = $process.StandardInput.BaseStream
+    try { $job.Feeding = $job.In.WriteAsync($payload, 0, $payload.Length) } catch { Close-Input $job }
+  }
   Add-Part $keeper.Output "pid $($process.Id)"
 }
 

@@ -67,7 +67,8 @@ function Read-Caller($caller) {
   $quiet.Restart()
   if ($caller.Mark -and $request.Operation -eq 'script') {
     $arguments = $request.Arguments
-    return Open-Script $request.Id @arguments
+    try { Open-Script $request.Id @arguments } catch { Send-Frame $request.Id { throw $args[0] } @($_) }
+    return
   }
   if ($caller.Mark) { return Send-Frame $request.Id $operations[$request.Operation] $request.Arguments }
   # No request that stalled in the old lane may land late.

@@ -20,7 +20,7 @@ function Find-Program([string] $name, [string] $searchPath) {
 }
 
 # $command is the program and its command line. Returns the process, or a word for why there is none.
-function Open-Command([string] $cwd, [string[]] $environment, [string[]] $command) {
+function Open-Command([string] $cwd, [string[]] $environment, [string[]] $command, [bool] $hasInput) {
   $name, $commandLine = $command
   if (-not [Farhand.Native]::Stat($cwd, $true).IsFolder) { return 'no-cwd' }
   $start = [Diagnostics.ProcessStartInfo]::new()
@@ -42,7 +42,10 @@ function Open-Command([string] $cwd, [string[]] $environment, [string[]] $comman
   $start.UseShellExecute = $false
   # With a console of its own, its Ctrl-C and its code page are its own too.
   $start.CreateNoWindow = $true
-  $start.RedirectStandardInput = $start.RedirectStandardOutput = $start.RedirectStandardError = $true
+  # Even an empty pipe is input to some: ripgrep would search it, and not the folder.
+  $start.RedirectStandardInput = $hasInput
+  if (-not $hasInput) { [Farhand.Native]::PassOnNoInput() }
+  $start.RedirectStandardOutput = $start.RedirectStandardError = $true
   try { [Farhand.Native]::Start($start, $name) } catch { 'failed' }
 }
 

@@ -19,6 +19,7 @@ namespace Farhand {
     [DllImport("libc", SetLastError = true)] static extern string realpath(string path, IntPtr buffer);
     [DllImport("libc", SetLastError = true)] static extern int mkdir(string path, int mode);
     [DllImport("libc")] static extern int access(string path, int mode);
+    [DllImport("libc")] static extern int dup2(SafeHandle file, int descriptor);
     [DllImport("libc")] static extern int kill(int pid, int signal);
 
     public static string Reason(int code) => new Win32Exception(code).Message;
@@ -45,6 +46,10 @@ namespace Farhand {
 
     public static void MakePrivateFolder(string path) {
       if (mkdir(path, 0x1c0) != 0) throw new Win32Exception();
+    }
+
+    public static void PassOnNoInput() {
+      using (var nothing = File.OpenHandle("/dev/null", share: FileShare.ReadWrite)) dup2(nothing, 0);
     }
 
     // A session stands in for a job object. .NET would leave SIGPIPE ignored.

@@ -1,11 +1,26 @@
 # One command on a channel of its own, with its streams passed through raw.
 # The hub sets $mark and $launch. News goes to stderr, as lines between marks.
 
+# CopyToAsync would leave a short message waiting in the buffer of the command's input.
+function Copy-Input([Diagnostics.Process] $process) {
+  $sink = $process.StandardInput.BaseStream
+  $buffer = [byte[]]::new(64KB)
+  try {
+    do {
+      $reading = $stdin.ReadAsync($buffer, 0, $buffer.Length)
+      while (-not $reading.Wait(50)) { if ($process.HasExited) { return } }
+      $sink.Write($buffer, 0, $reading.Result)
+      $sink.Flush()
+    } while ($reading.Result -gt 0)
+    $sink.Dispose()
+  } catch { return }
+}
+
 Import-Native
-$cwd, $environment, $command = (Read-Request $launch).Arguments
+$cwd, $environment, $command, $hasInput = (Read-Request $launch).Arguments
 $stdout, $stderr = [Console]::OpenStandardOutput(), [Console]::OpenStandardError()
 Write-Text $stdout $mark
-$process = Open-Command $cwd $environment $command
+$process = Open-Command $cwd $environment $command $hasInput
 if ($process -is [string]) {
   Write-Text $stderr "$mark$process`n$mark"
   [Environment]::Exit(0)
@@ -14,19 +29,7 @@ Write-Text $stderr "${mark}pid $($process.Id) $PID`n$mark"
 $null = [Threading.ThreadPool]::SetMinThreads(8, 8)
 $copies = $process.StandardOutput.BaseStream.CopyToAsync($stdout), $process.StandardError.BaseStream.CopyToAsync($stderr)
 
-# CopyToAsync would leave a short message waiting in the buffer of the command's input.
-$sink = $process.StandardInput.BaseStream
-$buffer = [byte[]]::new(64KB)
-try {
-  do {
-    $reading = $stdin.ReadAsync($buffer, 0, $buffer.Length)
-    while (-not $reading.Wait(50)) { if ($process.HasExited) { throw 'it has exited' } }
-    $sink.Write($buffer, 0, $reading.Result)
-    $sink.Flush()
-  } while ($reading.Result -gt 0)
-  $sink.Dispose()
-} catch { $sink = $null }
-
+if ($hasInput) { Copy-Input $process }
 $process.WaitForExit()
 Write-Text $stderr "${mark}exit $(Get-ExitCode $process)`n$mark"
 try { [Threading.Tasks.Task]::WaitAll([Threading.Tasks.Task[]] $copies) } finally { [Environment]::Exit(0) }

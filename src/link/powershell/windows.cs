@@ -23,13 +23,16 @@ namespace Farhand {
     const uint ReadOnlyBit = 1, FolderBit = 0x10, LinkTagBit = 0x20000000, DiskFile = 1, Dacl = 4;
     const int BasicInfo = 0, TagInfo = 9, JobAccounting = 1, JobLimits = 9;
     const uint KillOnClose = 0x2000, QueryAndTerminate = 0xc, BreakAway = 0x1000000, NoWindow = 0x8000000;
-    const uint ReplaceExisting = 1, WriteThrough = 8, IgnoreMergeErrors = 2;
+    const uint ReplaceExisting = 1, WriteThrough = 8, IgnoreMergeErrors = 2, Read = 0x80000000, Inherit = 1;
+    const int StandardInput = -10;
 
     // Structures that hold only numbers are passed as arrays.
     [DllImport(Kernel, CharSet = Wide, SetLastError = true)] static extern SafeFileHandle CreateFile(string path, uint access, uint share, IntPtr security, uint how, uint flags, IntPtr template);
     [DllImport(Kernel, CharSet = Wide, SetLastError = true)] static extern int GetFinalPathNameByHandle(SafeFileHandle file, StringBuilder path, int size, uint flags);
     [DllImport(Kernel, SetLastError = true)] static extern bool GetFileInformationByHandle(SafeFileHandle file, [Out] uint[] info);
     [DllImport(Kernel, SetLastError = true)] static extern bool GetFileInformationByHandleEx(SafeFileHandle file, int kind, [Out] long[] info, int size);
+    [DllImport(Kernel, SetLastError = true)] static extern bool SetHandleInformation(SafeFileHandle file, uint mask, uint flags);
+    [DllImport(Kernel, SetLastError = true)] static extern bool SetStdHandle(int which, SafeFileHandle file);
     [DllImport(Kernel)] static extern uint GetFileType(SafeFileHandle file);
     [DllImport(Kernel, CharSet = Wide, SetLastError = true)] static extern bool CreateDirectory(string path, IntPtr[] security);
     [DllImport(Kernel, CharSet = Wide, SetLastError = true)] static extern bool MoveFileEx(string from, string to, uint flags);
@@ -46,6 +49,7 @@ namespace Farhand {
     [DllImport(Kernel, CharSet = Wide, SetLastError = true)] static extern bool CreateProcess(string program, StringBuilder line, IntPtr processSecurity, IntPtr threadSecurity, bool inherit, uint flags, IntPtr environment, string cwd, int[] startup, [Out] IntPtr[] started);
 
     static readonly Dictionary<int, SafeFileHandle> trees = new Dictionary<int, SafeFileHandle>();
+    static SafeFileHandle noInput;
 
     static void Check(bool done) {
       if (!done) throw new Win32Exception(Marshal.GetLastWin32Error());
@@ -145,6 +149,12 @@ namespace Farhand {
         if (tries == 20 || (code != 32 && (code < 1175 || code > 1177))) throw new Win32Exception(code);
         Thread.Sleep(25);
       }
+    }
+
+    // A command whose input is not redirected gets that of this process.
+    public static void PassOnNoInput() {
+      if (noInput == null) noInput = CreateFile("NUL", Read, ShareAll, IntPtr.Zero, OpenExisting, 0, IntPtr.Zero);
+      Check(SetHandleInformation(noInput, Inherit, Inherit) && SetStdHandle(StandardInput, noInput));
     }
 
     // A job object holds the command and all that it starts, and ends them if this process ends.

@@ -59,7 +59,10 @@ export function searchPath(variables: Variables, facts: Pick<Facts, 'os'>): stri
   const value = (name: string): string =>
     Object.entries(variables).find(([key]) => key.toUpperCase() === name)?.[1] ?? ''
   return [
-    value('PATH'),
+    // The aliases of Store apps often cannot be started from an ssh session.
+    ...value('PATH')
+      .split(';')
+      .filter((folder) => !/\\Microsoft\\WindowsApps\\?$/i.test(folder)),
     `${value('PROGRAMFILES')}\\PowerShell\\7`,
     `${value('SYSTEMROOT')}\\System32\\WindowsPowerShell\\v1.0`,
   ].join(';')

@@ -27,6 +27,8 @@ export class Job {
   private pollMs = FIRST_POLL_MS
   private drainTimer: NodeJS.Timeout | undefined
   private drained = false
+  /** Without polls, output comes once, from the watcher. A poll that crosses it sends it twice. */
+  wantsProgress = true
 
   constructor(link: Link, lookups: Lookups, run: Run, tails: readonly [OutputTail, OutputTail]) {
     this.link = link
@@ -75,6 +77,7 @@ export class Job {
 
   /** The link is back, and the lane that would have told of the end is not. */
   resume(): void {
+    this.wantsProgress = true
     this.pollMs = POLL_AFTER_DROP_MS
     if (this.pollTimer !== undefined) void this.poll()
   }
@@ -85,7 +88,8 @@ export class Job {
     const { drained } = this
     try {
       if (this.run.tree.stopping) await this.link.line()
-      if (this.link.state === 'connected') {
+      const isNeeded = this.wantsProgress || drained || this.run.tree.stopping
+      if (isNeeded && this.link.state === 'connected') {
         const offsets = this.tails.flatMap((tail) => [tail.end, tail.limits.maxBytes])
         const reply = await this.link.request('job', [this.run.name, ...offsets, [], [], 0])
         this.update(reply.text(), reply, undefined, drained)

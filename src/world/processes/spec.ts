@@ -30,6 +30,8 @@ export interface SpawnSpec extends Command {
     stdout: OutputMode
     stderr: OutputMode
   }
+  /** Nobody reads the output before the command has ended. */
+  outputAtEnd?: boolean
 }
 
 export interface Outcome {

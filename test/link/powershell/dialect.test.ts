@@ -49,6 +49,14 @@ describe('under PowerShell', async () => {
     assert.equal((await world.processes.run(['true'], { stdin })).exitCode, 0)
   })
 
+  test('a command with no input has no pipe either, which ripgrep would search', async () => {
+    const piped = spawnScript(world, 'test -c /dev/stdin', {
+      stdio: { stdin: 'ignore', stdout: 'pipe', stderr: 'pipe' },
+    })
+    assert.equal((await runScript(world, 'test -c /dev/stdin && cat')).exitCode, 0)
+    assert.equal((await piped.done).exitCode, 0)
+  })
+
   test('output past the cap is a tail with no spill', async () => {
     const huge = spawnScript(world, 'yes | head -c 30000000; echo end')
     await huge.done
