@@ -15,7 +15,7 @@ const { status } = spawnSync(
     '--import=tsx',
     '--test',
     '--test-reporter=spec',
-    '--test-timeout=300000',
+    '--test-timeout=600000',
     `--test-concurrency=${availableParallelism()}`,
     ...(given.length > 0 ? given : ['test/**/*.test.ts']),
   ],

@@ -1,3 +1,4 @@
+import type { ToolCall } from '../../support/model.ts'
 import { byCause, HERE, read, type Case } from './case.ts'
 
 export const READING: Case[] = [
@@ -143,5 +144,10 @@ export const READING: Case[] = [
     files: { 'pkg/AGENTS.md': 'Found by absolute path.\n', 'pkg/a.ts': 'x\n' },
     steps: [read(`${HERE}/pkg/a.ts`)],
     shows: /Found by absolute path/,
+  },
+  {
+    name: 'takes a tilde or a variable in a path literally',
+    steps: ['~', '~/.bashrc', '$HOME/x'].map((file_path): ToolCall => ['read', { file_path }]),
+    shows: /\/srv\/app\/~.*not found/,
   },
 ]

@@ -102,4 +102,25 @@ export const SEARCHING: Case[] = [
     steps: [grep('hit'), glob('*'), grep('hit', { path: 'dir' }), grep('hit', { path: 'link' })],
     shows: /real\/a/,
   },
+  {
+    name: 'searches the workspace when no path is given',
+    files: { 'only-one.rare': 'a rare phrase\n' },
+    steps: [
+      ['grep', { pattern: 'a rare phrase', include: '*.rare' }],
+      ['glob', { pattern: '*.rare' }],
+    ],
+    shows: /a rare phrase/,
+  },
+  {
+    name: 'searches names with a line break, a quote or a leading dash',
+    files: {
+      'new\nline': 'hit\n',
+      "it's": 'hit\n',
+      '-n': 'hit\n',
+      'back\\slash': 'hit\n',
+      '中文/é': 'hit\n',
+    },
+    steps: [grep('hit'), glob('*'), grep('hit', { path: '中文' })],
+    shows: /back\\slash/,
+  },
 ]

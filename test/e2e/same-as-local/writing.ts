@@ -255,4 +255,38 @@ export const WRITING: Case[] = [
     ],
     shows: /one two 3\nb/,
   },
+  {
+    name: 'writes where a folder was removed or replaced after the read',
+    files: { 'went/a': 'old\n', 'swapped/a': 'old\n' },
+    steps: [
+      read('went/a'),
+      read('swapped/a'),
+      {
+        outside:
+          'rm -r went; mv swapped aside; mkdir swapped; echo old >swapped/a; chmod 644 swapped/a',
+      },
+      edit('went/a', 'old', 'new'),
+      write('went/b', 'new\n'),
+      edit('swapped/a', 'old', 'new'),
+    ],
+    shows: /changed since.*Created.*changed since/s,
+  },
+  {
+    name: 'empties a file, and fills it again',
+    files: { a: 'all of it' },
+    steps: [read('a'), edit('a', 'all of it', ''), read('a'), write('a', 'back'), bash('cat a')],
+    shows: /total 0 lines.*back/s,
+  },
+  {
+    name: 'shows a command what was just written, and the other way round',
+    steps: [
+      write('run.sh', 'echo made >out\n'),
+      read('out'),
+      bash('sh run.sh'),
+      read('out'),
+      edit('out', 'made', 'edited'),
+      bash('cat out'),
+    ],
+    shows: /not found.*1: made.*edited/s,
+  },
 ]
