@@ -6,7 +6,7 @@ import { stagedName } from './steps.ts'
 import { readArchive } from './tar-reader.ts'
 import { END_OF_ARCHIVE, headerOf, paddingAfter, type Member } from './tar-writer.ts'
 
-const CHUNK_BYTES = 1024 * 1024
+const CHUNK_BYTES = 256 * 1024
 
 /** A batch as an archive for copy.sh's `unpack`. */
 export async function* archiveOf(

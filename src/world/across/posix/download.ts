@@ -4,10 +4,11 @@ import { UnreadableFiles, type Parcel } from '../site.ts'
 import { namesOf, parcelsOf } from './archive.ts'
 import { BrokenArchive } from './byte-reader.ts'
 import type { CopyScript, Ending } from './script.ts'
-import { fitsLane, type Download, type Wire } from './wire.ts'
+import { MAX_LANE_DOWNLOAD_BYTES, weightOf, type Download, type Load, type Wire } from './wire.ts'
 
 /** Together they fill the lane's window, and keep as many of the machine's cores busy. */
-const PARTS_AT_ONCE = 4
+const PARTS_AT_ONCE = 3
+const FIRST_PART_BYTES = 1024 * 1024
 const MAX_SMALL_FILE_BYTES = 256 * 1024
 
 /** Files from a machine: small ones in lane-sized archives, which need no channel to open. */
@@ -21,8 +22,11 @@ export async function* download(
   const parts = partsOf(files)
   const started: Promise<Download>[] = []
   const startNext = (part: Entry[]): void => {
-    const load = { bytes: totalSize(part), members: part.length }
-    const source = wire.download({ action: 'pack', args: [root], signal }, namesOf(part), load)
+    const source = wire.download(
+      { action: 'pack', args: [root], signal },
+      namesOf(part),
+      loadOf(part),
+    )
     // It is awaited in its turn.
     source.catch(() => {})
     started.push(source)
@@ -63,22 +67,27 @@ export async function* download(
   if (unreadable.size > 0) throw new UnreadableFiles(unreadable)
 }
 
+/** Each part costs the machine a command, so they grow; but a small first one is soon here. */
 function partsOf(files: Entry[]): Entry[][] {
-  if (files.length === 0) return []
-  if (fitsLane({ bytes: totalSize(files), members: files.length })) return [files]
-  const large = files.filter(({ size }) => size > MAX_SMALL_FILE_BYTES)
-  const parts: Entry[][] = [[]]
-  let bytes = 0
-  for (const file of files.filter(({ size }) => size <= MAX_SMALL_FILE_BYTES)) {
-    bytes += file.size
-    if (fitsLane({ bytes, members: parts.at(-1)!.length + 1 })) parts.at(-1)!.push(file)
-    else {
-      parts.push([file])
-      bytes = file.size
+  const isMixed = archiveBytes(files) > MAX_LANE_DOWNLOAD_BYTES
+  const isLarge = ({ size }: Entry): boolean => isMixed && size > MAX_SMALL_FILE_BYTES
+  const parts: Entry[][] = []
+  let room = 0
+  for (const file of files.filter((file) => !isLarge(file))) {
+    const bytes = archiveBytes([file])
+    if (bytes > room) {
+      room = Math.min(FIRST_PART_BYTES * 2 ** parts.length, MAX_LANE_DOWNLOAD_BYTES)
+      parts.push([])
     }
+    parts.at(-1)!.push(file)
+    room -= bytes
   }
-  return [...parts, large].filter((part) => part.length > 0)
+  const large = files.filter(isLarge)
+  return large.length > 0 ? [...parts, large] : parts
 }
+
+const archiveBytes = (files: Entry[]): number => weightOf(loadOf(files))
+const loadOf = (files: Entry[]): Load => ({ bytes: totalSize(files), members: files.length })
 
 /** tar names each file that it could not read, or that shrank and was padded. */
 function reasonsOf(

@@ -2,13 +2,15 @@ import { Readable } from 'node:stream'
 import { buffer } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
 import type { World } from '../../world.ts'
-import { decoded, encoded, type CodecName } from './codecs.ts'
+import { CODECS, type CodecName } from './codecs.ts'
 import type { Call, CopyScript, Ending } from './script.ts'
 import { Stripes } from './stripes.ts'
 
 const MIB = 1024 * 1024
 /** Up to this, the lane's encoding costs less than the round trips that open a channel. */
-const MAX_LANE_BYTES = 2 * MIB
+const MAX_LANE_UPLOAD_BYTES = 2 * MIB
+/** Replies are not encoded, but each holds up the lane's other work. */
+export const MAX_LANE_DOWNLOAD_BYTES: number = 4 * MIB
 /** Archives of small files are mostly padding and text; large files are often packed already. */
 const MAX_COMPRESSED_MEAN_BYTES = 32 * 1024
 const MIN_STRIPED_BYTES = 64 * MIB
@@ -39,16 +41,17 @@ export class Wire {
 
   async download(plain: Call, input: Buffer, load: Load): Promise<Download> {
     const codec = this.#codecFor(load)
-    if (fitsLane(load)) {
+    const decoded = (bytes: Readable): Readable => bytes.compose(CODECS[codec].decoder())
+    if (weightOf(load) <= MAX_LANE_DOWNLOAD_BYTES) {
       const { stdout, ...ending } = await this.#script.run(
         withRoute(plain, codec),
         input,
-        4 * MAX_LANE_BYTES,
+        3 * MAX_LANE_DOWNLOAD_BYTES,
       )
       // Without stdout, the files have grown too large for the lane since they were listed.
       if (stdout)
         return {
-          bytes: decoded(codec, Readable.from([stdout])),
+          bytes: decoded(Readable.from([stdout])),
           ended: Promise.resolve(ending),
           stop() {},
         }
@@ -60,13 +63,12 @@ export class Wire {
       main.stop()
       void stripes?.close()
     }
-    if (stripes === undefined)
-      return { bytes: decoded(codec, main.stdout), ended: main.ended, stop }
+    if (stripes === undefined) return { bytes: decoded(main.stdout), ended: main.ended, stop }
     main.stdout.resume()
     // The stripes would otherwise wait for ever for a program that did not start.
     main.ended.then(({ failed }) => failed && stop(), stop)
     return {
-      bytes: decoded(codec, Readable.from(stripes.gather(), { objectMode: false })),
+      bytes: decoded(Readable.from(stripes.gather(), { objectMode: false })),
       ended: main.ended,
       stop,
     }
@@ -80,8 +82,9 @@ export class Wire {
     load: Load,
   ): Promise<Ending> {
     const codec = this.#codecFor(load)
-    if (fitsLane(load)) {
-      const body = await buffer(encoded(codec, archive))
+    const encoder = CODECS[codec].encoder()
+    if (weightOf(load) <= MAX_LANE_UPLOAD_BYTES) {
+      const [body] = await Promise.all([buffer(encoder), pipeline(archive, encoder)])
       return this.#script.run(withRoute(plain, codec), Buffer.concat([head, body]), MIB)
     }
     // The sandbox hides the folder that holds the pipes.
@@ -103,7 +106,7 @@ export class Wire {
       }
     }
     // The input breaks only when the far side has failed, and `ended` says why.
-    pipeline(encoded(codec, untilFailure()), input).catch(() => input.destroy())
+    pipeline(untilFailure, encoder, input).catch(() => input.destroy())
     try {
       const ending = await main.ended
       if (sourceFailure) throw sourceFailure.error
@@ -134,8 +137,8 @@ export class Wire {
   }
 }
 
-export const fitsLane = ({ bytes, members }: Load): boolean =>
-  bytes + 512 * members <= MAX_LANE_BYTES
+/** About the size of its archive. */
+export const weightOf = ({ bytes, members }: Load): number => bytes + 512 * members
 
 function withRoute(call: Call, codec: CodecName, stripes?: Stripes): Call {
   return { ...call, args: [...call.args, codec, ...(stripes?.pipes ?? [])] }
