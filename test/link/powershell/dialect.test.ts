@@ -131,7 +131,10 @@ describe('under PowerShell', async () => {
     const { lane, connection } = await world.link.line()
     const request = powerShellDialect.request('cut', 'mkdir', ['/srv/app/half'])
     const whole = request.lastIndexOf('.') + 1
-    const cuts = Array.from({ length: whole + 1 }, (_, cut) => `'${request.subarray(0, cut)}'`)
+    const cuts = Array.from(
+      { length: whole + 1 },
+      (_, cut) => `'${request.toString('latin1', 0, cut)}'`,
+    )
     const common = 'src/link/powershell/common.ps1'
     const { stdout } = await world.processes.run([
       'pwsh',
