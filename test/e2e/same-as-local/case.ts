@@ -24,6 +24,8 @@ export interface Case {
 
 /** In arguments: the case's folder, as an absolute path. Relative paths start there anyway. */
 export const HERE = '<here>'
+/** Before a relative path: give it as it is, so that it starts at the workspace. */
+export const AS_IS = '<as is>'
 /** In arguments: the latest job's id, and the latest path given for output that did not fit. */
 export const JOB = '<job>'
 export const SPILL = '<spill>'
@@ -65,10 +67,11 @@ export interface Transcript {
 
 const SPILL_PATH = /(?<=(?:full output: |stored at: ))\/[^\s\]]*[^\s\].]/g
 
-export async function play(row: Case, folder: string, agent: Agent, machine: TestMachine) {
+export async function play(row: Case, agent: Agent, machine: TestMachine, isStock: boolean) {
+  const folder = row.name.toLowerCase().replaceAll(/\W+/g, '-')
   const here = `${machine.workspace}/${folder}`
   await prepare(row, here, machine)
-  const before = snapshot(machine.rootOnHub + here)
+  const given = Object.keys(snapshot(machine.rootOnHub + here))
   const firstMessage = agent.request.messages.length
   const names = { [HERE]: here, [JOB]: '', [SPILL]: '' }
   const answers: Transcript['answers'] = []
@@ -95,11 +98,12 @@ export async function play(row: Case, folder: string, agent: Agent, machine: Tes
     .slice(firstMessage)
     .filter(({ role, content }) => role === 'user' && !/background job/i.test(content!))
     .map(({ content }) => content!)
-  return {
-    answers,
-    notices,
-    files: snapshot(machine.rootOnHub + here, before),
-  } satisfies Transcript
+  const files = snapshot(machine.rootOnHub + here)
+  // Stock dsh makes a new file 0600. On a remote it must follow the umask.
+  for (const name of Object.keys(files)) {
+    if (isStock && !given.includes(name)) files[name] = files[name].replace(/^600/, '644')
+  }
+  return { answers, notices, files } satisfies Transcript
 }
 
 async function prepare(row: Case, here: string, machine: TestMachine): Promise<void> {
@@ -116,6 +120,7 @@ touch -d @${1_700_000_000 + index} ${path}`
 function placed([tool, args]: ToolCall, folder: string, names: Record<string, string>): ToolCall {
   const entries = Object.entries(args).map(([key, value]) => {
     if (typeof value !== 'string') return [key, value]
+    if (value.startsWith(AS_IS)) return [key, value.slice(AS_IS.length)]
     const text = value.replaceAll(/<(here|job|spill)>/g, (name) => names[name])
     const isRelativePath = /^(file_path|path|workdir)$/.test(key) && /^[^/]/.test(text)
     return [key, isRelativePath ? `${folder}/${text}` : text]
@@ -128,14 +133,13 @@ function inFileOrder(answer: string): string {
   return answer.split('\n\n').sort().join('\n\n')
 }
 
-/** The mode of a new file is left out: dsh makes it 0600, and a remote follows its umask. */
-function snapshot(root: string, before?: Record<string, string>): Record<string, string> {
+function snapshot(root: string): Record<string, string> {
   const found: Record<string, string> = {}
   // latin1 keeps names that are not UTF-8.
   const visit = (name: string): void => {
     const path = Buffer.from(root + name, 'latin1')
     const stats = lstatSync(path)
-    const mode = !before || name in before ? (stats.mode & 0o7777).toString(8) : 'new'
+    const mode = (stats.mode & 0o7777).toString(8)
     if (stats.isSymbolicLink()) found[name] = `link to ${readlinkSync(path)}`
     else if (stats.isFile()) found[name] = `${mode} ${summary(readFileSync(path))}`
     else found[name] = `${mode} ${stats.isDirectory() ? 'folder' : 'special'}`

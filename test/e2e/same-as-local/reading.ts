@@ -1,5 +1,4 @@
-import type { ToolCall } from '../../support/model.ts'
-import { byCause, HERE, read, type Case } from './case.ts'
+import { AS_IS, byCause, HERE, read, type Case } from './case.ts'
 
 export const READING: Case[] = [
   {
@@ -147,7 +146,7 @@ export const READING: Case[] = [
   },
   {
     name: 'takes a tilde or a variable in a path literally',
-    steps: ['~', '~/.bashrc', '$HOME/x'].map((file_path): ToolCall => ['read', { file_path }]),
+    steps: ['~', '~/.bashrc', '$HOME/x'].map((path) => read(AS_IS + path)),
     shows: /\/srv\/app\/~.*not found/,
   },
 ]

@@ -24,7 +24,7 @@ export async function playLocally(cases: Case[]): Promise<Transcripts> {
   const machine = await startMachine({ share: node.startsWith('/usr') ? {} : { [node]: node } })
   const model = await ScriptedModel.start()
   try {
-    return await playAll(cases, machine, async (script, env) => {
+    return await playAll(cases, machine, { isStock: true }, async (script, env) => {
       const prompt = randomUUID()
       const played = model.on(prompt, script)
       const command = [process.execPath, DSH_BIN, '--profile', 'headless', prompt].map(quote)
@@ -40,7 +40,7 @@ export async function playRemotely(flavour: MachineOptions, cases: Case[]) {
   const machine = await startMachine(flavour)
   const dsh = await createDsh({ machines: [machine] })
   const workspace = `${machine.name}:${machine.workspace}`
-  const transcripts = await playAll(cases, machine, (script, env) =>
+  const transcripts = await playAll(cases, machine, { isStock: false }, (script, env) =>
     dsh.headless(script, { workspace, env }),
   )
   return { machine, dsh, transcripts }
@@ -49,14 +49,14 @@ export async function playRemotely(flavour: MachineOptions, cases: Case[]) {
 async function playAll(
   cases: Case[],
   machine: TestMachine,
+  { isStock }: { isStock: boolean },
   headless: (script: Script, env: Record<string, string>) => Promise<unknown>,
 ): Promise<Transcripts> {
   const transcripts: Transcripts = new Map()
   for (const [mode, rows] of Map.groupBy(cases, (row) => row.mode ?? 'workspace-write')) {
     const script: Script = async (agent) => {
       for (const row of rows) {
-        const folder = row.name.toLowerCase().replaceAll(/\W+/g, '-')
-        transcripts.set(row, await play(row, folder, agent, machine))
+        transcripts.set(row, await play(row, agent, machine, isStock))
       }
     }
     await headless(script, { DSH_PERMISSION_MODE: mode })
