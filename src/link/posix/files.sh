@@ -173,7 +173,10 @@ put() {
   locate "$1" 2>/dev/null
   [ "$real" = "$2" ] || return 9
   [ -n "$5" ] || umask "$account_umask"
-  [ -d "${2%/*}/" ] || mkdir -p "${2%/*}" || return 1
+  [ -d "${2%/*}/" ] || case $3 in
+    '' | absent) (umask "$account_umask" && exec mkdir -p "${2%/*}") || return 1 ;;
+    *) return 9 ;;
+  esac
   set -C
   {
     [ "$8" = 0 ] || head -c "$8" "$2"
