@@ -22,16 +22,16 @@ export interface Anchor extends Place {
 const NOTICE_FILE = 'AGENTS.md'
 
 export class Anchors {
-  private readonly home: string
+  readonly #home: string
 
   constructor(home: string = farhandHome()) {
-    this.home = home
+    this.#home = home
   }
 
   /** Make the anchor for a remote directory, given by its real path, and return it. */
   create(machine: { id: string; name: string }, path: string): string {
     const [machineFolder, tree, ...names] = anchorSegments({ machineId: machine.id, path })
-    const folder = join(this.root(), machineFolder)
+    const folder = join(this.#root(), machineFolder)
     const anchor = join(folder, tree, ...names)
     if (isRetired(anchor)) rmSync(anchor)
     mkdirSync(anchor, { recursive: true, mode: 0o700 })
@@ -43,7 +43,7 @@ export class Anchors {
 
   /** Every anchor, or one machine's. Retired ones are included. */
   list(machineId?: string): Anchor[] {
-    const root = this.root()
+    const root = this.#root()
     return readdirSync(root, { withFileTypes: true })
       .filter((entry) => entry.isDirectory())
       .flatMap(({ name }) => readdirSync(join(root, name)).map((file) => join(root, name, file)))
@@ -70,8 +70,8 @@ export class Anchors {
   }
 
   /** dsh compares workspaces by their real paths. */
-  private root(): string {
-    const root = join(this.home, 'workspaces')
+  #root(): string {
+    const root = join(this.#home, 'workspaces')
     mkdirSync(root, { recursive: true, mode: 0o700 })
     return realpathSync.native(root)
   }

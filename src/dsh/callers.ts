@@ -27,13 +27,13 @@ type Activity = { agent: Agent | undefined; over: boolean } & (
 )
 
 export class Callers {
-  private readonly activity = new AsyncLocalStorage<Activity>()
-  private readonly requestCwd = new AsyncLocalStorage<string>()
-  private readonly ctx: Context
+  readonly #activity = new AsyncLocalStorage<Activity>()
+  readonly #requestCwd = new AsyncLocalStorage<string>()
+  readonly #ctx: Context
   readonly hub: Hub
 
   constructor(ctx: Context, hub: Hub) {
-    this.ctx = ctx
+    this.#ctx = ctx
     this.hub = hub
   }
 
@@ -43,7 +43,7 @@ export class Callers {
 
   /** The agent on whose behalf this code runs, as far as dsh tells. */
   initiator(): Agent | undefined {
-    return this.ctx.get('agents')?.currentInitiator?.()
+    return this.#ctx.get('agents')?.currentInitiator?.()
   }
 
   async during<T>(
@@ -52,7 +52,7 @@ export class Callers {
   ): Promise<T> {
     const activity: Activity = { ...what, agent: this.initiator(), over: false }
     try {
-      return await this.activity.run(activity, work)
+      return await this.#activity.run(activity, work)
     } finally {
       activity.over = true
     }
@@ -60,13 +60,13 @@ export class Callers {
 
   /** Serve a web request that is about the workspace at `cwd`, though no session is calling. */
   duringRequest<T>(cwd: string, work: () => T): T {
-    return this.requestCwd.run(cwd, work)
+    return this.#requestCwd.run(cwd, work)
   }
 
   /** The session decides. Only where there is none, as in a web request, do `hubPaths` decide. */
   current(hubPaths: readonly unknown[] = []): Caller | undefined {
     const initiator = this.initiator()
-    const stored = this.activity.getStore()
+    const stored = this.#activity.getStore()
     // A subagent, or the turn that a finished job wakes, descends from a tool call but is not in it.
     const activity = stored?.agent === initiator && !stored?.over ? stored : undefined
     const agent = (activity && 'tool' in activity ? activity.tool.agent : undefined) ?? initiator
@@ -75,7 +75,7 @@ export class Callers {
         ? [activity.skills.cwd]
         : agent
           ? [agent.session.header.cwd]
-          : [...hubPaths, this.requestCwd.getStore()]
+          : [...hubPaths, this.#requestCwd.getStore()]
     for (const candidate of candidates) {
       const workspace = typeof candidate === 'string' && Workspace.at(this.hub, candidate)
       if (workspace) return { ...activity, workspace, agent }

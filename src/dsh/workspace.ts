@@ -13,7 +13,7 @@ export class Workspace implements Place {
   readonly anchor: string
   /** The machine's path rules, which need not be the hub's. */
   readonly rules: PlatformPath
-  private readonly hub: Hub
+  readonly #hub: Hub
 
   /** The workspace that a hub path stands for; none if the path is an ordinary local one. */
   static at(hub: Hub, anchor: string | undefined): Workspace | undefined {
@@ -22,7 +22,7 @@ export class Workspace implements Place {
   }
 
   private constructor(hub: Hub, anchor: string, place: Place) {
-    this.hub = hub
+    this.#hub = hub
     this.anchor = anchor
     this.machineId = place.machineId
     this.path = place.path
@@ -31,7 +31,7 @@ export class Workspace implements Place {
 
   /** Looked up on each use, so that a rename or a removal takes effect at once. */
   get world(): World {
-    return this.hub.worldOf(this)
+    return this.#hub.worldOf(this)
   }
 
   /** The true path for a hub path that mirrors one on this machine. */

@@ -12,48 +12,48 @@ export function newMark(): string {
 
 /** Cuts a byte stream at each mark, holding back only what may be the start of one. */
 export class MarkSplitter {
-  private readonly mark: Buffer
-  private readonly onBytes: (bytes: Buffer) => void
-  private readonly onMark: () => void
-  private held: Buffer = Buffer.alloc(0)
+  readonly #mark: Buffer
+  readonly #onBytes: (bytes: Buffer) => void
+  readonly #onMark: () => void
+  #held: Buffer = Buffer.alloc(0)
 
   constructor(mark: string, onBytes: (bytes: Buffer) => void, onMark: () => void) {
-    this.mark = Buffer.from(mark)
-    this.onBytes = onBytes
-    this.onMark = onMark
+    this.#mark = Buffer.from(mark)
+    this.#onBytes = onBytes
+    this.#onMark = onMark
   }
 
   push(chunk: Buffer): void {
-    const bytes = this.held.length === 0 ? chunk : Buffer.concat([this.held, chunk])
+    const bytes = this.#held.length === 0 ? chunk : Buffer.concat([this.#held, chunk])
     let start = 0
-    for (let at; (at = bytes.indexOf(this.mark, start)) !== -1; start = at + this.mark.length) {
-      if (at > start) this.onBytes(bytes.subarray(start, at))
-      this.onMark()
+    for (let at; (at = bytes.indexOf(this.#mark, start)) !== -1; start = at + this.#mark.length) {
+      if (at > start) this.#onBytes(bytes.subarray(start, at))
+      this.#onMark()
     }
-    let end = Math.max(start, bytes.length - this.mark.length + 1)
-    while (this.mark.compare(bytes, end, bytes.length, 0, bytes.length - end) !== 0) end++
-    this.held = bytes.subarray(end)
-    if (end > start) this.onBytes(bytes.subarray(start, end))
+    let end = Math.max(start, bytes.length - this.#mark.length + 1)
+    while (this.#mark.compare(bytes, end, bytes.length, 0, bytes.length - end) !== 0) end++
+    this.#held = bytes.subarray(end)
+    if (end > start) this.#onBytes(bytes.subarray(start, end))
   }
 
   /** The stream has ended, so what was held back was not a mark. */
   flush(): void {
-    if (this.held.length > 0) this.onBytes(this.held)
-    this.held = Buffer.alloc(0)
+    if (this.#held.length > 0) this.#onBytes(this.#held)
+    this.#held = Buffer.alloc(0)
   }
 }
 
 /** The parts of one frame, read in order. */
 export class Reply {
-  private readonly parts: readonly Buffer[]
-  private next = 0
+  readonly #parts: readonly Buffer[]
+  #next = 0
 
   constructor(parts: readonly Buffer[]) {
-    this.parts = parts
+    this.#parts = parts
   }
 
   bytes(): Buffer {
-    const part = this.parts[this.next++]
+    const part = this.#parts[this.#next++]
     if (part === undefined) throw new Error('the machine sent a reply with a part missing')
     return part
   }

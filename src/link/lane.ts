@@ -25,23 +25,23 @@ export class Lane {
   /** Of the latest ping. */
   roundTripMs: number | undefined
 
-  private readonly channel: Channel
-  private readonly options: LaneOptions
-  private readonly pending = new Map<string, PromiseWithResolvers<Reply>>()
-  private readonly ending = Promise.withResolvers<LinkError>()
-  private endReason: string | undefined
-  private lastId = 0
-  private uploads: Promise<unknown> = Promise.resolve()
+  readonly #channel: Channel
+  readonly #options: LaneOptions
+  readonly #pending = new Map<string, PromiseWithResolvers<Reply>>()
+  readonly #ending = Promise.withResolvers<LinkError>()
+  #endReason: string | undefined
+  #lastId = 0
+  #uploads: Promise<unknown> = Promise.resolve()
 
   constructor(channel: Channel, options: LaneOptions) {
-    this.channel = channel
-    this.options = options
-    this.ended = this.ending.promise
-    const read = frameReader(options.mark, (name, reply) => this.dispatch(name, reply))
+    this.#channel = channel
+    this.#options = options
+    this.ended = this.#ending.promise
+    const read = frameReader(options.mark, (name, reply) => this.#dispatch(name, reply))
     channel.stdout.on('data', (chunk: Buffer) => {
       this.bytesReceived += chunk.length
       try {
-        if (this.endReason === undefined) read(chunk)
+        if (this.#endReason === undefined) read(chunk)
       } catch (error) {
         this.end((error as Error).message)
       }
@@ -58,60 +58,60 @@ export class Lane {
     const finalArgs = args.flatMap((argument): Argument[] =>
       argument === payload ? [ahead, payload.subarray(ahead * PIECE_BYTES)] : [argument],
     )
-    if (payload === undefined || ahead === 0) return this.send(operation, finalArgs)
+    if (payload === undefined || ahead === 0) return this.#send(operation, finalArgs)
 
     // The far side holds the pieces of one payload at a time.
-    const upload = this.uploads.then(async () => {
+    const upload = this.#uploads.then(async () => {
       const replies: Promise<unknown>[] = []
       for (let index = 0; index < ahead; index++) {
         await replies[index - PIECES_IN_FLIGHT]
         const piece = payload.subarray(index * PIECE_BYTES, (index + 1) * PIECE_BYTES)
         // A failure here ends the lane, which the final request then reports.
-        replies.push(this.send('hold', [index, piece]).catch(() => undefined))
+        replies.push(this.#send('hold', [index, piece]).catch(() => undefined))
       }
-      return { reply: this.send(operation, finalArgs) }
+      return { reply: this.#send(operation, finalArgs) }
     })
-    this.uploads = upload
+    this.#uploads = upload
     return (await upload).reply
   }
 
   async ping(): Promise<number> {
     const start = performance.now()
-    await this.send('ping', [])
+    await this.#send('ping', [])
     this.roundTripMs = performance.now() - start
     return this.roundTripMs
   }
 
   end(reason: string): void {
-    if (this.endReason !== undefined) return
-    this.endReason = reason
-    for (const request of this.pending.values()) request.reject(this.lost(true))
-    this.pending.clear()
-    this.ending.resolve(this.lost(false))
+    if (this.#endReason !== undefined) return
+    this.#endReason = reason
+    for (const request of this.#pending.values()) request.reject(this.#lost(true))
+    this.#pending.clear()
+    this.#ending.resolve(this.#lost(false))
   }
 
-  private async send(operation: string, args: readonly Argument[]): Promise<Reply> {
-    if (this.endReason !== undefined) throw this.lost(false)
-    const id = String(++this.lastId)
-    const bytes = this.options.dialect.request(id, operation, args)
+  async #send(operation: string, args: readonly Argument[]): Promise<Reply> {
+    if (this.#endReason !== undefined) throw this.#lost(false)
+    const id = String(++this.#lastId)
+    const bytes = this.#options.dialect.request(id, operation, args)
     const reply = Promise.withResolvers<Reply>()
-    this.pending.set(id, reply)
-    this.channel.stdin.write(bytes)
+    this.#pending.set(id, reply)
+    this.#channel.stdin.write(bytes)
     return reply.promise
   }
 
-  private dispatch(name: string, reply: Reply): void {
+  #dispatch(name: string, reply: Reply): void {
     // A `!` marks a request that the far side could not carry through.
     const id = name.replace(/^!/, '')
-    const request = this.pending.get(id)
-    this.pending.delete(id)
-    if (request === undefined) this.options.onNotice(name, reply)
+    const request = this.#pending.get(id)
+    this.#pending.delete(id)
+    if (request === undefined) this.#options.onNotice(name, reply)
     else if (id === name) request.resolve(reply)
-    else request.reject(new Error(`On ${this.options.machineName}: ${lastLine(reply.text())}`))
+    else request.reject(new Error(`On ${this.#options.machineName}: ${lastLine(reply.text())}`))
   }
 
-  private lost(sent: boolean): LinkError {
-    return new LinkError(`The link to ${this.options.machineName} dropped: ${this.endReason}.`, {
+  #lost(sent: boolean): LinkError {
+    return new LinkError(`The link to ${this.#options.machineName} dropped: ${this.#endReason}.`, {
       sent,
     })
   }

@@ -34,59 +34,59 @@ export class Link extends EventEmitter<LinkEvents> {
   error: Error | undefined
   requestCount = 0
 
-  private readonly settings: () => LinkSettings
-  private readonly asker: () => Asker | undefined
-  private readonly session = randomBytes(5).toString('hex')
-  private current: Line | undefined
-  private greeting: Greeting | undefined
-  private dialing: Promise<Line> | undefined
-  private hangUp = new AbortController()
-  private redialTimer: NodeJS.Timeout | undefined
-  private failures = 0
-  private failedAt = -Infinity
-  private droppedAt = -Infinity
-  private closed = false
+  readonly #settings: () => LinkSettings
+  readonly #asker: () => Asker | undefined
+  readonly #session = randomBytes(5).toString('hex')
+  #current: Line | undefined
+  #greeting: Greeting | undefined
+  #dialing: Promise<Line> | undefined
+  #hangUp = new AbortController()
+  #redialTimer: NodeJS.Timeout | undefined
+  #failures = 0
+  #failedAt = -Infinity
+  #droppedAt = -Infinity
+  #closed = false
 
   constructor(settings: () => LinkSettings, asker: () => Asker | undefined) {
     super()
     this.setMaxListeners(0)
-    this.settings = settings
-    this.asker = asker
+    this.#settings = settings
+    this.#asker = asker
   }
 
   /** From the latest lane, even if that has ended. */
   get facts(): Facts | undefined {
-    return this.greeting?.facts
+    return this.#greeting?.facts
   }
 
   get connection(): SshConnection | undefined {
-    return this.current?.connection
+    return this.#current?.connection
   }
 
   get roundTripMs(): number | undefined {
-    return this.current?.lane.roundTripMs
+    return this.#current?.lane.roundTripMs
   }
 
   /** The live line, after one shared dial if there is none. */
   async line(signal?: AbortSignal): Promise<Line> {
-    while (this.current === undefined) {
-      if (this.closed) throw new LinkError(`The link to ${this.settings().name} is closed.`)
-      const patient = this.state === 'reconnecting' && since(this.droppedAt) < PATIENCE_MS
-      const justFailed = since(this.failedAt) < FAILURE_ANSWERS_FOR_MS
+    while (this.#current === undefined) {
+      if (this.#closed) throw new LinkError(`The link to ${this.#settings().name} is closed.`)
+      const patient = this.state === 'reconnecting' && since(this.#droppedAt) < PATIENCE_MS
+      const justFailed = since(this.#failedAt) < FAILURE_ANSWERS_FOR_MS
       if (this.error && (needsPerson(this.error) || (justFailed && !patient))) throw this.error
       try {
-        await unlessAborted(this.dialOnce(), signal)
+        await unlessAborted(this.#dialOnce(), signal)
       } catch (error) {
         if (!patient || this.state !== 'reconnecting') throw error
         await sleep(FAILURE_ANSWERS_FOR_MS / 2, undefined, { signal })
       }
     }
-    return this.current
+    return this.#current
   }
 
   /** Sent at most once. If the link drops first, the LinkError says whether it had been sent. */
   async request(operation: string, args: readonly Argument[] = []): Promise<Reply> {
-    const { lane } = this.current ?? (await this.line())
+    const { lane } = this.#current ?? (await this.line())
     this.requestCount++
     return lane.request(operation, args)
   }
@@ -114,17 +114,17 @@ export class Link extends EventEmitter<LinkEvents> {
 
   /** Forgets a failure that new settings may have cured. */
   forgetFailure(): void {
-    if (this.state === 'failed') this.enter('idle')
+    if (this.state === 'failed') this.#enter('idle')
   }
 
   /** Commands and jobs go on. The next call dials again. */
   async disconnect(): Promise<void> {
-    const line = this.current
-    this.current = undefined
-    this.hangUp.abort()
-    this.hangUp = new AbortController()
-    this.enter('idle')
-    await this.dialing?.catch(() => undefined)
+    const line = this.#current
+    this.#current = undefined
+    this.#hangUp.abort()
+    this.#hangUp = new AbortController()
+    this.#enter('idle')
+    await this.#dialing?.catch(() => undefined)
     if (line === undefined) return
     line.lane.end('it was disconnected')
     // With the end of its input the lane goes at once, even if the far sshd is slow to notice.
@@ -135,73 +135,73 @@ export class Link extends EventEmitter<LinkEvents> {
 
   /** Removes this hub's folder from the machine, if that can be reached in time. */
   async close(timeoutMs: number): Promise<void> {
-    if (this.facts?.stateDir !== undefined && !this.closed) {
+    if (this.facts?.stateDir !== undefined && !this.#closed) {
       await settlesWithin(this.query('goodbye'), timeoutMs)
     }
-    this.closed = true
+    this.#closed = true
     await this.disconnect()
   }
 
-  private dialOnce(): Promise<Line> {
-    this.dialing ??= this.open().finally(() => (this.dialing = undefined))
-    return this.dialing
+  #dialOnce(): Promise<Line> {
+    this.#dialing ??= this.#open().finally(() => (this.#dialing = undefined))
+    return this.#dialing
   }
 
-  private async open(): Promise<Line> {
-    const { signal } = this.hangUp
+  async #open(): Promise<Line> {
+    const { signal } = this.#hangUp
     const recovering = this.state === 'reconnecting'
-    clearTimeout(this.redialTimer)
-    if (!recovering) this.enter('connecting')
+    clearTimeout(this.#redialTimer)
+    if (!recovering) this.#enter('connecting')
     try {
       const line = await dial({
-        settings: this.settings(),
-        asker: this.asker(),
-        session: this.session,
-        previous: this.greeting,
+        settings: this.#settings(),
+        asker: this.#asker(),
+        session: this.#session,
+        previous: this.#greeting,
         signal,
         onNotice: (name, reply) => this.emit('notice', name, reply),
       })
-      this.greeting = line
+      this.#greeting = line
       if (signal.aborted) await line.connection.close()
       signal.throwIfAborted()
-      this.adopt(line)
+      this.#adopt(line)
       return line
     } catch (error) {
-      if (signal.aborted) throw new LinkError(`${this.settings().name} was disconnected.`)
-      this.failedAt = performance.now()
+      if (signal.aborted) throw new LinkError(`${this.#settings().name} was disconnected.`)
+      this.#failedAt = performance.now()
       const passing = error instanceof SshError ? error.retryable : error instanceof LinkError
-      if (recovering && passing) this.redialLater(error as Error)
-      else this.enter('failed', error as Error)
+      if (recovering && passing) this.#redialLater(error as Error)
+      else this.#enter('failed', error as Error)
       throw error
     }
   }
 
-  private adopt(line: Line): void {
+  #adopt(line: Line): void {
     const adoptedAt = performance.now()
-    this.current = line
+    this.#current = line
     void line.lane.ended.then(async (error) => {
-      if (this.current !== line) return
-      this.current = undefined
-      this.droppedAt = performance.now()
+      if (this.#current !== line) return
+      this.#current = undefined
+      this.#droppedAt = performance.now()
       // A link that drops as soon as it is up must back off too.
-      if (since(adoptedAt) > PATIENCE_MS) this.failures = 0
-      this.redialLater(error)
+      if (since(adoptedAt) > PATIENCE_MS) this.#failures = 0
+      this.#redialLater(error)
       await line.connection.close()
     })
     this.emit('line', line)
-    this.enter('connected')
+    this.#enter('connected')
   }
 
-  private redialLater(error: Error): void {
-    this.enter('reconnecting', error)
-    const backOffMs = Math.min(FIRST_BACK_OFF_MS * (2 ** this.failures++ - 1), LONGEST_BACK_OFF_MS)
+  #redialLater(error: Error): void {
+    this.#enter('reconnecting', error)
+    const backOffMs = Math.min(FIRST_BACK_OFF_MS * (2 ** this.#failures++ - 1), LONGEST_BACK_OFF_MS)
     // The failure is kept in `error`.
-    const redial = (): void => void this.dialOnce().catch(() => undefined)
-    this.redialTimer = setTimeout(redial, backOffMs * (0.75 + Math.random() / 4)).unref()
+    const redial = (): void => void this.#dialOnce().catch(() => undefined)
+    this.#redialTimer = setTimeout(redial, backOffMs * (0.75 + Math.random() / 4)).unref()
   }
 
-  private enter(state: LinkState, error?: Error): void {
-    clearTimeout(this.redialTimer)
+  #enter(state: LinkState, error?: Error): void {
+    clearTimeout(this.#redialTimer)
     this.state = state
     this.error = error
     this.emit('state')

@@ -59,25 +59,25 @@ const WHOLE_FILE_LIMIT_BYTES = 500 * 1024 * 1024
 
 /** One machine's files, with the meaning of dsh's `ctx.fs`. All paths are absolute. */
 export class Files {
-  private readonly link: Link
-  private readonly lookups: Lookups
-  private readonly reader: Reader
-  private readonly writer: Writer
+  readonly #link: Link
+  readonly #lookups: Lookups
+  readonly #reader: Reader
+  readonly #writer: Writer
 
   constructor(link: Link, lookups: Lookups) {
-    this.link = link
-    this.lookups = lookups
-    this.reader = new Reader(link, lookups.memory)
-    this.writer = new Writer(link, lookups)
+    this.#link = link
+    this.#lookups = lookups
+    this.#reader = new Reader(link, lookups.memory)
+    this.#writer = new Writer(link, lookups)
   }
 
   /** Once probed, paths with these names ride along. `aboveFiles` do so before they are probed. */
   watchNames(names: readonly string[], aboveFiles: readonly string[] = names): void {
-    this.lookups.watchList.watchNames(names, aboveFiles)
+    this.#lookups.watchList.watchNames(names, aboveFiles)
   }
 
   prefetch(paths: readonly string[]): Promise<void> {
-    return this.lookups.prefetch(paths)
+    return this.#lookups.prefetch(paths)
   }
 
   /** `forWrite` trusts the last sight of the file, since the write itself checks where it leads. */
@@ -85,15 +85,15 @@ export class Files {
     path: string,
     options: { signal?: AbortSignal | undefined; forWrite?: boolean | undefined } = {},
   ): Promise<FileRef> {
-    const known = options.forWrite ? this.lookups.memory.entry(path) : undefined
+    const known = options.forWrite ? this.#lookups.memory.entry(path) : undefined
     const entry =
-      known ?? (await abortable('resolve', options.signal, () => this.lookups.entry(path)))
+      known ?? (await abortable('resolve', options.signal, () => this.#lookups.entry(path)))
     checkResolved(path, entry)
     return { path, realPath: entry.realPath }
   }
 
   async stat(ref: FileRef, signal?: AbortSignal): Promise<FileInfo | undefined> {
-    const entry = await abortable('stat', signal, () => this.lookups.entry(ref.realPath))
+    const entry = await abortable('stat', signal, () => this.#lookups.entry(ref.realPath))
     if (entry.fault !== undefined) return checkAbsent(ref.path, entry.fault)
     return entry.info && followedInfo(entry.info)
   }
@@ -102,19 +102,19 @@ export class Files {
     path: string,
     signal?: AbortSignal,
   ): Promise<FileInfo<Description['type']> | undefined> {
-    const line = (await abortable('lstat', signal, () => this.link.query('lstat', [path]))).text()
+    const line = (await abortable('lstat', signal, () => this.#link.query('lstat', [path]))).text()
     const info = describeLine(line)
     if (info === undefined) return checkAbsent(path, line)
     return { version: info.version, type: info.type, size: info.size }
   }
 
   async readText(ref: FileRef, signal?: AbortSignal): Promise<string> {
-    const chunks = this.chunks(ref, signal, WHOLE_FILE_LIMIT_BYTES)
+    const chunks = this.#chunks(ref, signal, WHOLE_FILE_LIMIT_BYTES)
     return (await Array.fromAsync(decodeText(chunks, ref.path))).join('')
   }
 
   streamText(ref: FileRef, signal?: AbortSignal): AsyncIterable<string> {
-    return decodeText(this.chunks(ref, signal, Infinity), ref.path)
+    return decodeText(this.#chunks(ref, signal, Infinity), ref.path)
   }
 
   async readBytes(
@@ -122,7 +122,7 @@ export class Files {
     signal: AbortSignal | undefined,
     maxBytes: number,
   ): Promise<Buffer> {
-    return Buffer.concat(await Array.fromAsync(this.chunks(ref, signal, maxBytes)))
+    return Buffer.concat(await Array.fromAsync(this.#chunks(ref, signal, maxBytes)))
   }
 
   readByteRange(
@@ -131,23 +131,23 @@ export class Files {
     signal?: AbortSignal,
   ): Promise<Buffer> {
     return abortable('read', signal, async () => {
-      const entry = await this.lookups.entry(ref.realPath)
+      const entry = await this.#lookups.entry(ref.realPath)
       checkRead(ref.path, entry, Infinity)
-      const range = this.reader.range(entry, ref.path, offset, offset + length)
+      const range = this.#reader.range(entry, ref.path, offset, offset + length)
       return Buffer.concat(await Array.fromAsync(range))
     })
   }
 
   listDir(ref: FileRef, signal?: AbortSignal): Promise<DirEntry[]> {
     return abortable('list', signal, async () => {
-      const known = this.lookups.answer(ref.realPath)
+      const known = this.#lookups.answer(ref.realPath)
       if (known && !known.info && !known.fault) {
         throw FileError.cannot('list', ref.path, 'not found', 'FS_NOT_FOUND')
       }
-      const children = await listChildren(this.link, this.lookups, ref.realPath, ref.path)
+      const children = await listChildren(this.#link, this.#lookups, ref.realPath, ref.path)
       return children.map(({ name: exactName, realPath, info }): DirEntry => {
         const name = exactName.toWellFormed()
-        const child = { name, ref: { path: this.lookups.rules.join(ref.path, name), realPath } }
+        const child = { name, ref: { path: this.#lookups.rules.join(ref.path, name), realPath } }
         if (info === undefined) return { ...child, type: 'other' }
         const { type, version, size } = followedInfo(info)
         return { ...child, type, version, ...(type === 'file' && { size }) }
@@ -157,12 +157,12 @@ export class Files {
 
   /** Names alone, which is quick even for a huge folder. */
   listNames(path: string, signal?: AbortSignal): Promise<Names> {
-    return abortable('list', signal, () => listNames(this.link, path))
+    return abortable('list', signal, () => listNames(this.#link, path))
   }
 
   async makeDir(path: string): Promise<void> {
-    const complaint = (await this.link.query('mkdir', [path])).text()
-    this.lookups.expire()
+    const complaint = (await this.#link.query('mkdir', [path])).text()
+    this.#lookups.expire()
     if (complaint !== '') throw FileError.fromComplaint('create', path, complaint)
   }
 
@@ -175,7 +175,7 @@ export class Files {
   ): Promise<WriteOutcome> {
     const bytes = Buffer.from(content)
     const seenVersion = intent?.kind === 'replaceIfVersion' ? intent.version : undefined
-    return this.writer.apply({
+    return this.#writer.apply({
       ...ref,
       policy,
       seenVersion,
@@ -183,7 +183,7 @@ export class Files {
       plan: async (entry) => {
         checkWrite(ref.path, entry, intent)
         const diffable = isFile(entry) && Math.max(entry.info.size, bytes.length) < DIFF_LIMIT_BYTES
-        const basis = diffable ? await this.readIfAllowed(entry, ref.path) : undefined
+        const basis = diffable ? await this.#readIfAllowed(entry, ref.path) : undefined
         const outcome: Omit<WriteOutcome, 'version'> = {
           operation: entry.info ? 'update' : 'create',
           before: basis ? diffBasis(basis) : null,
@@ -201,7 +201,7 @@ export class Files {
     policy: Policy,
     signal?: AbortSignal,
   ): Promise<EditOutcome> {
-    return this.writer.apply({
+    return this.#writer.apply({
       ...ref,
       policy,
       seenVersion: expected?.version,
@@ -209,21 +209,21 @@ export class Files {
       plan: async (entry) => {
         checkEdit(ref.path, entry, expected?.version)
         checkRead(ref.path, entry, WHOLE_FILE_LIMIT_BYTES)
-        const basis = await abortable('edit', signal, () => this.reader.whole(entry, ref.path))
+        const basis = await abortable('edit', signal, () => this.#reader.whole(entry, ref.path))
         const { bytes, ...outcome } = applyEdit(basis, edit, ref.path)
         return { bytes, basis, guarded: true, outcome }
       },
     })
   }
 
-  private async *chunks(
+  async *#chunks(
     ref: FileRef,
     signal: AbortSignal | undefined,
     maxBytes: number,
   ): AsyncGenerator<Buffer> {
-    const entry = await abortable('read', signal, () => this.lookups.entry(ref.realPath))
+    const entry = await abortable('read', signal, () => this.#lookups.entry(ref.realPath))
     checkRead(ref.path, entry, maxBytes)
-    const chunks = this.reader.chunks(entry, ref.path)
+    const chunks = this.#reader.chunks(entry, ref.path)
     for (let total = 0; ;) {
       const next = await abortable('read', signal, () => chunks.next())
       if (next.done) return
@@ -234,9 +234,9 @@ export class Files {
   }
 
   /** A file can be replaced without being readable. */
-  private async readIfAllowed(entry: FileEntry, path: string): Promise<Buffer | undefined> {
+  async #readIfAllowed(entry: FileEntry, path: string): Promise<Buffer | undefined> {
     try {
-      return await this.reader.whole(entry, path)
+      return await this.#reader.whole(entry, path)
     } catch (error) {
       if (error instanceof FileError) return undefined
       throw error

@@ -40,23 +40,23 @@ const RUN_GRACE_MS = 1000
 
 /** One machine's processes, with the meaning of dsh's `ctx.subprocess`. */
 export class Processes {
-  private readonly host: ProcessHost
+  readonly #host: ProcessHost
 
   constructor(host: ProcessHost) {
-    this.host = host
+    this.#host = host
   }
 
   spawn(spec: SpawnSpec): RemoteProcess {
     checkCommand(spec)
     const ends = openEnds(spec)
     const [stdout, stderr] = [tailOf(ends.stdout), tailOf(ends.stderr)]
-    const run = this.host.roster.enrol(this.host.machineName(), spec.graceMs, { stdout, stderr })
+    const run = this.#host.roster.enrol(this.#host.machineName(), spec.graceMs, { stdout, stderr })
     const terminate = (): void => run.tree.terminate()
     spec.signal?.addEventListener('abort', terminate, { once: true })
     void run.done
       .catch((error: Error) => failEnds(ends, error))
       .then(() => spec.signal?.removeEventListener('abort', terminate))
-    this.start(run, spec, ends).catch((error: unknown) => run.fail(error))
+    this.#start(run, spec, ends).catch((error: unknown) => run.fail(error))
     return {
       get pid() {
         return run.pid
@@ -85,14 +85,14 @@ export class Processes {
 
   /** Only where `facts.tools` is `powershell`. It spares the start of another PowerShell. */
   runScript(script: Script, signal: AbortSignal): Promise<Buffer> {
-    return runScript(this.host.link, this.host.lookups, script, signal)
+    return runScript(this.#host.link, this.#host.lookups, script, signal)
   }
 
   async spawnTerminal(spec: TerminalSpec): Promise<Terminal> {
     checkCommand(spec)
-    const { link, roster } = this.host
-    const command = await this.host.prepare({ ...spec, env: { TERM: 'dumb', ...spec.env } })
-    const run = roster.enrol(this.host.machineName(), spec.graceMs, {})
+    const { link, roster } = this.#host
+    const command = await this.#host.prepare({ ...spec, env: { TERM: 'dumb', ...spec.env } })
+    const run = roster.enrol(this.#host.machineName(), spec.graceMs, {})
     return Terminal.open(link, run, command, spec).catch((error: unknown) => {
       run.fail(error)
       throw error
@@ -104,33 +104,33 @@ export class Processes {
     env?: Readonly<Record<string, string>>,
     signal?: AbortSignal,
   ): Promise<string> {
-    const { rules } = this.host.lookups
+    const { rules } = this.#host.lookups
     const shown = `command ${JSON.stringify(command)}`
     if (command === '') throw new Error('executable must be non-empty')
     if (!rules.isAbsolute(command) && rules.basename(command) !== command) {
       throw new Error(`${shown} is a relative path; use an absolute path or a bare PATH name`)
     }
     const spec = { argv: [command], cwd: '/', env, graceMs: RUN_GRACE_MS, signal }
-    const { environment } = await this.host.prepare(spec)
+    const { environment } = await this.#host.prepare(spec)
     const searchPath = environment.find((entry) => /^PATH=/i.test(entry))?.slice('PATH='.length)
-    const reply = await this.host.link.query('which', [[command], searchPath ?? ''])
+    const reply = await this.#host.link.query('which', [[command], searchPath ?? ''])
     signal?.throwIfAborted()
     const found = reply.text()
     if (found !== '') return found
     const problem = rules.isAbsolute(command)
       ? 'is not an executable file'
       : 'was not found on PATH'
-    throw new ProgramNotFoundError(`${shown} ${problem} on ${this.host.machineName()}`)
+    throw new ProgramNotFoundError(`${shown} ${problem} on ${this.#host.machineName()}`)
   }
 
   /** Brings the output of running commands up to date. */
   refreshOutput(): Promise<void> {
-    return this.host.roster.poll()
+    return this.#host.roster.poll()
   }
 
-  private async start(run: Run, spec: SpawnSpec, ends: Ends): Promise<void> {
-    const { link, lookups, roster } = this.host
-    const command = await this.host.prepare(spec)
+  async #start(run: Run, spec: SpawnSpec, ends: Ends): Promise<void> {
+    const { link, lookups, roster } = this.#host
+    const command = await this.#host.prepare(spec)
     const line = await link.line()
     if (run.tree.stopping) {
       run.settle({ exitCode: null, signal: 'SIGTERM' })

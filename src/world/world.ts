@@ -26,32 +26,32 @@ export class World {
   readonly files: Files
   readonly processes: Processes
 
-  private readonly lookups: Lookups
-  private readonly roster: Roster
+  readonly #lookups: Lookups
+  readonly #roster: Roster
   /** For the commands that find out about the account. */
-  private readonly bareProcesses: Processes
-  private probing: Promise<Account> | undefined
-  private probed: Account | undefined
-  private closing: Promise<void> | undefined
+  readonly #bareProcesses: Processes
+  #probing: Promise<Account> | undefined
+  #probed: Account | undefined
+  #closing: Promise<void> | undefined
 
   constructor(machine: Machine, asker: () => Asker | undefined = () => undefined) {
     this.machine = machine
     this.link = new Link(() => this.machine, asker)
-    this.lookups = new Lookups(this.link)
-    this.roster = new Roster(this.link)
-    this.files = new Files(this.link, this.lookups)
-    const { link, lookups, roster } = this
+    this.#lookups = new Lookups(this.link)
+    this.#roster = new Roster(this.link)
+    this.files = new Files(this.link, this.#lookups)
+    const [link, lookups, roster] = [this.link, this.#lookups, this.#roster]
     const host = { link, lookups, roster, machineName: () => this.machine.name }
-    this.processes = new Processes({ ...host, prepare: (command) => this.prepare(command) })
-    this.bareProcesses = new Processes({
+    this.processes = new Processes({ ...host, prepare: (command) => this.#prepare(command) })
+    this.#bareProcesses = new Processes({
       ...host,
       // They change no file, so they need not end the answers that rode along.
       lookups: new Lookups(link),
-      prepare: (command) => this.prepareBare(command),
+      prepare: (command) => this.#prepareBare(command),
     })
     // Disconnecting is how a person has the start-up files and the tools looked at again.
     link.on('state', () => {
-      if (link.state === 'idle') this.probing = undefined
+      if (link.state === 'idle') this.#probing = undefined
     })
   }
 
@@ -60,31 +60,31 @@ export class World {
   }
 
   account(): Promise<Account> {
-    this.probing ??= this.connect()
-      .then((facts) => probeAccount(this.link, this.bareProcesses, this.machine, facts))
+    this.#probing ??= this.connect()
+      .then((facts) => probeAccount(this.link, this.#bareProcesses, this.machine, facts))
       .then(
-        (account) => (this.probed = account),
+        (account) => (this.#probed = account),
         (error: unknown) => {
-          this.probing = undefined
+          this.#probing = undefined
           throw error
         },
       )
-    return this.probing
+    return this.#probing
   }
 
   /** What was found out, or failed, under the old settings no longer counts. */
   settingsChanged(): void {
-    this.probing = undefined
+    this.#probing = undefined
     this.link.forgetFailure()
   }
 
   /** A tool call starts, so nothing learnt before it may answer for it. */
   beginStep(): void {
-    this.lookups.beginStep()
+    this.#lookups.beginStep()
   }
 
   sandboxHints(): SandboxHints {
-    return sandboxHints(this.probed)
+    return sandboxHints(this.#probed)
   }
 
   spawnTerminal(spec: TerminalSpec): Promise<Terminal> {
@@ -96,24 +96,24 @@ export class World {
     const { outputDir } = await this.connect()
     if (outputDir === undefined) throw new Error(`No folder on ${this.machine.name} is writable.`)
     const fileName = `${randomBytes(6).toString('hex')}-${name.replaceAll(/[^\w.-]/g, '_')}`
-    const path = this.lookups.rules.join(outputDir, fileName.slice(0, 200))
+    const path = this.#lookups.rules.join(outputDir, fileName.slice(0, 200))
     const policy = { mode: 'danger-full-access', root: outputDir } as const
-    this.lookups.assumeAbsent(path)
+    this.#lookups.assumeAbsent(path)
     await this.files.writeText({ path, realPath: path }, text, { kind: 'createIfAbsent' }, policy)
     return path
   }
 
   /** Ends every process and leaves nothing on the machine. If it is out of reach, the lease does. */
   close(): Promise<void> {
-    this.closing ??= (async () => {
-      await settlesWithin(this.roster.terminateAll(), CLOSE_GRACE_MS)
+    this.#closing ??= (async () => {
+      await settlesWithin(this.#roster.terminateAll(), CLOSE_GRACE_MS)
       await this.link.close(GOODBYE_MS)
-      this.roster.abandonAll('the connection to it was closed')
+      this.#roster.abandonAll('the connection to it was closed')
     })()
-    return this.closing
+    return this.#closing
   }
 
-  private async prepare(command: Command): Promise<Prepared> {
+  async #prepare(command: Command): Promise<Prepared> {
     const account = await unlessAborted(this.account(), command.signal)
     const facts = await this.connect(command.signal)
     const inherited = inheritedEnvironment(facts, account.loginChanges)
@@ -122,12 +122,12 @@ export class World {
     const prepared = withEnvironment({ argv, cwd: command.cwd }, wanted, facts)
     if (command.policy === undefined || command.policy.mode === 'danger-full-access')
       return prepared
-    const policy = { ...command.policy, root: await this.lookups.realRoot(command.policy.root) }
+    const policy = { ...command.policy, root: await this.#lookups.realRoot(command.policy.root) }
     const prefix = confiningPrefix(policy, account, facts, this.machine.name)
     return { ...prepared, argv: [...prefix, ...prepared.argv] }
   }
 
-  private async prepareBare(command: Command): Promise<Prepared> {
+  async #prepareBare(command: Command): Promise<Prepared> {
     const facts = await this.connect()
     return withEnvironment(command, { ...facts.environment, ...command.env }, facts)
   }

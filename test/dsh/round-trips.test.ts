@@ -64,6 +64,12 @@ test('each step takes one round trip', async () => {
         read: () => agent.call('read', { file_path }),
         edit: () => agent.call('edit', { file_path, old_string: 'one', new_string: 'one more' }),
         write: () => agent.call('write', { file_path, content: 'one' }),
+        'reads side by side': async () => {
+          const paths = [file_path, '../AGENTS.md', '../.dsh/skills/first/SKILL.md']
+          return (
+            await agent.callTogether(paths.map((path) => ['read', { file_path: path }]))
+          ).join()
+        },
         grep: () => agent.call('grep', { pattern: 'one' }),
         glob: () => agent.call('glob', { pattern: '**/*.txt' }),
       }

@@ -21,11 +21,11 @@ export const LENT_SKILLS = '/dsh-user-skills'
 const WRITING_TOOLS = new Set(['write', 'edit'])
 
 export class PathFinder {
-  private readonly ctx: Context
-  private readonly markers = new Map<string, Located>()
+  readonly #ctx: Context
+  readonly #markers = new Map<string, Located>()
 
   constructor(ctx: Context) {
-    this.ctx = ctx
+    this.#ctx = ctx
   }
 
   async remotePath(
@@ -62,7 +62,7 @@ export class PathFinder {
       if (mirrored !== undefined) {
         const routine =
           caller.skills !== undefined || name === ROOT_MARKER || INSTRUCTION_FILES.includes(name)
-        if (routine && caller.agent) return this.probe(workspace, mirrored, signal)
+        if (routine && caller.agent) return this.#probe(workspace, mirrored, signal)
       } else {
         if (name === 'AGENTS.md' || (caller.skills && name !== ROOT_MARKER)) return lend(path, path)
         // With no marker on the machine, dsh climbs on through the anchor's parents on the hub.
@@ -71,7 +71,7 @@ export class PathFinder {
       }
     }
 
-    const skillFile = await this.lentSkillFile(caller, path)
+    const skillFile = await this.#lentSkillFile(caller, path)
     if (skillFile !== undefined) return lend(skillFile, path)
 
     const forWrite = WRITING_TOOLS.has(tool?.name ?? '')
@@ -88,7 +88,7 @@ export class PathFinder {
    * look fails at once, and the project root stays where it was: dsh would take a failed look for
    * the marker as "absent", and withdraw the project's instructions.
    */
-  private async probe(
+  async #probe(
     workspace: Workspace,
     path: string,
     signal: AbortSignal | undefined,
@@ -106,24 +106,21 @@ export class PathFinder {
         ...where,
         remembered: (await world.files.stat(ref, signal)) as FsInfo | undefined,
       }
-      this.markers.set(key, seen)
+      this.#markers.set(key, seen)
       return targetOf(seen, path)
     } catch (error) {
-      const seen = this.markers.get(key)
+      const seen = this.#markers.get(key)
       if (!seen) throw error
       return targetOf(seen, path)
     }
   }
 
   /** The hub file behind `/dsh-user-skills/<skill>/<file>`. */
-  private async lentSkillFile(
-    { workspace, agent }: Caller,
-    path: string,
-  ): Promise<string | undefined> {
+  async #lentSkillFile({ workspace, agent }: Caller, path: string): Promise<string | undefined> {
     if (!path.startsWith(`${LENT_SKILLS}/`)) return undefined
     const [name, ...file] =
       relativeWithin(LENT_SKILLS, path.replaceAll('\\', '/'))?.split('/') ?? []
-    const skills = await this.ctx.get('skills')?.list({ cwd: workspace.anchor, scope: agent })
+    const skills = await this.#ctx.get('skills')?.list({ cwd: workspace.anchor, scope: agent })
     const base = skills?.find((skill) => skill.name === name)?.resourceBase
     if (base?.kind !== 'directory' || workspace.mirrored(base.path) !== undefined) return undefined
     return hubPaths.join(base.path, ...file)

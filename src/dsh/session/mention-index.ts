@@ -12,7 +12,7 @@ interface Entry extends FileReferenceCandidate {
 }
 
 export class MentionIndex {
-  private readonly entries: Entry[]
+  readonly #entries: Entry[]
 
   /** Index files, given relative to the workspace with `/`, and the folders that hold them. */
   static ofFiles(files: readonly string[]): MentionIndex {
@@ -30,7 +30,7 @@ export class MentionIndex {
   }
 
   constructor(candidates: readonly FileReferenceCandidate[]) {
-    this.entries = candidates.map(({ path, kind }) => {
+    this.#entries = candidates.map(({ path, kind }) => {
       const folded = path.toLowerCase()
       const hidden = path.startsWith('.') || path.includes('/.')
       return { path, kind, folded, nameStart: folded.lastIndexOf('/') + 1, hidden }
@@ -41,7 +41,7 @@ export class MentionIndex {
   search(typed: string): FileReferenceCandidate[] {
     const needle = typed.toLowerCase()
     const best: { entry: Entry; rank: number }[] = []
-    for (const entry of this.entries) {
+    for (const entry of this.#entries) {
       if (entry.hidden && !needle.startsWith('.')) continue
       const distance = distanceOf(entry, needle)
       if (distance === undefined) continue

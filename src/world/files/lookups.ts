@@ -23,62 +23,63 @@ export class Lookups {
   readonly memory = new Memory()
   readonly watchList = new WatchList()
 
-  private readonly link: Link
-  private answers = new Map<string, Entry>()
-  private answeredAt = 0
-  private usedAt = 0
-  /** Counts what ends the answers, so that a reply from before such an event is not kept. */
-  private generation = 0
+  readonly #link: Link
+  #answers = new Map<string, Entry>()
+  #answeredAt = 0
+  #usedAt = 0
+  /** Counts changes to the machine, so that the reply to a look from before one is not kept. */
+  #generation = 0
 
   constructor(link: Link) {
-    this.link = link
+    this.#link = link
     link.on('state', () => this.expire())
   }
 
   get rules(): PlatformPath {
-    return pathRules(this.link.facts ?? { os: '' })
+    return pathRules(this.#link.facts ?? { os: '' })
   }
 
   beginStep(): void {
     this.watchList.beginStep()
-    this.expire()
+    // Replies on their way still count: they are for tool calls that run beside this one.
+    this.#answers = new Map()
   }
 
   expire(): void {
-    this.generation++
-    this.answers = new Map()
+    this.#generation++
+    this.#answers = new Map()
   }
 
   async entry(path: string): Promise<Entry> {
     const answer = this.answer(path)
-    if (answer === undefined && this.link.facts === undefined) await this.link.line()
+    if (answer === undefined && this.#link.facts === undefined) await this.#link.line()
     this.watchList.noteProbe(path, this.rules, { foresee: answer === undefined })
     return answer ?? ((await this.look([path])).get(path) as Entry)
   }
 
   async prefetch(paths: readonly string[]): Promise<void> {
-    await this.link.line()
+    await this.#link.line()
     for (const path of paths) this.watchList.noteProbe(path, this.rules, { foresee: false })
     if (paths.some((path) => this.answer(path) === undefined)) await this.look(paths)
   }
 
   async look(paths: readonly string[], { content = true } = {}): Promise<Map<string, Entry>> {
-    const { generation } = this
-    const { args, asked } = this.question(paths, content)
-    const entries = readLook(await this.link.query('look', args), asked)
-    this.accept(entries, generation === this.generation)
+    const generation = this.#generation
+    const { args, asked } = this.#question(paths, content)
+    const entries = readLook(await this.#link.query('look', args), asked)
+    this.#accept(entries, generation === this.#generation)
     return entries
   }
 
   /** For a request that changes the machine: its reply replaces all earlier answers. */
   rideAlong(paths: readonly string[] = []): RideAlong {
-    const { args, asked } = this.question(paths, false)
+    const { args, asked } = this.#question(paths, false)
     return {
       args,
       read: (reply) => {
         const entries = readLook(reply, asked)
-        this.answers = new Map()
-        this.accept(entries, true)
+        this.#answers = new Map()
+        this.#accept(entries, true)
         return entries
       },
     }
@@ -92,27 +93,24 @@ export class Lookups {
 
   /** For a random name in a real folder, which a guarded write then need not look up. */
   assumeAbsent(path: string): void {
-    this.accept(new Map([[path, { realPath: path }]]), true)
+    this.#accept(new Map([[path, { realPath: path }]]), true)
   }
 
   /** Only what is known without asking. */
   answer(path: string): Entry | undefined {
-    this.dropOldAnswers()
-    return this.answers.get(path)
+    this.#dropOldAnswers()
+    return this.#answers.get(path)
   }
 
-  private dropOldAnswers(): void {
+  #dropOldAnswers(): void {
     const now = performance.now()
-    if (now - this.usedAt > BURST_PAUSE_MS || now - this.answeredAt > BURST_LIMIT_MS) {
-      this.answers.clear()
+    if (now - this.#usedAt > BURST_PAUSE_MS || now - this.#answeredAt > BURST_LIMIT_MS) {
+      this.#answers.clear()
     }
-    this.usedAt = now
+    this.#usedAt = now
   }
 
-  private question(
-    paths: readonly string[],
-    content: boolean,
-  ): { args: Argument[]; asked: string[] } {
+  #question(paths: readonly string[], content: boolean): { args: Argument[]; asked: string[] } {
     const own = new Set(paths)
     // A watched file's content comes once. After that its version is enough.
     const wanted = (path: string): boolean =>
@@ -122,16 +120,16 @@ export class Lookups {
     return { args: [withContent, without, HEAD_BYTES], asked: [...withContent, ...without] }
   }
 
-  private accept(entries: Map<string, Entry>, current: boolean): void {
+  #accept(entries: Map<string, Entry>, current: boolean): void {
     for (const [path, entry] of entries) this.memory.note(path, entry)
     if (!current) return
-    this.dropOldAnswers()
-    if (this.answers.size === 0) this.answeredAt = performance.now()
+    this.#dropOldAnswers()
+    if (this.#answers.size === 0) this.#answeredAt = performance.now()
     // A resolve asks by the path as given, and the stat that follows it by the real one.
     for (const [path, entry] of entries) {
-      this.answers.set(path, entry)
+      this.#answers.set(path, entry)
       if (entry.fault === undefined && !entries.has(entry.realPath)) {
-        this.answers.set(entry.realPath, entry)
+        this.#answers.set(entry.realPath, entry)
       }
     }
   }

@@ -9,41 +9,42 @@ export const MAX_KEPT_FILE_BYTES = 16 * 1024 * 1024
  * until the far side has confirmed the version.
  */
 export class Memory {
-  private readonly entries = new Map<string, Entry>()
-  private readonly contents = new Map<string, { version: string; bytes: Buffer }>()
-  private keptBytes = 0
+  readonly #entries = new Map<string, Entry>()
+  readonly #contents = new Map<string, { version: string; bytes: Buffer }>()
+  #keptBytes = 0
 
   entry(path: string): Entry | undefined {
-    return this.entries.get(path)
+    return this.#entries.get(path)
   }
 
   content({ realPath, info }: Entry): Buffer | undefined {
-    const kept = this.contents.get(realPath)
+    const kept = this.#contents.get(realPath)
     return kept?.version === info?.version ? kept?.bytes : undefined
   }
 
   note(path: string, entry: Entry): void {
     const { head, ...withoutHead } = entry
-    this.entries.delete(path)
-    if (entry.info !== undefined) this.entries.set(path, withoutHead)
-    if (this.entries.size > MAX_PATHS) this.entries.delete(this.entries.keys().next().value ?? '')
+    this.#entries.delete(path)
+    if (entry.info !== undefined) this.#entries.set(path, withoutHead)
+    if (this.#entries.size > MAX_PATHS)
+      this.#entries.delete(this.#entries.keys().next().value ?? '')
     if (head !== undefined) this.keep(entry, head)
   }
 
   keep({ realPath, info }: Entry, bytes: Buffer): void {
     // Files under /proc state one size and hold another, and change under one version.
     if (info?.size !== bytes.length || bytes.length > MAX_KEPT_FILE_BYTES) return
-    this.drop(realPath)
-    this.contents.set(realPath, { version: info.version, bytes })
-    this.keptBytes += bytes.length
-    for (const oldest of this.contents.keys()) {
-      if (this.keptBytes <= MAX_BYTES && this.contents.size <= MAX_PATHS) break
-      this.drop(oldest)
+    this.#drop(realPath)
+    this.#contents.set(realPath, { version: info.version, bytes })
+    this.#keptBytes += bytes.length
+    for (const oldest of this.#contents.keys()) {
+      if (this.#keptBytes <= MAX_BYTES && this.#contents.size <= MAX_PATHS) break
+      this.#drop(oldest)
     }
   }
 
-  private drop(realPath: string): void {
-    this.keptBytes -= this.contents.get(realPath)?.bytes.length ?? 0
-    this.contents.delete(realPath)
+  #drop(realPath: string): void {
+    this.#keptBytes -= this.#contents.get(realPath)?.bytes.length ?? 0
+    this.#contents.delete(realPath)
   }
 }

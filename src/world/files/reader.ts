@@ -12,12 +12,12 @@ export type FileEntry = Entry & { info: Description }
 
 /** A file's bytes, from what is already on the hub where possible. */
 export class Reader {
-  private readonly link: Link
-  private readonly memory: Memory
+  readonly #link: Link
+  readonly #memory: Memory
 
   constructor(link: Link, memory: Memory) {
-    this.link = link
-    this.memory = memory
+    this.#link = link
+    this.#memory = memory
   }
 
   async whole(entry: FileEntry, path: string): Promise<Buffer> {
@@ -27,7 +27,7 @@ export class Reader {
 
   async *chunks(entry: FileEntry, path: string): AsyncGenerator<Buffer> {
     const { head = Buffer.alloc(0) } = entry
-    const known = entry.head && head.length < HEAD_BYTES ? head : this.memory.content(entry)
+    const known = entry.head && head.length < HEAD_BYTES ? head : this.#memory.content(entry)
     if (known !== undefined) {
       yield known
       return
@@ -38,7 +38,7 @@ export class Reader {
       keeping?.push(chunk)
       yield chunk
     }
-    if (keeping !== undefined) this.memory.keep(entry, Buffer.concat(keeping))
+    if (keeping !== undefined) this.#memory.keep(entry, Buffer.concat(keeping))
   }
 
   /** Ends at `end` or at the file's own end, whichever comes first. */
@@ -48,7 +48,7 @@ export class Reader {
     for (let asked = position; position < end; position += CHUNK_BYTES) {
       const expectsMore = (): boolean => asked <= entry.info.size && asked < end
       while (inFlight.length === 0 || (inFlight.length < CHUNKS_IN_FLIGHT && expectsMore())) {
-        const chunk = this.chunk(entry, path, asked, Math.min(CHUNK_BYTES, end - asked))
+        const chunk = this.#chunk(entry, path, asked, Math.min(CHUNK_BYTES, end - asked))
         // The reader may stop before it gets to this one.
         chunk.catch(() => undefined)
         inFlight.push(chunk)
@@ -60,9 +60,9 @@ export class Reader {
     }
   }
 
-  private async chunk(entry: FileEntry, path: string, at: number, bytes: number): Promise<Buffer> {
+  async #chunk(entry: FileEntry, path: string, at: number, bytes: number): Promise<Buffer> {
     const blocks = Math.ceil(bytes / BLOCK_BYTES)
-    const reply = await this.link.query('read', [entry.realPath, at / BLOCK_BYTES, blocks])
+    const reply = await this.#link.query('read', [entry.realPath, at / BLOCK_BYTES, blocks])
     const [data, complaint, now] = [reply.bytes(), reply.text(), describeLine(reply.text())]
     if (complaint !== '') throw FileError.fromComplaint('read', path, complaint)
     // A log may grow as it is read. Any other change would join two versions into one.

@@ -6,43 +6,43 @@ const MAX_PATHS = 4000
 
 /** Learns which paths dsh keeps probing, and foresees which it will probe next. */
 export class WatchList {
-  private names: readonly string[] = []
-  private namesAboveFiles: readonly string[] = []
-  private readonly lastProbedIn = new Map<string, number>()
-  private step = 0
+  #names: readonly string[] = []
+  #namesAboveFiles: readonly string[] = []
+  readonly #lastProbedIn = new Map<string, number>()
+  #step = 0
 
   watchNames(names: readonly string[], aboveFiles: readonly string[]): void {
-    this.names = names
-    this.namesAboveFiles = aboveFiles
+    this.#names = names
+    this.#namesAboveFiles = aboveFiles
   }
 
   get paths(): string[] {
-    return [...this.lastProbedIn.keys()]
+    return [...this.#lastProbedIn.keys()]
   }
 
   beginStep(): void {
-    this.step++
-    for (const [path, step] of this.lastProbedIn) {
-      if (this.step - step > IDLE_STEPS) this.lastProbedIn.delete(path)
+    this.#step++
+    for (const [path, step] of this.#lastProbedIn) {
+      if (this.#step - step > IDLE_STEPS) this.#lastProbedIn.delete(path)
     }
   }
 
   /** A watched name joins the list. Any other path was touched, so the folders above it do. */
   noteProbe(path: string, rules: PlatformPath, { foresee }: { foresee: boolean }): void {
-    if (this.names.some((name) => path.endsWith(rules.sep + rules.normalize(name)))) this.add(path)
+    if (this.#names.some((name) => path.endsWith(rules.sep + rules.normalize(name)))) this.add(path)
     if (!foresee) return
     for (let folder = path; folder !== (folder = rules.dirname(folder));) {
-      for (const name of this.namesAboveFiles) {
+      for (const name of this.#namesAboveFiles) {
         // Unless dsh does probe it, it is gone again with the next tool call.
         const above = rules.join(folder, name)
-        if (!this.lastProbedIn.has(above)) this.add(above, this.step - IDLE_STEPS)
+        if (!this.#lastProbedIn.has(above)) this.add(above, this.#step - IDLE_STEPS)
       }
     }
   }
 
-  add(path: string, step = this.step): void {
-    if (this.lastProbedIn.size < MAX_PATHS || this.lastProbedIn.has(path)) {
-      this.lastProbedIn.set(path, step)
+  add(path: string, step = this.#step): void {
+    if (this.#lastProbedIn.size < MAX_PATHS || this.#lastProbedIn.has(path)) {
+      this.#lastProbedIn.set(path, step)
     }
   }
 }

@@ -35,41 +35,41 @@ const MOVED_ON = '9'
 
 /** Replaces files atomically. The far side only checks that what the hub saw still holds. */
 export class Writer {
-  private readonly link: Link
-  private readonly lookups: Lookups
-  private readonly queues = new Map<string, Promise<unknown>>()
+  readonly #link: Link
+  readonly #lookups: Lookups
+  readonly #queues = new Map<string, Promise<unknown>>()
   /** Staged by a lane that may have been ended before it could finish. */
-  private strays: string[] = []
+  #strays: string[] = []
 
   constructor(link: Link, lookups: Lookups) {
-    this.link = link
-    this.lookups = lookups
-    link.on('line', () => this.removeStrays())
+    this.#link = link
+    this.#lookups = lookups
+    link.on('line', () => this.#removeStrays())
   }
 
   /** Changes of one file run in the order asked. */
   async apply<Outcome>(change: Change<Outcome>): Promise<Outcome & { version: string }> {
-    const result = (this.queues.get(change.realPath) ?? Promise.resolve()).then(() =>
-      this.attempt(change),
+    const result = (this.#queues.get(change.realPath) ?? Promise.resolve()).then(() =>
+      this.#attempt(change),
     )
     const turn = result.catch(() => undefined)
-    this.queues.set(change.realPath, turn)
+    this.#queues.set(change.realPath, turn)
     await turn
-    if (this.queues.get(change.realPath) === turn) this.queues.delete(change.realPath)
+    if (this.#queues.get(change.realPath) === turn) this.#queues.delete(change.realPath)
     return result
   }
 
-  private async attempt<Outcome>(change: Change<Outcome>): Promise<Outcome & { version: string }> {
+  async #attempt<Outcome>(change: Change<Outcome>): Promise<Outcome & { version: string }> {
     const { path, policy } = change
     if (policy.mode === 'read-only') throw denied(change)
-    const known = this.lookups.memory.entry(path)
+    const known = this.#lookups.memory.entry(path)
     let entry = known?.info?.version === change.seenVersion ? known : undefined
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const fromMemory = entry !== undefined && attempt === 0
-      entry ??= await this.lookups.entry(path)
+      entry ??= await this.#lookups.entry(path)
       let plan: Plan<Outcome>
       try {
-        await this.checkFence(change, entry)
+        await this.#checkFence(change, entry)
         plan = await change.plan(entry)
       } catch (error) {
         // A refusal has to rest on the file as it is now.
@@ -78,36 +78,39 @@ export class Writer {
         continue
       }
       if (change.signal?.aborted) throw new FileError('write aborted', 'FS_ABORTED')
-      const { version, now } = await this.put(path, entry, plan)
+      const { version, now } = await this.#put(path, entry, plan)
       if (version !== undefined) return { ...plan.outcome, version }
       entry = now
     }
     throw stale('write', path)
   }
 
-  private async checkFence(change: Change<unknown>, entry: Entry): Promise<void> {
+  async #checkFence(change: Change<unknown>, entry: Entry): Promise<void> {
     const { mode, root } = change.policy
-    const fault = this.lookups.rules.sep === '\\' && windowsNameFault(change.path)
+    const fault = this.#lookups.rules.sep === '\\' && windowsNameFault(change.path)
     if (fault) throw FileError.cannot('write', change.path, fault, 'FS_IO_ERROR')
     if (mode === 'danger-full-access') return
-    const [{ facts }, realRoot] = await Promise.all([this.link.line(), this.lookups.realRoot(root)])
+    const [{ facts }, realRoot] = await Promise.all([
+      this.#link.line(),
+      this.#lookups.realRoot(root),
+    ])
     if (!mayWrite(mode, realRoot, facts, entry.realPath)) throw denied(change)
   }
 
   /** Returns no version if the file was no longer as in `entry`, and then nothing was written. */
-  private async put(
+  async #put(
     path: string,
     entry: Entry,
     { bytes, basis, guarded }: Plan<unknown>,
   ): Promise<{ version?: string; now: Entry }> {
-    const { rules, memory, watchList } = this.lookups
+    const { rules, memory, watchList } = this.#lookups
     const { realPath, info } = entry
     const temp = rules.join(rules.dirname(realPath), `.farhand-${randomBytes(8).toString('hex')}`)
     const { head, tail } = guarded && basis ? sharedEnds(basis, bytes) : { head: 0, tail: 0 }
     watchList.noteProbe(path, rules, { foresee: true })
-    this.lookups.expire()
-    const rideAlong = this.lookups.rideAlong([path])
-    const reply = await this.link
+    this.#lookups.expire()
+    const rideAlong = this.#lookups.rideAlong([path])
+    const reply = await this.#link
       .request('put', [
         path,
         realPath,
@@ -123,7 +126,7 @@ export class Writer {
       ])
       .catch((error: unknown) => {
         if (!(error instanceof LinkError && error.sent)) throw error
-        this.strays.push(temp)
+        this.#strays.push(temp)
         const unknown = `Whether "${path}" was written is unknown: it is either untouched or whole, so read it to see.`
         throw new LinkError(`${error.message} ${unknown}`, { sent: true, cause: error })
       })
@@ -138,11 +141,11 @@ export class Writer {
     return { version: now.info.version, now }
   }
 
-  private removeStrays(): void {
-    const { strays } = this
+  #removeStrays(): void {
+    const strays = this.#strays
     if (strays.length === 0) return
-    this.strays = []
-    this.link.request('remove', [strays]).catch(() => this.strays.push(...strays))
+    this.#strays = []
+    this.#link.request('remove', [strays]).catch(() => this.#strays.push(...strays))
   }
 }
 

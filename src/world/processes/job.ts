@@ -18,42 +18,42 @@ const SLOWEST_POLL_MS = 2000
  * it costs one round trip. Its output so far, and its end after a drop, are asked for by offset.
  */
 export class Job {
-  private readonly link: Link
-  private readonly lookups: Lookups
-  private readonly run: Run
-  private readonly tails: readonly [OutputTail, OutputTail]
-  private rideAlong: RideAlong | undefined
-  private pollTimer: NodeJS.Timeout | undefined
-  private pollMs = FIRST_POLL_MS
-  private drainTimer: NodeJS.Timeout | undefined
-  private drained = false
+  readonly #link: Link
+  readonly #lookups: Lookups
+  readonly #run: Run
+  readonly #tails: readonly [OutputTail, OutputTail]
+  #rideAlong: RideAlong | undefined
+  #pollTimer: NodeJS.Timeout | undefined
+  #pollMs = FIRST_POLL_MS
+  #drainTimer: NodeJS.Timeout | undefined
+  #drained = false
   /** Without polls, output comes once, from the watcher. A poll that crosses it sends it twice. */
   wantsProgress = true
 
   constructor(link: Link, lookups: Lookups, run: Run, tails: readonly [OutputTail, OutputTail]) {
-    this.link = link
-    this.lookups = lookups
-    this.run = run
-    this.tails = tails
+    this.#link = link
+    this.#lookups = lookups
+    this.#run = run
+    this.#tails = tails
   }
 
   /** False if the machine had nowhere to write, and so nothing was started. */
   async start(dialect: Dialect, command: Prepared, stdin: Buffer): Promise<boolean> {
-    const { run } = this
-    this.lookups.expire()
-    this.rideAlong = this.lookups.rideAlong()
-    const limits = this.tails.flatMap(({ limits: { maxBytes, spill } }) => [
+    const run = this.#run
+    this.#lookups.expire()
+    this.#rideAlong = this.#lookups.rideAlong()
+    const limits = this.#tails.flatMap(({ limits: { maxBytes, spill } }) => [
       Math.max(maxBytes, spill?.maxBytes ?? 0),
       maxBytes,
     ])
-    this.locateFiles(this.link.facts?.outputDir)
+    this.#locateFiles(this.#link.facts?.outputDir)
     try {
       const { cwd, environment } = command
       const argv = dialect.argv(command.argv)
-      const args = [run.name, ...limits, cwd, environment, argv, stdin, ...this.rideAlong.args]
-      const reply = await this.link.request('spawn', args)
+      const args = [run.name, ...limits, cwd, environment, argv, stdin, ...this.#rideAlong.args]
+      const reply = await this.#link.request('spawn', args)
       const outputDir = reply.text()
-      this.locateFiles(outputDir || undefined)
+      this.#locateFiles(outputDir || undefined)
       if (outputDir === '') return false
       const [news = '', pid] = reply.text().split(' ')
       if (news !== 'pid') throw startFailure(news, command, run.machineName)
@@ -62,91 +62,91 @@ export class Job {
       // It may be running. The next poll finds out, so it is never sent again.
       if (!(error instanceof LinkError && error.sent)) throw error
     }
-    const stopPolling = (): void => [this.pollTimer, this.drainTimer].forEach(clearTimeout)
+    const stopPolling = (): void => [this.#pollTimer, this.#drainTimer].forEach(clearTimeout)
     run.done.then(stopPolling, stopPolling)
-    this.pollLater()
+    this.#pollLater()
     return true
   }
 
   /** The watcher's frames: one when the command exits, one when its output has ended too. */
   notice(reply: Reply): void {
     const first = reply.text()
-    if (first.startsWith('exit ')) this.drainLater()
-    else this.update(first, reply, this.rideAlong)
+    if (first.startsWith('exit ')) this.#drainLater()
+    else this.#update(first, reply, this.#rideAlong)
   }
 
   /** The link is back, and the lane that would have told of the end is not. */
   resume(): void {
     this.wantsProgress = true
-    this.pollMs = POLL_AFTER_DROP_MS
-    if (this.pollTimer !== undefined) void this.poll()
+    this.#pollMs = POLL_AFTER_DROP_MS
+    if (this.#pollTimer !== undefined) void this.poll()
   }
 
   async poll(): Promise<void> {
-    if (this.run.settled || this.pollTimer === undefined) return
-    clearTimeout(this.pollTimer)
-    const { drained } = this
+    if (this.#run.settled || this.#pollTimer === undefined) return
+    clearTimeout(this.#pollTimer)
+    const drained = this.#drained
     try {
-      if (this.run.tree.stopping) await this.link.line()
-      const isNeeded = this.wantsProgress || drained || this.run.tree.stopping
-      if (isNeeded && this.link.state === 'connected') {
-        const offsets = this.tails.flatMap((tail) => [tail.end, tail.limits.maxBytes])
-        const reply = await this.link.request('job', [this.run.name, ...offsets, [], [], 0])
-        this.update(reply.text(), reply, undefined, drained)
+      if (this.#run.tree.stopping) await this.#link.line()
+      const isNeeded = this.wantsProgress || drained || this.#run.tree.stopping
+      if (isNeeded && this.#link.state === 'connected') {
+        const offsets = this.#tails.flatMap((tail) => [tail.end, tail.limits.maxBytes])
+        const reply = await this.#link.request('job', [this.#run.name, ...offsets, [], [], 0])
+        this.#update(reply.text(), reply, undefined, drained)
       }
     } catch (error) {
-      if (this.link.state === 'connected' && !(error instanceof LinkError)) this.run.fail(error)
+      if (this.#link.state === 'connected' && !(error instanceof LinkError)) this.#run.fail(error)
     }
-    this.run.giveUpIfUnreachable()
-    this.pollLater()
+    this.#run.giveUpIfUnreachable()
+    this.#pollLater()
   }
 
-  private update(names: string, reply: Reply, rideAlong?: RideAlong, drained = false): void {
-    const { run } = this
+  #update(names: string, reply: Reply, rideAlong?: RideAlong, drained = false): void {
+    const run = this.#run
     if (run.settled) return
     const records = names.trim().split(' ')
     const liveRoot = reply.text()
-    for (const tail of this.tails) readSegments(reply, tail)
+    for (const tail of this.#tails) readSegments(reply, tail)
     if (liveRoot !== '') run.started(Number(liveRoot))
 
     const exit = records.find((record) => record.startsWith('exit.'))
     const closed = records.includes('closed.stdout') && records.includes('closed.stderr')
     if (exit !== undefined && (closed || drained)) {
-      this.lookups.expire()
+      this.#lookups.expire()
       rideAlong?.read(reply)
       run.finish(Number(exit.slice('exit.'.length)), { treeGone: liveRoot === '' })
     } else if (exit !== undefined) {
-      this.drainLater()
+      this.#drainLater()
     } else if (!records.includes('job')) {
       run.vanish(run.hasStarted ? 'its record there was removed' : undefined)
     } else if (liveRoot === '' && closed) {
       // The supervisor may be about to record the exit, or may have been killed.
       if (drained) run.vanish('its supervisor there was ended')
-      else this.drainLater()
+      else this.#drainLater()
     }
   }
 
   /** A child that keeps the pipes open must not keep the caller waiting. */
-  private drainLater(): void {
-    if (this.run.settled) return
-    this.drainTimer ??= setTimeout(() => {
-      this.drained = true
+  #drainLater(): void {
+    if (this.#run.settled) return
+    this.#drainTimer ??= setTimeout(() => {
+      this.#drained = true
       void this.poll()
-    }, this.run.graceMs)
+    }, this.#run.graceMs)
   }
 
-  private pollLater(): void {
-    clearTimeout(this.pollTimer)
-    if (this.run.settled) return
-    this.pollTimer = setTimeout(() => void this.poll(), this.pollMs)
-    this.pollMs = Math.min(this.pollMs * 1.25, SLOWEST_POLL_MS)
+  #pollLater(): void {
+    clearTimeout(this.#pollTimer)
+    if (this.#run.settled) return
+    this.#pollTimer = setTimeout(() => void this.poll(), this.#pollMs)
+    this.#pollMs = Math.min(this.#pollMs * 1.25, SLOWEST_POLL_MS)
   }
 
-  private locateFiles(outputDir: string | undefined): void {
+  #locateFiles(outputDir: string | undefined): void {
     const file = (stream: string): string | undefined =>
-      outputDir && this.lookups.rules.join(outputDir, `${this.run.name}.${stream}`)
-    this.tails[0].file = file('stdout')
-    this.tails[1].file = file('stderr')
+      outputDir && this.#lookups.rules.join(outputDir, `${this.#run.name}.${stream}`)
+    this.#tails[0].file = file('stdout')
+    this.#tails[1].file = file('stderr')
   }
 }
 

@@ -16,8 +16,8 @@ export class OutputTail {
   end = 0
 
   readonly limits: Collect
-  private chunks: Buffer[] = []
-  private heldBytes = 0
+  #chunks: Buffer[] = []
+  #heldBytes = 0
 
   constructor(limits: Collect) {
     this.limits = limits
@@ -31,20 +31,21 @@ export class OutputTail {
 
   /** Drops what was already seen. After a gap, the tail starts again. */
   add(bytes: Buffer, offset = this.end): void {
-    if (offset > this.end) [this.chunks, this.heldBytes, this.end] = [[], 0, offset]
+    if (offset > this.end) [this.#chunks, this.#heldBytes, this.end] = [[], 0, offset]
     const unseen = bytes.subarray(this.end - offset)
     if (unseen.length === 0) return
-    this.chunks.push(unseen)
-    this.heldBytes += unseen.length
+    this.#chunks.push(unseen)
+    this.#heldBytes += unseen.length
     this.end += unseen.length
-    if (this.heldBytes > 2 * this.limits.maxBytes) this.bytes()
+    if (this.#heldBytes > 2 * this.limits.maxBytes) this.bytes()
   }
 
   bytes(): Buffer {
-    const held = this.chunks.length === 1 ? (this.chunks[0] as Buffer) : Buffer.concat(this.chunks)
+    const held =
+      this.#chunks.length === 1 ? (this.#chunks[0] as Buffer) : Buffer.concat(this.#chunks)
     const tail = held.subarray(Math.max(0, held.length - this.limits.maxBytes))
-    this.chunks = [tail]
-    this.heldBytes = tail.length
+    this.#chunks = [tail]
+    this.#heldBytes = tail.length
     return tail
   }
 

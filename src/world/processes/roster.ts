@@ -9,77 +9,77 @@ const TIDY_AFTER_MS = 1000
 
 /** The commands that may still have a process or a record on the machine. */
 export class Roster {
-  private readonly link: Link
-  private readonly runs = new Map<string, Run>()
-  private readonly jobs = new Map<string, Job>()
-  private finished: { name: string; spills: string[] }[] = []
-  private tidyTimer: NodeJS.Timeout | undefined
-  private count = 0
+  readonly #link: Link
+  readonly #runs = new Map<string, Run>()
+  readonly #jobs = new Map<string, Job>()
+  #finished: { name: string; spills: string[] }[] = []
+  #tidyTimer: NodeJS.Timeout | undefined
+  #count = 0
 
   constructor(link: Link) {
-    this.link = link
-    link.on('notice', (name, reply) => this.jobs.get(name)?.notice(reply))
-    link.on('line', (line) => this.resume(line))
+    this.#link = link
+    link.on('notice', (name, reply) => this.#jobs.get(name)?.notice(reply))
+    link.on('line', (line) => this.#resume(line))
   }
 
   /** `tails` are the collected streams, whose spills must stay. */
   enrol(machineName: string, graceMs: number, tails: Record<string, OutputTail | undefined>): Run {
-    const run = new Run(this.link, `job${++this.count}`, machineName, graceMs)
-    this.runs.set(run.name, run)
+    const run = new Run(this.#link, `job${++this.#count}`, machineName, graceMs)
+    this.#runs.set(run.name, run)
     void Promise.allSettled([run.done, run.tree.gone]).then(() => {
-      this.runs.delete(run.name)
-      this.jobs.delete(run.name)
+      this.#runs.delete(run.name)
+      this.#jobs.delete(run.name)
       const spilled = Object.keys(tails).filter((stream) => tails[stream]?.spillPath)
-      this.finished.push({ name: run.name, spills: spilled.map((name) => `${run.name}.${name}`) })
-      this.tidyTimer ??= setTimeout(() => this.tidy(), TIDY_AFTER_MS).unref()
+      this.#finished.push({ name: run.name, spills: spilled.map((name) => `${run.name}.${name}`) })
+      this.#tidyTimer ??= setTimeout(() => this.#tidy(), TIDY_AFTER_MS).unref()
     })
     return run
   }
 
   follow(run: Run, job: Job): void {
-    this.jobs.set(run.name, job)
+    this.#jobs.set(run.name, job)
   }
 
   async poll(): Promise<void> {
-    await Promise.all(Array.from(this.jobs.values(), (job) => job.poll()))
+    await Promise.all(Array.from(this.#jobs.values(), (job) => job.poll()))
   }
 
   async terminateAll(): Promise<void> {
-    const runs = [...this.runs.values()]
+    const runs = [...this.#runs.values()]
     for (const run of runs) run.tree.terminate()
     await Promise.allSettled(runs.flatMap((run) => [run.tree.gone, run.done]))
   }
 
   /** Stops following everything, with the reason why. */
   abandonAll(reason: string, which: (run: Run) => boolean = () => true): void {
-    for (const run of this.runs.values()) {
+    for (const run of this.#runs.values()) {
       if (!which(run)) continue
       run.tree.markGone()
       if (!run.settled) run.vanish(reason)
     }
   }
 
-  private resume({ stateKept, sameBoot }: Line): void {
+  #resume({ stateKept, sameBoot }: Line): void {
     if (!sameBoot) {
       this.abandonAll(
         'the machine has restarted',
-        (run) => run.hasStarted || this.jobs.has(run.name),
+        (run) => run.hasStarted || this.#jobs.has(run.name),
       )
     } else if (!stateKept) {
       const reason = 'the link was down for longer than the lease, which ends every command'
-      this.abandonAll(reason, (run) => this.jobs.has(run.name))
+      this.abandonAll(reason, (run) => this.#jobs.has(run.name))
     }
-    for (const job of this.jobs.values()) job.resume()
+    for (const job of this.#jobs.values()) job.resume()
   }
 
-  private tidy(): void {
-    clearTimeout(this.tidyTimer)
-    this.tidyTimer = undefined
-    if (this.link.state !== 'connected') return
-    const { finished } = this
-    this.finished = []
+  #tidy(): void {
+    clearTimeout(this.#tidyTimer)
+    this.#tidyTimer = undefined
+    if (this.#link.state !== 'connected') return
+    const finished = this.#finished
+    this.#finished = []
     const names = finished.map(({ name }) => name).join(' ')
     const spills = finished.flatMap((run) => run.spills).join(' ')
-    this.link.request('forget', [names, spills]).catch(() => this.finished.push(...finished))
+    this.#link.request('forget', [names, spills]).catch(() => this.#finished.push(...finished))
   }
 }

@@ -16,16 +16,16 @@ export class Run {
   pid = PID_NOT_YET_KNOWN
   settled = false
 
-  private readonly link: Link
-  private readonly outcome = Promise.withResolvers<Outcome>()
+  readonly #link: Link
+  readonly #outcome = Promise.withResolvers<Outcome>()
 
   constructor(link: Link, name: string, machineName: string, graceMs: number) {
-    this.link = link
+    this.#link = link
     this.name = name
     this.machineName = machineName
     this.graceMs = graceMs
     this.tree = new ProcessTree(link, graceMs)
-    this.done = this.outcome.promise
+    this.done = this.#outcome.promise
     // A caller that only wants the streams need not look at the outcome.
     this.done.catch(() => undefined)
   }
@@ -48,13 +48,13 @@ export class Run {
 
   settle(outcome: Outcome): void {
     this.settled = true
-    this.outcome.resolve(outcome)
+    this.#outcome.resolve(outcome)
   }
 
   /** Nothing may be left running unseen, so what did start is ended. */
   fail(error: unknown): void {
     this.settled = true
-    this.outcome.reject(error)
+    this.#outcome.reject(error)
     if (this.hasStarted) return this.tree.terminate()
     this.pid = -1
     this.tree.markGone()
@@ -71,11 +71,11 @@ export class Run {
 
   /** Stop and time-outs must return even when the machine cannot be told. */
   giveUpIfUnreachable(): void {
-    if (this.settled || !this.tree.stopping || this.link.state === 'connected') return
+    if (this.settled || !this.tree.stopping || this.#link.state === 'connected') return
     const message =
       `${this.machineName} cannot be reached, so the command's outcome is unknown. ` +
       'It will be stopped when the link is back.'
     this.settled = true
-    this.outcome.reject(new LinkError(message, { sent: true, cause: this.link.error }))
+    this.#outcome.reject(new LinkError(message, { sent: true, cause: this.#link.error }))
   }
 }

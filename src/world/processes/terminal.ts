@@ -28,11 +28,11 @@ const CLEAN_UP_SLACK_MS = 5000
 export class Terminal {
   readonly output = new PassThrough().on('error', () => undefined)
 
-  private readonly link: Link
-  private readonly run: Run
-  private readonly channel: Channel
-  private session = 0
-  private device = ''
+  readonly #link: Link
+  readonly #run: Run
+  readonly #channel: Channel
+  #session = 0
+  #device = ''
 
   static async open(
     link: Link,
@@ -52,13 +52,13 @@ export class Terminal {
       launch,
       channel,
       carrier: channel.stdout,
-      onTerminal: (device) => (terminal.device = device),
+      onTerminal: (device) => (terminal.#device = device),
       onOutput(bytes) {
         if (terminal.output.writable && !terminal.output.write(bytes)) channel.stdout.pause()
       },
       onStart(pid, session) {
         run.started(pid, session)
-        terminal.session = session
+        terminal.#session = session
         started.resolve()
       },
     })
@@ -67,9 +67,9 @@ export class Terminal {
   }
 
   private constructor(link: Link, run: Run, channel: Channel) {
-    this.link = link
-    this.run = run
-    this.channel = channel
+    this.#link = link
+    this.#run = run
+    this.#channel = channel
     channel.stderr.resume()
     // `done` reports a channel that has gone.
     channel.stdin.on('error', () => undefined)
@@ -86,23 +86,23 @@ export class Terminal {
   }
 
   get pid(): number {
-    return this.run.pid
+    return this.#run.pid
   }
 
   get done(): Promise<Outcome> {
-    return this.run.done
+    return this.#run.done
   }
 
   write(data: string): Promise<void> {
-    if (this.run.settled) return Promise.reject(new Error('terminal process has exited'))
-    this.channel.stdin.write(data)
+    if (this.#run.settled) return Promise.reject(new Error('terminal process has exited'))
+    this.#channel.stdin.write(data)
     return Promise.resolve()
   }
 
   async inspectForeground(): Promise<Foreground | undefined> {
-    if (this.run.settled) return undefined
-    const reply = await this.link.query('foreground', [this.session])
-    const waits = WAITS_FOR_INPUT[this.link.facts?.arch ?? '']
+    if (this.#run.settled) return undefined
+    const reply = await this.#link.query('foreground', [this.#session])
+    const waits = WAITS_FOR_INPUT[this.#link.facts?.arch ?? '']
     // A line for each process: its PID, its group, the foreground group, and its system call.
     const inFront = Array.from(reply.text().matchAll(/^\d+ (\d+) \1 (.*)$/gm))
     const processGroupId = Number(inFront[0]?.[1])
@@ -115,22 +115,22 @@ export class Terminal {
     if (group === undefined) {
       throw new Error(`cannot resolve foreground process group for terminal ${this.pid}`)
     }
-    if (signal === 'SIGKILL' && (group === this.pid || group === this.session)) {
+    if (signal === 'SIGKILL' && (group === this.pid || group === this.#session)) {
       throw new Error(
         'refusing to SIGKILL the terminal shell; terminate the terminal session instead',
       )
     }
-    await this.link.request('signal_group', [signal.slice(3), group])
+    await this.#link.request('signal_group', [signal.slice(3), group])
     return group
   }
 
   async resize(cols: number, rows: number): Promise<void> {
-    const complaint = (await this.link.query('resize', [this.device, rows, cols])).text()
+    const complaint = (await this.#link.query('resize', [this.#device, rows, cols])).text()
     if (complaint !== '') throw new Error(`cannot resize terminal ${this.pid}: ${complaint}`)
   }
 
   async terminate(): Promise<void> {
-    const { tree, done, graceMs, machineName } = this.run
+    const { tree, done, graceMs, machineName } = this.#run
     tree.terminate()
     const ended = Promise.allSettled([tree.gone, done])
     if (!(await settlesWithin(ended, 2 * graceMs + CLEAN_UP_SLACK_MS))) {

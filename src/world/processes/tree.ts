@@ -31,45 +31,45 @@ export class ProcessTree {
   stopping = false
   isGone = false
 
-  private readonly link: Link
-  private readonly graceMs: number
-  private readonly ending = Promise.withResolvers<void>()
-  private readonly root = Promise.withResolvers<number>()
-  private wake = new AbortController()
-  private following = false
-  private members: string[] = []
+  readonly #link: Link
+  readonly #graceMs: number
+  readonly #ending = Promise.withResolvers<void>()
+  readonly #root = Promise.withResolvers<number>()
+  #wake = new AbortController()
+  #following = false
+  #members: string[] = []
 
   constructor(link: Link, graceMs: number) {
-    this.link = link
-    this.graceMs = graceMs
-    this.gone = this.ending.promise
+    this.#link = link
+    this.#graceMs = graceMs
+    this.gone = this.#ending.promise
   }
 
   /** The root leads the tree's process group or session. */
   started(root: number): void {
     // A signal to group 0 or 1 would go to the lane, or to every process of the account.
     if (!Number.isSafeInteger(root) || root <= 1) throw new Error(`${root} is not a command's PID`)
-    this.root.resolve(root)
+    this.#root.resolve(root)
   }
 
   markGone(): void {
     this.isGone = true
-    this.wake.abort()
-    this.ending.resolve()
+    this.#wake.abort()
+    this.#ending.resolve()
   }
 
   /** TERM, then KILL once the grace is over. */
   terminate(): void {
     if (this.stopping) return
     this.stopping = true
-    this.wake.abort()
+    this.#wake.abort()
     this.follow()
   }
 
   /** Watches for the end of whatever has outlived the command. */
   follow(): void {
-    if (!this.following) void this.root.promise.then((root) => this.checkUntilGone(root))
-    this.following = true
+    if (!this.#following) void this.#root.promise.then((root) => this.#checkUntilGone(root))
+    this.#following = true
   }
 
   waitForExit(signal?: AbortSignal): Promise<boolean> {
@@ -88,32 +88,32 @@ export class ProcessTree {
     return { exitCode: code < 0 ? 128 - code : code, signal: null }
   }
 
-  private async checkUntilGone(root: number): Promise<void> {
+  async #checkUntilGone(root: number): Promise<void> {
     let killAt = Infinity
     for (let pauseMs = QUICKEST_CHECK_MS; !this.isGone; pauseMs *= 2) {
-      this.wake = new AbortController()
+      this.#wake = new AbortController()
       const due = performance.now() >= killAt ? 'SIGKILL' : undefined
       const signal = this.stopping && killAt === Infinity ? 'SIGTERM' : due
       if (signal !== undefined && signal !== this.sent) pauseMs = QUICKEST_CHECK_MS
-      const delivered = await this.signal(root, signal)
-      if (delivered && signal === 'SIGTERM') killAt = performance.now() + this.graceMs
+      const delivered = await this.#signal(root, signal)
+      if (delivered && signal === 'SIGTERM') killAt = performance.now() + this.#graceMs
       const untilKill = signal === 'SIGKILL' ? Infinity : Math.max(0, killAt - performance.now())
       const waitMs = Math.min(pauseMs, this.stopping ? 250 : SLOWEST_CHECK_MS, untilKill)
-      const options = { signal: this.wake.signal, ref: this.stopping }
+      const options = { signal: this.#wake.signal, ref: this.stopping }
       if (!this.isGone) await sleep(waitMs, undefined, options).catch(() => undefined)
     }
   }
 
-  private async signal(root: number, signal: StopSignal | undefined): Promise<boolean> {
+  async #signal(root: number, signal: StopSignal | undefined): Promise<boolean> {
     try {
       // Only Stop is worth a login. Meanwhile the PID may have died with a restart of the machine.
-      if (this.stopping) await this.link.line()
-      if (this.isGone || this.link.state !== 'connected') return false
+      if (this.stopping) await this.#link.line()
+      if (this.isGone || this.#link.state !== 'connected') return false
       this.sent = signal ?? this.sent
       const name = signal?.slice(3) ?? '0'
-      const reply = await this.link.request('signal', [name, root, this.members.join(' ')])
-      this.members = reply.text().match(/\d+/g) ?? []
-      if (this.members.length === 0) this.markGone()
+      const reply = await this.#link.request('signal', [name, root, this.#members.join(' ')])
+      this.#members = reply.text().match(/\d+/g) ?? []
+      if (this.#members.length === 0) this.markGone()
       return true
     } catch {
       return false
