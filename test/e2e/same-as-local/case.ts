@@ -99,6 +99,8 @@ export async function play(row: Case, agent: Agent, machine: TestMachine, isStoc
     .filter(({ role, content }) => role === 'user' && !/background job/i.test(content!))
     .map(({ content }) => content!)
   const files = snapshot(machine.rootOnHub + here)
+  // An unreadable folder would fail a later case's search of the whole workspace.
+  await machine.sh(`chmod -R u+rX ${here}`)
   // Stock dsh makes a new file 0600. On a remote it must follow the umask.
   for (const name of Object.keys(files)) {
     if (isStock && !given.includes(name)) files[name] = files[name].replace(/^600/, '644')

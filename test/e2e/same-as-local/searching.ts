@@ -1,4 +1,4 @@
-import { glob, grep, HERE, type Case } from './case.ts'
+import { byCause, glob, grep, HERE, type Case } from './case.ts'
 
 const files = {
   'README.md': '# Title\nTODO: write\n',
@@ -122,5 +122,13 @@ export const SEARCHING: Case[] = [
     },
     steps: [grep('hit'), glob('*'), grep('hit', { path: '中文' })],
     shows: /back\\slash/,
+  },
+  {
+    name: 'fails a search that meets an unreadable folder',
+    files: { a: 'hit\n', 'shut/b': 'hit\n' },
+    setup: 'chmod 0 shut',
+    steps: [grep('hit'), glob('*')],
+    stable: byCause,
+    shows: /permission denied/,
   },
 ]
