@@ -2,9 +2,11 @@
 window.__ModuleLoader__.load({ id: 'dsh-farhand', factory(require) {
 const module = { exports: {} };
 "use strict";
+var __create = Object.create;
 var __defProp = Object.defineProperty;
 var __getOwnPropDesc = Object.getOwnPropertyDescriptor;
 var __getOwnPropNames = Object.getOwnPropertyNames;
+var __getProtoOf = Object.getPrototypeOf;
 var __hasOwnProp = Object.prototype.hasOwnProperty;
 var __export = (target, all) => {
   for (var name in all)
@@ -18,6 +20,14 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
+var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
+  // If the importer is in node compatibility mode or this is not an ESM
+  // file that has been converted to a CommonJS file using a Babel-
+  // compatible transform (i.e. "__esModule" has not been set), then set
+  // "default" to the CommonJS "module.exports" for node compatibility.
+  isNodeMode || !mod || !mod.__esModule ? __defProp(target, "default", { value: mod, enumerable: true }) : target,
+  mod
+));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
 // src/web/client.tsx
@@ -62,6 +72,8 @@ var en = {
   "machines.filter": "Filter machines",
   "machines.more": "{count} more. Filter to find them.",
   "state.idle": "Not connected",
+  "state.online": "Online",
+  "state.offline": "Offline",
   "state.connecting": "Connecting…",
   "state.connected": "Connected",
   "state.reconnecting": "Reconnecting…",
@@ -201,6 +213,8 @@ var zh = {
   "machines.filter": "筛选机器",
   "machines.more": "还有 {count} 台，可通过筛选查找。",
   "state.idle": "未连接",
+  "state.online": "在线",
+  "state.offline": "离线",
   "state.connecting": "连接中…",
   "state.connected": "已连接",
   "state.reconnecting": "重连中…",
@@ -326,6 +340,22 @@ function registerText(locale) {
   return locale.register(NAMESPACE, { en, zh });
 }
 
+// src/web/ui/icons.ts
+var primitives = __toESM(require("@deepseek-ai/dsh-client-ui-primitives"), 1);
+var import_react = require("react");
+function icon(name, size) {
+  const icons = primitives;
+  const found = icons[`Icon${name}${size}`] ?? icons[`Icon${name}Regular`];
+  return (props) => found && (0, import_react.createElement)(found, { size, ...props });
+}
+var ChevronDownIcon = icon("ChevronDownOutline", 14);
+var ChevronUpIcon = icon("ChevronUpOutline", 14);
+var FolderIcon = icon("FolderClose", 16);
+var GlobeIcon = icon("GlobeOutline", 14);
+var OpenFolderIcon = icon("FolderOpenOutline", 16);
+var PlusIcon = icon("PlusOutline", 16);
+var SearchIcon = icon("SearchOutline", 16);
+
 // src/web/fleet-link.tsx
 var import_jsx_runtime = require("react/jsx-runtime");
 var FLEET_LINK = {
@@ -338,7 +368,7 @@ var FLEET_LINK = {
 };
 function SidebarFleetLink({ wide }) {
   return /* @__PURE__ */ (0, import_jsx_runtime.jsx)(import_dsh_client_ui_primitives.Tooltip, { label: t("fleet"), delayMs: 500, disabled: wide, children: /* @__PURE__ */ (0, import_jsx_runtime.jsxs)("a", { ...FLEET_LINK, className: "fh-sidebar-link", "data-wide": wide, "aria-label": t("fleet"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime.jsx)(import_dsh_client_ui_primitives.IconGlobeOutline14, { size: wide ? 16 : 18 }),
+    /* @__PURE__ */ (0, import_jsx_runtime.jsx)(GlobeIcon, { size: wide ? 16 : 18 }),
     wide && t("fleet")
   ] }) });
 }
@@ -386,7 +416,7 @@ function problemOf(error) {
 }
 
 // src/web/store.ts
-var import_react = require("react");
+var import_react2 = require("react");
 function createStore(initial) {
   let current = initial;
   const listeners = /* @__PURE__ */ new Set();
@@ -401,7 +431,7 @@ function createStore(initial) {
       current = value;
       for (const listener of listeners) listener();
     },
-    use: () => (0, import_react.useSyncExternalStore)(subscribe, get)
+    use: () => (0, import_react2.useSyncExternalStore)(subscribe, get)
   };
 }
 
@@ -411,6 +441,7 @@ var RETRY_MS = 1e3;
 var live = createStore({
   revision: "",
   machines: [],
+  recalled: [],
   questions: [],
   forwards: []
 });
@@ -447,11 +478,25 @@ async function watch(signal) {
 var machines_default = ".fh-card {\n  display: flex;\n  flex-direction: column;\n  gap: 12px;\n  padding: 12px 14px;\n  border: 1px solid var(--dsw-alias-border-l2);\n  border-radius: 12px;\n}\n.fh-name,\n.fh-login,\n.fh-facts dd {\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.fh-name {\n  font: inherit;\n  font-weight: 500;\n}\n.fh-login {\n  flex: 1;\n  font-size: 12px;\n  color: var(--dsw-alias-label-tertiary);\n}\n.fh-tag {\n  flex: none;\n  padding: 1px 6px;\n  border: 1px solid var(--dsw-alias-border-l3);\n  border-radius: 4px;\n  font-size: 11px;\n  line-height: 16px;\n  color: var(--dsw-alias-label-secondary);\n}\n.fh-state {\n  display: flex;\n  flex: none;\n  align-items: center;\n  gap: 6px;\n  font-size: 12px;\n  color: var(--dsw-alias-label-secondary);\n}\n.fh-facts {\n  display: grid;\n  grid-template-columns: minmax(0, 2.5fr) minmax(0, 1fr) minmax(0, 1fr);\n  gap: 12px;\n  font-size: 13px;\n  line-height: 20px;\n}\n.fh-facts dt {\n  font-size: 12px;\n  color: var(--dsw-alias-label-tertiary);\n}\n.fh-link {\n  padding: 0 10px;\n  font-size: 12px;\n  text-decoration: none;\n  color: inherit;\n}\n.fh-output {\n  max-height: 280px;\n  overflow-y: auto;\n}\n.fh-stack .fh-output {\n  margin: 0;\n}\n.fh-empty {\n  padding: 24px;\n  text-align: center;\n  color: var(--dsw-alias-label-tertiary);\n}\n.fh-stack .fh-add {\n  box-sizing: border-box;\n  display: flex;\n  flex: 1;\n  align-items: center;\n  justify-content: center;\n  gap: 6px;\n  height: 44px;\n  padding: 0 14px;\n  border: 1px dashed var(--dsw-alias-border-l3);\n  border-radius: 12px;\n  text-decoration: none;\n  color: inherit;\n}\n.fh-add:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n\n.fh-forwards {\n  margin-top: 20px;\n}\n.fh-forward {\n  gap: 4px;\n  padding: 6px 6px 6px 14px;\n}\n.fh-forward a {\n  text-decoration: none;\n  color: var(--dsw-alias-state-business-primary);\n}\n\n.fh-advanced summary {\n  width: fit-content;\n  cursor: pointer;\n}\n.fh-advanced > div {\n  margin-top: 12px;\n}\n.fh-findings {\n  display: grid;\n  grid-template-columns: auto auto minmax(0, 1fr);\n  align-items: baseline;\n  gap: 4px 8px;\n  padding: 12px 14px;\n  border-radius: 12px;\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n  background: var(--dsw-alias-bg-module-platform);\n}\n.fh-findings li {\n  display: contents;\n}\n.fh-findings .fh-label {\n  padding-right: 8px;\n  white-space: nowrap;\n}\n";
 
 // src/web/machines/page.tsx
-var import_dsh_client_ui_primitives12 = require("@deepseek-ai/dsh-client-ui-primitives");
-var import_react11 = require("react");
+var import_dsh_client_ui_primitives11 = require("@deepseek-ai/dsh-client-ui-primitives");
+var import_react13 = require("react");
 
 // src/web/ui/status.tsx
 var import_dsh_client_ui_primitives2 = require("@deepseek-ai/dsh-client-ui-primitives");
+
+// src/web/text/refusals-zh.ts
+var CHINESE_REFUSALS = {
+  "bad-login": "主机或用户有误：请填写主机名、ssh 别名、user@host，或一条完整的 ssh 命令。",
+  "bad-port": "端口须为 1 到 65535 之间的数字。",
+  "no-key": "找不到密钥文件：请填写它在本机上的完整路径。",
+  "bad-sshArgs": "“其他 ssh 选项”有误：只能填写用于连接的选项（如 -J、-F、-o），且引号须成对。",
+  "bad-name": "名称须以文字或数字开头，最多 64 个字符，只能包含文字、数字、点、连字符和下划线。",
+  "reserved-name": "hub 和以 fleet- 开头的名称已被保留，请换一个。",
+  "name-taken": "已有同名的机器，请换一个名称。",
+  "bad-folder-name": "请只填写一个文件夹名称，不要包含斜杠。"
+};
+
+// src/web/ui/status.tsx
 var import_jsx_runtime2 = require("react/jsx-runtime");
 var DOTS = {
   connecting: "ongoing",
@@ -464,10 +509,11 @@ function LinkDot({ state }) {
 }
 function ProblemNote({ problem }) {
   if (!problem) return null;
-  const headline = `problem.${problem.kind}`;
+  const { kind = "", message } = problem;
+  const headline = `problem.${kind}`;
   return /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)("div", { className: "fh-problem", role: "alert", children: [
     isTextKey(headline) && /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("strong", { children: t(headline) }),
-    /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(Sentence, { text: problem.message })
+    /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(Sentence, { text: language() === "zh" && CHINESE_REFUSALS[kind] || message })
   ] });
 }
 function Sentence({ text }) {
@@ -483,14 +529,14 @@ function Waiting({ text }) {
 
 // src/web/machines/card.tsx
 var import_dsh_client_ui_primitives9 = require("@deepseek-ai/dsh-client-ui-primitives");
-var import_react8 = require("react");
+var import_react9 = require("react");
 
 // src/web/ui/requests.ts
-var import_react2 = require("react");
+var import_react3 = require("react");
 function useAction() {
-  const [state, setState] = (0, import_react2.useState)({ busy: false });
-  const running = (0, import_react2.useRef)();
-  (0, import_react2.useEffect)(() => () => running.current?.abort(), []);
+  const [state, setState] = (0, import_react3.useState)({ busy: false });
+  const running = (0, import_react3.useRef)();
+  (0, import_react3.useEffect)(() => () => running.current?.abort(), []);
   return {
     busy: state.busy,
     problem: state.problem,
@@ -510,8 +556,8 @@ function useAction() {
   };
 }
 function useLoaded(load, inputs) {
-  const [loaded, setLoaded] = (0, import_react2.useState)();
-  (0, import_react2.useEffect)(() => {
+  const [loaded, setLoaded] = (0, import_react3.useState)();
+  (0, import_react3.useEffect)(() => {
     const loading = new AbortController();
     const settle = (result) => {
       if (!loading.signal.aborted) setLoaded({ ...result, inputs });
@@ -527,7 +573,7 @@ function useLoaded(load, inputs) {
 
 // src/web/machines/command-box.tsx
 var import_dsh_client_ui_primitives4 = require("@deepseek-ai/dsh-client-ui-primitives");
-var import_react3 = require("react");
+var import_react4 = require("react");
 
 // src/web/ui/fields.tsx
 var import_dsh_client_ui_primitives3 = require("@deepseek-ai/dsh-client-ui-primitives");
@@ -548,7 +594,7 @@ function Field({ label, onText, className = "", ...input }) {
     )
   ] });
 }
-var PORT_INPUT = { type: "number", min: 1, max: 65535 };
+var PORT_INPUT = { inputMode: "numeric" };
 function Checkbox({ label, checked, onToggle }) {
   return /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("label", { className: "fh-checkbox", children: [
     /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(
@@ -573,13 +619,25 @@ function submits(action) {
 // src/web/machines/command-box.tsx
 var import_jsx_runtime4 = require("react/jsx-runtime");
 function CommandBox({ machine }) {
-  const [command, setCommand] = (0, import_react3.useState)("");
-  const [result, setResult] = (0, import_react3.useState)();
+  const [command, setCommand] = (0, import_react4.useState)("");
+  const [result, setResult] = (0, import_react4.useState)();
   const action = useAction();
   const run = () => action.run(async (signal) => {
     setResult(void 0);
     setResult({ command, ...await call("run", { id: machine.id, command }, signal) });
   });
+  const labels = {
+    signal: (signal) => t("command.signal", { signal }),
+    exitCode: (code) => t("command.exitCode", { code }),
+    failed: t("command.failed"),
+    done: t("command.done"),
+    noOutput: t("command.noOutput"),
+    copy: t("copy"),
+    copied: t("copied"),
+    // Later versions of dsh need these two.
+    commandLine: () => t("command.label", { name: machine.name }),
+    noExitCode: t("command.failed")
+  };
   return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("form", { className: "fh-stack fh-tight", onSubmit: submits(action.busy ? action.cancel : run), children: [
     /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("div", { className: "fh-row", children: [
       /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(
@@ -608,15 +666,7 @@ function CommandBox({ machine }) {
         exitCode: result.exitCode,
         signal: result.signal,
         maxLines: Infinity,
-        labels: {
-          signal: (signal) => t("command.signal", { signal }),
-          exitCode: (code) => t("command.exitCode", { code }),
-          failed: t("command.failed"),
-          done: t("command.done"),
-          noOutput: t("command.noOutput"),
-          copy: t("copy"),
-          copied: t("copied")
-        }
+        labels
       }
     ),
     /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("p", { className: "fh-hint", children: t(result?.truncated ? "command.truncated" : "command.hint") })
@@ -625,19 +675,19 @@ function CommandBox({ machine }) {
 
 // src/web/machines/form.tsx
 var import_dsh_client_ui_primitives7 = require("@deepseek-ai/dsh-client-ui-primitives");
-var import_react6 = require("react");
+var import_react7 = require("react");
 
 // src/web/ui/dialog.tsx
 var import_dsh_client_ui_primitives5 = require("@deepseek-ai/dsh-client-ui-primitives");
-var import_react4 = require("react");
+var import_react5 = require("react");
 var import_jsx_runtime5 = require("react/jsx-runtime");
 var FOCUSABLE = ':is(a[href], button, input, select, summary, [tabindex]):not(:disabled, [tabindex="-1"])';
 function Dialog({ title, size = "small", onClose, children }) {
-  const body = (0, import_react4.useRef)(null);
-  const close = (0, import_react4.useRef)(onClose);
+  const body = (0, import_react5.useRef)(null);
+  const close = (0, import_react5.useRef)(onClose);
   close.current = onClose;
-  const [opener] = (0, import_react4.useState)(document.activeElement);
-  (0, import_react4.useEffect)(() => {
+  const [opener] = (0, import_react5.useState)(document.activeElement);
+  (0, import_react5.useEffect)(() => {
     const dialog = body.current?.closest("[role=dialog]");
     if (!dialog) return void 0;
     const onKey = (event) => {
@@ -683,7 +733,7 @@ function keepFocusInside(dialog, event) {
 
 // src/web/machines/findings.tsx
 var import_dsh_client_ui_primitives6 = require("@deepseek-ai/dsh-client-ui-primitives");
-var import_react5 = require("react");
+var import_react6 = require("react");
 
 // src/web/text/findings-zh.ts
 var CHINESE_FINDINGS = {
@@ -728,8 +778,8 @@ var CHINESE_FINDINGS = {
 var import_jsx_runtime6 = require("react/jsx-runtime");
 var DOTS2 = { ok: "done", warning: "warning", error: "error" };
 function Findings({ findings }) {
-  const report = (0, import_react5.useRef)(null);
-  (0, import_react5.useEffect)(() => {
+  const report = (0, import_react6.useRef)(null);
+  (0, import_react6.useEffect)(() => {
     report.current?.closest(".fh-dialog")?.scrollTo({ top: Number.MAX_SAFE_INTEGER });
   }, []);
   return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("div", { ref: report, className: "fh-stack fh-tight", role: "status", children: [
@@ -764,9 +814,9 @@ function EditMachine({
   return saved ? /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(MachineForm, { saved, onClose }) : /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ProblemNote, { problem });
 }
 function MachineForm({ saved, onSaved, onClose }) {
-  const [draft, setDraft] = (0, import_react6.useState)(saved ?? BLANK_DRAFT);
-  const [trial, setTrial] = (0, import_react6.useState)();
-  const [showsAdvanced, setShowsAdvanced] = (0, import_react6.useState)(false);
+  const [draft, setDraft] = (0, import_react7.useState)(saved ?? BLANK_DRAFT);
+  const [trial, setTrial] = (0, import_react7.useState)();
+  const [showsAdvanced, setShowsAdvanced] = (0, import_react7.useState)(false);
   if (!showsAdvanced && (draft.options || draft.accountIsSandbox)) setShowsAdvanced(true);
   const testing = useAction();
   const saving = useAction();
@@ -823,7 +873,6 @@ function MachineForm({ saved, onSaved, onClose }) {
                 ...box("host"),
                 placeholder: t("form.host.placeholder"),
                 "data-autofocus": true,
-                required: true,
                 onBlur: () => void spread()
               }
             ),
@@ -913,10 +962,10 @@ function Aliases({
 
 // src/web/machines/remove-dialog.tsx
 var import_dsh_client_ui_primitives8 = require("@deepseek-ai/dsh-client-ui-primitives");
-var import_react7 = require("react");
+var import_react8 = require("react");
 var import_jsx_runtime8 = require("react/jsx-runtime");
 function RemoveDialog({ machine, onClose }) {
-  const [withWorkspaces, setWithWorkspaces] = (0, import_react7.useState)(true);
+  const [withWorkspaces, setWithWorkspaces] = (0, import_react8.useState)(true);
   const action = useAction();
   const remove = () => action.run(() => call("remove", { id: machine.id, withWorkspaces }).then(onClose));
   return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(Dialog, { title: t("remove.title", { name: machine.name }), onClose, children: [
@@ -939,9 +988,9 @@ function RemoveDialog({ machine, onClose }) {
 
 // src/web/machines/card.tsx
 var import_jsx_runtime9 = require("react/jsx-runtime");
-function MachineCard({ machine }) {
-  const [trying, setTrying] = (0, import_react8.useState)(false);
-  const [dialog, setDialog] = (0, import_react8.useState)();
+function MachineCard({ machine, sighting }) {
+  const [trying, setTrying] = (0, import_react9.useState)(false);
+  const [dialog, setDialog] = (0, import_react9.useState)();
   const action = useAction();
   const { id, name, source, state } = machine;
   const send = (method) => action.run(() => call(method, { id }));
@@ -952,13 +1001,10 @@ function MachineCard({ machine }) {
       /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("h3", { className: "fh-name", children: name }),
       machine.isDefault && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "fh-tag", children: t("card.default") }),
       (source === "fleet" || source === "config") && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "fh-tag", children: t(`card.${source}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "fh-login", children: machine.login === name ? "" : machine.login }),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("span", { className: "fh-state", role: "status", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(LinkDot, { state }),
-        t(`state.${state}`)
-      ] })
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "fh-login", children: machine.login === name || source === "fleet" ? "" : machine.login }),
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Status, { machine, sighting })
     ] }),
-    machine.system && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Facts, { machine }),
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Facts, { machine, sighting }),
     /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(ProblemNote, { problem: action.problem ?? machine.problem }),
     /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "fh-row fh-wrap", children: [
       /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(import_dsh_client_ui_primitives9.Button, { size: "sm", variant: "outline", onClick: () => send(toggle), children: t(state === "failed" ? "card.reconnect" : `card.${toggle}`) }),
@@ -973,7 +1019,7 @@ function MachineCard({ machine }) {
         }
       ),
       /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "fh-grow" }),
-      !machine.isDefault && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(import_dsh_client_ui_primitives9.Button, { size: "sm", onClick: () => send("makeDefault"), children: t("card.makeDefault") }),
+      !machine.isDefault && source !== "ad-hoc" && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(import_dsh_client_ui_primitives9.Button, { size: "sm", onClick: () => send("makeDefault"), children: t("card.makeDefault") }),
       source === "saved" && /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(import_jsx_runtime9.Fragment, { children: [
         /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(import_dsh_client_ui_primitives9.Button, { size: "sm", onClick: () => setDialog("edit"), children: t("card.edit") }),
         /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(import_dsh_client_ui_primitives9.Button, { size: "sm", className: "fh-danger", onClick: () => setDialog("remove"), children: t("card.remove") })
@@ -985,8 +1031,16 @@ function MachineCard({ machine }) {
     dialog === "remove" && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(RemoveDialog, { machine, onClose: closeDialog })
   ] });
 }
-function Facts({ machine }) {
-  const { system, roundTripMs, sandbox } = machine;
+function Status({ machine: { state }, sighting }) {
+  const online = state === "idle" ? sighting?.online : void 0;
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("span", { className: "fh-state", role: "status", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(LinkDot, { state: online ? "connected" : state }),
+    t(online === void 0 ? `state.${state}` : online ? "state.online" : "state.offline")
+  ] });
+}
+function Facts({ machine, sighting }) {
+  const { system = sighting?.system, roundTripMs = sighting?.roundTripMs, sandbox } = machine;
+  if (!system) return null;
   const facts = [
     [t("card.system"), system],
     [t("card.roundTrip"), roundTripMs === void 0 ? void 0 : `${roundTripMs} ms`],
@@ -1002,16 +1056,15 @@ function Facts({ machine }) {
 }
 
 // src/web/machines/forwards.tsx
-var import_dsh_client_ui_primitives11 = require("@deepseek-ai/dsh-client-ui-primitives");
-var import_react10 = require("react");
+var import_dsh_client_ui_primitives10 = require("@deepseek-ai/dsh-client-ui-primitives");
+var import_react11 = require("react");
 
 // src/web/machines/select.tsx
-var import_dsh_client_ui_primitives10 = require("@deepseek-ai/dsh-client-ui-primitives");
-var import_react9 = require("react");
+var import_react10 = require("react");
 var import_jsx_runtime10 = require("react/jsx-runtime");
 function useChosenMachine() {
   const { machines } = live.use();
-  const [chosenId, choose] = (0, import_react9.useState)();
+  const [chosenId, choose] = (0, import_react10.useState)();
   const machine = machines.find(({ id }) => id === chosenId) ?? machines.find(({ isDefault }) => isDefault) ?? machines[0];
   return [machine, choose];
 }
@@ -1030,7 +1083,7 @@ function MachineSelect({ machine, onChoose }) {
           children: machines.map(({ id, name }) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("option", { value: id, children: name }, id))
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(import_dsh_client_ui_primitives10.IconChevronDownOutline14, {})
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ChevronDownIcon, {})
     ] })
   ] });
 }
@@ -1040,8 +1093,8 @@ var import_jsx_runtime11 = require("react/jsx-runtime");
 function Forwards() {
   const { forwards } = live.use();
   const [machine, choose] = useChosenMachine();
-  const [remotePort, setRemotePort] = (0, import_react10.useState)("");
-  const [localPort, setLocalPort] = (0, import_react10.useState)("");
+  const [remotePort, setRemotePort] = (0, import_react11.useState)("");
+  const [localPort, setLocalPort] = (0, import_react11.useState)("");
   const action = useAction();
   if (!machine) return null;
   const open = () => action.run(async () => {
@@ -1062,7 +1115,6 @@ function Forwards() {
           label: t("forwards.remotePort"),
           className: "fh-narrow",
           placeholder: "3000",
-          required: true,
           value: remotePort,
           onText: setRemotePort
         }
@@ -1078,7 +1130,7 @@ function Forwards() {
           onText: setLocalPort
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(import_dsh_client_ui_primitives11.Button, { variant: "outline", className: "fh-beside", type: "submit", disabled: action.busy, children: t("forwards.open") })
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(import_dsh_client_ui_primitives10.Button, { variant: "outline", className: "fh-beside", type: "submit", disabled: action.busy, children: t("forwards.open") })
     ] }),
     /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ProblemNote, { problem: action.problem })
   ] });
@@ -1101,10 +1153,33 @@ function ForwardRow({ forward }) {
         /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(LinkDot, { state: state === "open" ? "connected" : "reconnecting" }),
         t(`forwards.state.${state}`)
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(import_dsh_client_ui_primitives11.Button, { size: "sm", onClick: close, children: t("forwards.close") })
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(import_dsh_client_ui_primitives10.Button, { size: "sm", onClick: close, children: t("forwards.close") })
     ] }),
     /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ProblemNote, { problem: action.problem ?? forward.problem })
   ] });
+}
+
+// src/web/machines/sightings.ts
+var import_react12 = require("react");
+var REFRESH_MS = 1e3;
+function useSightings() {
+  const [sightings, setSightings] = (0, import_react12.useState)({});
+  const hasFleet = live.use().machines.some(({ source }) => source === "fleet");
+  (0, import_react12.useEffect)(() => {
+    if (!hasFleet) return void 0;
+    const closed = new AbortController();
+    const follow = async () => {
+      while (!closed.signal.aborted) {
+        if (!document.hidden) {
+          setSightings(await call("sightings", {}, closed.signal).catch(() => ({})));
+        }
+        await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+      }
+    };
+    void follow();
+    return () => closed.abort();
+  }, [hasFleet]);
+  return sightings;
 }
 
 // src/web/machines/page.tsx
@@ -1113,8 +1188,9 @@ var FILTER_FROM = 8;
 var MAX_CARDS = 50;
 function MachinesPage() {
   const { machines, problem, revision } = live.use();
-  const [filter, setFilter] = (0, import_react11.useState)("");
-  const [adding, setAdding] = (0, import_react11.useState)(false);
+  const sightings = useSightings();
+  const [filter, setFilter] = (0, import_react13.useState)("");
+  const [adding, setAdding] = (0, import_react13.useState)(false);
   const matches = machines.filter(
     ({ name, login }) => `${name} ${login}`.toLowerCase().includes(filter.trim().toLowerCase())
   );
@@ -1123,10 +1199,10 @@ function MachinesPage() {
     /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("p", { className: "fh-intro", children: t("machines.intro") }),
     /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ProblemNote, { problem }),
     (machines.length >= FILTER_FROM || filter) && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
-      import_dsh_client_ui_primitives12.Input,
+      import_dsh_client_ui_primitives11.Input,
       {
         className: "fh-input",
-        icon: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(import_dsh_client_ui_primitives12.IconSearchOutline16, {}),
+        icon: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SearchIcon, {}),
         "aria-label": t("machines.filter"),
         placeholder: t("machines.filter"),
         value: filter,
@@ -1134,20 +1210,12 @@ function MachinesPage() {
       }
     ),
     revision && machines.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("p", { className: "fh-empty", children: t("machines.empty") }),
-    matches.slice(0, MAX_CARDS).map((machine) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(MachineCard, { machine }, machine.id)),
+    matches.slice(0, MAX_CARDS).map((machine) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(MachineCard, { machine, sighting: sightings[machine.id] }, machine.id)),
     matches.length > MAX_CARDS && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("p", { className: "fh-hint", children: t("machines.more", { count: matches.length - MAX_CARDS }) }),
     /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "fh-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
-        import_dsh_client_ui_primitives12.Button,
-        {
-          className: "fh-add",
-          icon: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(import_dsh_client_ui_primitives12.IconPlusOutline16, { size: 14 }),
-          onClick: () => setAdding(true),
-          children: t("machines.add")
-        }
-      ),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(import_dsh_client_ui_primitives11.Button, { className: "fh-add", icon: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(PlusIcon, { size: 14 }), onClick: () => setAdding(true), children: t("machines.add") }),
       /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("a", { ...FLEET_LINK, className: "fh-add", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(import_dsh_client_ui_primitives12.IconGlobeOutline14, {}),
+        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(GlobeIcon, {}),
         t("machines.enrol")
       ] })
     ] }),
@@ -1157,24 +1225,23 @@ function MachinesPage() {
 }
 
 // src/web/picker/add-workspace.tsx
-var import_dsh_client_ui_primitives17 = require("@deepseek-ai/dsh-client-ui-primitives");
-var import_react16 = require("react");
+var import_dsh_client_ui_primitives15 = require("@deepseek-ai/dsh-client-ui-primitives");
+var import_react18 = require("react");
 
 // src/web/picker/folder-browser.tsx
-var import_dsh_client_ui_primitives15 = require("@deepseek-ai/dsh-client-ui-primitives");
-var import_react14 = require("react");
+var import_dsh_client_ui_primitives13 = require("@deepseek-ai/dsh-client-ui-primitives");
+var import_react16 = require("react");
 
 // src/web/picker/folder-list.tsx
-var import_dsh_client_ui_primitives13 = require("@deepseek-ai/dsh-client-ui-primitives");
-var import_react12 = require("react");
+var import_react14 = require("react");
 var import_jsx_runtime13 = require("react/jsx-runtime");
 var ROW_HEIGHT = 32;
 var ROWS_ABOVE = 10;
 var ROWS_DRAWN = 30;
 function FolderList({ id, names, active, onEnter }) {
-  const list = (0, import_react12.useRef)(null);
-  const [scrollTop, setScrollTop] = (0, import_react12.useState)(0);
-  (0, import_react12.useLayoutEffect)(() => {
+  const list = (0, import_react14.useRef)(null);
+  const [scrollTop, setScrollTop] = (0, import_react14.useState)(0);
+  (0, import_react14.useLayoutEffect)(() => {
     if (!list.current) return;
     const top = Math.max(active, 0) * ROW_HEIGHT;
     const least = top + ROW_HEIGHT - list.current.clientHeight;
@@ -1206,7 +1273,7 @@ function FolderList({ id, names, active, onEnter }) {
             style: { top: index * ROW_HEIGHT, height: ROW_HEIGHT },
             onClick: (event) => event.detail < 2 && onEnter(name),
             children: [
-              /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(import_dsh_client_ui_primitives13.IconFolderClose16, {}),
+              /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(FolderIcon, {}),
               /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { children: name })
             ]
           },
@@ -1218,29 +1285,20 @@ function FolderList({ id, names, active, onEnter }) {
 }
 
 // src/web/picker/new-folder.tsx
-var import_dsh_client_ui_primitives14 = require("@deepseek-ai/dsh-client-ui-primitives");
-var import_react13 = require("react");
+var import_dsh_client_ui_primitives12 = require("@deepseek-ai/dsh-client-ui-primitives");
+var import_react15 = require("react");
 var import_jsx_runtime14 = require("react/jsx-runtime");
 function NewFolder({ parent, suggestion, onCreate, onClose }) {
-  const [name, setName] = (0, import_react13.useState)(suggestion);
+  const [name, setName] = (0, import_react15.useState)(suggestion);
   const action = useAction();
   const create = () => action.run(() => onCreate(name.trim()).then(onClose));
   return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Dialog, { title: t("picker.newFolder"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("form", { className: "fh-stack", onSubmit: submits(create), children: [
     /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("p", { className: "fh-hint fh-code", children: parent }),
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
-      Field,
-      {
-        label: t("picker.folderName"),
-        "data-autofocus": true,
-        required: true,
-        value: name,
-        onText: setName
-      }
-    ),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Field, { label: t("picker.folderName"), "data-autofocus": true, value: name, onText: setName }),
     /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ProblemNote, { problem: action.problem }),
     /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "fh-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(import_dsh_client_ui_primitives14.Button, { variant: "outline", onClick: onClose, children: t("cancel") }),
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(import_dsh_client_ui_primitives14.Button, { variant: "primary", type: "submit", disabled: action.busy, children: t("picker.create") })
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(import_dsh_client_ui_primitives12.Button, { variant: "outline", onClick: onClose, children: t("cancel") }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(import_dsh_client_ui_primitives12.Button, { variant: "primary", type: "submit", disabled: action.busy, children: t("picker.create") })
     ] })
   ] }) });
 }
@@ -1283,20 +1341,20 @@ function completed(typed, matches) {
 // src/web/picker/folder-browser.tsx
 var import_jsx_runtime15 = require("react/jsx-runtime");
 function FolderBrowser({ source, flow, recent = [], beforeRetry }) {
-  const [typed, setTyped] = (0, import_react14.useState)("~/");
-  const [active, setActive] = (0, import_react14.useState)(-1);
-  const [showHidden, setShowHidden] = (0, import_react14.useState)(false);
-  const [creating, setCreating] = (0, import_react14.useState)(false);
-  const [tries, setTries] = (0, import_react14.useState)(0);
+  const [typed, setTyped] = (0, import_react16.useState)("~/");
+  const [active, setActive] = (0, import_react16.useState)(-1);
+  const [showHidden, setShowHidden] = (0, import_react16.useState)(false);
+  const [creating, setCreating] = (0, import_react16.useState)(false);
+  const [tries, setTries] = (0, import_react16.useState)(0);
   const action = useAction();
-  const boxId = (0, import_react14.useId)();
-  const listId = (0, import_react14.useId)();
+  const boxId = (0, import_react16.useId)();
+  const listId = (0, import_react16.useId)();
   const { folder, prefix } = splitTyped(typed.trimStart());
   const { value: listing, problem } = useLoaded(
     (signal) => source.list(folder, signal),
     [source, folder, tries]
   );
-  const names = (0, import_react14.useMemo)(
+  const names = (0, import_react16.useMemo)(
     () => matching(listing?.folders ?? [], prefix, showHidden),
     [listing, prefix, showHidden]
   );
@@ -1348,33 +1406,33 @@ function FolderBrowser({ source, flow, recent = [], beforeRetry }) {
         }
       ),
       /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
-        import_dsh_client_ui_primitives15.Button,
+        import_dsh_client_ui_primitives13.Button,
         {
           variant: "outline",
           className: "fh-beside",
           "aria-label": t("picker.up"),
           title: t("picker.up"),
-          icon: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(import_dsh_client_ui_primitives15.IconChevronUpOutline14, {}),
+          icon: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ChevronUpIcon, {}),
           onClick: () => type(parent ?? above(folder) ?? folder)
         }
       )
     ] }),
     recent.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "fh-chips", role: "group", "aria-label": t("picker.recent"), children: [
       /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "fh-hint", children: t("picker.recent") }),
-      recent.map((path) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(import_dsh_client_ui_primitives15.Pill, { title: path, onClick: () => type(inside(path)), children: path }, path))
+      recent.map((path) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(import_dsh_client_ui_primitives13.Pill, { title: path, onClick: () => type(inside(path)), children: path }, path))
     ] }),
     /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { className: "fh-folders", children: names.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(FolderList, { id: listId, names, active, onEnter: enter }) : problem ? /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
       /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ProblemNote, { problem }),
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(import_dsh_client_ui_primitives15.Button, { size: "sm", variant: "outline", onClick: retry, children: t("retry") })
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(import_dsh_client_ui_primitives13.Button, { size: "sm", variant: "outline", onClick: retry, children: t("retry") })
     ] }) : listing ? /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("p", { className: "fh-hint", children: t(prefix ? "picker.noMatch" : "picker.empty", { prefix }) }) : /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Waiting, { text: t("loading") }) }),
     listing?.truncated && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("p", { className: "fh-hint", children: t("picker.truncated") }),
     /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ProblemNote, { problem: action.problem }),
     /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "fh-actions", children: [
       /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
-        import_dsh_client_ui_primitives15.Button,
+        import_dsh_client_ui_primitives13.Button,
         {
           variant: "outline",
-          icon: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(import_dsh_client_ui_primitives15.IconPlusOutline16, { size: 14 }),
+          icon: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(PlusIcon, { size: 14 }),
           disabled: !listing,
           onClick: () => setCreating(true),
           children: t("picker.newFolder")
@@ -1382,8 +1440,8 @@ function FolderBrowser({ source, flow, recent = [], beforeRetry }) {
       ),
       /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Checkbox, { label: t("picker.hidden"), checked: showHidden, onToggle: setShowHidden }),
       /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "fh-grow" }),
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(import_dsh_client_ui_primitives15.Button, { variant: "outline", onClick: flow.onCancel, children: t("cancel") }),
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(import_dsh_client_ui_primitives15.Button, { variant: "primary", type: "submit", disabled: flow.busy || action.busy, children: t("picker.open") })
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(import_dsh_client_ui_primitives13.Button, { variant: "outline", onClick: flow.onCancel, children: t("cancel") }),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(import_dsh_client_ui_primitives13.Button, { variant: "primary", type: "submit", disabled: flow.busy || action.busy, children: t("picker.open") })
     ] }),
     creating && listing && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
       NewFolder,
@@ -1398,8 +1456,8 @@ function FolderBrowser({ source, flow, recent = [], beforeRetry }) {
 }
 
 // src/web/picker/local-tab.tsx
-var import_dsh_client_ui_primitives16 = require("@deepseek-ai/dsh-client-ui-primitives");
-var import_react15 = require("react");
+var import_dsh_client_ui_primitives14 = require("@deepseek-ai/dsh-client-ui-primitives");
+var import_react17 = require("react");
 
 // src/web/picker/sources.ts
 function remoteFolders(id) {
@@ -1424,17 +1482,18 @@ function localFolders(workspaces, home) {
 
 // src/web/picker/local-tab.tsx
 var import_jsx_runtime16 = require("react/jsx-runtime");
+var NO_LISTINGS = /^directory-picker[-/]unavailable$/;
 function LocalTab({ flow, workspaces }) {
   const { value: source, problem } = useLoaded(
     async (signal) => localFolders(workspaces, (await workspaces.listDirectory(void 0, signal)).home),
     [workspaces]
   );
-  const panel = (0, import_react15.useRef)(null);
-  (0, import_react15.useEffect)(() => {
+  const panel = (0, import_react17.useRef)(null);
+  (0, import_react17.useEffect)(() => {
     if (document.activeElement?.role === "tab") return;
     panel.current?.querySelector("[data-autofocus]")?.focus();
   }, [source, problem]);
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { ref: panel, className: source ? "fh-contents" : "fh-centre", children: source ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(FolderBrowser, { source, flow }) : problem?.kind === "directory-picker-unavailable" ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(SystemChooser, { flow, workspaces }) : problem ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ProblemNote, { problem }) : /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Waiting, { text: t("loading") }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { ref: panel, className: source ? "fh-contents" : "fh-centre", children: source ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(FolderBrowser, { source, flow }) : NO_LISTINGS.test(problem?.kind ?? "") ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(SystemChooser, { flow, workspaces }) : problem ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ProblemNote, { problem }) : /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Waiting, { text: t("loading") }) });
 }
 function SystemChooser({ flow, workspaces }) {
   const action = useAction();
@@ -1444,10 +1503,10 @@ function SystemChooser({ flow, workspaces }) {
   });
   return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
-      import_dsh_client_ui_primitives16.Button,
+      import_dsh_client_ui_primitives14.Button,
       {
         variant: "primary",
-        icon: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(import_dsh_client_ui_primitives16.IconFolderOpenOutline16, {}),
+        icon: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(OpenFolderIcon, {}),
         "data-autofocus": true,
         disabled: action.busy || flow.busy,
         onClick: pick,
@@ -1463,7 +1522,7 @@ function SystemChooser({ flow, workspaces }) {
 var import_jsx_runtime17 = require("react/jsx-runtime");
 var TABS = ["local", "remote"];
 function AddWorkspace(flow) {
-  const [tab, setTab] = (0, import_react16.useState)("local");
+  const [tab, setTab] = (0, import_react18.useState)("local");
   if (!flow.open) return null;
   const switchByArrow = ({ key, currentTarget }) => {
     if (key !== "ArrowLeft" && key !== "ArrowRight") return;
@@ -1488,14 +1547,14 @@ function AddWorkspace(flow) {
 }
 function RemoteTab({ flow }) {
   const [machine, choose] = useChosenMachine();
-  const [adding, setAdding] = (0, import_react16.useState)(false);
+  const [adding, setAdding] = (0, import_react18.useState)(false);
   const { problem } = live.use();
   const add = /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
-    import_dsh_client_ui_primitives17.Button,
+    import_dsh_client_ui_primitives15.Button,
     {
       variant: machine ? "outline" : "primary",
       className: machine && "fh-beside",
-      icon: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(import_dsh_client_ui_primitives17.IconPlusOutline16, { size: 14 }),
+      icon: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(PlusIcon, { size: 14 }),
       onClick: () => setAdding(true),
       children: t("machines.add")
     }
@@ -1516,7 +1575,7 @@ function RemoteTab({ flow }) {
   ] });
 }
 function RemoteBrowser({ id, flow }) {
-  const source = (0, import_react16.useMemo)(() => remoteFolders(id), [id]);
+  const source = (0, import_react18.useMemo)(() => remoteFolders(id), [id]);
   const { value: recent = [] } = useLoaded((signal) => call("recentPlaces", { id }, signal), [id]);
   return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
     FolderBrowser,
@@ -1533,16 +1592,16 @@ function RemoteBrowser({ id, flow }) {
 var picker_default = ".fh-tabs {\n  display: flex;\n  gap: 24px;\n  border-bottom: 1px solid var(--dsw-alias-border-l2);\n}\n.fh-tabs button {\n  margin-bottom: -1px;\n  padding: 4px 0 8px;\n  border: none;\n  border-bottom: 2px solid transparent;\n  font: inherit;\n  font-weight: 500;\n  cursor: pointer;\n  color: var(--dsw-alias-label-tertiary);\n  background: none;\n}\n.fh-tabs [aria-selected='true'] {\n  border-color: currentcolor;\n  color: var(--dsw-alias-label-primary);\n}\n\n/* One height for both tabs, so that nothing moves under the pointer. */\n.fh-tab-panel {\n  height: clamp(340px, 100vh - 220px, 480px);\n}\n.fh-tab-panel form {\n  flex: 1;\n  min-height: 0;\n}\n.fh-contents {\n  display: contents;\n}\n.fh-centre,\n.fh-folders {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  align-items: center;\n  justify-content: center;\n  gap: 12px;\n  min-height: 0;\n}\n.fh-folders {\n  padding: 4px;\n  border: 1px solid var(--dsw-alias-border-l2);\n  border-radius: 12px;\n}\n.fh-folders .fh-problem {\n  padding: 0 24px;\n  text-align: center;\n}\n.fh-folder-list {\n  position: relative;\n  flex: 1;\n  width: 100%;\n  overflow-y: auto;\n}\n.fh-folder-list [role='option'] {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 0 8px;\n  border-radius: 8px;\n  cursor: pointer;\n}\n.fh-folder-list [role='option']:is(:hover, [aria-selected='true']) {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.fh-folder-list svg {\n  flex: none;\n  color: var(--dsw-alias-label-tertiary);\n}\n.fh-folder-list span {\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: pre;\n}\n";
 
 // src/web/question-dialog.tsx
-var import_dsh_client_ui_primitives18 = require("@deepseek-ai/dsh-client-ui-primitives");
-var import_react17 = require("react");
+var import_dsh_client_ui_primitives16 = require("@deepseek-ai/dsh-client-ui-primitives");
+var import_react19 = require("react");
 var import_jsx_runtime18 = require("react/jsx-runtime");
 function Questions() {
   const [question] = live.use().questions;
   return question && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(QuestionDialog, { question }, question.id);
 }
 function QuestionDialog({ question }) {
-  const [secret, setSecret] = (0, import_react17.useState)("");
-  const [remember, setRemember] = (0, import_react17.useState)(question.wasSaved);
+  const [secret, setSecret] = (0, import_react19.useState)("");
+  const [remember, setRemember] = (0, import_react19.useState)(question.wasSaved);
   const action = useAction();
   const { id, kind, prompt } = question;
   const isHostKey = kind === "host-key";
@@ -1573,8 +1632,8 @@ function QuestionDialog({ question }) {
         question.canSave && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Checkbox, { label: t("ask.remember"), checked: remember, onToggle: setRemember }),
         /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ProblemNote, { problem: action.problem }),
         /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "fh-actions", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(import_dsh_client_ui_primitives18.Button, { variant: "outline", onClick: decline, children: t("cancel") }),
-          /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(import_dsh_client_ui_primitives18.Button, { variant: "primary", type: "submit", disabled: action.busy, children: t(isHostKey ? "ask.trust" : "ask.continue") })
+          /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(import_dsh_client_ui_primitives16.Button, { variant: "outline", onClick: decline, children: t("cancel") }),
+          /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(import_dsh_client_ui_primitives16.Button, { variant: "primary", type: "submit", disabled: action.busy, children: t(isHostKey ? "ask.trust" : "ask.continue") })
         ] })
       ] })
     }
@@ -1582,13 +1641,14 @@ function QuestionDialog({ question }) {
 }
 
 // src/web/session/file-preview.tsx
-var import_dsh_client_ui_primitives19 = require("@deepseek-ai/dsh-client-ui-primitives");
-var import_react18 = require("react");
+var import_dsh_client_ui_primitives17 = require("@deepseek-ai/dsh-client-ui-primitives");
+var import_react20 = require("react");
 var import_jsx_runtime19 = require("react/jsx-runtime");
 var MAX_HIGHLIGHTED_LENGTH = 3e4;
 var clicked = createStore(void 0);
 function previewRemoteFiles({ sessions, workspaces }) {
   const openOnHub = workspaces.openPath;
+  if (!openOnHub) return () => void 0;
   workspaces.openPath = async (path) => {
     const { current = "", byId } = sessions.list.getSnapshot();
     const cwd = byId[current]?.cwd;
@@ -1605,7 +1665,7 @@ function FilePreview() {
 }
 function PreviewDialog({ click }) {
   const { value: preview, problem } = useLoaded((signal) => call("preview", click, signal), [click]);
-  const [copied, setCopied] = (0, import_react18.useState)(false);
+  const [copied, setCopied] = (0, import_react20.useState)(false);
   const title = preview ? `${preview.machine}:${preview.path}` : click.path.split(/[\\/]/).at(-1) ?? "";
   return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Dialog, { title, size: "large", onClose: () => clicked.set(void 0), children: [
     /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ProblemNote, { problem }),
@@ -1615,10 +1675,10 @@ function PreviewDialog({ click }) {
       /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "fh-actions", children: [
         preview.truncated && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("p", { className: "fh-hint fh-grow", children: t("file.truncated") }),
         /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
-          import_dsh_client_ui_primitives19.Button,
+          import_dsh_client_ui_primitives17.Button,
           {
             variant: "outline",
-            onClick: () => void (0, import_dsh_client_ui_primitives19.writeClipboard)(preview.path).then(setCopied),
+            onClick: () => void (0, import_dsh_client_ui_primitives17.writeClipboard)(preview.path).then(setCopied),
             children: t(copied ? "copied" : "file.copyPath")
           }
         )
@@ -1629,16 +1689,16 @@ function PreviewDialog({ click }) {
 function Content({ preview: { path, text } }) {
   if (text === void 0) return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("p", { className: "fh-intro", children: t("file.binary") });
   const lang = text.length > MAX_HIGHLIGHTED_LENGTH ? void 0 : /\.(\w+)$/.exec(path)?.[1];
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { className: "fh-preview", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(import_dsh_client_ui_primitives19.CodeBlock, { code: text, lang, copyLabel: t("copy"), copiedLabel: t("copied") }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { className: "fh-preview", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(import_dsh_client_ui_primitives17.CodeBlock, { code: text, lang, copyLabel: t("copy"), copiedLabel: t("copied") }) });
 }
 
 // src/web/session/link-status.tsx
-var import_dsh_client_ui_primitives20 = require("@deepseek-ai/dsh-client-ui-primitives");
-var import_react19 = require("react");
+var import_dsh_client_ui_primitives18 = require("@deepseek-ai/dsh-client-ui-primitives");
+var import_react21 = require("react");
 var import_jsx_runtime20 = require("react/jsx-runtime");
 function MachineBadge(props) {
   const place = useSessionPlace(props);
-  const [open, setOpen] = (0, import_react19.useState)(false);
+  const [open, setOpen] = (0, import_react21.useState)(false);
   if (!place) return null;
   const { machine, path } = place;
   if (!machine) {
@@ -1689,7 +1749,7 @@ function LinkBanner(props) {
       t(`session.${state}`, { name }),
       problem && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("p", { className: "fh-hint", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Sentence, { text: problem.message }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(import_dsh_client_ui_primitives20.Button, { size: "sm", variant: "outline", onClick: () => action.run(() => call("connect", { id })), children: t(state === "failed" ? "card.reconnect" : "session.retryNow") })
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(import_dsh_client_ui_primitives18.Button, { size: "sm", variant: "outline", onClick: () => action.run(() => call("connect", { id })), children: t(state === "failed" ? "card.reconnect" : "session.retryNow") })
   ] });
 }
 function useSessionPlace({
@@ -1697,14 +1757,17 @@ function useSessionPlace({
   useSessions
 }) {
   const cwd = useSessions((sessions) => sessions.byId[sessionId]?.cwd);
-  const { machines, revision, problem } = live.use();
+  const { machines, recalled, revision, problem } = live.use();
   const isCurrent = revision !== "" && !problem;
   const { value: place } = useLoaded(
     async (signal) => cwd && isCurrent ? call("place", { cwd }, signal) : null,
     [cwd, isCurrent]
   );
   if (!place) return void 0;
-  return { path: place.path, machine: machines.find(({ id }) => id === place.machineId) };
+  return {
+    path: place.path,
+    machine: [...machines, ...recalled].find(({ id }) => id === place.machineId)
+  };
 }
 
 // src/web/session/session.css
@@ -1737,7 +1800,11 @@ function apply(shell) {
   fill("shell.overlay", { id: "farhand-file" }, FilePreview);
   fill("conversation.session.header.actions", { id: "farhand-machine", order: -10 }, MachineBadge);
   fill("conversation.input.dock", { id: "farhand-link", order: -10 }, LinkBanner);
-  const picker = { priority: -1, inject: () => ({ workspaces: shell.workspaces }) };
+  const picker = {
+    priority: -1,
+    inject: () => ({ workspaces: shell.get("uiWorkspace") ?? shell.workspaces })
+  };
+  fill("workspace.picker.directoryFlow", picker, AddWorkspace);
   fill("sidebar.workspaces.directoryFlow", picker, AddWorkspace);
   fill("conversation.hero.workspace.directoryFlow", picker, AddWorkspace);
 }

@@ -284,6 +284,97 @@ var require_promises = __commonJS({
   }
 });
 
+// src/world/pace.ts
+var import_promises, TURN_MS, Pace;
+var init_pace = __esm({
+  "src/world/pace.ts"() {
+    "use strict";
+    import_promises = __toESM(require_promises(), 1);
+    TURN_MS = 4;
+    Pace = class {
+      #signal;
+      #until = 0;
+      constructor(signal) {
+        this.#signal = signal;
+      }
+      get due() {
+        return performance.now() >= this.#until;
+      }
+      async pause() {
+        await (0, import_promises.setImmediate)();
+        this.#signal?.throwIfAborted();
+        this.#until = performance.now() + TURN_MS;
+      }
+    };
+  }
+});
+
+// src/world/search/scan.ts
+var toBytes, toText, MAX_SCAN_BYTES;
+var init_scan = __esm({
+  "src/world/search/scan.ts"() {
+    "use strict";
+    toBytes = (text3) => Buffer.from(text3).toString("latin1");
+    toText = (bytes2) => Buffer.from(bytes2, "latin1").toString();
+    MAX_SCAN_BYTES = 32 * 1024 * 1024;
+  }
+});
+
+// src/world/across/entries.ts
+function foldersAbove(name) {
+  const folders2 = [];
+  while (name !== "") folders2.push(name = parentOf(name));
+  return folders2;
+}
+function sameContent(a, b) {
+  if (a.type !== b.type) return false;
+  if (a.type !== "file") return a.target === b.target;
+  return a.size === b.size && sameTime(a.mtimeMs, b.mtimeMs);
+}
+function sameTime(a, b) {
+  if (Math.abs(a - b) < 0.01) return true;
+  return (a % 1e3 === 0 || b % 1e3 === 0) && Math.floor(a / 1e3) === Math.floor(b / 1e3);
+}
+function tooManyEntries(where) {
+  const limit = MAX_ENTRIES.toLocaleString("en");
+  return new Error(`${where} holds more than ${limit} entries. Copy it in parts, or exclude some.`);
+}
+function totalSize(entries) {
+  return entries.reduce((sum, { size }) => sum + size, 0);
+}
+var MAX_ENTRIES, STAGE_PREFIX, parentOf, leafOf, childOf, byName;
+var init_entries = __esm({
+  "src/world/across/entries.ts"() {
+    "use strict";
+    MAX_ENTRIES = 1e6;
+    STAGE_PREFIX = ".farhand-stage-";
+    parentOf = (name) => name.slice(0, Math.max(name.lastIndexOf("/"), 0));
+    leafOf = (name) => name.slice(name.lastIndexOf("/") + 1);
+    childOf = (folder, leaf) => folder === "" ? leaf : `${folder}/${leaf}`;
+    byName = (a, b) => a.name < b.name ? -1 : 1;
+  }
+});
+
+// src/world/across/site.ts
+var shownRoot, UnreadableFiles;
+var init_site = __esm({
+  "src/world/across/site.ts"() {
+    "use strict";
+    init_scan();
+    init_entries();
+    shownRoot = ({ site, tree }) => `${site.name}:${tree.root}`;
+    UnreadableFiles = class extends Error {
+      /** Why, by entry name. */
+      reasons;
+      constructor(reasons) {
+        const [name = "", reason] = [...reasons][0] ?? [];
+        super(`Cannot read ${toText(name)}: ${reason}.`);
+        this.reasons = reasons;
+      }
+    };
+  }
+});
+
 // src/machines/lock.ts
 async function withLock(lock, action) {
   const deadline = performance.now() + 2 * ABANDONED_MS;
@@ -298,7 +389,7 @@ async function withLock(lock, action) {
     }
     const holder = holderOf(lock);
     if (holder === void 0 || isAbandoned(holder)) release(lock, holder);
-    await (0, import_promises.setTimeout)(2 + Math.random() * 10);
+    await (0, import_promises2.setTimeout)(2 + Math.random() * 10);
   }
   throw new Error(`Cannot lock ${lock}: if no other farhand or dsh is busy, delete it.`);
 }
@@ -341,14 +432,14 @@ function isAbandoned(holder) {
   const [pid = 0, since2 = 0] = holder.split("_").map(Number);
   return !isRunning(pid) || Math.abs(Date.now() - since2) > ABANDONED_MS;
 }
-var import_node_crypto, import_node_fs2, import_node_path, import_promises, ABANDONED_MS;
+var import_node_crypto, import_node_fs2, import_node_path, import_promises2, ABANDONED_MS;
 var init_lock = __esm({
   "src/machines/lock.ts"() {
     "use strict";
     import_node_crypto = __toESM(require_node_crypto(), 1);
     import_node_fs2 = __toESM(require_node_fs(), 1);
     import_node_path = __toESM(require_node_path(), 1);
-    import_promises = __toESM(require_promises(), 1);
+    import_promises2 = __toESM(require_promises(), 1);
     ABANDONED_MS = 3e4;
   }
 });
@@ -426,86 +517,6 @@ var init_state = __esm({
   }
 });
 
-// src/world/across/entries.ts
-function foldersAbove(name) {
-  const folders2 = [];
-  while (name !== "") folders2.push(name = parentOf(name));
-  return folders2;
-}
-function sameContent(a, b) {
-  if (a.type !== b.type) return false;
-  if (a.type !== "file") return a.target === b.target;
-  return a.size === b.size && sameTime(a.mtimeMs, b.mtimeMs);
-}
-function sameTime(a, b) {
-  if (a % 1e3 === 0 || b % 1e3 === 0) return Math.floor(a / 1e3) === Math.floor(b / 1e3);
-  return Math.abs(a - b) < 0.01;
-}
-function tooManyEntries(where) {
-  const limit = MAX_ENTRIES.toLocaleString("en");
-  return new Error(`${where} holds more than ${limit} entries. Copy it in parts, or exclude some.`);
-}
-function totalSize(entries) {
-  return entries.reduce((sum, { size }) => sum + size, 0);
-}
-var MAX_ENTRIES, STAGE_PREFIX, rawName, shownName, parentOf, leafOf, childOf, byName;
-var init_entries = __esm({
-  "src/world/across/entries.ts"() {
-    "use strict";
-    MAX_ENTRIES = 1e6;
-    STAGE_PREFIX = ".farhand-stage-";
-    rawName = (text3) => Buffer.from(text3).toString("latin1");
-    shownName = (name) => Buffer.from(name, "latin1").toString();
-    parentOf = (name) => name.slice(0, Math.max(name.lastIndexOf("/"), 0));
-    leafOf = (name) => name.slice(name.lastIndexOf("/") + 1);
-    childOf = (folder, leaf) => folder === "" ? leaf : `${folder}/${leaf}`;
-    byName = (a, b) => a.name < b.name ? -1 : 1;
-  }
-});
-
-// src/world/across/site.ts
-var UnreadableFiles;
-var init_site = __esm({
-  "src/world/across/site.ts"() {
-    "use strict";
-    init_entries();
-    UnreadableFiles = class extends Error {
-      /** Why, by entry name. */
-      reasons;
-      constructor(reasons) {
-        const [name = "", reason] = [...reasons][0] ?? [];
-        super(`Cannot read ${shownName(name)}: ${reason}.`);
-        this.reasons = reasons;
-      }
-    };
-  }
-});
-
-// src/world/across/hub/pace.ts
-var import_promises2, TURN_MS, Pace;
-var init_pace = __esm({
-  "src/world/across/hub/pace.ts"() {
-    "use strict";
-    import_promises2 = __toESM(require_promises(), 1);
-    TURN_MS = 4;
-    Pace = class {
-      #signal;
-      #until = 0;
-      constructor(signal) {
-        this.#signal = signal;
-      }
-      get due() {
-        return performance.now() >= this.#until;
-      }
-      async pause() {
-        await (0, import_promises2.setImmediate)();
-        this.#signal?.throwIfAborted();
-        this.#until = performance.now() + TURN_MS;
-      }
-    };
-  }
-});
-
 // src/world/across/hub/paths.ts
 function realHubPath(path2, hops = 0) {
   try {
@@ -523,7 +534,7 @@ function realHubPath(path2, hops = 0) {
 function pathOf(root, name) {
   if (name === "") return root;
   if (process.platform === "win32" && /[\\:]|[. ](\/|$)/.test(name)) {
-    throw new Error(`Windows cannot hold a file named ${JSON.stringify(shownName(name))}.`);
+    throw new Error(`Windows cannot hold a file named ${JSON.stringify(toText(name))}.`);
   }
   const folder = root.endsWith("/") ? root : `${root}/`;
   if (!/[\x80-\xff]/.test(name)) return folder + name;
@@ -533,15 +544,17 @@ function reasonOf(error) {
   const { message } = error;
   return /^E\w+: ([^,]+)/.exec(message)?.[1] ?? message;
 }
-var import_node_fs4, import_node_path3, MAX_LINK_HOPS, versionOf;
+var import_node_fs4, import_node_path3, MAX_LINK_HOPS, hubStateDir, versionOf;
 var init_paths = __esm({
   "src/world/across/hub/paths.ts"() {
     "use strict";
     import_node_fs4 = __toESM(require_node_fs(), 1);
     import_node_path3 = __toESM(require_node_path(), 1);
-    init_entries();
+    init_state();
+    init_scan();
     MAX_LINK_HOPS = 40;
-    versionOf = (stats) => `${stats.mode} ${stats.size} ${stats.mtimeMs}`;
+    hubStateDir = () => realHubPath(farhandHome());
+    versionOf = (stats) => `${stats.mode} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
   }
 });
 
@@ -623,7 +636,7 @@ function writeSmall(path2, content, entry) {
 async function commit(stage, batch, pace) {
   const placeOf = checkedPlaces(batch.root);
   const statsOf = (name) => fs.lstatSync(placeOf(name), { throwIfNoEntry: false });
-  const shown2 = (name) => `${batch.root}/${shownName(name)}`;
+  const shown2 = (name) => `${batch.root}/${toText(name)}`;
   for (const { name, version } of batch.unchanged) {
     const stats = statsOf(name);
     if (stats === void 0 || versionOf(stats) !== version) {
@@ -645,7 +658,12 @@ async function commit(stage, batch, pace) {
         `${shown2(name)} is in the way: it is new, excluded, or spelt in another case.`
       );
     }
-    fs.renameSync(pathOf(stage, name), placeOf(name));
+    try {
+      fs.renameSync(pathOf(stage, name), placeOf(name));
+    } catch (cause) {
+      if (cause.code !== "EXDEV") throw cause;
+      throw new Error(`${shown2(name)} is on another disk: copy its folder by itself.`, { cause });
+    }
   }
 }
 function checkedPlaces(root) {
@@ -654,7 +672,7 @@ function checkedPlaces(root) {
     const folder = parentOf(name);
     if (!checked.has(folder)) {
       const path2 = pathOf(root, folder);
-      const expected2 = typeof path2 === "string" ? rawName(path2) : path2.toString("latin1");
+      const expected2 = typeof path2 === "string" ? toBytes(path2) : path2.toString("latin1");
       if (fs.realpathSync.native(path2, "latin1").replaceAll(import_node_path4.sep, "/") !== expected2) {
         throw new Error(`${path2.toString()} changed during the copy.`);
       }
@@ -680,20 +698,25 @@ var init_write = __esm({
     fs = __toESM(require_node_fs(), 1);
     import_promises3 = __toESM(require_promises2(), 1);
     import_node_path4 = __toESM(require_node_path(), 1);
-    init_entries();
     init_pace();
+    init_scan();
+    init_entries();
     init_paths();
     secondsOf = ({ mtimeMs }) => Math.max(0, mtimeMs) / 1e3;
   }
 });
 
 // src/world/across/hub/site.ts
+function nearestStats(path2) {
+  return fs2.statSync(path2, { throwIfNoEntry: false }) ?? nearestStats((0, import_node_path5.dirname)(path2));
+}
 function entryAt(root, name) {
   const path2 = pathOf(root, name);
   const stats = fs2.lstatSync(path2, { throwIfNoEntry: false });
   if (stats === void 0) return void 0;
-  const { mtimeMs } = stats;
-  const entry = { name, type: "special", mode: stats.mode & 511, size: 0, mtimeMs };
+  const { mtimeMs, ctimeMs } = stats;
+  const mode = KEEPS_MODES ? stats.mode & 511 : stats.isFile() ? 420 : 493;
+  const entry = { name, type: "special", mode, size: 0, mtimeMs, ctimeMs };
   if (stats.isFile()) {
     entry.type = "file";
     entry.size = stats.size;
@@ -725,22 +748,24 @@ async function* chunksOf(descriptor, { name, size }, signal) {
     yield chunk.subarray(0, bytesRead);
   }
 }
-var import_node_crypto3, fs2, import_node_os2, import_node_util2, HUB, isHub, CHUNK_BYTES, OPEN_FLAGS, read2, HubSite;
+var import_node_crypto3, fs2, import_node_os2, import_node_path5, import_node_util2, HUB, isHub, KEEPS_MODES, CHUNK_BYTES, OPEN_FLAGS, read2, HubSite;
 var init_site2 = __esm({
   "src/world/across/hub/site.ts"() {
     "use strict";
     import_node_crypto3 = __toESM(require_node_crypto(), 1);
     fs2 = __toESM(require_node_fs(), 1);
     import_node_os2 = __toESM(require_node_os(), 1);
+    import_node_path5 = __toESM(require_node_path(), 1);
     import_node_util2 = __toESM(require_node_util(), 1);
-    init_state();
+    init_pace();
+    init_scan();
     init_entries();
     init_site();
-    init_pace();
     init_paths();
     init_write();
     HUB = "hub";
     isHub = (name) => name.trim().toLowerCase() === HUB;
+    KEEPS_MODES = process.platform !== "win32";
     CHUNK_BYTES = 256 * 1024;
     OPEN_FLAGS = fs2.constants.O_RDONLY | fs2.constants.O_NOFOLLOW | fs2.constants.O_NONBLOCK;
     read2 = (0, import_node_util2.promisify)(fs2.read);
@@ -749,13 +774,11 @@ var init_site2 = __esm({
       name = HUB;
       home = (0, import_node_os2.homedir)();
       tempDirs = ["/tmp", (0, import_node_os2.tmpdir)()].map((path2) => realHubPath(path2));
-      keepsModes = process.platform !== "win32";
-      keepsFractionalTimes = true;
+      keepsModes = KEEPS_MODES;
       isFolder(path2) {
         return fs2.statSync(path2, { throwIfNoEntry: false })?.isDirectory() ?? false;
       }
       async scan(path2, { excludes, into, signal }) {
-        const clockMs = Date.now();
         const root = realHubPath(into !== void 0 && this.isFolder(path2) ? `${path2}/${into}` : path2);
         const entries = /* @__PURE__ */ new Map();
         const problems = [];
@@ -768,15 +791,16 @@ var init_site2 = __esm({
             if (!entry || name !== "" && excludes.has(name, entry.type === "folder")) continue;
             entries.set(name, entry);
             if (entry.type !== "folder") continue;
-            const leaves = fs2.readdirSync(pathOf(root, name), "latin1").sort().reverse();
-            for (const leaf of leaves) pending.push(childOf(name, leaf));
+            const leaves2 = fs2.readdirSync(pathOf(root, name), "latin1").sort().reverse();
+            for (const leaf of leaves2) pending.push(childOf(name, leaf));
           } catch (error) {
             if (name === "") throw error;
-            problems.push({ path: `${root}/${shownName(name)}`, reason: reasonOf(error) });
+            problems.push({ path: `${root}/${toText(name)}`, reason: reasonOf(error) });
           }
           if (entries.size + pending.length > MAX_ENTRIES) throw tooManyEntries(root);
         }
-        return { root, entries, problems, stateDir: realHubPath(farhandHome()), clockMs };
+        const wholeSeconds = nearestStats(root).ctimeMs % 1e3 === 0;
+        return { root, entries, problems, stateDir: hubStateDir(), clockAheadMs: 0, wholeSeconds };
       }
       async digest(root, files, signal) {
         const sums = [];
@@ -913,8 +937,8 @@ var init_automaton = __esm({
           this.#states.clear();
           this.#cacheEntries = 0;
         }
-        const finished3 = accepted !== NO_MATCH || code === END_OF_TEXT;
-        const move = finished3 ? accepted : this.#state([...reached], after);
+        const finished4 = accepted !== NO_MATCH || code === END_OF_TEXT;
+        const move = finished4 ? accepted : this.#state([...reached], after);
         state.moves.set(code, move);
         return move;
       }
@@ -957,16 +981,6 @@ var init_automaton = __esm({
   }
 });
 
-// src/world/search/scan.ts
-var toBytes, MAX_SCAN_BYTES;
-var init_scan = __esm({
-  "src/world/search/scan.ts"() {
-    "use strict";
-    toBytes = (text3) => Buffer.from(text3).toString("latin1");
-    MAX_SCAN_BYTES = 32 * 1024 * 1024;
-  }
-});
-
 // src/world/search/glob.ts
 function outlineOf(literal2) {
   return literal2.replace(/[*?[\]\\`]/g, "?");
@@ -974,24 +988,24 @@ function outlineOf(literal2) {
 function parseGlob(source2, lenient) {
   if (source2.length > MAX_LENGTH) throw new RangeError(`longer than ${MAX_LENGTH} characters`);
   const tokens = source2.match(TOKEN) ?? [];
-  const open = [];
+  const open2 = [];
   let branches = [[]];
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at];
     const pieces2 = branches.at(-1);
     if (token === "{") {
-      if (open.push(branches) > MAX_DEPTH) throw new RangeError("alternate groups nest too deeply");
+      if (open2.push(branches) > MAX_DEPTH) throw new RangeError("alternate groups nest too deeply");
       branches = [[]];
-    } else if (token === "," && open.length > 0) branches.push([]);
+    } else if (token === "," && open2.length > 0) branches.push([]);
     else if (token === "}") {
       const group = alternatives(branches);
-      const outer = open.pop();
+      const outer = open2.pop();
       if (!outer) throw new Error("unopened alternate group; missing '{'");
       branches = outer;
       branches.at(-1).push(group);
     } else if (token === "**") {
       const next = tokens[at + 1];
-      const last = next === void 0 || open.length > 0 && (next === "," || next === "}");
+      const last = next === void 0 || open2.length > 0 && (next === "," || next === "}");
       if (pieces2.length === 0 && (next === void 0 || next === "/")) pieces2.push(LEADING_FOLDERS);
       else if (pieces2.length > 0 && tokens[at - 1].endsWith("/") && (last || next === "/")) {
         const before = pieces2.pop();
@@ -1009,7 +1023,7 @@ function parseGlob(source2, lenient) {
     else
       for (const char of toBytes(token.replace(/^\\/, ""))) pieces2.push(BYTES[char.charCodeAt(0)]);
   }
-  if (open.length > 0) throw new Error("unclosed alternate group; missing '}'");
+  if (open2.length > 0) throw new Error("unclosed alternate group; missing '}'");
   const pieces = branches[0];
   return pieces.length === 1 && pieces[0] === LEADING_FOLDERS ? piece(anything, "**") : join4(pieces);
 }
@@ -1159,7 +1173,7 @@ function selectMachines(machines2, selectors) {
   const selected = selectors.flatMap((selector) => {
     if (!isPattern(selector)) return machines2.get(selector);
     const rules = parseGlobArguments([selector.toLowerCase()]);
-    const matches = machines2.list().filter(({ name }) => rules.admits({ path: rawName(name.toLowerCase()), isFolder: false }));
+    const matches = machines2.list().filter(({ name }) => rules.admits({ path: toBytes(name.toLowerCase()), isFolder: false }));
     if (matches.length === 0) throw new Error(`No machine's name matches ${selector}.`);
     return matches;
   });
@@ -1170,7 +1184,7 @@ var init_select = __esm({
   "src/world/across/select.ts"() {
     "use strict";
     init_rules();
-    init_entries();
+    init_scan();
     isPattern = (selector) => /[*?]/.test(selector);
   }
 });
@@ -1411,30 +1425,37 @@ function parseGivenSettings(raw) {
     throw new MachineError("Machine settings must be a mapping, such as `{ login: me@host }`.");
   }
   const given = Object.entries(raw).filter(([, value]) => value !== void 0 && value !== null);
-  return Object.fromEntries(given.map(([key, value]) => [key, parseSetting(key, value)]));
+  return Object.fromEntries(given.map(([key, value]) => parseSetting(settingNamed(key), value)));
 }
 function parseMachineName(raw) {
   const name = typeof raw === "string" ? raw.trim().normalize() : "";
   if (name.toLowerCase() === "hub") {
-    throw new MachineError("`hub` stands for this computer: choose another name.");
+    throw new MachineError("`hub` stands for this computer: choose another name.", {
+      kind: "reserved-name"
+    });
   }
   if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u.test(name)) return name;
   throw new MachineError(
-    `${JSON.stringify(raw)} cannot name a machine: use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.`
+    `${JSON.stringify(raw ?? "")} cannot name a machine: use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.`,
+    { kind: "bad-name" }
   );
 }
 function isRecord(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
-function parseSetting(key, value) {
-  const name = SETTING_NAMES.find((known) => known === key);
-  if (!name) {
-    throw new MachineError(`\`${key}\` is not a machine setting: use ${SETTING_NAMES.join(", ")}.`);
-  }
+function settingNamed(key) {
+  const name = SETTING_NAMES.find((known) => known.toLowerCase() === key.trim().toLowerCase());
+  if (name) return name;
+  throw new MachineError(`\`${key}\` is not a machine setting: use ${SETTING_NAMES.join(", ")}.`);
+}
+function parseSetting(name, value) {
   try {
-    return PARSERS[name](value);
+    return [name, PARSERS[name](value)];
   } catch (cause) {
-    throw new MachineError(`Bad \`${key}\`: ${cause.message}`, { cause });
+    throw new MachineError(`Bad \`${name}\`: ${cause.message}`, {
+      cause,
+      kind: `bad-${name}`
+    });
   }
 }
 function expected(what, value) {
@@ -1459,7 +1480,7 @@ function parseSshArgs(value) {
   return args.map((word3, at) => /^-[Fi]$/.test(args[at - 1] ?? "") ? absoluteFile(word3) : word3);
 }
 function absoluteFile(path2) {
-  return /^(none$|[%$]|~[^\\/])/.test(path2) ? path2 : (0, import_node_path5.resolve)(path2.replace(/^~/, import_node_os3.homedir));
+  return /^(none$|[%$]|~[^\\/])/.test(path2) ? path2 : (0, import_node_path6.resolve)(path2.replace(/^~/, import_node_os3.homedir));
 }
 function parseBoolean(value) {
   const text3 = typeof value === "string" ? value.trim().toLowerCase() : value;
@@ -1473,6 +1494,9 @@ function parseEnv(value) {
     if (!/^[A-Za-z_]\w*$/.test(name)) throw expected("a variable's name", name);
     if (!["string", "number", "boolean"].includes(typeof text3) || String(text3).includes("\0")) {
       throw new Error(`the value of ${name} must be text.`);
+    }
+    if (name.endsWith("PATH") && /(^|:)~|\$[{a-z]/i.test(String(text3))) {
+      throw new Error(`no shell expands ~ or $ in ${name}, so write each folder out in full.`);
     }
     return [name, String(text3)];
   });
@@ -1493,15 +1517,21 @@ function secondsUpTo(max) {
     throw expected(`a number of seconds from 1 to ${max}`, value);
   };
 }
-var import_node_os3, import_node_path5, MachineError, DEFAULT_SETTINGS, PARSERS, SETTING_NAMES;
+var import_node_os3, import_node_path6, MachineError, DEFAULT_SETTINGS, PARSERS, SETTING_NAMES;
 var init_machine = __esm({
   "src/machines/machine.ts"() {
     "use strict";
     import_node_os3 = __toESM(require_node_os(), 1);
-    import_node_path5 = __toESM(require_node_path(), 1);
+    import_node_path6 = __toESM(require_node_path(), 1);
     init_command_line();
     MachineError = class extends Error {
       name = "MachineError";
+      /** What was wrong, for programs and translations: `name-taken`, `bad-<setting>`. */
+      kind;
+      constructor(message, options = {}) {
+        super(message, options);
+        this.kind = options.kind;
+      }
     };
     DEFAULT_SETTINGS = {
       sshArgs: [],
@@ -1681,12 +1711,15 @@ var init_identity = __esm({
 
 // src/machines/saved.ts
 function machinesFile(home) {
-  return new StateFile((0, import_node_path6.join)(home, "machines.json"), {
+  return new StateFile((0, import_node_path7.join)(home, "machines.json"), {
     version: 1,
     empty: () => ({ machines: [] }),
     parse(fields) {
-      const { machines: machines2 } = fields;
+      const { machines: machines2, removedIds = [] } = fields;
       if (!Array.isArray(machines2)) throw new Error('"machines" is not a list');
+      if (!Array.isArray(removedIds) || !removedIds.every(isMachineId)) {
+        throw new Error('"removedIds" is not a list of ids');
+      }
       return { ...fields, machines: machines2.map(parseRow) };
     }
   });
@@ -1705,11 +1738,11 @@ function parseRow(row, index) {
     throw new Error(`machine ${index + 1}: ${cause.message}`, { cause });
   }
 }
-var import_node_path6;
+var import_node_path7;
 var init_saved = __esm({
   "src/machines/saved.ts"() {
     "use strict";
-    import_node_path6 = __toESM(require_node_path(), 1);
+    import_node_path7 = __toESM(require_node_path(), 1);
     init_identity();
     init_machine();
     init_state();
@@ -1717,15 +1750,21 @@ var init_saved = __esm({
 });
 
 // src/machines/registry.ts
-function nameFor(source2, rawName2) {
-  const name = parseMachineName(rawName2);
+async function adHocMachine(login, settings = {}) {
+  const target = { ...parseMachineSettings({ ...settings, login }), name: login.trim() };
+  return { ...target, id: await derivedMachineId(target), source: "ad-hoc" };
+}
+function nameFor(source2, rawName) {
+  const name = parseMachineName(rawName);
   const prefixed = name.toLowerCase().startsWith(FLEET_PREFIX);
   if (source2 === "fleet") {
     const label2 = prefixed ? name.slice(FLEET_PREFIX.length) : name;
     return parseMachineName(FLEET_PREFIX + label2);
   }
   if (!prefixed) return name;
-  throw new MachineError(`Names that start with ${FLEET_PREFIX} are for Fleet: choose another.`);
+  throw new MachineError(`Names that start with ${FLEET_PREFIX} are for Fleet: choose another.`, {
+    kind: "reserved-name"
+  });
 }
 function sameName(a, b) {
   return a.trim().normalize().toLowerCase() === b.trim().normalize().toLowerCase();
@@ -1745,6 +1784,8 @@ var init_registry = __esm({
       home;
       #file;
       #unsaved = /* @__PURE__ */ new Map();
+      /** Bare logins that only past sessions use. They are found by id, and never listed. */
+      #recalled = /* @__PURE__ */ new Map();
       /** By id, settings that this process's configuration lays over a machine's own. */
       #overrides = /* @__PURE__ */ new Map();
       #listing;
@@ -1767,7 +1808,10 @@ var init_registry = __esm({
         return this.list().find((machine) => sameName(machine.name, name));
       }
       byId(id) {
-        return this.list().find((machine) => machine.id === id);
+        return this.list().find((machine) => machine.id === id) ?? this.#recalled.get(id);
+      }
+      get recalled() {
+        return [...this.#recalled.values()].filter((machine) => this.byId(machine.id) === machine);
       }
       /** By name or id, or an error that lists the names. */
       get(nameOrId) {
@@ -1791,18 +1835,25 @@ var init_registry = __esm({
         delete given.login;
         let id = this.find(loginOrName)?.id;
         if (id === void 0) {
-          const parsed = parseMachineSettings({ ...given, login: loginOrName });
-          const target = { ...parsed, name: loginOrName.trim() };
-          id = await derivedMachineId(target);
-          if (!this.#unsaved.has(id)) this.#unsaved.set(id, { ...target, id, source: "ad-hoc" });
+          const machine = await adHocMachine(loginOrName, given);
+          id = machine.id;
+          if (!this.#unsaved.has(id)) this.#unsaved.set(id, machine);
         }
         this.#overrides.set(id, { ...this.#overrides.get(id), ...given });
         this.#changed();
         return this.get(id);
       }
-      /** Lists a machine from the plugin's config, until `undeclare` or the end of this process. */
-      async declare(rawName2, settings) {
-        const target = { ...parseMachineSettings(settings), name: parseMachineName(rawName2) };
+      /** Finds a bare login that another process used, provided that it still leads to the same place. */
+      async recall(id, login) {
+        if (this.byId(id)) return;
+        const machine = await adHocMachine(login).catch(() => void 0);
+        if (machine?.id !== id) return;
+        this.#recalled.set(id, machine);
+        this.#changed();
+      }
+      /** Lists a machine from the plugin's config, for as long as this process runs. */
+      async declare(rawName, settings) {
+        const target = { ...parseMachineSettings(settings), name: parseMachineName(rawName) };
         const id = await derivedMachineId(target);
         const twin = this.#unsaved.get(id);
         if (twin?.source === "config" && !sameName(twin.name, target.name)) {
@@ -1813,15 +1864,10 @@ var init_registry = __esm({
         this.#changed();
         return this.get(id);
       }
-      undeclare(id) {
-        this.#unsaved.delete(id);
-        this.#overrides.delete(id);
-        this.#changed();
-      }
-      async add(rawName2, settings, { source: source2 = "saved", id = randomMachineId() } = {}) {
+      async add(rawName, settings, { source: source2 = "saved", id = randomMachineId() } = {}) {
         const row = {
           id,
-          name: nameFor(source2, rawName2),
+          name: nameFor(source2, rawName),
           source: source2,
           settings: parseGivenSettings(settings)
         };
@@ -1837,7 +1883,8 @@ var init_registry = __esm({
       update(nameOrId, changes) {
         return this.#changeRow(nameOrId, (row) => {
           const given = Object.entries(changes).filter(([, value]) => value !== void 0);
-          row.settings = parseGivenSettings({ ...row.settings, ...Object.fromEntries(given) });
+          const before = parseGivenSettings(row.settings);
+          row.settings = parseGivenSettings({ ...before, ...Object.fromEntries(given) });
         });
       }
       rename(nameOrId, newName) {
@@ -1851,11 +1898,21 @@ var init_registry = __esm({
         return this.#changeRow(nameOrId, (row, saved) => {
           saved.machines.splice(saved.machines.indexOf(row), 1);
           if (saved.defaultId === row.id) saved.defaultId = void 0;
+          if (row.source === "saved") saved.removedIds = [...saved.removedIds ?? [], row.id];
+        });
+      }
+      /** Cleans up, once, after each machine that any process has removed. */
+      async sweepRemoved(cleanUp) {
+        const { removedIds = [] } = this.#file.read();
+        if (removedIds.length === 0) return;
+        await Promise.all(removedIds.map(cleanUp));
+        await this.#file.update((saved) => {
+          saved.removedIds = saved.removedIds?.filter((id) => !removedIds.includes(id));
         });
       }
       setDefault(nameOrId) {
         return this.#save((saved) => {
-          saved.defaultId = nameOrId === void 0 ? void 0 : this.get(nameOrId).id;
+          saved.defaultId = this.get(nameOrId).id;
         });
       }
       /** Makes `change` fire for other processes' changes too. Returns the way to stop. */
@@ -1885,7 +1942,10 @@ var init_registry = __esm({
       #assertFree(name, id) {
         const holder = this.find(name);
         if (!holder || holder.id === id || holder.source === "ad-hoc") return;
-        throw new MachineError(`There is already a machine named ${holder.name}: choose another name.`);
+        throw new MachineError(
+          `There is already a machine named ${holder.name}: choose another name.`,
+          { kind: "name-taken" }
+        );
       }
     };
   }
@@ -1912,6 +1972,23 @@ var require_node_tty = __commonJS({
   }
 });
 
+// src/queue.ts
+var Queue;
+var init_queue = __esm({
+  "src/queue.ts"() {
+    "use strict";
+    Queue = class {
+      #last = Promise.resolve();
+      run(work) {
+        const result = this.#last.then(work);
+        this.#last = result.catch(() => {
+        });
+        return result;
+      }
+    };
+  }
+});
+
 // src/ssh/askpass.ts
 function terminalAsker() {
   try {
@@ -1919,12 +1996,7 @@ function terminalAsker() {
   } catch {
     return void 0;
   }
-  return (question, signal) => {
-    const answer3 = turn.then(() => signal.aborted ? void 0 : askOnTerminal(question, signal));
-    turn = answer3.catch(() => {
-    });
-    return answer3;
-  };
+  return (question, signal) => turns.run(async () => signal.aborted ? void 0 : askOnTerminal(question, signal));
 }
 async function askOnTerminal(question, signal) {
   const screen = (0, import_node_fs6.openSync)(SCREEN, "w");
@@ -1950,7 +2022,7 @@ async function askOnTerminal(question, signal) {
     (0, import_node_fs6.closeSync)(screen);
   }
 }
-var import_node_fs6, import_promises5, import_node_stream, import_node_tty, KEYBOARD, SCREEN, turn;
+var import_node_fs6, import_promises5, import_node_stream, import_node_tty, KEYBOARD, SCREEN, turns;
 var init_askpass = __esm({
   "src/ssh/askpass.ts"() {
     "use strict";
@@ -1958,8 +2030,9 @@ var init_askpass = __esm({
     import_promises5 = __toESM(require_promises4(), 1);
     import_node_stream = __toESM(require_node_stream(), 1);
     import_node_tty = __toESM(require_node_tty(), 1);
+    init_queue();
     [KEYBOARD, SCREEN] = process.platform === "win32" ? ["\\\\.\\CONIN$", "\\\\.\\CONOUT$"] : ["/dev/tty", "/dev/tty"];
-    turn = Promise.resolve();
+    turns = new Queue();
   }
 });
 
@@ -2034,8 +2107,8 @@ function promptKind(prompt) {
   if (/^Enter (passphrase|PIN) for /.test(prompt)) return "passphrase";
   if (/^\S+'s password: $/.test(prompt)) return "password";
   const words = prompt.replace(/^\(\S+\) /, "");
-  const once11 = /one.?time|otp|token|code|\boath\b|动态|验证码/i.test(words);
-  return !once11 && /password|密码/i.test(words) ? "password" : "code";
+  const once12 = /one.?time|otp|token|code|\boath\b|动态|验证码/i.test(words);
+  return !once12 && /password|密码/i.test(words) ? "password" : "code";
 }
 function hostKeyUnknown(target) {
   const { name, hostKeyPolicy } = target;
@@ -2196,6 +2269,27 @@ var init_diagnosis = __esm({
   }
 });
 
+// src/ssh/forward-probe.ts
+async function isProhibited(localPort, logFile) {
+  const readLog = () => (0, import_promises6.readFile)(logFile, "latin1").catch(() => "");
+  const before = await readLog();
+  const socket = (0, import_node_net.connect)(localPort, "127.0.0.1").end().resume();
+  await (0, import_node_events3.once)(socket, "close", { signal: AbortSignal.timeout(PATIENCE_MS2) }).catch(() => {
+  });
+  socket.destroy();
+  return (await readLog()).includes("open failed: administratively prohibited", before.length);
+}
+var import_node_events3, import_promises6, import_node_net, PATIENCE_MS2;
+var init_forward_probe = __esm({
+  "src/ssh/forward-probe.ts"() {
+    "use strict";
+    import_node_events3 = __toESM(require_node_events(), 1);
+    import_promises6 = __toESM(require_promises2(), 1);
+    import_node_net = __toESM(require_node_net(), 1);
+    PATIENCE_MS2 = 3e3;
+  }
+});
+
 // builtin:node:readline
 var require_node_readline = __commonJS({
   "builtin:node:readline"(exports, module) {
@@ -2221,26 +2315,26 @@ function launcher(platform) {
     DISPLAY: process.env["DISPLAY"] || "none"
   };
 }
-var import_node_crypto5, import_node_events3, import_node_net, import_node_path7, import_node_readline, import_node_url2, AskpassServer;
+var import_node_crypto5, import_node_events4, import_node_net2, import_node_path8, import_node_readline, import_node_url2, AskpassServer;
 var init_askpass_server = __esm({
   "src/ssh/askpass-server.ts"() {
     "use strict";
     import_node_crypto5 = __toESM(require_node_crypto(), 1);
-    import_node_events3 = __toESM(require_node_events(), 1);
-    import_node_net = __toESM(require_node_net(), 1);
-    import_node_path7 = __toESM(require_node_path(), 1);
+    import_node_events4 = __toESM(require_node_events(), 1);
+    import_node_net2 = __toESM(require_node_net(), 1);
+    import_node_path8 = __toESM(require_node_path(), 1);
     import_node_readline = __toESM(require_node_readline(), 1);
     import_node_url2 = __toESM(require_node_url(), 1);
     init_packaged();
     AskpassServer = class {
       #address;
       #handlers = /* @__PURE__ */ new Map();
-      #server = (0, import_node_net.createServer)((socket) => this.#serve(socket)).unref();
+      #server = (0, import_node_net2.createServer)((socket) => this.#serve(socket)).unref();
       constructor(folder) {
-        this.#address = process.platform === "win32" ? String.raw`\\.\pipe\farhand-${(0, import_node_crypto5.randomUUID)()}` : (0, import_node_path7.join)(folder, "askpass");
+        this.#address = process.platform === "win32" ? String.raw`\\.\pipe\farhand-${(0, import_node_crypto5.randomUUID)()}` : (0, import_node_path8.join)(folder, "askpass");
       }
       async listen() {
-        await (0, import_node_events3.once)(this.#server.listen(this.#address), "listening");
+        await (0, import_node_events4.once)(this.#server.listen(this.#address), "listening");
       }
       /** The environment that sends an ssh's prompts to `handler`, until `signal` aborts. */
       route(handler, signal, platform = process.platform) {
@@ -2297,20 +2391,20 @@ function startReaper(folder) {
   child.unref();
   return { child, exit: exited(child) };
 }
-var import_node_child_process2, import_node_fs7, import_promises6, import_node_os4, import_node_path8, WINDOWS, MAX_BASE_LENGTH, Scratch;
+var import_node_child_process2, import_node_fs7, import_promises7, import_node_os4, import_node_path9, WINDOWS, MAX_BASE_LENGTH, Scratch;
 var init_scratch = __esm({
   "src/ssh/scratch.ts"() {
     "use strict";
     import_node_child_process2 = __toESM(require_node_child_process(), 1);
     import_node_fs7 = __toESM(require_node_fs(), 1);
-    import_promises6 = __toESM(require_promises2(), 1);
+    import_promises7 = __toESM(require_promises2(), 1);
     import_node_os4 = __toESM(require_node_os(), 1);
-    import_node_path8 = __toESM(require_node_path(), 1);
+    import_node_path9 = __toESM(require_node_path(), 1);
     init_packaged();
     WINDOWS = process.platform === "win32";
     MAX_BASE_LENGTH = 63;
     Scratch = class {
-      folder = (0, import_node_fs7.mkdtempSync)((0, import_node_path8.join)(socketBase((0, import_node_os4.tmpdir)()), "farhand-"));
+      folder = (0, import_node_fs7.mkdtempSync)((0, import_node_path9.join)(socketBase((0, import_node_os4.tmpdir)()), "farhand-"));
       #running = /* @__PURE__ */ new Map();
       #reaper = WINDOWS ? void 0 : startReaper(this.folder);
       spawnSsh(args, env) {
@@ -2335,7 +2429,7 @@ var init_scratch = __esm({
       async dispose() {
         for (const child of this.#running.keys()) this.kill(child);
         await Promise.all(this.#running.values());
-        await (0, import_promises6.rm)(this.folder, { recursive: true, force: true, maxRetries: 3 });
+        await (0, import_promises7.rm)(this.folder, { recursive: true, force: true, maxRetries: 3 });
         this.#reaper?.child.ref();
         this.#reaper?.child.stdin?.end();
         await this.#reaper?.exit;
@@ -2437,12 +2531,12 @@ var init_channel = __esm({
 });
 
 // src/ssh/launcher.ts
-var import_promises7, import_node_path9, Launcher, Attempt;
+var import_promises8, import_node_path10, Launcher, Attempt;
 var init_launcher = __esm({
   "src/ssh/launcher.ts"() {
     "use strict";
-    import_promises7 = __toESM(require_promises2(), 1);
-    import_node_path9 = __toESM(require_node_path(), 1);
+    import_promises8 = __toESM(require_promises2(), 1);
+    import_node_path10 = __toESM(require_node_path(), 1);
     init_askpass_server();
     init_channel();
     init_diagnosis();
@@ -2463,7 +2557,7 @@ var init_launcher = __esm({
       }
       /** A path in the connection's private folder. */
       path(name) {
-        return (0, import_node_path9.join)(this.#scratch.folder, name);
+        return (0, import_node_path10.join)(this.#scratch.folder, name);
       }
       async launch(launch) {
         const { args, start, interview, isMaster = false } = launch;
@@ -2488,14 +2582,14 @@ var init_launcher = __esm({
         start.signal?.addEventListener("abort", abandon, { signal: attempt.over });
         const ready = await channel.ready;
         attempt.end();
-        const log = ready && !interview ? "" : await (0, import_promises7.readFile)(logFile, "utf8").catch(() => "");
+        const log = ready && !interview ? "" : await (0, import_promises8.readFile)(logFile, "utf8").catch(() => "");
         child.once("close", () => this.#forget(channel, logFile));
         if (child.exitCode !== null || child.signalCode !== null) {
           void channel.closed.then(() => this.#forget(channel, logFile));
         }
         const { output } = channel;
         if (ready && CHANGED_HOST_KEY.test(output)) attempt.fail(hostKeyChanged(this.#target, output));
-        if (ready && !attempt.failure && !attempt.timedOut) return { channel, log };
+        if (ready && !attempt.failure && !attempt.timedOut) return { channel, log, logFile };
         if (attempt.failure) throw attempt.failure.reason;
         this.assertOpen();
         const failure = { log, output, timedOut: attempt.timedOut, exitCode: child.exitCode };
@@ -2509,7 +2603,7 @@ var init_launcher = __esm({
       }
       #forget(channel, logFile) {
         this.#channels.delete(channel);
-        (0, import_promises7.rm)(logFile, { force: true }).catch(() => {
+        (0, import_promises8.rm)(logFile, { force: true }).catch(() => {
         });
       }
       assertOpen() {
@@ -2566,7 +2660,7 @@ var init_launcher = __esm({
 async function configWithoutSendEnv({ options, debugLog }, sshArgs) {
   if (!options.has("sendenv")) return void 0;
   const files = topLevelFiles(debugLog).map((logged) => pathOf2(logged, sshArgs));
-  const texts = await Promise.all(files.map((file) => (0, import_promises8.readFile)(file)));
+  const texts = await Promise.all(files.map((file) => (0, import_promises9.readFile)(file)));
   const endOfFile = Buffer.from("\nMatch all\n");
   return Buffer.concat([...texts.flatMap((text3) => [text3, endOfFile]), Buffer.from("SendEnv -*\n")]);
 }
@@ -2584,16 +2678,16 @@ function pathOf2(logged, sshArgs) {
   );
   const name = Buffer.from(unescaped, "latin1");
   if (name.length < LOGGED_NAME_BYTES) return name;
-  const candidates = [...sshArgs.toReversed(), (0, import_node_path10.join)((0, import_node_os5.userInfo)().homedir, ".ssh", "config")];
+  const candidates = [...sshArgs.toReversed(), (0, import_node_path11.join)((0, import_node_os5.userInfo)().homedir, ".ssh", "config")];
   return candidates.find((path2) => Buffer.from(path2).indexOf(name) === 0) ?? name;
 }
-var import_promises8, import_node_os5, import_node_path10, LOGGED_NAME_BYTES;
+var import_promises9, import_node_os5, import_node_path11, LOGGED_NAME_BYTES;
 var init_send_env = __esm({
   "src/ssh/send-env.ts"() {
     "use strict";
-    import_promises8 = __toESM(require_promises2(), 1);
+    import_promises9 = __toESM(require_promises2(), 1);
     import_node_os5 = __toESM(require_node_os(), 1);
-    import_node_path10 = __toESM(require_node_path(), 1);
+    import_node_path11 = __toESM(require_node_path(), 1);
     LOGGED_NAME_BYTES = 200;
   }
 });
@@ -2602,18 +2696,20 @@ var init_send_env = __esm({
 function ttyFlag({ tty }) {
   return [tty ? "-tt" : "-T"];
 }
-var import_node_child_process3, import_node_fs8, import_node_net2, import_node_util3, SshConnection;
+var import_node_child_process3, import_node_fs8, import_node_net3, import_node_util3, SshConnection;
 var init_connection = __esm({
   "src/ssh/connection.ts"() {
     "use strict";
     import_node_child_process3 = __toESM(require_node_child_process(), 1);
     import_node_fs8 = __toESM(require_node_fs(), 1);
-    import_node_net2 = __toESM(require_node_net(), 1);
+    import_node_net3 = __toESM(require_node_net(), 1);
     import_node_util3 = __toESM(require_node_util(), 1);
+    init_queue();
     init_arguments();
     init_config();
     init_diagnosis();
     init_errors();
+    init_forward_probe();
     init_interview();
     init_launcher();
     init_send_env();
@@ -2623,11 +2719,12 @@ var init_connection = __esm({
       config;
       #launcher;
       #interview;
+      #furtherLogins = new Queue();
       /** The master's socket, when there is a master. */
       #socket;
       #ownConfig;
       #first;
-      #furtherLogins = Promise.resolve();
+      #logFile;
       #furtherLoginRefused = false;
       constructor(target, config, asker) {
         this.target = target;
@@ -2672,9 +2769,9 @@ var init_connection = __esm({
       }
       /** Listens on the hub's loopback only, until closed or until the connection ends. */
       async forward(localPort, remoteHost, remotePort) {
-        const host = (0, import_node_net2.isIPv6)(remoteHost) ? `[${remoteHost}]` : remoteHost;
+        const host = (0, import_node_net3.isIPv6)(remoteHost) ? `[${remoteHost}]` : remoteHost;
         const rule = ["-L", `127.0.0.1:${localPort}:${host}:${remotePort}`];
-        const forward2 = await (this.#socket ? this.#forwardOverMaster(this.#socket, rule) : this.#forwardByLogin(localPort, rule));
+        const forward2 = await (this.#socket ? this.#forwardOverMaster(this.#socket, localPort, rule) : this.#forwardByLogin(localPort, rule));
         if (forward2) return forward2;
         throw new SshError(
           "no-forward",
@@ -2690,7 +2787,7 @@ var init_connection = __esm({
         await this.#launcher.listen();
         this.#ownConfig = await configWithoutSendEnv(this.config, this.target.sshArgs);
         const control = this.#socket ? masterOptions(this.#socket) : standaloneOptions(this.target, this.config);
-        const { channel } = await this.#launcher.launch({
+        const { channel, logFile } = await this.#launcher.launch({
           args: this.#loginArguments([...control, ...ttyFlag(start)], start),
           start,
           diagnose: diagnoseLogin,
@@ -2698,10 +2795,11 @@ var init_connection = __esm({
           isMaster: this.#socket !== void 0
         });
         this.#first = channel;
+        this.#logFile = logFile;
       }
       /** One at a time, so that a refusal is met once and sshd's MaxStartups never. */
       #logInAgain(options, start) {
-        const login = this.#furtherLogins.then(async () => {
+        return this.#furtherLogins.run(async () => {
           this.#launcher.assertOpen();
           if (this.#interview.usedOneTimeCode || this.#furtherLoginRefused) throw this.#noChannel();
           const control = standaloneOptions(this.target, this.config);
@@ -2719,9 +2817,6 @@ var init_connection = __esm({
             throw this.#noChannel(error);
           }
         });
-        this.#furtherLogins = login.catch(() => {
-        });
-        return login;
       }
       #loginArguments(options, { command }) {
         const { target, config } = this;
@@ -2734,7 +2829,7 @@ var init_connection = __esm({
           ...command ? [command] : []
         ];
       }
-      async #forwardOverMaster(socket, rule) {
+      async #forwardOverMaster(socket, localPort, rule) {
         const tellMaster = (order) => (0, import_node_util3.promisify)(import_node_child_process3.execFile)("ssh", overMasterArguments(socket, this.config, ["-O", order, ...rule]), {
           timeout: this.target.connectTimeoutSeconds * 1e3
         }).then(
@@ -2742,8 +2837,11 @@ var init_connection = __esm({
           () => false
         );
         if (!await tellMaster("forward")) return void 0;
-        return { close: () => tellMaster("cancel").then(() => {
-        }) };
+        return {
+          isProhibited: () => isProhibited(localPort, this.#logFile),
+          close: () => tellMaster("cancel").then(() => {
+          })
+        };
       }
       async #forwardByLogin(localPort, rule) {
         const marker = "farhand-forwarding";
@@ -2756,12 +2854,15 @@ var init_connection = __esm({
         });
         const alone = this.config.options.has("controlpath") ? ["-S", "none"] : [];
         const start = { command: "", input: "", marker };
-        const { channel, log } = await this.#logInAgain(["-N", ...alone, ...options, ...rule], start);
+        const args = ["-N", ...alone, ...options, ...rule];
+        const { channel, log, logFile } = await this.#logInAgain(args, start);
         const close = () => {
           channel.close();
           return channel.closed;
         };
-        if (!new RegExp(`cannot listen to port: ${localPort}\\b`).test(log)) return { close };
+        if (!new RegExp(`cannot listen to port: ${localPort}\\b`).test(log)) {
+          return { isProhibited: () => isProhibited(localPort, logFile), close };
+        }
         await close();
         return void 0;
       }
@@ -2889,41 +2990,41 @@ var init_frames = __esm({
     MAX_FRAME_BYTES = 128 * 1024 * 1024;
     MAX_FRAME_PARTS = 1e6;
     MarkSplitter = class {
-      mark;
-      onBytes;
-      onMark;
-      held = Buffer.alloc(0);
+      #mark;
+      #onBytes;
+      #onMark;
+      #held = Buffer.alloc(0);
       constructor(mark, onBytes, onMark) {
-        this.mark = Buffer.from(mark);
-        this.onBytes = onBytes;
-        this.onMark = onMark;
+        this.#mark = Buffer.from(mark);
+        this.#onBytes = onBytes;
+        this.#onMark = onMark;
       }
       push(chunk) {
-        const bytes2 = this.held.length === 0 ? chunk : Buffer.concat([this.held, chunk]);
+        const bytes2 = this.#held.length === 0 ? chunk : Buffer.concat([this.#held, chunk]);
         let start = 0;
-        for (let at; (at = bytes2.indexOf(this.mark, start)) !== -1; start = at + this.mark.length) {
-          if (at > start) this.onBytes(bytes2.subarray(start, at));
-          this.onMark();
+        for (let at; (at = bytes2.indexOf(this.#mark, start)) !== -1; start = at + this.#mark.length) {
+          if (at > start) this.#onBytes(bytes2.subarray(start, at));
+          this.#onMark();
         }
-        let end = Math.max(start, bytes2.length - this.mark.length + 1);
-        while (this.mark.compare(bytes2, end, bytes2.length, 0, bytes2.length - end) !== 0) end++;
-        this.held = bytes2.subarray(end);
-        if (end > start) this.onBytes(bytes2.subarray(start, end));
+        let end = Math.max(start, bytes2.length - this.#mark.length + 1);
+        while (this.#mark.compare(bytes2, end, bytes2.length, 0, bytes2.length - end) !== 0) end++;
+        this.#held = bytes2.subarray(end);
+        if (end > start) this.#onBytes(bytes2.subarray(start, end));
       }
       /** The stream has ended, so what was held back was not a mark. */
       flush() {
-        if (this.held.length > 0) this.onBytes(this.held);
-        this.held = Buffer.alloc(0);
+        if (this.#held.length > 0) this.#onBytes(this.#held);
+        this.#held = Buffer.alloc(0);
       }
     };
     Reply = class {
-      parts;
-      next = 0;
+      #parts;
+      #next = 0;
       constructor(parts) {
-        this.parts = parts;
+        this.#parts = parts;
       }
       bytes() {
-        const part = this.parts[this.next++];
+        const part = this.#parts[this.#next++];
         if (part === void 0) throw new Error("the machine sent a reply with a part missing");
         return part;
       }
@@ -2987,22 +3088,22 @@ var init_lane = __esm({
       bytesReceived = 0;
       /** Of the latest ping. */
       roundTripMs;
-      channel;
-      options;
-      pending = /* @__PURE__ */ new Map();
-      ending = Promise.withResolvers();
-      endReason;
-      lastId = 0;
-      uploads = Promise.resolve();
+      #channel;
+      #options;
+      #pending = /* @__PURE__ */ new Map();
+      #ending = Promise.withResolvers();
+      #endReason;
+      #lastId = 0;
+      #uploads = Promise.resolve();
       constructor(channel, options) {
-        this.channel = channel;
-        this.options = options;
-        this.ended = this.ending.promise;
-        const read3 = frameReader(options.mark, (name, reply) => this.dispatch(name, reply));
+        this.#channel = channel;
+        this.#options = options;
+        this.ended = this.#ending.promise;
+        const read3 = frameReader(options.mark, (name, reply) => this.#dispatch(name, reply));
         channel.stdout.on("data", (chunk) => {
           this.bytesReceived += chunk.length;
           try {
-            if (this.endReason === void 0) read3(chunk);
+            if (this.#endReason === void 0) read3(chunk);
           } catch (error) {
             this.end(error.message);
           }
@@ -3018,51 +3119,51 @@ var init_lane = __esm({
         const finalArgs = args.flatMap(
           (argument) => argument === payload ? [ahead, payload.subarray(ahead * PIECE_BYTES)] : [argument]
         );
-        if (payload === void 0 || ahead === 0) return this.send(operation, finalArgs);
-        const upload = this.uploads.then(async () => {
+        if (payload === void 0 || ahead === 0) return this.#send(operation, finalArgs);
+        const upload = this.#uploads.then(async () => {
           const replies = [];
           for (let index = 0; index < ahead; index++) {
             await replies[index - PIECES_IN_FLIGHT];
             const piece2 = payload.subarray(index * PIECE_BYTES, (index + 1) * PIECE_BYTES);
-            replies.push(this.send("hold", [index, piece2]).catch(() => void 0));
+            replies.push(this.#send("hold", [index, piece2]).catch(() => void 0));
           }
-          return { reply: this.send(operation, finalArgs) };
+          return { reply: this.#send(operation, finalArgs) };
         });
-        this.uploads = upload;
+        this.#uploads = upload;
         return (await upload).reply;
       }
       async ping() {
         const start = performance.now();
-        await this.send("ping", []);
+        await this.#send("ping", []);
         this.roundTripMs = performance.now() - start;
         return this.roundTripMs;
       }
       end(reason) {
-        if (this.endReason !== void 0) return;
-        this.endReason = reason;
-        for (const request2 of this.pending.values()) request2.reject(this.lost(true));
-        this.pending.clear();
-        this.ending.resolve(this.lost(false));
+        if (this.#endReason !== void 0) return;
+        this.#endReason = reason;
+        for (const request2 of this.#pending.values()) request2.reject(this.#lost(true));
+        this.#pending.clear();
+        this.#ending.resolve(this.#lost(false));
       }
-      async send(operation, args) {
-        if (this.endReason !== void 0) throw this.lost(false);
-        const id = String(++this.lastId);
-        const bytes2 = this.options.dialect.request(id, operation, args);
+      async #send(operation, args) {
+        if (this.#endReason !== void 0) throw this.#lost(false);
+        const id = String(++this.#lastId);
+        const bytes2 = this.#options.dialect.request(id, operation, args);
         const reply = Promise.withResolvers();
-        this.pending.set(id, reply);
-        this.channel.stdin.write(bytes2);
+        this.#pending.set(id, reply);
+        this.#channel.stdin.write(bytes2);
         return reply.promise;
       }
-      dispatch(name, reply) {
+      #dispatch(name, reply) {
         const id = name.replace(/^!/, "");
-        const request2 = this.pending.get(id);
-        this.pending.delete(id);
-        if (request2 === void 0) this.options.onNotice(name, reply);
+        const request2 = this.#pending.get(id);
+        this.#pending.delete(id);
+        if (request2 === void 0) this.#options.onNotice(name, reply);
         else if (id === name) request2.resolve(reply);
-        else request2.reject(new Error(`On ${this.options.machineName}: ${lastLine(reply.text())}`));
+        else request2.reject(new Error(`On ${this.#options.machineName}: ${lastLine(reply.text())}`));
       }
-      lost(sent) {
-        return new LinkError(`The link to ${this.options.machineName} dropped: ${this.endReason}.`, {
+      #lost(sent) {
+        return new LinkError(`The link to ${this.#options.machineName} dropped: ${this.#endReason}.`, {
           sent
         });
       }
@@ -3199,40 +3300,6 @@ var init_text = __esm({
   }
 });
 
-// src/link/powershell/program.ts
-function script2(name) {
-  return source(`src/link/powershell/${name}.ps1`);
-}
-function boot() {
-  return script2("boot").replaceAll(/\r?\n/g, "");
-}
-function bootInput(program) {
-  const whole = Buffer.from(`. { ${program} }
-`);
-  return Buffer.concat([Buffer.from(`
-#${String(whole.length).padStart(8, "0")}`), whole]);
-}
-function standalone(variables, texts) {
-  const natives = ["windows", "linux"].map(
-    (system) => `${system} = ${literal(source(`src/link/powershell/${system}.cs`))}`
-  );
-  const program = [
-    `$nativeSources = @{ ${natives.join("; ")} }`,
-    assignments(variables),
-    script2("common"),
-    ...texts
-  ];
-  return { argv: ["pwsh", ...OPTIONS, boot()], stdin: bootInput(program.join("\n")) };
-}
-var OPTIONS;
-var init_program = __esm({
-  "src/link/powershell/program.ts"() {
-    "use strict";
-    init_text();
-    OPTIONS = ["-NoProfile", "-NonInteractive", "-Command"];
-  }
-});
-
 // src/link/powershell/dialect.ts
 function orPowerShell(forSh) {
   const input = Buffer.from(forSh.input);
@@ -3245,16 +3312,33 @@ function orPowerShell(forSh) {
   };
 }
 function startOf(mark, values, scripts2) {
+  const natives = ["windows", "linux"].map(
+    (system) => `${system} = ${literal(source(`src/link/powershell/${system}.cs`))}`
+  );
+  const program = [
+    `$nativeSources = @{ ${natives.join("; ")} }`,
+    assignments({ mark, ...values }),
+    ...["common", ...scripts2].map(script2)
+  ].join("\n");
   const quoted = literal(boot());
   const command = `iex ${quoted} ; exec ${POWERSHELL} ${quoted} ${forCmd()}`;
   return {
     command,
-    input: standalone({ mark, ...values }, scripts2.map(script2)).stdin,
+    input: bootInput(program),
     marker: mark
   };
 }
 function forCmd() {
   return `# & ${POWERSHELL} ${boot()}`;
+}
+function boot() {
+  return script2("boot").replaceAll(/\r?\n/g, "");
+}
+function bootInput(program) {
+  const whole = Buffer.from(`. { ${program} }
+`);
+  return Buffer.concat([Buffer.from(`
+#${String(whole.length).padStart(8, "0")}`), whole]);
 }
 function request(id, operation, args) {
   return Buffer.from([id, operation, ...args.map(word2), ".\n"].join(" "), "latin1");
@@ -3267,28 +3351,35 @@ function word2(argument) {
   const names = argument.map((name) => nameToBytes(name).toString("latin1"));
   return `l${Buffer.from(names.join("\0"), "latin1").toString("base64")}`;
 }
+function script2(name) {
+  return source(`src/link/powershell/${name}.ps1`);
+}
 var POWERSHELL, powerShellDialect;
 var init_dialect2 = __esm({
   "src/link/powershell/dialect.ts"() {
     "use strict";
     init_names();
     init_command_line2();
-    init_program();
     init_text();
-    POWERSHELL = ["powershell", ...OPTIONS].join(" ");
+    POWERSHELL = "powershell -NoProfile -NonInteractive -Command";
     powerShellDialect = {
       lane(mark, previousState = "") {
         const keeperProgram = [
           "$nativeSources = @{ windows = $env:FARHAND_NATIVE; linux = $env:FARHAND_NATIVE }",
           "$keeper = @{ LeaseSeconds = 60 }; $operations = @{}",
-          ...["common", "frames", "launch", "files", "jobs", "keeper"].map(script2)
+          ...["common", "frames", "launch", "files", "jobs", "scripts", "keeper"].map(script2)
         ].join("\n");
         return startOf(mark, { previousState, keeperProgram }, ["relay"]);
       },
       request,
       argv: ([program = "", ...args]) => [program, commandLine(args)],
-      stream({ mark, cwd, environment, argv }) {
-        const words = request("0", "stream", [cwd, environment, powerShellDialect.argv(argv)]);
+      stream({ mark, cwd, environment, argv }, stdin) {
+        const words = request("0", "stream", [
+          cwd,
+          environment,
+          powerShellDialect.argv(argv),
+          Number(stdin === "pipe")
+        ]);
         return startOf(mark, { launch: words.toString().trim() }, ["launch", "stream"]);
       },
       terminal() {
@@ -3380,73 +3471,73 @@ function needsPerson(error) {
 function since(time) {
   return performance.now() - time;
 }
-var import_node_crypto7, import_node_events4, import_promises9, PATIENCE_MS2, FAILURE_ANSWERS_FOR_MS, FIRST_BACK_OFF_MS, LONGEST_BACK_OFF_MS, QUERY_ATTEMPTS, Link;
+var import_node_crypto7, import_node_events5, import_promises10, PATIENCE_MS3, FAILURE_ANSWERS_FOR_MS, FIRST_BACK_OFF_MS, LONGEST_BACK_OFF_MS, QUERY_ATTEMPTS, Link;
 var init_link = __esm({
   "src/link/link.ts"() {
     "use strict";
     import_node_crypto7 = __toESM(require_node_crypto(), 1);
-    import_node_events4 = __toESM(require_node_events(), 1);
-    import_promises9 = __toESM(require_promises(), 1);
+    import_node_events5 = __toESM(require_node_events(), 1);
+    import_promises10 = __toESM(require_promises(), 1);
     init_errors();
     init_dial();
     init_errors2();
     init_waiting();
-    PATIENCE_MS2 = 15e3;
+    PATIENCE_MS3 = 15e3;
     FAILURE_ANSWERS_FOR_MS = 1e3;
     FIRST_BACK_OFF_MS = 250;
     LONGEST_BACK_OFF_MS = 3e4;
     QUERY_ATTEMPTS = 3;
-    Link = class extends import_node_events4.EventEmitter {
+    Link = class extends import_node_events5.EventEmitter {
       state = "idle";
       error;
       requestCount = 0;
-      settings;
-      asker;
-      session = (0, import_node_crypto7.randomBytes)(5).toString("hex");
-      current;
-      greeting;
-      dialing;
-      hangUp = new AbortController();
-      redialTimer;
-      failures = 0;
-      failedAt = -Infinity;
-      droppedAt = -Infinity;
-      closed = false;
+      #settings;
+      #asker;
+      #session = (0, import_node_crypto7.randomBytes)(5).toString("hex");
+      #current;
+      #greeting;
+      #dialing;
+      #hangUp = new AbortController();
+      #redialTimer;
+      #failures = 0;
+      #failedAt = -Infinity;
+      #droppedAt = -Infinity;
+      #closed = false;
       constructor(settings, asker) {
         super();
         this.setMaxListeners(0);
-        this.settings = settings;
-        this.asker = asker;
+        this.#settings = settings;
+        this.#asker = asker;
       }
       /** From the latest lane, even if that has ended. */
       get facts() {
-        return this.greeting?.facts;
+        return this.#greeting?.facts;
       }
       get connection() {
-        return this.current?.connection;
+        return this.#current?.connection;
       }
       get roundTripMs() {
-        return this.current?.lane.roundTripMs;
+        return this.#current?.lane.roundTripMs;
       }
       /** The live line, after one shared dial if there is none. */
       async line(signal) {
-        while (this.current === void 0) {
-          if (this.closed) throw new LinkError(`The link to ${this.settings().name} is closed.`);
-          const patient = this.state === "reconnecting" && since(this.droppedAt) < PATIENCE_MS2;
-          const justFailed = since(this.failedAt) < FAILURE_ANSWERS_FOR_MS;
+        while (this.#current === void 0) {
+          if (this.#closed) throw new LinkError(`The link to ${this.#settings().name} is closed.`);
+          const patient = this.state === "reconnecting" && since(this.#droppedAt) < PATIENCE_MS3;
+          const justFailed = since(this.#failedAt) < FAILURE_ANSWERS_FOR_MS;
           if (this.error && (needsPerson(this.error) || justFailed && !patient)) throw this.error;
           try {
-            await unlessAborted(this.dialOnce(), signal);
+            await unlessAborted(this.#dialOnce(), signal);
           } catch (error) {
             if (!patient || this.state !== "reconnecting") throw error;
-            await (0, import_promises9.setTimeout)(FAILURE_ANSWERS_FOR_MS / 2, void 0, { signal });
+            await (0, import_promises10.setTimeout)(FAILURE_ANSWERS_FOR_MS / 2, void 0, { signal });
           }
         }
-        return this.current;
+        return this.#current;
       }
       /** Sent at most once. If the link drops first, the LinkError says whether it had been sent. */
       async request(operation, args = []) {
-        const { lane } = this.current ?? await this.line();
+        const { lane } = this.#current ?? await this.line();
         this.requestCount++;
         return lane.request(operation, args);
       }
@@ -3470,16 +3561,16 @@ var init_link = __esm({
       }
       /** Forgets a failure that new settings may have cured. */
       forgetFailure() {
-        if (this.state === "failed") this.enter("idle");
+        if (this.state === "failed") this.#enter("idle");
       }
       /** Commands and jobs go on. The next call dials again. */
       async disconnect() {
-        const line = this.current;
-        this.current = void 0;
-        this.hangUp.abort();
-        this.hangUp = new AbortController();
-        this.enter("idle");
-        await this.dialing?.catch(() => void 0);
+        const line = this.#current;
+        this.#current = void 0;
+        this.#hangUp.abort();
+        this.#hangUp = new AbortController();
+        this.#enter("idle");
+        await this.#dialing?.catch(() => void 0);
         if (line === void 0) return;
         line.lane.end("it was disconnected");
         line.connection.first.stdin.end();
@@ -3488,66 +3579,66 @@ var init_link = __esm({
       }
       /** Removes this hub's folder from the machine, if that can be reached in time. */
       async close(timeoutMs) {
-        if (this.facts?.stateDir !== void 0 && !this.closed) {
+        if (this.facts?.stateDir !== void 0 && !this.#closed) {
           await settlesWithin(this.query("goodbye"), timeoutMs);
         }
-        this.closed = true;
+        this.#closed = true;
         await this.disconnect();
       }
-      dialOnce() {
-        this.dialing ??= this.open().finally(() => this.dialing = void 0);
-        return this.dialing;
+      #dialOnce() {
+        this.#dialing ??= this.#open().finally(() => this.#dialing = void 0);
+        return this.#dialing;
       }
-      async open() {
-        const { signal } = this.hangUp;
+      async #open() {
+        const { signal } = this.#hangUp;
         const recovering = this.state === "reconnecting";
-        clearTimeout(this.redialTimer);
-        if (!recovering) this.enter("connecting");
+        clearTimeout(this.#redialTimer);
+        if (!recovering) this.#enter("connecting");
         try {
           const line = await dial({
-            settings: this.settings(),
-            asker: this.asker(),
-            session: this.session,
-            previous: this.greeting,
+            settings: this.#settings(),
+            asker: this.#asker(),
+            session: this.#session,
+            previous: this.#greeting,
             signal,
             onNotice: (name, reply) => this.emit("notice", name, reply)
           });
-          this.greeting = line;
+          this.#greeting = line;
           if (signal.aborted) await line.connection.close();
           signal.throwIfAborted();
-          this.adopt(line);
+          this.#adopt(line);
           return line;
         } catch (error) {
-          if (signal.aborted) throw new LinkError(`${this.settings().name} was disconnected.`);
-          this.failedAt = performance.now();
+          if (signal.aborted) throw new LinkError(`${this.#settings().name} was disconnected.`);
+          this.#failedAt = performance.now();
           const passing = error instanceof SshError ? error.retryable : error instanceof LinkError;
-          if (recovering && passing) this.redialLater(error);
-          else this.enter("failed", error);
+          if (recovering && passing) this.#redialLater(error);
+          else this.#enter("failed", error);
           throw error;
         }
       }
-      adopt(line) {
+      #adopt(line) {
         const adoptedAt = performance.now();
-        this.current = line;
+        this.#current = line;
         void line.lane.ended.then(async (error) => {
-          if (this.current !== line) return;
-          this.current = void 0;
-          this.droppedAt = performance.now();
-          if (since(adoptedAt) > PATIENCE_MS2) this.failures = 0;
-          this.redialLater(error);
+          if (this.#current !== line) return;
+          this.#current = void 0;
+          this.#droppedAt = performance.now();
+          if (since(adoptedAt) > PATIENCE_MS3) this.#failures = 0;
+          this.#redialLater(error);
           await line.connection.close();
         });
         this.emit("line", line);
-        this.enter("connected");
+        this.#enter("connected");
       }
-      redialLater(error) {
-        this.enter("reconnecting", error);
-        const backOffMs = Math.min(FIRST_BACK_OFF_MS * (2 ** this.failures++ - 1), LONGEST_BACK_OFF_MS);
-        const redial = () => void this.dialOnce().catch(() => void 0);
-        this.redialTimer = setTimeout(redial, backOffMs * (0.75 + Math.random() / 4)).unref();
+      #redialLater(error) {
+        this.#enter("reconnecting", error);
+        const backOffMs = Math.min(FIRST_BACK_OFF_MS * (2 ** this.#failures++ - 1), LONGEST_BACK_OFF_MS);
+        const redial = () => void this.#dialOnce().catch(() => void 0);
+        this.#redialTimer = setTimeout(redial, backOffMs * (0.75 + Math.random() / 4)).unref();
       }
-      enter(state, error) {
-        clearTimeout(this.redialTimer);
+      #enter(state, error) {
+        clearTimeout(this.#redialTimer);
         this.state = state;
         this.error = error;
         this.emit("state");
@@ -3558,7 +3649,7 @@ var init_link = __esm({
 
 // src/world/policy.ts
 function pathRules(facts) {
-  return facts.os === "Windows" ? import_node_path11.win32 : import_node_path11.posix;
+  return facts.os === "Windows" ? import_node_path12.win32 : import_node_path12.posix;
 }
 function isWithin(rules, folder, path2) {
   const relative = rules.relative(folder, path2);
@@ -3574,11 +3665,11 @@ function mayWrite(mode, realRoot, facts, realPath) {
   const holdsExactly = (folder) => holds(folder) && realPath.startsWith(folder);
   return writableFolders(mode, realRoot, facts).some(holdsExactly);
 }
-var import_node_path11;
+var import_node_path12;
 var init_policy = __esm({
   "src/world/policy.ts"() {
     "use strict";
-    import_node_path11 = __toESM(require_node_path(), 1);
+    import_node_path12 = __toESM(require_node_path(), 1);
   }
 });
 
@@ -3681,13 +3772,13 @@ function stateOf({ stateDir, outputDir }) {
 }
 function canProtectState(runner, { writable, state }) {
   if (runner.name !== "landlock" || state === void 0) return true;
-  return !writable.some((folder) => isWithin(import_node_path12.posix, folder, state.root));
+  return !writable.some((folder) => isWithin(import_node_path13.posix, folder, state.root));
 }
-var import_node_path12, ESCAPE_ATTEMPT;
+var import_node_path13, ESCAPE_ATTEMPT;
 var init_probe = __esm({
   "src/world/sandbox/probe.ts"() {
     "use strict";
-    import_node_path12 = __toESM(require_node_path(), 1);
+    import_node_path13 = __toESM(require_node_path(), 1);
     init_policy();
     init_runners();
     ESCAPE_ATTEMPT = 'if true >"$1/.farhand-probe"; then rm -f "$1/.farhand-probe"; exit 1; fi';
@@ -3723,7 +3814,8 @@ function searchPath(variables, facts) {
   if (facts.os !== "Windows") return `${variables.PATH ?? ""}:/usr/bin:/bin`;
   const value = (name) => Object.entries(variables).find(([key]) => key.toUpperCase() === name)?.[1] ?? "";
   return [
-    value("PATH"),
+    // The aliases of Store apps often cannot be started from an ssh session.
+    ...value("PATH").split(";").filter((folder) => !/\\Microsoft\\WindowsApps\\?$/i.test(folder)),
     `${value("PROGRAMFILES")}\\PowerShell\\7`,
     `${value("SYSTEMROOT")}\\System32\\WindowsPowerShell\\v1.0`
   ].join(";");
@@ -3832,7 +3924,7 @@ var init_shells = __esm({
 function hasKnownReason(line) {
   return KNOWN_REASONS.some(([pattern]) => pattern.test(line));
 }
-var FileError, KNOWN_REASONS, NoSandboxError;
+var FileError, KNOWN_REASONS, NoSandboxError, ProgramNotFoundError;
 var init_errors3 = __esm({
   "src/world/errors.ts"() {
     "use strict";
@@ -3871,6 +3963,9 @@ var init_errors3 = __esm({
           `Nothing on ${machineName} can confine a command to "${mode}" mode, so it was not run. ${fix}, or set "confinement: account" for this machine if its account is itself the sandbox, or approve the command with full access.`
         );
       }
+    };
+    ProgramNotFoundError = class extends Error {
+      name = "ProgramNotFoundError";
     };
   }
 });
@@ -3968,8 +4063,8 @@ function inodeOf(stamp) {
 function sameContent2(stamp, other2) {
   return stamp.split("/")[0] === other2.split("/")[0];
 }
-function readLook(reply, paths) {
-  const places = paths.map((path2) => ({
+function readLook(reply, paths2) {
+  const places = paths2.map((path2) => ({
     path: path2,
     found: reply.text(),
     realPath: reply.text(),
@@ -4032,8 +4127,8 @@ async function listChildren(link, lookups, folder, shownAs) {
     ({ info }) => info?.type === "symlink" || info?.type === "file" && hasCoarseClock(info.stamp)
   );
   if (unsure.length > 0) {
-    const paths = unsure.map((child) => child.realPath);
-    const entries = await lookups.look(paths, { content: false });
+    const paths2 = unsure.map((child) => child.realPath);
+    const entries = await lookups.look(paths2, { content: false });
     for (const child of unsure) {
       const entry = entries.get(child.realPath);
       child.info = entry?.info;
@@ -4077,36 +4172,37 @@ var init_memory = __esm({
     MAX_BYTES2 = 64 * 1024 * 1024;
     MAX_KEPT_FILE_BYTES = 16 * 1024 * 1024;
     Memory = class {
-      entries = /* @__PURE__ */ new Map();
-      contents = /* @__PURE__ */ new Map();
-      keptBytes = 0;
+      #entries = /* @__PURE__ */ new Map();
+      #contents = /* @__PURE__ */ new Map();
+      #keptBytes = 0;
       entry(path2) {
-        return this.entries.get(path2);
+        return this.#entries.get(path2);
       }
       content({ realPath, info }) {
-        const kept = this.contents.get(realPath);
+        const kept = this.#contents.get(realPath);
         return kept?.version === info?.version ? kept?.bytes : void 0;
       }
       note(path2, entry) {
         const { head, ...withoutHead } = entry;
-        this.entries.delete(path2);
-        if (entry.info !== void 0) this.entries.set(path2, withoutHead);
-        if (this.entries.size > MAX_PATHS) this.entries.delete(this.entries.keys().next().value ?? "");
+        this.#entries.delete(path2);
+        if (entry.info !== void 0) this.#entries.set(path2, withoutHead);
+        if (this.#entries.size > MAX_PATHS)
+          this.#entries.delete(this.#entries.keys().next().value ?? "");
         if (head !== void 0) this.keep(entry, head);
       }
       keep({ realPath, info }, bytes2) {
         if (info?.size !== bytes2.length || bytes2.length > MAX_KEPT_FILE_BYTES) return;
-        this.drop(realPath);
-        this.contents.set(realPath, { version: info.version, bytes: bytes2 });
-        this.keptBytes += bytes2.length;
-        for (const oldest of this.contents.keys()) {
-          if (this.keptBytes <= MAX_BYTES2 && this.contents.size <= MAX_PATHS) break;
-          this.drop(oldest);
+        this.#drop(realPath);
+        this.#contents.set(realPath, { version: info.version, bytes: bytes2 });
+        this.#keptBytes += bytes2.length;
+        for (const oldest of this.#contents.keys()) {
+          if (this.#keptBytes <= MAX_BYTES2 && this.#contents.size <= MAX_PATHS) break;
+          this.#drop(oldest);
         }
       }
-      drop(realPath) {
-        this.keptBytes -= this.contents.get(realPath)?.bytes.length ?? 0;
-        this.contents.delete(realPath);
+      #drop(realPath) {
+        this.#keptBytes -= this.#contents.get(realPath)?.bytes.length ?? 0;
+        this.#contents.delete(realPath);
       }
     };
   }
@@ -4124,11 +4220,11 @@ var init_reader = __esm({
     CHUNK_BYTES2 = 16 * BLOCK_BYTES;
     CHUNKS_IN_FLIGHT = 4;
     Reader = class {
-      link;
-      memory;
+      #link;
+      #memory;
       constructor(link, memory) {
-        this.link = link;
-        this.memory = memory;
+        this.#link = link;
+        this.#memory = memory;
       }
       async whole(entry, path2) {
         const chunks = await Array.fromAsync(this.chunks(entry, path2));
@@ -4136,7 +4232,7 @@ var init_reader = __esm({
       }
       async *chunks(entry, path2) {
         const { head = Buffer.alloc(0) } = entry;
-        const known = entry.head && head.length < HEAD_BYTES ? head : this.memory.content(entry);
+        const known = entry.head && head.length < HEAD_BYTES ? head : this.#memory.content(entry);
         if (known !== void 0) {
           yield known;
           return;
@@ -4147,7 +4243,7 @@ var init_reader = __esm({
           keeping?.push(chunk);
           yield chunk;
         }
-        if (keeping !== void 0) this.memory.keep(entry, Buffer.concat(keeping));
+        if (keeping !== void 0) this.#memory.keep(entry, Buffer.concat(keeping));
       }
       /** Ends at `end` or at the file's own end, whichever comes first. */
       async *range(entry, path2, start, end) {
@@ -4156,7 +4252,7 @@ var init_reader = __esm({
         for (let asked = position; position < end; position += CHUNK_BYTES2) {
           const expectsMore = () => asked <= entry.info.size && asked < end;
           while (inFlight.length === 0 || inFlight.length < CHUNKS_IN_FLIGHT && expectsMore()) {
-            const chunk2 = this.chunk(entry, path2, asked, Math.min(CHUNK_BYTES2, end - asked));
+            const chunk2 = this.#chunk(entry, path2, asked, Math.min(CHUNK_BYTES2, end - asked));
             chunk2.catch(() => void 0);
             inFlight.push(chunk2);
             asked += CHUNK_BYTES2;
@@ -4166,9 +4262,9 @@ var init_reader = __esm({
           if (chunk.length < CHUNK_BYTES2) return;
         }
       }
-      async chunk(entry, path2, at, bytes2) {
+      async #chunk(entry, path2, at, bytes2) {
         const blocks = Math.ceil(bytes2 / BLOCK_BYTES);
-        const reply = await this.link.query("read", [entry.realPath, at / BLOCK_BYTES, blocks]);
+        const reply = await this.#link.query("read", [entry.realPath, at / BLOCK_BYTES, blocks]);
         const [data, complaint, now] = [reply.bytes(), reply.text(), describeLine(reply.text())];
         if (complaint !== "") throw FileError.fromComplaint("read", path2, complaint);
         const { stamp, size } = entry.info;
@@ -4248,18 +4344,18 @@ var init_text2 = __esm({
 // src/world/files/windows-names.ts
 function windowsNameFault(path2) {
   if (/^[\\/]{2}[?.][\\/]/.test(path2)) return "it is a device path; use a drive letter or a share";
-  for (const name of path2.slice(import_node_path13.win32.parse(path2).root.length).split(/[\\/]/)) {
+  for (const name of path2.slice(import_node_path14.win32.parse(path2).root.length).split(/[\\/]/)) {
     if (/[<>:"|?*\x00-\x1f]/.test(name)) return 'a name on Windows cannot hold any of < > : " | ? *';
     if (/[. ]$/.test(name)) return "a name on Windows cannot end with a dot or a space";
     if (DEVICE.test(name)) return `${name} is the name of a device on Windows`;
   }
   return void 0;
 }
-var import_node_path13, DEVICE;
+var import_node_path14, DEVICE;
 var init_windows_names = __esm({
   "src/world/files/windows-names.ts"() {
     "use strict";
-    import_node_path13 = __toESM(require_node_path(), 1);
+    import_node_path14 = __toESM(require_node_path(), 1);
     DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|com[\d¹²³]|lpt[\d¹²³]) *(\.|$)/i;
   }
 });
@@ -4293,38 +4389,38 @@ var init_writer = __esm({
     ATTEMPTS = 5;
     MOVED_ON = "9";
     Writer = class {
-      link;
-      lookups;
-      queues = /* @__PURE__ */ new Map();
+      #link;
+      #lookups;
+      #queues = /* @__PURE__ */ new Map();
       /** Staged by a lane that may have been ended before it could finish. */
-      strays = [];
+      #strays = [];
       constructor(link, lookups) {
-        this.link = link;
-        this.lookups = lookups;
-        link.on("line", () => this.removeStrays());
+        this.#link = link;
+        this.#lookups = lookups;
+        link.on("line", () => this.#removeStrays());
       }
       /** Changes of one file run in the order asked. */
       async apply(change) {
-        const result = (this.queues.get(change.realPath) ?? Promise.resolve()).then(
-          () => this.attempt(change)
+        const result = (this.#queues.get(change.realPath) ?? Promise.resolve()).then(
+          () => this.#attempt(change)
         );
-        const turn2 = result.catch(() => void 0);
-        this.queues.set(change.realPath, turn2);
-        await turn2;
-        if (this.queues.get(change.realPath) === turn2) this.queues.delete(change.realPath);
+        const turn = result.catch(() => void 0);
+        this.#queues.set(change.realPath, turn);
+        await turn;
+        if (this.#queues.get(change.realPath) === turn) this.#queues.delete(change.realPath);
         return result;
       }
-      async attempt(change) {
+      async #attempt(change) {
         const { path: path2, policy } = change;
         if (policy.mode === "read-only") throw denied(change);
-        const known = this.lookups.memory.entry(path2);
+        const known = this.#lookups.memory.entry(path2);
         let entry = known?.info?.version === change.seenVersion ? known : void 0;
         for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
           const fromMemory = entry !== void 0 && attempt === 0;
-          entry ??= await this.lookups.entry(path2);
+          entry ??= await this.#lookups.entry(path2);
           let plan;
           try {
-            await this.checkFence(change, entry);
+            await this.#checkFence(change, entry);
             plan = await change.plan(entry);
           } catch (error) {
             if (!fromMemory || !(error instanceof FileError)) throw error;
@@ -4332,30 +4428,33 @@ var init_writer = __esm({
             continue;
           }
           if (change.signal?.aborted) throw new FileError("write aborted", "FS_ABORTED");
-          const { version, now } = await this.put(path2, entry, plan);
+          const { version, now } = await this.#put(path2, entry, plan);
           if (version !== void 0) return { ...plan.outcome, version };
           entry = now;
         }
         throw stale("write", path2);
       }
-      async checkFence(change, entry) {
+      async #checkFence(change, entry) {
         const { mode, root } = change.policy;
-        const fault2 = this.lookups.rules.sep === "\\" && windowsNameFault(change.path);
+        const fault2 = this.#lookups.rules.sep === "\\" && windowsNameFault(change.path);
         if (fault2) throw FileError.cannot("write", change.path, fault2, "FS_IO_ERROR");
         if (mode === "danger-full-access") return;
-        const [{ facts }, realRoot] = await Promise.all([this.link.line(), this.lookups.realRoot(root)]);
+        const [{ facts }, realRoot] = await Promise.all([
+          this.#link.line(),
+          this.#lookups.realRoot(root)
+        ]);
         if (!mayWrite(mode, realRoot, facts, entry.realPath)) throw denied(change);
       }
       /** Returns no version if the file was no longer as in `entry`, and then nothing was written. */
-      async put(path2, entry, { bytes: bytes2, basis, guarded }) {
-        const { rules, memory, watchList } = this.lookups;
+      async #put(path2, entry, { bytes: bytes2, basis, guarded }) {
+        const { rules, memory, watchList } = this.#lookups;
         const { realPath, info } = entry;
         const temp = rules.join(rules.dirname(realPath), `.farhand-${(0, import_node_crypto9.randomBytes)(8).toString("hex")}`);
         const { head, tail } = guarded && basis ? sharedEnds(basis, bytes2) : { head: 0, tail: 0 };
         watchList.noteProbe(path2, rules, { foresee: true });
-        this.lookups.expire();
-        const rideAlong = this.lookups.rideAlong([path2]);
-        const reply = await this.link.request("put", [
+        this.#lookups.expire();
+        const rideAlong = this.#lookups.rideAlong([path2]);
+        const reply = await this.#link.request("put", [
           path2,
           realPath,
           guarded ? info?.stamp ?? "absent" : "",
@@ -4369,7 +4468,7 @@ var init_writer = __esm({
           ...rideAlong.args
         ]).catch((error) => {
           if (!(error instanceof LinkError && error.sent)) throw error;
-          this.strays.push(temp);
+          this.#strays.push(temp);
           const unknown = `Whether "${path2}" was written is unknown: it is either untouched or whole, so read it to see.`;
           throw new LinkError(`${error.message} ${unknown}`, { sent: true, cause: error });
         });
@@ -4382,11 +4481,11 @@ var init_writer = __esm({
         memory.keep(now, bytes2);
         return { version: now.info.version, now };
       }
-      removeStrays() {
-        const { strays } = this;
+      #removeStrays() {
+        const strays = this.#strays;
         if (strays.length === 0) return;
-        this.strays = [];
-        this.link.request("remove", [strays]).catch(() => this.strays.push(...strays));
+        this.#strays = [];
+        this.#link.request("remove", [strays]).catch(() => this.#strays.push(...strays));
       }
     };
   }
@@ -4419,69 +4518,69 @@ var init_files = __esm({
     DIFF_LIMIT_BYTES = 10 * 1024 * 1024;
     WHOLE_FILE_LIMIT_BYTES = 500 * 1024 * 1024;
     Files = class {
-      link;
-      lookups;
-      reader;
-      writer;
+      #link;
+      #lookups;
+      #reader;
+      #writer;
       constructor(link, lookups) {
-        this.link = link;
-        this.lookups = lookups;
-        this.reader = new Reader(link, lookups.memory);
-        this.writer = new Writer(link, lookups);
+        this.#link = link;
+        this.#lookups = lookups;
+        this.#reader = new Reader(link, lookups.memory);
+        this.#writer = new Writer(link, lookups);
       }
       /** Once probed, paths with these names ride along. `aboveFiles` do so before they are probed. */
       watchNames(names, aboveFiles = names) {
-        this.lookups.watchList.watchNames(names, aboveFiles);
+        this.#lookups.watchList.watchNames(names, aboveFiles);
       }
-      prefetch(paths) {
-        return this.lookups.prefetch(paths);
+      prefetch(paths2) {
+        return this.#lookups.prefetch(paths2);
       }
       /** `forWrite` trusts the last sight of the file, since the write itself checks where it leads. */
       async resolve(path2, options = {}) {
-        const known = options.forWrite ? this.lookups.memory.entry(path2) : void 0;
-        const entry = known ?? await abortable("resolve", options.signal, () => this.lookups.entry(path2));
+        const known = options.forWrite ? this.#lookups.memory.entry(path2) : void 0;
+        const entry = known ?? await abortable("resolve", options.signal, () => this.#lookups.entry(path2));
         checkResolved(path2, entry);
         return { path: path2, realPath: entry.realPath };
       }
       async stat(ref, signal) {
-        const entry = await abortable("stat", signal, () => this.lookups.entry(ref.realPath));
+        const entry = await abortable("stat", signal, () => this.#lookups.entry(ref.realPath));
         if (entry.fault !== void 0) return checkAbsent(ref.path, entry.fault);
         return entry.info && followedInfo(entry.info);
       }
       async lstat(path2, signal) {
-        const line = (await abortable("lstat", signal, () => this.link.query("lstat", [path2]))).text();
+        const line = (await abortable("lstat", signal, () => this.#link.query("lstat", [path2]))).text();
         const info = describeLine(line);
         if (info === void 0) return checkAbsent(path2, line);
         return { version: info.version, type: info.type, size: info.size };
       }
       async readText(ref, signal) {
-        const chunks = this.chunks(ref, signal, WHOLE_FILE_LIMIT_BYTES);
+        const chunks = this.#chunks(ref, signal, WHOLE_FILE_LIMIT_BYTES);
         return (await Array.fromAsync(decodeText(chunks, ref.path))).join("");
       }
       streamText(ref, signal) {
-        return decodeText(this.chunks(ref, signal, Infinity), ref.path);
+        return decodeText(this.#chunks(ref, signal, Infinity), ref.path);
       }
       async readBytes(ref, signal, maxBytes) {
-        return Buffer.concat(await Array.fromAsync(this.chunks(ref, signal, maxBytes)));
+        return Buffer.concat(await Array.fromAsync(this.#chunks(ref, signal, maxBytes)));
       }
       readByteRange(ref, { offset, length }, signal) {
         return abortable("read", signal, async () => {
-          const entry = await this.lookups.entry(ref.realPath);
+          const entry = await this.#lookups.entry(ref.realPath);
           checkRead(ref.path, entry, Infinity);
-          const range = this.reader.range(entry, ref.path, offset, offset + length);
+          const range = this.#reader.range(entry, ref.path, offset, offset + length);
           return Buffer.concat(await Array.fromAsync(range));
         });
       }
       listDir(ref, signal) {
         return abortable("list", signal, async () => {
-          const known = this.lookups.answer(ref.realPath);
+          const known = this.#lookups.answer(ref.realPath);
           if (known && !known.info && !known.fault) {
             throw FileError.cannot("list", ref.path, "not found", "FS_NOT_FOUND");
           }
-          const children = await listChildren(this.link, this.lookups, ref.realPath, ref.path);
+          const children = await listChildren(this.#link, this.#lookups, ref.realPath, ref.path);
           return children.map(({ name: exactName, realPath, info }) => {
             const name = exactName.toWellFormed();
-            const child = { name, ref: { path: this.lookups.rules.join(ref.path, name), realPath } };
+            const child = { name, ref: { path: this.#lookups.rules.join(ref.path, name), realPath } };
             if (info === void 0) return { ...child, type: "other" };
             const { type, version, size } = followedInfo(info);
             return { ...child, type, version, ...type === "file" && { size } };
@@ -4490,17 +4589,17 @@ var init_files = __esm({
       }
       /** Names alone, which is quick even for a huge folder. */
       listNames(path2, signal) {
-        return abortable("list", signal, () => listNames(this.link, path2));
+        return abortable("list", signal, () => listNames(this.#link, path2));
       }
       async makeDir(path2) {
-        const complaint = (await this.link.query("mkdir", [path2])).text();
-        this.lookups.expire();
+        const complaint = (await this.#link.query("mkdir", [path2])).text();
+        this.#lookups.expire();
         if (complaint !== "") throw FileError.fromComplaint("create", path2, complaint);
       }
       writeText(ref, content, intent, policy, signal) {
         const bytes2 = Buffer.from(content);
         const seenVersion = intent?.kind === "replaceIfVersion" ? intent.version : void 0;
-        return this.writer.apply({
+        return this.#writer.apply({
           ...ref,
           policy,
           seenVersion,
@@ -4508,7 +4607,7 @@ var init_files = __esm({
           plan: async (entry) => {
             checkWrite(ref.path, entry, intent);
             const diffable = isFile(entry) && Math.max(entry.info.size, bytes2.length) < DIFF_LIMIT_BYTES;
-            const basis = diffable ? await this.readIfAllowed(entry, ref.path) : void 0;
+            const basis = diffable ? await this.#readIfAllowed(entry, ref.path) : void 0;
             const outcome2 = {
               operation: entry.info ? "update" : "create",
               before: basis ? diffBasis(basis) : null,
@@ -4519,7 +4618,7 @@ var init_files = __esm({
         });
       }
       editText(ref, edit, expected2, policy, signal) {
-        return this.writer.apply({
+        return this.#writer.apply({
           ...ref,
           policy,
           seenVersion: expected2?.version,
@@ -4527,16 +4626,16 @@ var init_files = __esm({
           plan: async (entry) => {
             checkEdit(ref.path, entry, expected2?.version);
             checkRead(ref.path, entry, WHOLE_FILE_LIMIT_BYTES);
-            const basis = await abortable("edit", signal, () => this.reader.whole(entry, ref.path));
+            const basis = await abortable("edit", signal, () => this.#reader.whole(entry, ref.path));
             const { bytes: bytes2, ...outcome2 } = applyEdit(basis, edit, ref.path);
             return { bytes: bytes2, basis, guarded: true, outcome: outcome2 };
           }
         });
       }
-      async *chunks(ref, signal, maxBytes) {
-        const entry = await abortable("read", signal, () => this.lookups.entry(ref.realPath));
+      async *#chunks(ref, signal, maxBytes) {
+        const entry = await abortable("read", signal, () => this.#lookups.entry(ref.realPath));
         checkRead(ref.path, entry, maxBytes);
-        const chunks = this.reader.chunks(entry, ref.path);
+        const chunks = this.#reader.chunks(entry, ref.path);
         for (let total = 0; ; ) {
           const next = await abortable("read", signal, () => chunks.next());
           if (next.done) return;
@@ -4546,9 +4645,9 @@ var init_files = __esm({
         }
       }
       /** A file can be replaced without being readable. */
-      async readIfAllowed(entry, path2) {
+      async #readIfAllowed(entry, path2) {
         try {
-          return await this.reader.whole(entry, path2);
+          return await this.#reader.whole(entry, path2);
         } catch (error) {
           if (error instanceof FileError) return void 0;
           throw error;
@@ -4566,37 +4665,37 @@ var init_watch_list = __esm({
     IDLE_STEPS = 3;
     MAX_PATHS2 = 4e3;
     WatchList = class {
-      names = [];
-      namesAboveFiles = [];
-      lastProbedIn = /* @__PURE__ */ new Map();
-      step = 0;
+      #names = [];
+      #namesAboveFiles = [];
+      #lastProbedIn = /* @__PURE__ */ new Map();
+      #step = 0;
       watchNames(names, aboveFiles) {
-        this.names = names;
-        this.namesAboveFiles = aboveFiles;
+        this.#names = names;
+        this.#namesAboveFiles = aboveFiles;
       }
       get paths() {
-        return [...this.lastProbedIn.keys()];
+        return [...this.#lastProbedIn.keys()];
       }
       beginStep() {
-        this.step++;
-        for (const [path2, step] of this.lastProbedIn) {
-          if (this.step - step > IDLE_STEPS) this.lastProbedIn.delete(path2);
+        this.#step++;
+        for (const [path2, step] of this.#lastProbedIn) {
+          if (this.#step - step > IDLE_STEPS) this.#lastProbedIn.delete(path2);
         }
       }
       /** A watched name joins the list. Any other path was touched, so the folders above it do. */
       noteProbe(path2, rules, { foresee }) {
-        if (this.names.some((name) => path2.endsWith(rules.sep + rules.normalize(name)))) this.add(path2);
+        if (this.#names.some((name) => path2.endsWith(rules.sep + rules.normalize(name)))) this.add(path2);
         if (!foresee) return;
         for (let folder = path2; folder !== (folder = rules.dirname(folder)); ) {
-          for (const name of this.namesAboveFiles) {
+          for (const name of this.#namesAboveFiles) {
             const above = rules.join(folder, name);
-            if (!this.lastProbedIn.has(above)) this.add(above, this.step - IDLE_STEPS);
+            if (!this.#lastProbedIn.has(above)) this.add(above, this.#step - IDLE_STEPS);
           }
         }
       }
-      add(path2, step = this.step) {
-        if (this.lastProbedIn.size < MAX_PATHS2 || this.lastProbedIn.has(path2)) {
-          this.lastProbedIn.set(path2, step);
+      add(path2, step = this.#step) {
+        if (this.#lastProbedIn.size < MAX_PATHS2 || this.#lastProbedIn.has(path2)) {
+          this.#lastProbedIn.set(path2, step);
         }
       }
     };
@@ -4617,54 +4716,54 @@ var init_lookups = __esm({
     Lookups = class {
       memory = new Memory();
       watchList = new WatchList();
-      link;
-      answers = /* @__PURE__ */ new Map();
-      answeredAt = 0;
-      usedAt = 0;
-      /** Counts what ends the answers, so that a reply from before such an event is not kept. */
-      generation = 0;
+      #link;
+      #answers = /* @__PURE__ */ new Map();
+      #answeredAt = 0;
+      #usedAt = 0;
+      /** Counts changes to the machine, so that the reply to a look from before one is not kept. */
+      #generation = 0;
       constructor(link) {
-        this.link = link;
+        this.#link = link;
         link.on("state", () => this.expire());
       }
       get rules() {
-        return pathRules(this.link.facts ?? { os: "" });
+        return pathRules(this.#link.facts ?? { os: "" });
       }
       beginStep() {
         this.watchList.beginStep();
-        this.expire();
+        this.#answers = /* @__PURE__ */ new Map();
       }
       expire() {
-        this.generation++;
-        this.answers = /* @__PURE__ */ new Map();
+        this.#generation++;
+        this.#answers = /* @__PURE__ */ new Map();
       }
       async entry(path2) {
         const answer3 = this.answer(path2);
-        if (answer3 === void 0 && this.link.facts === void 0) await this.link.line();
+        if (answer3 === void 0 && this.#link.facts === void 0) await this.#link.line();
         this.watchList.noteProbe(path2, this.rules, { foresee: answer3 === void 0 });
         return answer3 ?? (await this.look([path2])).get(path2);
       }
-      async prefetch(paths) {
-        await this.link.line();
-        for (const path2 of paths) this.watchList.noteProbe(path2, this.rules, { foresee: false });
-        if (paths.some((path2) => this.answer(path2) === void 0)) await this.look(paths);
+      async prefetch(paths2) {
+        await this.#link.line();
+        for (const path2 of paths2) this.watchList.noteProbe(path2, this.rules, { foresee: false });
+        if (paths2.some((path2) => this.answer(path2) === void 0)) await this.look(paths2);
       }
-      async look(paths, { content = true } = {}) {
-        const { generation } = this;
-        const { args, asked } = this.question(paths, content);
-        const entries = readLook(await this.link.query("look", args), asked);
-        this.accept(entries, generation === this.generation);
+      async look(paths2, { content = true } = {}) {
+        const generation = this.#generation;
+        const { args, asked } = this.#question(paths2, content);
+        const entries = readLook(await this.#link.query("look", args), asked);
+        this.#accept(entries, generation === this.#generation);
         return entries;
       }
       /** For a request that changes the machine: its reply replaces all earlier answers. */
-      rideAlong(paths = []) {
-        const { args, asked } = this.question(paths, false);
+      rideAlong(paths2 = []) {
+        const { args, asked } = this.#question(paths2, false);
         return {
           args,
           read: (reply) => {
             const entries = readLook(reply, asked);
-            this.answers = /* @__PURE__ */ new Map();
-            this.accept(entries, true);
+            this.#answers = /* @__PURE__ */ new Map();
+            this.#accept(entries, true);
             return entries;
           }
         };
@@ -4676,36 +4775,36 @@ var init_lookups = __esm({
       }
       /** For a random name in a real folder, which a guarded write then need not look up. */
       assumeAbsent(path2) {
-        this.accept(/* @__PURE__ */ new Map([[path2, { realPath: path2 }]]), true);
+        this.#accept(/* @__PURE__ */ new Map([[path2, { realPath: path2 }]]), true);
       }
       /** Only what is known without asking. */
       answer(path2) {
-        this.dropOldAnswers();
-        return this.answers.get(path2);
+        this.#dropOldAnswers();
+        return this.#answers.get(path2);
       }
-      dropOldAnswers() {
+      #dropOldAnswers() {
         const now = performance.now();
-        if (now - this.usedAt > BURST_PAUSE_MS || now - this.answeredAt > BURST_LIMIT_MS) {
-          this.answers.clear();
+        if (now - this.#usedAt > BURST_PAUSE_MS || now - this.#answeredAt > BURST_LIMIT_MS) {
+          this.#answers.clear();
         }
-        this.usedAt = now;
+        this.#usedAt = now;
       }
-      question(paths, content) {
-        const own = new Set(paths);
+      #question(paths2, content) {
+        const own = new Set(paths2);
         const wanted = (path2) => own.has(path2) ? content : this.memory.entry(path2) === void 0;
-        const all = [.../* @__PURE__ */ new Set([...paths, ...this.watchList.paths])];
+        const all = [.../* @__PURE__ */ new Set([...paths2, ...this.watchList.paths])];
         const [withContent, without] = [all.filter(wanted), all.filter((path2) => !wanted(path2))];
         return { args: [withContent, without, HEAD_BYTES], asked: [...withContent, ...without] };
       }
-      accept(entries, current) {
+      #accept(entries, current) {
         for (const [path2, entry] of entries) this.memory.note(path2, entry);
         if (!current) return;
-        this.dropOldAnswers();
-        if (this.answers.size === 0) this.answeredAt = performance.now();
+        this.#dropOldAnswers();
+        if (this.#answers.size === 0) this.#answeredAt = performance.now();
         for (const [path2, entry] of entries) {
-          this.answers.set(path2, entry);
+          this.#answers.set(path2, entry);
           if (entry.fault === void 0 && !entries.has(entry.realPath)) {
-            this.answers.set(entry.realPath, entry);
+            this.#answers.set(entry.realPath, entry);
           }
         }
       }
@@ -4744,47 +4843,50 @@ function readSegments(reply, tail) {
   segments.sort((left, right) => left.offset - right.offset);
   for (const { offset, bytes: bytes2 } of segments) tail.add(bytes2, offset);
 }
-var FIRST_POLL_MS, SLOWEST_POLL_MS, Job;
+var FIRST_POLL_MS, POLL_AFTER_DROP_MS, SLOWEST_POLL_MS, Job;
 var init_job = __esm({
   "src/world/processes/job.ts"() {
     "use strict";
     init_errors2();
     init_start_failure();
-    FIRST_POLL_MS = 250;
+    FIRST_POLL_MS = 1e3;
+    POLL_AFTER_DROP_MS = 250;
     SLOWEST_POLL_MS = 2e3;
     Job = class {
-      link;
-      lookups;
-      run;
-      tails;
-      rideAlong;
-      pollTimer;
-      pollMs = FIRST_POLL_MS;
-      drainTimer;
-      drained = false;
+      #link;
+      #lookups;
+      #run;
+      #tails;
+      #rideAlong;
+      #pollTimer;
+      #pollMs = FIRST_POLL_MS;
+      #drainTimer;
+      #drained = false;
+      /** Without polls, output comes once, from the watcher. A poll that crosses it sends it twice. */
+      wantsProgress = true;
       constructor(link, lookups, run2, tails) {
-        this.link = link;
-        this.lookups = lookups;
-        this.run = run2;
-        this.tails = tails;
+        this.#link = link;
+        this.#lookups = lookups;
+        this.#run = run2;
+        this.#tails = tails;
       }
       /** False if the machine had nowhere to write, and so nothing was started. */
       async start(dialect, command, stdin) {
-        const { run: run2 } = this;
-        this.lookups.expire();
-        this.rideAlong = this.lookups.rideAlong();
-        const limits = this.tails.flatMap(({ limits: { maxBytes, spill } }) => [
+        const run2 = this.#run;
+        this.#lookups.expire();
+        this.#rideAlong = this.#lookups.rideAlong();
+        const limits = this.#tails.flatMap(({ limits: { maxBytes, spill } }) => [
           Math.max(maxBytes, spill?.maxBytes ?? 0),
           maxBytes
         ]);
-        this.locateFiles(this.link.facts?.outputDir);
+        this.#locateFiles(this.#link.facts?.outputDir);
         try {
           const { cwd, environment } = command;
           const argv = dialect.argv(command.argv);
-          const args = [run2.name, ...limits, cwd, environment, argv, stdin, ...this.rideAlong.args];
-          const reply = await this.link.request("spawn", args);
+          const args = [run2.name, ...limits, cwd, environment, argv, stdin, ...this.#rideAlong.args];
+          const reply = await this.#link.request("spawn", args);
           const outputDir = reply.text();
-          this.locateFiles(outputDir || void 0);
+          this.#locateFiles(outputDir || void 0);
           if (outputDir === "") return false;
           const [news = "", pid] = reply.text().split(" ");
           if (news !== "pid") throw startFailure(news, command, run2.machineName);
@@ -4792,79 +4894,81 @@ var init_job = __esm({
         } catch (error) {
           if (!(error instanceof LinkError && error.sent)) throw error;
         }
-        const stopPolling = () => [this.pollTimer, this.drainTimer].forEach(clearTimeout);
+        const stopPolling = () => [this.#pollTimer, this.#drainTimer].forEach(clearTimeout);
         run2.done.then(stopPolling, stopPolling);
-        this.pollLater();
+        this.#pollLater();
         return true;
       }
       /** The watcher's frames: one when the command exits, one when its output has ended too. */
       notice(reply) {
         const first = reply.text();
-        if (first.startsWith("exit ")) this.drainLater();
-        else this.update(first, reply, this.rideAlong);
+        if (first.startsWith("exit ")) this.#drainLater();
+        else this.#update(first, reply, this.#rideAlong);
       }
       /** The link is back, and the lane that would have told of the end is not. */
       resume() {
-        this.pollMs = FIRST_POLL_MS;
-        if (this.pollTimer !== void 0) void this.poll();
+        this.wantsProgress = true;
+        this.#pollMs = POLL_AFTER_DROP_MS;
+        if (this.#pollTimer !== void 0) void this.poll();
       }
       async poll() {
-        if (this.run.settled || this.pollTimer === void 0) return;
-        clearTimeout(this.pollTimer);
-        const { drained } = this;
+        if (this.#run.settled || this.#pollTimer === void 0) return;
+        clearTimeout(this.#pollTimer);
+        const drained = this.#drained;
         try {
-          if (this.run.tree.stopping) await this.link.line();
-          if (this.link.state === "connected") {
-            const offsets = this.tails.flatMap((tail) => [tail.end, tail.limits.maxBytes]);
-            const reply = await this.link.request("job", [this.run.name, ...offsets, [], [], 0]);
-            this.update(reply.text(), reply, void 0, drained);
+          if (this.#run.tree.stopping) await this.#link.line();
+          const isNeeded = this.wantsProgress || drained || this.#run.tree.stopping;
+          if (isNeeded && this.#link.state === "connected") {
+            const offsets = this.#tails.flatMap((tail) => [tail.end, tail.limits.maxBytes]);
+            const reply = await this.#link.request("job", [this.#run.name, ...offsets, [], [], 0]);
+            this.#update(reply.text(), reply, void 0, drained);
           }
         } catch (error) {
-          if (this.link.state === "connected" && !(error instanceof LinkError)) this.run.fail(error);
+          if (this.#link.state === "connected" && !(error instanceof LinkError)) this.#run.fail(error);
         }
-        this.run.giveUpIfUnreachable();
-        this.pollLater();
+        this.#run.giveUpIfUnreachable();
+        this.#pollLater();
       }
-      update(names, reply, rideAlong, drained = false) {
-        const { run: run2 } = this;
+      #update(names, reply, rideAlong, drained = false) {
+        const run2 = this.#run;
         if (run2.settled) return;
         const records = names.trim().split(" ");
         const liveRoot = reply.text();
-        for (const tail of this.tails) readSegments(reply, tail);
+        for (const tail of this.#tails) readSegments(reply, tail);
         if (liveRoot !== "") run2.started(Number(liveRoot));
         const exit = records.find((record) => record.startsWith("exit."));
         const closed = records.includes("closed.stdout") && records.includes("closed.stderr");
         if (exit !== void 0 && (closed || drained)) {
-          this.lookups.expire();
+          this.#lookups.expire();
           rideAlong?.read(reply);
           run2.finish(Number(exit.slice("exit.".length)), { treeGone: liveRoot === "" });
         } else if (exit !== void 0) {
-          this.drainLater();
+          this.#drainLater();
         } else if (!records.includes("job")) {
           run2.vanish(run2.hasStarted ? "its record there was removed" : void 0);
         } else if (liveRoot === "" && closed) {
           if (drained) run2.vanish("its supervisor there was ended");
-          else this.drainLater();
+          else this.#drainLater();
         }
       }
       /** A child that keeps the pipes open must not keep the caller waiting. */
-      drainLater() {
-        if (this.run.settled) return;
-        this.drainTimer ??= setTimeout(() => {
-          this.drained = true;
+      #drainLater() {
+        if (this.#run.settled) return;
+        this.#drainTimer ??= setTimeout(() => {
+          this.#drained = true;
           void this.poll();
-        }, this.run.graceMs);
+        }, this.#run.graceMs);
       }
-      pollLater() {
-        clearTimeout(this.pollTimer);
-        if (this.run.settled) return;
-        this.pollTimer = setTimeout(() => void this.poll(), this.pollMs);
-        this.pollMs = Math.min(this.pollMs * 1.25, SLOWEST_POLL_MS);
+      #pollLater() {
+        clearTimeout(this.#pollTimer);
+        if (this.#run.settled) return;
+        this.#pollTimer = setTimeout(() => void this.poll(), this.#pollMs);
+        this.#pollMs = Math.min(this.#pollMs * 1.25, SLOWEST_POLL_MS);
       }
-      locateFiles(outputDir) {
-        const file = (stream) => outputDir && this.lookups.rules.join(outputDir, `${this.run.name}.${stream}`);
-        this.tails[0].file = file("stdout");
-        this.tails[1].file = file("stderr");
+      #locateFiles(outputDir) {
+        const file = (stream) => outputDir && this.#lookups.rules.join(outputDir, `${this.#run.name}.${stream}`);
+        this.#tails[0].file = file("stdout");
+        this.#tails[1].file = file("stderr");
       }
     };
   }
@@ -4881,8 +4985,8 @@ var init_output_tail = __esm({
       /** The offset of the next byte. */
       end = 0;
       limits;
-      chunks = [];
-      heldBytes = 0;
+      #chunks = [];
+      #heldBytes = 0;
       constructor(limits) {
         this.limits = limits;
       }
@@ -4893,19 +4997,19 @@ var init_output_tail = __esm({
       }
       /** Drops what was already seen. After a gap, the tail starts again. */
       add(bytes2, offset = this.end) {
-        if (offset > this.end) [this.chunks, this.heldBytes, this.end] = [[], 0, offset];
+        if (offset > this.end) [this.#chunks, this.#heldBytes, this.end] = [[], 0, offset];
         const unseen = bytes2.subarray(this.end - offset);
         if (unseen.length === 0) return;
-        this.chunks.push(unseen);
-        this.heldBytes += unseen.length;
+        this.#chunks.push(unseen);
+        this.#heldBytes += unseen.length;
         this.end += unseen.length;
-        if (this.heldBytes > 2 * this.limits.maxBytes) this.bytes();
+        if (this.#heldBytes > 2 * this.limits.maxBytes) this.bytes();
       }
       bytes() {
-        const held = this.chunks.length === 1 ? this.chunks[0] : Buffer.concat(this.chunks);
+        const held = this.#chunks.length === 1 ? this.#chunks[0] : Buffer.concat(this.#chunks);
         const tail = held.subarray(Math.max(0, held.length - this.limits.maxBytes));
-        this.chunks = [tail];
-        this.heldBytes = tail.length;
+        this.#chunks = [tail];
+        this.#heldBytes = tail.length;
         return tail;
       }
       readFrom(fromByte) {
@@ -5009,7 +5113,7 @@ async function runPiped(line, run2, command, stdinMode, ends) {
   const endOutput = () => {
     for (const sink of [ends.stdout, ends.stderr]) if (sink instanceof import_node_stream3.PassThrough) sink.end();
   };
-  void Promise.all([run2.done, (0, import_promises10.finished)(channel.stdout), (0, import_promises10.finished)(channel.stderr)]).then(
+  void Promise.all([run2.done, (0, import_promises11.finished)(channel.stdout), (0, import_promises11.finished)(channel.stderr)]).then(
     endOutput,
     () => channel.close()
   );
@@ -5031,14 +5135,39 @@ function feeder(source2, sink, inherited) {
     if (!sink.destroyed && !sink.write(bytes2)) source2.pause();
   };
 }
-var import_node_stream3, import_promises10;
+var import_node_stream3, import_promises11;
 var init_piped = __esm({
   "src/world/processes/piped.ts"() {
     "use strict";
     import_node_stream3 = __toESM(require_node_stream(), 1);
-    import_promises10 = __toESM(require_promises3(), 1);
+    import_promises11 = __toESM(require_promises3(), 1);
     init_output_tail();
     init_stream();
+  }
+});
+
+// src/world/processes/script.ts
+async function runScript(link, lookups, { text: text3, variables }, signal) {
+  signal.throwIfAborted();
+  const name = (0, import_node_crypto10.randomBytes)(8).toString("hex");
+  const rideAlong = lookups.rideAlong();
+  const args = [name, text3, Object.keys(variables), Object.values(variables), ...rideAlong.args];
+  try {
+    const reply = await unlessAborted(link.query("script", args), signal);
+    const bytes2 = reply.bytes();
+    rideAlong.read(reply);
+    return bytes2;
+  } catch (error) {
+    if (signal.aborted) link.query("cancel", [name]).catch(() => void 0);
+    throw error;
+  }
+}
+var import_node_crypto10;
+var init_script = __esm({
+  "src/world/processes/script.ts"() {
+    "use strict";
+    import_node_crypto10 = __toESM(require_node_crypto(), 1);
+    init_waiting();
   }
 });
 
@@ -5057,11 +5186,11 @@ var init_terminal = __esm({
     CLEAN_UP_SLACK_MS = 5e3;
     Terminal = class _Terminal {
       output = new import_node_stream4.PassThrough().on("error", () => void 0);
-      link;
-      run;
-      channel;
-      session = 0;
-      device = "";
+      #link;
+      #run;
+      #channel;
+      #session = 0;
+      #device = "";
       static async open(link, run2, command, spec) {
         const line = await link.line(spec.signal);
         const launch = launchOf(line, run2, command);
@@ -5075,13 +5204,13 @@ var init_terminal = __esm({
           launch,
           channel,
           carrier: channel.stdout,
-          onTerminal: (device) => terminal.device = device,
+          onTerminal: (device) => terminal.#device = device,
           onOutput(bytes2) {
             if (terminal.output.writable && !terminal.output.write(bytes2)) channel.stdout.pause();
           },
           onStart(pid, session) {
             run2.started(pid, session);
-            terminal.session = session;
+            terminal.#session = session;
             started.resolve();
           }
         });
@@ -5089,9 +5218,9 @@ var init_terminal = __esm({
         return terminal;
       }
       constructor(link, run2, channel) {
-        this.link = link;
-        this.run = run2;
-        this.channel = channel;
+        this.#link = link;
+        this.#run = run2;
+        this.#channel = channel;
         channel.stderr.resume();
         channel.stdin.on("error", () => void 0);
         this.output.on("drain", () => channel.stdout.resume());
@@ -5104,20 +5233,20 @@ var init_terminal = __esm({
         });
       }
       get pid() {
-        return this.run.pid;
+        return this.#run.pid;
       }
       get done() {
-        return this.run.done;
+        return this.#run.done;
       }
       write(data) {
-        if (this.run.settled) return Promise.reject(new Error("terminal process has exited"));
-        this.channel.stdin.write(data);
+        if (this.#run.settled) return Promise.reject(new Error("terminal process has exited"));
+        this.#channel.stdin.write(data);
         return Promise.resolve();
       }
       async inspectForeground() {
-        if (this.run.settled) return void 0;
-        const reply = await this.link.query("foreground", [this.session]);
-        const waits = WAITS_FOR_INPUT[this.link.facts?.arch ?? ""];
+        if (this.#run.settled) return void 0;
+        const reply = await this.#link.query("foreground", [this.#session]);
+        const waits = WAITS_FOR_INPUT[this.#link.facts?.arch ?? ""];
         const inFront = Array.from(reply.text().matchAll(/^\d+ (\d+) \1 (.*)$/gm));
         const processGroupId = Number(inFront[0]?.[1]);
         if (!(processGroupId > 1)) return void 0;
@@ -5128,20 +5257,20 @@ var init_terminal = __esm({
         if (group === void 0) {
           throw new Error(`cannot resolve foreground process group for terminal ${this.pid}`);
         }
-        if (signal === "SIGKILL" && (group === this.pid || group === this.session)) {
+        if (signal === "SIGKILL" && (group === this.pid || group === this.#session)) {
           throw new Error(
             "refusing to SIGKILL the terminal shell; terminate the terminal session instead"
           );
         }
-        await this.link.request("signal_group", [signal.slice(3), group]);
+        await this.#link.request("signal_group", [signal.slice(3), group]);
         return group;
       }
       async resize(cols, rows) {
-        const complaint = (await this.link.query("resize", [this.device, rows, cols])).text();
+        const complaint = (await this.#link.query("resize", [this.#device, rows, cols])).text();
         if (complaint !== "") throw new Error(`cannot resize terminal ${this.pid}: ${complaint}`);
       }
       async terminate() {
-        const { tree, done, graceMs, machineName } = this.run;
+        const { tree, done, graceMs, machineName } = this.#run;
         tree.terminate();
         const ended = Promise.allSettled([tree.gone, done]);
         if (!await settlesWithin(ended, 2 * graceMs + CLEAN_UP_SLACK_MS)) {
@@ -5173,27 +5302,29 @@ var init_processes = __esm({
     "use strict";
     init_names();
     import_node_stream5 = __toESM(require_node_stream(), 1);
+    init_errors3();
     init_job();
     init_output_tail();
     init_piped();
+    init_script();
     init_terminal();
     LONGEST_TIMER_MS = 2 ** 31 - 1;
     RUN_MAX_BYTES = 2e7;
     RUN_GRACE_MS = 1e3;
     Processes = class {
-      host;
+      #host;
       constructor(host) {
-        this.host = host;
+        this.#host = host;
       }
       spawn(spec) {
         checkCommand(spec);
         const ends = openEnds(spec);
         const [stdout, stderr] = [tailOf(ends.stdout), tailOf(ends.stderr)];
-        const run2 = this.host.roster.enrol(this.host.machineName(), spec.graceMs, { stdout, stderr });
+        const run2 = this.#host.roster.enrol(this.#host.machineName(), spec.graceMs, { stdout, stderr });
         const terminate = () => run2.tree.terminate();
         spec.signal?.addEventListener("abort", terminate, { once: true });
         void run2.done.catch((error) => failEnds(ends, error)).then(() => spec.signal?.removeEventListener("abort", terminate));
-        this.start(run2, spec, ends).catch((error) => run2.fail(error));
+        this.#start(run2, spec, ends).catch((error) => run2.fail(error));
         return {
           get pid() {
             return run2.pid;
@@ -5212,46 +5343,50 @@ var init_processes = __esm({
         const { stdin, maxBytes = RUN_MAX_BYTES, cwd = "/", graceMs = RUN_GRACE_MS, ...rest } = options;
         const input = stdin === void 0 ? "ignore" : { data: stdin };
         const stdio = { stdin: input, stdout: { maxBytes }, stderr: { maxBytes } };
-        const child = this.spawn({ ...rest, argv, cwd, graceMs, stdio });
+        const child = this.spawn({ ...rest, argv, cwd, graceMs, stdio, outputAtEnd: true });
         const outcome2 = await child.done;
         const { stdout, stderr } = child.collected;
         const truncated = [stdout, stderr].some((tail) => tail.bytes().length < tail.end);
         return { ...outcome2, stdout: stdout.bytes(), stderr: stderr.bytes(), truncated };
       }
+      /** Only where `facts.tools` is `powershell`. It spares the start of another PowerShell. */
+      runScript(script3, signal) {
+        return runScript(this.#host.link, this.#host.lookups, script3, signal);
+      }
       async spawnTerminal(spec) {
         checkCommand(spec);
-        const { link, roster } = this.host;
-        const command = await this.host.prepare({ ...spec, env: { TERM: "dumb", ...spec.env } });
-        const run2 = roster.enrol(this.host.machineName(), spec.graceMs, {});
+        const { link, roster } = this.#host;
+        const command = await this.#host.prepare({ ...spec, env: { TERM: "dumb", ...spec.env } });
+        const run2 = roster.enrol(this.#host.machineName(), spec.graceMs, {});
         return Terminal.open(link, run2, command, spec).catch((error) => {
           run2.fail(error);
           throw error;
         });
       }
       async resolveExecutable(command, env, signal) {
-        const { rules } = this.host.lookups;
+        const { rules } = this.#host.lookups;
         const shown2 = `command ${JSON.stringify(command)}`;
         if (command === "") throw new Error("executable must be non-empty");
         if (!rules.isAbsolute(command) && rules.basename(command) !== command) {
           throw new Error(`${shown2} is a relative path; use an absolute path or a bare PATH name`);
         }
         const spec = { argv: [command], cwd: "/", env, graceMs: RUN_GRACE_MS, signal };
-        const { environment } = await this.host.prepare(spec);
+        const { environment } = await this.#host.prepare(spec);
         const searchPath2 = environment.find((entry) => /^PATH=/i.test(entry))?.slice("PATH=".length);
-        const reply = await this.host.link.query("which", [[command], searchPath2 ?? ""]);
+        const reply = await this.#host.link.query("which", [[command], searchPath2 ?? ""]);
         signal?.throwIfAborted();
         const found = reply.text();
         if (found !== "") return found;
         const problem = rules.isAbsolute(command) ? "is not an executable file" : "was not found on PATH";
-        throw new Error(`${shown2} ${problem} on ${this.host.machineName()}`);
+        throw new ProgramNotFoundError(`${shown2} ${problem} on ${this.#host.machineName()}`);
       }
       /** Brings the output of running commands up to date. */
       refreshOutput() {
-        return this.host.roster.poll();
+        return this.#host.roster.poll();
       }
-      async start(run2, spec, ends) {
-        const { link, lookups, roster } = this.host;
-        const command = await this.host.prepare(spec);
+      async #start(run2, spec, ends) {
+        const { link, lookups, roster } = this.#host;
+        const command = await this.#host.prepare(spec);
         const line = await link.line();
         if (run2.tree.stopping) {
           run2.settle({ exitCode: null, signal: "SIGTERM" });
@@ -5261,6 +5396,7 @@ var init_processes = __esm({
         const [stdout, stderr] = [tailOf(ends.stdout), tailOf(ends.stderr)];
         if (stdin !== "pipe" && stdout && stderr) {
           const job = new Job(link, lookups, run2, [stdout, stderr]);
+          job.wantsProgress = !spec.outputAtEnd;
           roster.follow(run2, job);
           const input = Buffer.from(stdin === "ignore" ? "" : stdin.data);
           if (await job.start(line.dialect, command, input)) return;
@@ -5274,11 +5410,11 @@ var init_processes = __esm({
 });
 
 // src/world/processes/tree.ts
-var import_promises11, SIGNALS, QUICKEST_CHECK_MS, SLOWEST_CHECK_MS, ProcessTree;
+var import_promises12, SIGNALS, QUICKEST_CHECK_MS, SLOWEST_CHECK_MS, ProcessTree;
 var init_tree = __esm({
   "src/world/processes/tree.ts"() {
     "use strict";
-    import_promises11 = __toESM(require_promises(), 1);
+    import_promises12 = __toESM(require_promises(), 1);
     init_waiting();
     SIGNALS = {
       1: "SIGHUP",
@@ -5302,39 +5438,39 @@ var init_tree = __esm({
       sent;
       stopping = false;
       isGone = false;
-      link;
-      graceMs;
-      ending = Promise.withResolvers();
-      root = Promise.withResolvers();
-      wake = new AbortController();
-      following = false;
-      members = [];
+      #link;
+      #graceMs;
+      #ending = Promise.withResolvers();
+      #root = Promise.withResolvers();
+      #wake = new AbortController();
+      #following = false;
+      #members = [];
       constructor(link, graceMs) {
-        this.link = link;
-        this.graceMs = graceMs;
-        this.gone = this.ending.promise;
+        this.#link = link;
+        this.#graceMs = graceMs;
+        this.gone = this.#ending.promise;
       }
       /** The root leads the tree's process group or session. */
       started(root) {
         if (!Number.isSafeInteger(root) || root <= 1) throw new Error(`${root} is not a command's PID`);
-        this.root.resolve(root);
+        this.#root.resolve(root);
       }
       markGone() {
         this.isGone = true;
-        this.wake.abort();
-        this.ending.resolve();
+        this.#wake.abort();
+        this.#ending.resolve();
       }
       /** TERM, then KILL once the grace is over. */
       terminate() {
         if (this.stopping) return;
         this.stopping = true;
-        this.wake.abort();
+        this.#wake.abort();
         this.follow();
       }
       /** Watches for the end of whatever has outlived the command. */
       follow() {
-        if (!this.following) void this.root.promise.then((root) => this.checkUntilGone(root));
-        this.following = true;
+        if (!this.#following) void this.#root.promise.then((root) => this.#checkUntilGone(root));
+        this.#following = true;
       }
       waitForExit(signal) {
         if (this.isGone) return Promise.resolve(true);
@@ -5350,30 +5486,30 @@ var init_tree = __esm({
         if (signal !== void 0 && (code < 0 || ours)) return { exitCode: null, signal };
         return { exitCode: code < 0 ? 128 - code : code, signal: null };
       }
-      async checkUntilGone(root) {
+      async #checkUntilGone(root) {
         let killAt = Infinity;
         for (let pauseMs = QUICKEST_CHECK_MS; !this.isGone; pauseMs *= 2) {
-          this.wake = new AbortController();
+          this.#wake = new AbortController();
           const due = performance.now() >= killAt ? "SIGKILL" : void 0;
           const signal = this.stopping && killAt === Infinity ? "SIGTERM" : due;
           if (signal !== void 0 && signal !== this.sent) pauseMs = QUICKEST_CHECK_MS;
-          const delivered = await this.signal(root, signal);
-          if (delivered && signal === "SIGTERM") killAt = performance.now() + this.graceMs;
+          const delivered = await this.#signal(root, signal);
+          if (delivered && signal === "SIGTERM") killAt = performance.now() + this.#graceMs;
           const untilKill = signal === "SIGKILL" ? Infinity : Math.max(0, killAt - performance.now());
           const waitMs = Math.min(pauseMs, this.stopping ? 250 : SLOWEST_CHECK_MS, untilKill);
-          const options = { signal: this.wake.signal, ref: this.stopping };
-          if (!this.isGone) await (0, import_promises11.setTimeout)(waitMs, void 0, options).catch(() => void 0);
+          const options = { signal: this.#wake.signal, ref: this.stopping };
+          if (!this.isGone) await (0, import_promises12.setTimeout)(waitMs, void 0, options).catch(() => void 0);
         }
       }
-      async signal(root, signal) {
+      async #signal(root, signal) {
         try {
-          if (this.stopping) await this.link.line();
-          if (this.isGone || this.link.state !== "connected") return false;
+          if (this.stopping) await this.#link.line();
+          if (this.isGone || this.#link.state !== "connected") return false;
           this.sent = signal ?? this.sent;
           const name = signal?.slice(3) ?? "0";
-          const reply = await this.link.request("signal", [name, root, this.members.join(" ")]);
-          this.members = reply.text().match(/\d+/g) ?? [];
-          if (this.members.length === 0) this.markGone();
+          const reply = await this.#link.request("signal", [name, root, this.#members.join(" ")]);
+          this.#members = reply.text().match(/\d+/g) ?? [];
+          if (this.#members.length === 0) this.markGone();
           return true;
         } catch {
           return false;
@@ -5399,15 +5535,15 @@ var init_run = __esm({
       done;
       pid = PID_NOT_YET_KNOWN;
       settled = false;
-      link;
-      outcome = Promise.withResolvers();
+      #link;
+      #outcome = Promise.withResolvers();
       constructor(link, name, machineName, graceMs) {
-        this.link = link;
+        this.#link = link;
         this.name = name;
         this.machineName = machineName;
         this.graceMs = graceMs;
         this.tree = new ProcessTree(link, graceMs);
-        this.done = this.outcome.promise;
+        this.done = this.#outcome.promise;
         this.done.catch(() => void 0);
       }
       get hasStarted() {
@@ -5424,12 +5560,12 @@ var init_run = __esm({
       }
       settle(outcome2) {
         this.settled = true;
-        this.outcome.resolve(outcome2);
+        this.#outcome.resolve(outcome2);
       }
       /** Nothing may be left running unseen, so what did start is ended. */
       fail(error) {
         this.settled = true;
-        this.outcome.reject(error);
+        this.#outcome.reject(error);
         if (this.hasStarted) return this.tree.terminate();
         this.pid = -1;
         this.tree.markGone();
@@ -5441,10 +5577,10 @@ var init_run = __esm({
       }
       /** Stop and time-outs must return even when the machine cannot be told. */
       giveUpIfUnreachable() {
-        if (this.settled || !this.tree.stopping || this.link.state === "connected") return;
+        if (this.settled || !this.tree.stopping || this.#link.state === "connected") return;
         const message = `${this.machineName} cannot be reached, so the command's outcome is unknown. It will be stopped when the link is back.`;
         this.settled = true;
-        this.outcome.reject(new LinkError(message, { sent: true, cause: this.link.error }));
+        this.#outcome.reject(new LinkError(message, { sent: true, cause: this.#link.error }));
       }
     };
   }
@@ -5458,70 +5594,70 @@ var init_roster = __esm({
     init_run();
     TIDY_AFTER_MS = 1e3;
     Roster = class {
-      link;
-      runs = /* @__PURE__ */ new Map();
-      jobs = /* @__PURE__ */ new Map();
-      finished = [];
-      tidyTimer;
-      count = 0;
+      #link;
+      #runs = /* @__PURE__ */ new Map();
+      #jobs = /* @__PURE__ */ new Map();
+      #finished = [];
+      #tidyTimer;
+      #count = 0;
       constructor(link) {
-        this.link = link;
-        link.on("notice", (name, reply) => this.jobs.get(name)?.notice(reply));
-        link.on("line", (line) => this.resume(line));
+        this.#link = link;
+        link.on("notice", (name, reply) => this.#jobs.get(name)?.notice(reply));
+        link.on("line", (line) => this.#resume(line));
       }
       /** `tails` are the collected streams, whose spills must stay. */
       enrol(machineName, graceMs, tails) {
-        const run2 = new Run(this.link, `job${++this.count}`, machineName, graceMs);
-        this.runs.set(run2.name, run2);
+        const run2 = new Run(this.#link, `job${++this.#count}`, machineName, graceMs);
+        this.#runs.set(run2.name, run2);
         void Promise.allSettled([run2.done, run2.tree.gone]).then(() => {
-          this.runs.delete(run2.name);
-          this.jobs.delete(run2.name);
+          this.#runs.delete(run2.name);
+          this.#jobs.delete(run2.name);
           const spilled = Object.keys(tails).filter((stream) => tails[stream]?.spillPath);
-          this.finished.push({ name: run2.name, spills: spilled.map((name) => `${run2.name}.${name}`) });
-          this.tidyTimer ??= setTimeout(() => this.tidy(), TIDY_AFTER_MS).unref();
+          this.#finished.push({ name: run2.name, spills: spilled.map((name) => `${run2.name}.${name}`) });
+          this.#tidyTimer ??= setTimeout(() => this.#tidy(), TIDY_AFTER_MS).unref();
         });
         return run2;
       }
       follow(run2, job) {
-        this.jobs.set(run2.name, job);
+        this.#jobs.set(run2.name, job);
       }
       async poll() {
-        await Promise.all(Array.from(this.jobs.values(), (job) => job.poll()));
+        await Promise.all(Array.from(this.#jobs.values(), (job) => job.poll()));
       }
       async terminateAll() {
-        const runs = [...this.runs.values()];
+        const runs = [...this.#runs.values()];
         for (const run2 of runs) run2.tree.terminate();
         await Promise.allSettled(runs.flatMap((run2) => [run2.tree.gone, run2.done]));
       }
       /** Stops following everything, with the reason why. */
       abandonAll(reason, which = () => true) {
-        for (const run2 of this.runs.values()) {
+        for (const run2 of this.#runs.values()) {
           if (!which(run2)) continue;
           run2.tree.markGone();
           if (!run2.settled) run2.vanish(reason);
         }
       }
-      resume({ stateKept, sameBoot }) {
+      #resume({ stateKept, sameBoot }) {
         if (!sameBoot) {
           this.abandonAll(
             "the machine has restarted",
-            (run2) => run2.hasStarted || this.jobs.has(run2.name)
+            (run2) => run2.hasStarted || this.#jobs.has(run2.name)
           );
         } else if (!stateKept) {
           const reason = "the link was down for longer than the lease, which ends every command";
-          this.abandonAll(reason, (run2) => this.jobs.has(run2.name));
+          this.abandonAll(reason, (run2) => this.#jobs.has(run2.name));
         }
-        for (const job of this.jobs.values()) job.resume();
+        for (const job of this.#jobs.values()) job.resume();
       }
-      tidy() {
-        clearTimeout(this.tidyTimer);
-        this.tidyTimer = void 0;
-        if (this.link.state !== "connected") return;
-        const { finished: finished3 } = this;
-        this.finished = [];
-        const names = finished3.map(({ name }) => name).join(" ");
-        const spills = finished3.flatMap((run2) => run2.spills).join(" ");
-        this.link.request("forget", [names, spills]).catch(() => this.finished.push(...finished3));
+      #tidy() {
+        clearTimeout(this.#tidyTimer);
+        this.#tidyTimer = void 0;
+        if (this.#link.state !== "connected") return;
+        const finished4 = this.#finished;
+        this.#finished = [];
+        const names = finished4.map(({ name }) => name).join(" ");
+        const spills = finished4.flatMap((run2) => run2.spills).join(" ");
+        this.#link.request("forget", [names, spills]).catch(() => this.#finished.push(...finished4));
       }
     };
   }
@@ -5558,11 +5694,11 @@ var init_confine = __esm({
 });
 
 // src/world/world.ts
-var import_node_crypto10, CLOSE_GRACE_MS, GOODBYE_MS, World;
+var import_node_crypto11, CLOSE_GRACE_MS, GOODBYE_MS, World;
 var init_world = __esm({
   "src/world/world.ts"() {
     "use strict";
-    import_node_crypto10 = __toESM(require_node_crypto(), 1);
+    import_node_crypto11 = __toESM(require_node_crypto(), 1);
     init_link();
     init_waiting();
     init_account();
@@ -5580,56 +5716,56 @@ var init_world = __esm({
       link;
       files;
       processes;
-      lookups;
-      roster;
+      #lookups;
+      #roster;
       /** For the commands that find out about the account. */
-      bareProcesses;
-      probing;
-      probed;
-      closing;
+      #bareProcesses;
+      #probing;
+      #probed;
+      #closing;
       constructor(machine, asker = () => void 0) {
         this.machine = machine;
         this.link = new Link(() => this.machine, asker);
-        this.lookups = new Lookups(this.link);
-        this.roster = new Roster(this.link);
-        this.files = new Files(this.link, this.lookups);
-        const { link, lookups, roster } = this;
+        this.#lookups = new Lookups(this.link);
+        this.#roster = new Roster(this.link);
+        this.files = new Files(this.link, this.#lookups);
+        const [link, lookups, roster] = [this.link, this.#lookups, this.#roster];
         const host = { link, lookups, roster, machineName: () => this.machine.name };
-        this.processes = new Processes({ ...host, prepare: (command) => this.prepare(command) });
-        this.bareProcesses = new Processes({
+        this.processes = new Processes({ ...host, prepare: (command) => this.#prepare(command) });
+        this.#bareProcesses = new Processes({
           ...host,
           // They change no file, so they need not end the answers that rode along.
           lookups: new Lookups(link),
-          prepare: (command) => this.prepareBare(command)
+          prepare: (command) => this.#prepareBare(command)
         });
         link.on("state", () => {
-          if (link.state === "idle") this.probing = void 0;
+          if (link.state === "idle") this.#probing = void 0;
         });
       }
       async connect(signal) {
         return (await this.link.line(signal)).facts;
       }
       account() {
-        this.probing ??= this.connect().then((facts) => probeAccount(this.link, this.bareProcesses, this.machine, facts)).then(
-          (account) => this.probed = account,
+        this.#probing ??= this.connect().then((facts) => probeAccount(this.link, this.#bareProcesses, this.machine, facts)).then(
+          (account) => this.#probed = account,
           (error) => {
-            this.probing = void 0;
+            this.#probing = void 0;
             throw error;
           }
         );
-        return this.probing;
+        return this.#probing;
       }
       /** What was found out, or failed, under the old settings no longer counts. */
       settingsChanged() {
-        this.probing = void 0;
+        this.#probing = void 0;
         this.link.forgetFailure();
       }
       /** A tool call starts, so nothing learnt before it may answer for it. */
       beginStep() {
-        this.lookups.beginStep();
+        this.#lookups.beginStep();
       }
       sandboxHints() {
-        return sandboxHints(this.probed);
+        return sandboxHints(this.#probed);
       }
       spawnTerminal(spec) {
         return this.processes.spawnTerminal(spec);
@@ -5638,23 +5774,23 @@ var init_world = __esm({
       async saveSpill(name, text3) {
         const { outputDir } = await this.connect();
         if (outputDir === void 0) throw new Error(`No folder on ${this.machine.name} is writable.`);
-        const fileName = `${(0, import_node_crypto10.randomBytes)(6).toString("hex")}-${name.replaceAll(/[^\w.-]/g, "_")}`;
-        const path2 = this.lookups.rules.join(outputDir, fileName.slice(0, 200));
+        const fileName = `${(0, import_node_crypto11.randomBytes)(6).toString("hex")}-${name.replaceAll(/[^\w.-]/g, "_")}`;
+        const path2 = this.#lookups.rules.join(outputDir, fileName.slice(0, 200));
         const policy = { mode: "danger-full-access", root: outputDir };
-        this.lookups.assumeAbsent(path2);
+        this.#lookups.assumeAbsent(path2);
         await this.files.writeText({ path: path2, realPath: path2 }, text3, { kind: "createIfAbsent" }, policy);
         return path2;
       }
       /** Ends every process and leaves nothing on the machine. If it is out of reach, the lease does. */
       close() {
-        this.closing ??= (async () => {
-          await settlesWithin(this.roster.terminateAll(), CLOSE_GRACE_MS);
+        this.#closing ??= (async () => {
+          await settlesWithin(this.#roster.terminateAll(), CLOSE_GRACE_MS);
           await this.link.close(GOODBYE_MS);
-          this.roster.abandonAll("the connection to it was closed");
+          this.#roster.abandonAll("the connection to it was closed");
         })();
-        return this.closing;
+        return this.#closing;
       }
-      async prepare(command) {
+      async #prepare(command) {
         const account = await unlessAborted(this.account(), command.signal);
         const facts = await this.connect(command.signal);
         const inherited = inheritedEnvironment(facts, account.loginChanges);
@@ -5663,11 +5799,11 @@ var init_world = __esm({
         const prepared = withEnvironment({ argv, cwd: command.cwd }, wanted, facts);
         if (command.policy === void 0 || command.policy.mode === "danger-full-access")
           return prepared;
-        const policy = { ...command.policy, root: await this.lookups.realRoot(command.policy.root) };
+        const policy = { ...command.policy, root: await this.#lookups.realRoot(command.policy.root) };
         const prefix = confiningPrefix(policy, account, facts, this.machine.name);
         return { ...prepared, argv: [...prefix, ...prepared.argv] };
       }
-      async prepareBare(command) {
+      async #prepareBare(command) {
         const facts = await this.connect();
         return withEnvironment(command, { ...facts.environment, ...command.env }, facts);
       }
@@ -5676,23 +5812,23 @@ var init_world = __esm({
 });
 
 // src/world/worlds.ts
-var import_node_events5, import_node_util4, Worlds;
+var import_node_events6, import_node_util4, Worlds;
 var init_worlds = __esm({
   "src/world/worlds.ts"() {
     "use strict";
-    import_node_events5 = __toESM(require_node_events(), 1);
+    import_node_events6 = __toESM(require_node_events(), 1);
     import_node_util4 = __toESM(require_node_util(), 1);
     init_world();
-    Worlds = class extends import_node_events5.EventEmitter {
+    Worlds = class extends import_node_events6.EventEmitter {
       asker;
-      byId = /* @__PURE__ */ new Map();
+      #byId = /* @__PURE__ */ new Map();
       constructor(asker) {
         super();
         this.asker = asker;
       }
       /** Never dials. Changed ssh settings apply from the next dial. */
       get(machine) {
-        const world = this.byId.get(machine.id) ?? this.create(machine);
+        const world = this.#byId.get(machine.id) ?? this.#create(machine);
         if (world.machine !== machine && !(0, import_node_util4.isDeepStrictEqual)(world.machine, machine)) {
           world.machine = machine;
           world.settingsChanged();
@@ -5700,21 +5836,21 @@ var init_worlds = __esm({
         return world;
       }
       peek(id) {
-        return this.byId.get(id);
+        return this.#byId.get(id);
       }
       async close(id) {
-        const world = this.byId.get(id);
-        this.byId.delete(id);
+        const world = this.#byId.get(id);
+        this.#byId.delete(id);
         await world?.close();
       }
       /** For the end of the process: a World that is asked for meanwhile is a closed one. */
       async closeAll() {
-        await Promise.all(Array.from(this.byId.values(), (world) => world.close()));
+        await Promise.all(Array.from(this.#byId.values(), (world) => world.close()));
       }
-      create(machine) {
+      #create(machine) {
         const world = new World(machine, () => this.asker);
         world.link.on("state", () => this.emit("state", world));
-        this.byId.set(machine.id, world);
+        this.#byId.set(machine.id, world);
         return world;
       }
     };
@@ -5734,7 +5870,7 @@ function outcomeOf(from, to, changes, skipped) {
   };
 }
 function labelOf({ name, type }) {
-  return `${shownName(name) || "."}${type === "folder" ? "/" : ""}`;
+  return `${toText(name) || "."}${type === "folder" ? "/" : ""}`;
 }
 function describeOutcome(outcome2, dryRun, limit) {
   const { from, to, sent, modeChanged, deleted, bytes: bytes2 } = outcome2;
@@ -5778,6 +5914,7 @@ var init_report = __esm({
   "src/world/across/report.ts"() {
     "use strict";
     init_printable();
+    init_scan();
     init_entries();
     changeCount = ({ sent, modeChanged, deleted }) => sent.length + modeChanged.length + deleted.length;
   }
@@ -5838,14 +5975,22 @@ async function inSession(work) {
   const stop = new AbortController();
   const onSignal = (name) => stop.abort(name);
   for (const name of STOP_SIGNALS) process.once(name, onSignal);
-  process.stdout.removeAllListeners("error").on("error", () => onSignal("SIGPIPE"));
+  let outputFault;
+  process.stdout.removeAllListeners("error").on("error", (error) => {
+    if (error.code === "EPIPE") return onSignal("SIGPIPE");
+    outputFault ??= new Error(`Cannot write the output: ${error.message}`);
+    stop.abort(outputFault);
+  });
   const status = new StatusLine();
   const ask3 = terminalAsker();
   const worlds = new Worlds(ask3 && ((...question) => status.hiddenDuring(() => ask3(...question))));
   try {
-    return await work({ machines: new Machines(), worlds, status, signal: stop.signal });
+    const exitCode = await work({ machines: new Machines(), worlds, status, signal: stop.signal });
+    await (0, import_promises13.setImmediate)();
+    if (outputFault) throw outputFault;
+    return exitCode;
   } catch (error) {
-    if (!stop.signal.aborted) throw error;
+    if (outputFault || !stop.signal.aborted) throw outputFault ?? error;
     status.clear();
     if (stop.signal.reason !== "SIGPIPE") note("Stopped.");
     return 128 + import_node_os6.constants.signals[stop.signal.reason];
@@ -5863,11 +6008,12 @@ async function endpointOf(text3, { machines: machines2, worlds }) {
   }
   return { world: worlds.get(await machines2.resolve(address.login)), path: address.path };
 }
-var import_node_os6, INCOMPLETE, STOP_SIGNALS;
+var import_node_os6, import_promises13, INCOMPLETE, STOP_SIGNALS;
 var init_session = __esm({
   "src/cli/across/session.ts"() {
     "use strict";
     import_node_os6 = __toESM(require_node_os(), 1);
+    import_promises13 = __toESM(require_promises(), 1);
     init_address();
     init_registry();
     init_askpass();
@@ -5971,6 +6117,40 @@ up to the last 1 MiB of each; the exit status is then 0 if all succeeded, else 1
   }
 });
 
+// src/world/across/compare.ts
+function mayHideChange([file, copy2], [from, to]) {
+  if (file.mtimeMs < PLACEHOLDER_TIMES_END_MS) return true;
+  if (file.ctimeMs - file.mtimeMs < 1e3) return false;
+  return file.ctimeMs - from.clockAheadMs > copy2.ctimeMs - to.clockAheadMs - CLOCK_ERROR_MS;
+}
+async function identicalFiles(sides, pairs, signal) {
+  if (pairs.length === 0) return /* @__PURE__ */ new Set();
+  const digestsOn = async (index) => {
+    const { site, tree } = sides[index];
+    const files = pairs.map((pair) => pair[index]);
+    await outwaitFreshFiles(tree, sides[1 - index].tree, files, signal);
+    return site.digest(tree.root, files, signal);
+  };
+  const [ofA, ofB] = await Promise.all([digestsOn(0), digestsOn(1)]);
+  return new Set(pairs.filter((_, index) => ofA[index] === ofB[index]).map(([{ name }]) => name));
+}
+async function outwaitFreshFiles(tree, other2, entries, signal) {
+  if (!tree.wholeSeconds && !other2.wholeSeconds) return;
+  const nowMs = Date.now() + tree.clockAheadMs;
+  const newestMs = entries.filter(({ type, mtimeMs }) => type === "file" && mtimeMs < nowMs + CLOCK_ERROR_MS).reduce((newest, { mtimeMs }) => Math.max(newest, mtimeMs), 0);
+  const waitMs = Math.floor(newestMs / 1e3) * 1e3 + 1020 - nowMs;
+  if (waitMs > 0) await (0, import_promises14.setTimeout)(waitMs, void 0, { signal });
+}
+var import_promises14, PLACEHOLDER_TIMES_END_MS, CLOCK_ERROR_MS;
+var init_compare = __esm({
+  "src/world/across/compare.ts"() {
+    "use strict";
+    import_promises14 = __toESM(require_promises(), 1);
+    PLACEHOLDER_TIMES_END_MS = Date.UTC(1990, 0);
+    CLOCK_ERROR_MS = 2e3;
+  }
+});
+
 // builtin:node:zlib
 var require_node_zlib = __commonJS({
   "builtin:node:zlib"(exports, module) {
@@ -6025,50 +6205,67 @@ var init_byte_reader = __esm({
 
 // src/world/across/posix/steps.ts
 function stepsOf(batch) {
-  const steps = [];
-  const root = rawName(batch.root);
-  const enter = (folder) => {
-    steps.push(`enter ${quote3(folder === "" ? root : `${root.replace(/\/$/, "")}/${folder}`)}`);
-  };
-  const leaves = (items) => items.map(({ name }) => quote3(`./${leafOf(name)}`)).join(" ");
-  const paths = (entries) => entries.map(({ name }) => quote3(`./${name}`)).join(" ");
-  for (const files of chunked(batch.unchanged)) {
-    const expected2 = files.map(({ name, version }) => `${version} ./${name}//`).join("\n");
-    steps.push(`unchanged ${quote3(expected2)} ${paths(files)}`);
-  }
-  for (const { name } of batch.unlock) {
-    enter(name);
-    steps.push("chmod u+rwx .");
-  }
-  for (const [folder, entries] of byFolder(batch.remove)) {
-    const { folders: folders3, others } = Object.groupBy(
-      entries,
-      ({ type }) => type === "folder" ? "folders" : "others"
-    );
-    enter(folder);
-    if (others) steps.push(`rm -f ${leaves(others)}`);
-    if (folders3) steps.push(`rmdir ${leaves(folders3)} 2>/dev/null || :`);
-  }
-  for (const [folder, moves] of byFolder(batch.moves)) {
-    enter(folder);
-    steps.push(`absent ${leaves(moves.filter(({ replaces }) => !replaces))}`);
-    const staged = moves.map(({ name }) => `"$stage"/${quote3(stagedName(name))}`);
-    steps.push(`mv -f ${staged.join(" ")} .`);
-  }
-  steps.push("unstage");
-  const folders2 = batch.settle.map(({ entry }) => entry).filter(({ type }) => type === "folder");
-  enter("");
-  for (const [stamp, alike] of Map.groupBy(folders2, stampOf)) {
-    for (const chunk of chunked(alike))
-      steps.push(`touch -cmt ${stamp} ${paths(chunk)} 2>/dev/null || :`);
-  }
-  for (const { entry } of batch.settle.filter(({ mode }) => mode)) {
-    const isFolder = entry.type === "folder";
-    enter(isFolder ? entry.name : parentOf(entry.name));
-    steps.push(`chmod ${entry.mode.toString(8)} ${isFolder ? "." : leaves([entry])}`);
-  }
+  const root = toBytes(batch.root);
+  const enter = (folder) => `enter ${quote3(folder === "" ? root : `${root.replace(/\/$/, "")}/${folder}`)}`;
+  const steps = [
+    ...clearing(batch, enter),
+    ...placing(batch, enter),
+    "unstage",
+    ...settling(batch, enter)
+  ];
   return `${steps.join("; ")}
 `;
+}
+function* clearing({ unchanged, unlock, remove: remove2 }, enter) {
+  for (const files of chunked(unchanged)) {
+    const expected2 = files.map(({ name, version }) => `${version} ./${name}//`).join("\n");
+    yield `unchanged ${quote3(expected2)} ${paths(files)}`;
+  }
+  for (const { name } of unlock) yield `${enter(name)}; chmod u+rwx .`;
+  for (const [folder, entries] of byFolder(remove2)) {
+    const [folders2, others] = foldersAndOthers(entries);
+    yield enter(folder);
+    if (others.length > 0) yield `rm -f ${leaves(others)}`;
+    if (folders2.length > 0) yield `rmdir ${leaves(folders2)} 2>/dev/null || :`;
+  }
+}
+function* placing({ moves, staged }, enter) {
+  function* place(items) {
+    for (const [folder, group] of byFolder(items)) {
+      const sources2 = group.map(({ name }) => `"$stage"/${quote3(stagedName(name))}`);
+      yield `${enter(folder)}; place ${sources2.join(" ")}`;
+    }
+  }
+  for (const [folder, fresh] of byFolder(moves.filter(({ replaces }) => !replaces))) {
+    yield `${enter(folder)}; absent ${leaves(fresh)}`;
+  }
+  const notFiles = new Set(staged.map(({ name }) => name));
+  const files = moves.filter(({ name }) => !notFiles.has(name));
+  yield* place(moves.filter(({ name }) => notFiles.has(name)));
+  if (new Set(files.map(({ name }) => parentOf(name))).size >= MIN_LINKED_FOLDERS) {
+    yield `${enter("")}; link_staged`;
+  }
+  yield* place(files);
+}
+function* settling({ settle }, enter) {
+  const [timed] = foldersAndOthers(settle.map(({ entry }) => entry));
+  yield enter("");
+  for (const [stamp, alike] of Map.groupBy(timed, stampOf)) {
+    for (const chunk of chunked(alike)) yield `touch -cmt ${stamp} ${paths(chunk)} 2>/dev/null || :`;
+  }
+  const [folders2, files] = foldersAndOthers(
+    settle.flatMap(({ entry, mode }) => mode ? entry : [])
+  );
+  for (const [mode, alike] of Map.groupBy(files, ({ mode: mode2 }) => mode2)) {
+    for (const [folder, group] of byFolder(alike)) {
+      yield `${enter(folder)}; chmod ${mode.toString(8)} ${leaves(group)}`;
+    }
+  }
+  for (const { name, mode } of folders2) yield `${enter(name)}; chmod ${mode.toString(8)} .`;
+}
+function foldersAndOthers(entries) {
+  const isFolder = ({ type }) => type === "folder";
+  return [entries.filter(isFolder), entries.filter((entry) => !isFolder(entry))];
 }
 function quote3(text3) {
   return shellQuote(text3).replaceAll("\n", `'"$nl"'`);
@@ -6088,13 +6285,17 @@ function stampOf({ mtimeMs }) {
   const digits = new Date(mtimeMs).toISOString().replace(/\D/g, "");
   return `${digits.slice(0, 12)}.${digits.slice(12, 14)}`;
 }
-var NAMES_PER_COMMAND, stagedName;
+var NAMES_PER_COMMAND, MIN_LINKED_FOLDERS, leaves, paths, stagedName;
 var init_steps = __esm({
   "src/world/across/posix/steps.ts"() {
     "use strict";
     init_shell_quote();
+    init_scan();
     init_entries();
     NAMES_PER_COMMAND = 200;
+    MIN_LINKED_FOLDERS = 5;
+    leaves = (items) => items.map(({ name }) => quote3(`./${leafOf(name)}`)).join(" ");
+    paths = (items) => items.map(({ name }) => quote3(`./${name}`)).join(" ");
     stagedName = (name) => childOf("new", name);
   }
 });
@@ -6255,6 +6456,9 @@ async function* archiveOf(batch, parcels, fractionalTimes) {
   hold(...headerOf(whole, false), END_OF_ARCHIVE);
   yield flush();
 }
+function namesOf(files) {
+  return Buffer.from(files.map(({ name }) => `./${name}\0`).join(""), "latin1");
+}
 async function* parcelsOf(archive, awaited) {
   const arrived = /* @__PURE__ */ new Set();
   const nameOf = (path2) => path2.replace(/^\.\//, "");
@@ -6266,7 +6470,7 @@ async function* parcelsOf(archive, awaited) {
     } else if (entry !== void 0 && kind === "1" && arrived.has(nameOf(link))) {
       yield { entry, sameAs: nameOf(link) };
     } else {
-      throw new BrokenArchive(`${JSON.stringify(shownName(name))} is not a file that was asked for`);
+      throw new BrokenArchive(`${JSON.stringify(toText(name))} is not a file that was asked for`);
     }
     awaited.delete(entry.name);
   }
@@ -6275,153 +6479,13 @@ var CHUNK_BYTES3;
 var init_archive = __esm({
   "src/world/across/posix/archive.ts"() {
     "use strict";
+    init_scan();
     init_entries();
     init_byte_reader();
     init_steps();
     init_tar_reader();
     init_tar_writer();
     CHUNK_BYTES3 = 256 * 1024;
-  }
-});
-
-// src/world/across/posix/listing.ts
-function parseListing(text3, excludes, machine) {
-  const refuse = (what) => new Error(`${machine} sent a file list with ${what}, so nothing was copied.`);
-  const quoted = (path2) => JSON.stringify(shownName(path2.slice(0, 200)));
-  const head = HEAD.exec(text3);
-  if (head === null) throw refuse("no header");
-  const root = shownName(head[4]);
-  if (import_node_path14.posix.resolve(root) !== root) throw new Error(`${machine}:${root} leads nowhere.`);
-  const tree = {
-    root,
-    codec: head[3],
-    stateDir: shownName(head[2]) || void 0,
-    clockMs: Number(head[1]) * 1e3
-  };
-  const entries = /* @__PURE__ */ new Map();
-  let at = head[0].length;
-  if (text3.slice(at) === "absent, end") return { ...tree, entries };
-  const take = (expression) => {
-    expression.lastIndex = at;
-    const match = expression.exec(text3);
-    if (match === null || match[0].length > MAX_PATH_BYTES + 100) throw refuse("a garbled entry");
-    at = expression.lastIndex;
-    return match;
-  };
-  while (at !== text3.length - 3 || !text3.endsWith("end")) {
-    const [, version = "", symbols = "", size, time, path2 = ""] = take(RECORD);
-    const name = path2.slice(2);
-    if (!PLAIN_PATH.test(path2) || entries.has(name)) throw refuse(`the bad name ${quoted(path2)}`);
-    const type = TYPES[symbols[0]] ?? "special";
-    const mtimeMs = Number(time) * 1e3;
-    const entry = { name, type, mode: modeOf(symbols), size: 0, mtimeMs, version };
-    if (type === "file") entry.size = Number(size);
-    if (type === "link") entry.target = take(TARGET)[1];
-    if (entries.set(name, entry).size > MAX_ENTRIES) throw tooManyEntries(`${machine}:${root}`);
-  }
-  if (entries.size === 0) throw refuse("no entries");
-  if (entries.size === 1 && !entries.has("")) {
-    const [only] = entries.values();
-    return { ...tree, entries: /* @__PURE__ */ new Map([["", { ...only, name: "" }]]) };
-  }
-  const kept = /* @__PURE__ */ new Map();
-  for (const name of [...entries.keys()].sort()) {
-    const entry = entries.get(name);
-    if (name !== "") {
-      const parent = parentOf(name);
-      if (entries.get(parent)?.type !== "folder") throw refuse(`${quoted(name)} outside any folder`);
-      if (!kept.has(parent) || excludes.has(name, entry.type === "folder")) continue;
-    }
-    kept.set(name, entry);
-  }
-  return { ...tree, entries: kept };
-}
-function modeOf(symbols) {
-  let mode = 0;
-  for (let index = 1; index < 10; index++) mode = mode * 2 + Number(symbols[index] >= "a");
-  return mode;
-}
-var import_node_path14, MAX_PATH_BYTES, TYPES, HEAD, RECORD, TARGET, PLAIN_PATH;
-var init_listing2 = __esm({
-  "src/world/across/posix/listing.ts"() {
-    "use strict";
-    import_node_path14 = __toESM(require_node_path(), 1);
-    init_entries();
-    MAX_PATH_BYTES = 4096;
-    TYPES = { "-": "file", d: "folder", l: "link" };
-    HEAD = /^(\d+)\0([^\0]*)\0(gzip|zstd)\0(\/[^\0]*)\0/;
-    RECORD = /((\S{10})\S? (\d{1,15}) (-?\d{1,12}(?:\.\d+)?)) (\.[^\0]*?)\/\/\n/y;
-    TARGET = /([^\0]+)\n\0/y;
-    PLAIN_PATH = /^\.(?:\/(?!\.\.?(?:\/|$))[^/]+)*$/;
-  }
-});
-
-// src/world/across/posix/script.ts
-var MAX_ERROR_BYTES, CopyScript, linesOf;
-var init_script = __esm({
-  "src/world/across/posix/script.ts"() {
-    "use strict";
-    init_packaged();
-    init_printable();
-    MAX_ERROR_BYTES = 1024 * 1024;
-    CopyScript = class {
-      #world;
-      #argv;
-      #policy;
-      /** @param policy Confines `unpack`, the one action that writes. */
-      constructor(world, tools, policy) {
-        this.#world = world;
-        this.#argv = ["sh", "-c", packagedText("src/world/across/posix/copy.sh"), "farhand", tools];
-        this.#policy = policy;
-      }
-      get isConfined() {
-        return this.#policy !== void 0;
-      }
-      /** One round trip. `stdout` is undefined if there was more than `maxBytes` of it. */
-      async run(call, stdin, maxBytes) {
-        const { argv, ...options } = this.#specOf(call);
-        const result = await this.#world.processes.run(argv, { ...options, stdin, maxBytes });
-        call.signal?.throwIfAborted();
-        const ending = { failed: result.exitCode !== 0, errors: linesOf(result.stderr) };
-        return result.truncated ? ending : { ...ending, stdout: result.stdout };
-      }
-      open(call) {
-        const process2 = this.#world.processes.spawn({
-          ...this.#specOf(call),
-          stdio: { stdin: "pipe", stdout: "pipe", stderr: { maxBytes: MAX_ERROR_BYTES } },
-          graceMs: 5e3
-        });
-        const ended = process2.done.then(({ exitCode }) => {
-          call.signal?.throwIfAborted();
-          return { failed: exitCode !== 0, errors: linesOf(process2.collected.stderr.bytes()) };
-        });
-        ended.catch(() => {
-        });
-        return {
-          stdin: process2.stdin,
-          stdout: process2.stdout,
-          ended,
-          stop() {
-            process2.terminate();
-            process2.stdout.destroy();
-          }
-        };
-      }
-      errorOf({ errors }) {
-        const lines = errors.slice(0, 3).map((line) => printable(Buffer.from(line, "latin1").toString()));
-        const reason = lines.join("; ").slice(0, 1e3) || "the copy was cut short";
-        return new Error(`On ${this.#world.machine.name}: ${reason}`);
-      }
-      #specOf({ action, args, signal }) {
-        return {
-          argv: [...this.#argv, action, ...args],
-          cwd: "/",
-          ...signal && { signal },
-          ...action === "unpack" && this.#policy && { policy: this.#policy }
-        };
-      }
-    };
-    linesOf = (bytes2) => bytes2.toString("latin1").split("\n").filter(Boolean);
   }
 });
 
@@ -6456,11 +6520,11 @@ var init_codecs = __esm({
 });
 
 // src/world/across/posix/stripes.ts
-var import_node_crypto11, import_node_stream7, import_node_util5, COUNT, BLOCK_BYTES2, Stripes, turnAt;
+var import_node_crypto12, import_node_stream7, import_node_util5, COUNT, BLOCK_BYTES2, Stripes, turnAt;
 var init_stripes = __esm({
   "src/world/across/posix/stripes.ts"() {
     "use strict";
-    import_node_crypto11 = __toESM(require_node_crypto(), 1);
+    import_node_crypto12 = __toESM(require_node_crypto(), 1);
     import_node_stream7 = __toESM(require_node_stream(), 1);
     import_node_util5 = __toESM(require_node_util(), 1);
     init_byte_reader();
@@ -6472,7 +6536,7 @@ var init_stripes = __esm({
       #channels;
       #readers;
       constructor(script3, folder, direction, signal) {
-        this.pipes = Array.from({ length: COUNT }, () => `${folder}/stripe-${(0, import_node_crypto11.randomUUID)()}`);
+        this.pipes = Array.from({ length: COUNT }, () => `${folder}/stripe-${(0, import_node_crypto12.randomUUID)()}`);
         this.#channels = this.pipes.map(
           (pipe) => script3.open({ action: "stripe", args: [pipe, direction], signal })
         );
@@ -6528,17 +6592,18 @@ var init_stripes = __esm({
 function withRoute(call, codec, stripes) {
   return { ...call, args: [...call.args, codec, ...stripes?.pipes ?? []] };
 }
-var import_node_stream8, import_consumers, import_promises12, MIB, MAX_LANE_BYTES, MAX_COMPRESSED_MEAN_BYTES, MIN_STRIPED_BYTES, MIN_STRIPED_ROUND_TRIP_MS, Wire, fitsLane;
+var import_node_stream8, import_consumers, import_promises15, MIB, MAX_LANE_UPLOAD_BYTES, MAX_LANE_DOWNLOAD_BYTES, MAX_COMPRESSED_MEAN_BYTES, MIN_STRIPED_BYTES, MIN_STRIPED_ROUND_TRIP_MS, Wire, weightOf;
 var init_wire = __esm({
   "src/world/across/posix/wire.ts"() {
     "use strict";
     import_node_stream8 = __toESM(require_node_stream(), 1);
     import_consumers = __toESM(require_consumers(), 1);
-    import_promises12 = __toESM(require_promises3(), 1);
+    import_promises15 = __toESM(require_promises3(), 1);
     init_codecs();
     init_stripes();
     MIB = 1024 * 1024;
-    MAX_LANE_BYTES = 2 * MIB;
+    MAX_LANE_UPLOAD_BYTES = 2 * MIB;
+    MAX_LANE_DOWNLOAD_BYTES = 4 * MIB;
     MAX_COMPRESSED_MEAN_BYTES = 32 * 1024;
     MIN_STRIPED_BYTES = 64 * MIB;
     MIN_STRIPED_ROUND_TRIP_MS = 10;
@@ -6554,11 +6619,11 @@ var init_wire = __esm({
       async download(plain, input, load) {
         const codec = this.#codecFor(load);
         const decoded = (bytes2) => bytes2.compose(CODECS[codec].decoder());
-        if (fitsLane(load)) {
+        if (weightOf(load) <= MAX_LANE_DOWNLOAD_BYTES) {
           const { stdout, ...ending } = await this.#script.run(
             withRoute(plain, codec),
             input,
-            4 * MAX_LANE_BYTES
+            3 * MAX_LANE_DOWNLOAD_BYTES
           );
           if (stdout)
             return {
@@ -6588,9 +6653,9 @@ var init_wire = __esm({
       async upload(plain, head, archive, load) {
         const codec = this.#codecFor(load);
         const encoder = CODECS[codec].encoder();
-        if (fitsLane(load)) {
-          const [encoded] = await Promise.all([(0, import_consumers.buffer)(encoder), (0, import_promises12.pipeline)(archive, encoder)]);
-          return this.#script.run(withRoute(plain, codec), Buffer.concat([head, encoded]), MIB);
+        if (weightOf(load) <= MAX_LANE_UPLOAD_BYTES) {
+          const [body] = await Promise.all([(0, import_consumers.buffer)(encoder), (0, import_promises15.pipeline)(archive, encoder)]);
+          return this.#script.run(withRoute(plain, codec), Buffer.concat([head, body]), MIB);
         }
         const stripes = this.#script.isConfined ? void 0 : await this.#stripesFor(load, "up", plain.signal);
         const main2 = this.#script.open(withRoute(plain, codec, stripes));
@@ -6605,7 +6670,7 @@ var init_wire = __esm({
             sourceFailure = { error };
           }
         }
-        (0, import_promises12.pipeline)(untilFailure, encoder, input).catch(() => input.destroy());
+        (0, import_promises15.pipeline)(untilFailure, encoder, input).catch(() => input.destroy());
         try {
           const ending = await main2.ended;
           if (sourceFailure) throw sourceFailure.error;
@@ -6616,7 +6681,8 @@ var init_wire = __esm({
         }
       }
       #codecFor({ bytes: bytes2, members }) {
-        return bytes2 <= members * MAX_COMPRESSED_MEAN_BYTES ? this.codec : "none";
+        if (bytes2 <= members * MAX_COMPRESSED_MEAN_BYTES) return this.codec;
+        return this.codec === "zstd" && bytes2 < MIN_STRIPED_BYTES ? "zstd" : "none";
       }
       async #stripesFor({ bytes: bytes2 }, direction, signal) {
         const { link } = this.#world;
@@ -6626,33 +6692,270 @@ var init_wire = __esm({
         return Stripes.open(this.#script, stateDir, direction, signal);
       }
     };
-    fitsLane = ({ bytes: bytes2, members }) => bytes2 + 512 * members <= MAX_LANE_BYTES;
+    weightOf = ({ bytes: bytes2, members }) => bytes2 + 512 * members;
   }
 });
 
-// src/world/across/posix/site.ts
-async function* explained(items, explain) {
+// src/world/across/posix/download.ts
+async function* download(wire, script3, root, files, signal) {
+  const parts = partsOf(files);
+  const started = [];
+  const startNext = (part) => {
+    const source2 = wire.download(
+      { action: "pack", args: [root], signal },
+      namesOf(part),
+      loadOf(part)
+    );
+    source2.catch(() => {
+    });
+    started.push(source2);
+  };
+  const unreadable = /* @__PURE__ */ new Map();
+  parts.slice(0, PARTS_AT_ONCE).forEach(startNext);
   try {
-    yield* items;
+    for (const [index, part] of parts.entries()) {
+      const source2 = await started[0];
+      if (parts[index + PARTS_AT_ONCE]) startNext(parts[index + PARTS_AT_ONCE]);
+      const explain = async (error) => {
+        source2.stop();
+        const ending2 = await source2.ended;
+        if (ending2.errors.length > 0) throw script3.errorOf(ending2);
+        if (!(error instanceof BrokenArchive)) throw error;
+        throw new Error(`${script3.machine} sent a bad archive: ${error.message}.`, { cause: error });
+      };
+      const awaited = new Map(part.map((file) => [file.name, file]));
+      try {
+        for await (const parcel of parcelsOf(source2.bytes, awaited)) {
+          if ("sameAs" in parcel || Buffer.isBuffer(parcel.content)) yield parcel;
+          else yield { ...parcel, content: explained(parcel.content, explain) };
+        }
+      } catch (error) {
+        await explain(error);
+      }
+      const ending = await source2.ended;
+      const reasons = reasonsOf(part, awaited, ending);
+      const namesFiles = ending.errors.some((line) => line.includes("./"));
+      if (reasons.size > 0 ? !namesFiles : ending.failed) throw script3.errorOf(ending);
+      for (const [name, reason] of reasons) unreadable.set(name, reason);
+      source2.stop();
+      void started.shift();
+    }
+  } finally {
+    for (const source2 of started) source2.then(({ stop }) => stop()).catch(() => {
+    });
+  }
+  if (unreadable.size > 0) throw new UnreadableFiles(unreadable);
+}
+function partsOf(files) {
+  const isMixed = archiveBytes(files) > MAX_LANE_DOWNLOAD_BYTES;
+  const isLarge = ({ size }) => isMixed && size > MAX_SMALL_FILE_BYTES;
+  const parts = [];
+  let room = 0;
+  for (const file of files.filter((file2) => !isLarge(file2))) {
+    const bytes2 = archiveBytes([file]);
+    if (bytes2 > room) {
+      room = Math.min(FIRST_PART_BYTES * 2 ** parts.length, MAX_LANE_DOWNLOAD_BYTES);
+      parts.push([]);
+    }
+    parts.at(-1).push(file);
+    room -= bytes2;
+  }
+  const large = files.filter(isLarge);
+  return large.length > 0 ? [...parts, large] : parts;
+}
+function reasonsOf(files, missing, { errors }) {
+  const reasons = new Map([...missing.keys()].map((name) => [name, "could not be read"]));
+  const asked = new Set(errors.length > 0 ? files.map(({ name }) => name) : []);
+  for (const line of errors) {
+    const [, name = "", reason = ""] = /^\w+: \.\/(.+?): (.+)$/.exec(line) ?? [];
+    if (asked.has(name)) reasons.set(name, toText(reason));
+  }
+  return reasons;
+}
+async function* explained(chunks, explain) {
+  try {
+    yield* chunks;
   } catch (error) {
     await explain(error);
   }
 }
-function namesOf(files) {
-  return Buffer.from(files.map(({ name }) => `./${name}\0`).join(""), "latin1");
-}
-var import_node_crypto12, import_node_zlib, MIB2, MAX_LISTING_BYTES, FOLDERS, PosixSite;
-var init_site3 = __esm({
-  "src/world/across/posix/site.ts"() {
+var PARTS_AT_ONCE, FIRST_PART_BYTES, MAX_SMALL_FILE_BYTES, archiveBytes, loadOf;
+var init_download = __esm({
+  "src/world/across/posix/download.ts"() {
     "use strict";
-    import_node_crypto12 = __toESM(require_node_crypto(), 1);
-    import_node_zlib = __toESM(require_node_zlib(), 1);
+    init_scan();
     init_entries();
     init_site();
     init_archive();
     init_byte_reader();
+    init_wire();
+    PARTS_AT_ONCE = 3;
+    FIRST_PART_BYTES = 1024 * 1024;
+    MAX_SMALL_FILE_BYTES = 256 * 1024;
+    archiveBytes = (files) => weightOf(loadOf(files));
+    loadOf = (files) => ({ bytes: totalSize(files), members: files.length });
+  }
+});
+
+// src/world/across/posix/listing.ts
+function parseListing(text3, excludes, machine) {
+  const refuse = (what) => new Error(`${machine} sent a file list with ${what}, so nothing was copied.`);
+  const quoted = (path2) => JSON.stringify(toText(path2.slice(0, 200)));
+  const head = HEAD.exec(text3);
+  if (head === null) throw refuse("no header");
+  const root = toText(head[3]);
+  if (import_node_path15.posix.resolve(root) !== root) throw new Error(`${machine}:${root} leads nowhere.`);
+  const tree = {
+    root,
+    codec: head[2],
+    stateDir: toText(head[1]) || void 0,
+    wholeSeconds: !/\.\d*[1-9]/.test(head[4])
+  };
+  const entries = /* @__PURE__ */ new Map();
+  let at = head[0].length;
+  if (text3.slice(at) === "absent") return { ...tree, entries };
+  const take = (expression) => {
+    expression.lastIndex = at;
+    const match = expression.exec(text3);
+    if (match === null || match[0].length > MAX_PATH_BYTES + 100) throw refuse("a garbled entry");
+    at = expression.lastIndex;
+    return match;
+  };
+  while (at < text3.length) {
+    const [, version = "", symbols = "", size, mtime, ctime, path2 = ""] = take(RECORD);
+    const name = path2.slice(2);
+    if (!PLAIN_PATH.test(path2) || entries.has(name)) throw refuse(`the bad name ${quoted(path2)}`);
+    const type = TYPES[symbols[0]] ?? "special";
+    const [mtimeMs, ctimeMs] = [Number(mtime) * 1e3, Number(ctime) * 1e3];
+    const entry = { name, type, mode: modeOf(symbols), size: 0, mtimeMs, ctimeMs, version };
+    if (type === "file") entry.size = Number(size);
+    if (type === "link") entry.target = take(TARGET)[1];
+    if (entries.set(name, entry).size > MAX_ENTRIES) throw tooManyEntries(`${machine}:${root}`);
+  }
+  if (entries.size === 0) throw refuse("no entries");
+  if (entries.size === 1 && !entries.has("")) {
+    const [only] = entries.values();
+    return { ...tree, entries: /* @__PURE__ */ new Map([["", { ...only, name: "" }]]) };
+  }
+  const kept = /* @__PURE__ */ new Map();
+  for (const name of [...entries.keys()].sort()) {
+    const entry = entries.get(name);
+    if (name !== "") {
+      const parent = parentOf(name);
+      if (entries.get(parent)?.type !== "folder") throw refuse(`${quoted(name)} outside any folder`);
+      if (!kept.has(parent) || excludes.has(name, entry.type === "folder")) continue;
+    }
+    kept.set(name, entry);
+  }
+  return { ...tree, entries: kept };
+}
+function modeOf(symbols) {
+  let mode = 0;
+  for (let index = 1; index < 10; index++) mode = mode * 2 + Number(symbols[index] >= "a");
+  return mode;
+}
+var import_node_path15, MAX_PATH_BYTES, TYPES, HEAD, RECORD, TARGET, PLAIN_PATH;
+var init_listing2 = __esm({
+  "src/world/across/posix/listing.ts"() {
+    "use strict";
+    import_node_path15 = __toESM(require_node_path(), 1);
+    init_scan();
+    init_entries();
+    MAX_PATH_BYTES = 4096;
+    TYPES = { "-": "file", d: "folder", l: "link" };
+    HEAD = /^([^\0]*)\0(gzip|zstd)\0(\/[^\0]*)\0([^\0]*)\0/;
+    RECORD = /((\S{10})\S? (\d{1,15}) (-?\d{1,12}(?:\.\d+)?) (\d{1,12}(?:\.\d+)?)) (\.[^\0]*?)\/\/\n/y;
+    TARGET = /([^\0]+)\n\0/y;
+    PLAIN_PATH = /^\.(?:\/(?!\.\.?(?:\/|$))[^/]+)*$/;
+  }
+});
+
+// src/world/across/posix/script.ts
+var MAX_ERROR_BYTES, CopyScript, linesOf;
+var init_script2 = __esm({
+  "src/world/across/posix/script.ts"() {
+    "use strict";
+    init_packaged();
+    init_printable();
+    init_scan();
+    MAX_ERROR_BYTES = 1024 * 1024;
+    CopyScript = class {
+      #world;
+      #argv;
+      #policy;
+      /** @param policy Confines `unpack`, the one action that writes. */
+      constructor(world, tools, policy) {
+        this.#world = world;
+        this.#argv = ["sh", "-c", packagedText("src/world/across/posix/copy.sh"), "farhand", tools];
+        this.#policy = policy;
+      }
+      get machine() {
+        return this.#world.machine.name;
+      }
+      get isConfined() {
+        return this.#policy !== void 0;
+      }
+      /** One round trip. `stdout` is undefined if there was more than `maxBytes` of it. */
+      async run(call, stdin, maxBytes) {
+        const { argv, ...options } = this.#specOf(call);
+        const result = await this.#world.processes.run(argv, { ...options, stdin, maxBytes });
+        call.signal?.throwIfAborted();
+        const ending = { failed: result.exitCode !== 0, errors: linesOf(result.stderr) };
+        return result.truncated ? ending : { ...ending, stdout: result.stdout };
+      }
+      open(call) {
+        const process2 = this.#world.processes.spawn({
+          ...this.#specOf(call),
+          stdio: { stdin: "pipe", stdout: "pipe", stderr: { maxBytes: MAX_ERROR_BYTES } },
+          graceMs: 5e3
+        });
+        const ended = process2.done.then(({ exitCode }) => {
+          call.signal?.throwIfAborted();
+          return { failed: exitCode !== 0, errors: linesOf(process2.collected.stderr.bytes()) };
+        });
+        ended.catch(() => {
+        });
+        return {
+          stdin: process2.stdin,
+          stdout: process2.stdout,
+          ended,
+          stop() {
+            process2.terminate();
+            process2.stdout.destroy();
+          }
+        };
+      }
+      errorOf({ errors }) {
+        const lines = errors.slice(0, 3).map((line) => printable(toText(line)));
+        const reason = lines.join("; ").slice(0, 1e3) || "the copy was cut short";
+        return new Error(`On ${this.machine}: ${reason}`);
+      }
+      #specOf({ action, args, signal }) {
+        return {
+          argv: [...this.#argv, action, ...args],
+          cwd: "/",
+          ...signal && { signal },
+          ...action === "unpack" && this.#policy && { policy: this.#policy }
+        };
+      }
+    };
+    linesOf = (bytes2) => bytes2.toString("latin1").split("\n").filter(Boolean);
+  }
+});
+
+// src/world/across/posix/site.ts
+var import_node_crypto13, import_node_zlib, MIB2, MAX_LISTING_BYTES, FOLDERS, PosixSite;
+var init_site3 = __esm({
+  "src/world/across/posix/site.ts"() {
+    "use strict";
+    import_node_crypto13 = __toESM(require_node_crypto(), 1);
+    import_node_zlib = __toESM(require_node_zlib(), 1);
+    init_scan();
+    init_entries();
+    init_archive();
+    init_download();
     init_listing2();
-    init_script();
+    init_script2();
     init_steps();
     init_wire();
     MIB2 = 1024 * 1024;
@@ -6664,7 +6967,7 @@ var init_site3 = __esm({
       home;
       tempDirs;
       keepsModes = true;
-      keepsFractionalTimes;
+      #writesFractions;
       #stateDir;
       #script;
       #wire;
@@ -6673,7 +6976,7 @@ var init_site3 = __esm({
         this.name = world.machine.name;
         this.home = facts.home;
         this.tempDirs = facts.tempDirs;
-        this.keepsFractionalTimes = facts.tools === "gnu";
+        this.#writesFractions = facts.tools === "gnu";
         this.#stateDir = facts.stateDir ?? "";
         this.#script = new CopyScript(world, facts.tools, policy);
         this.#wire = new Wire(world, this.#script);
@@ -6683,12 +6986,15 @@ var init_site3 = __esm({
         const call = { action: "scan", args: [path2, this.#stateDir, into, ...prunes], signal };
         const result = await this.#script.run(call, Buffer.alloc(0), MAX_LISTING_BYTES / 8);
         if (result.failed) throw this.#script.errorOf(result);
+        const arrivedAtMs = Date.now();
         const text3 = this.#inflate(result.stdout, path2);
-        if (!text3.endsWith("end")) throw this.#script.errorOf(result);
-        const { codec, ...tree } = parseListing(text3, excludes, this.name);
+        const [end, clock] = /\0end (\d+)$/.exec(text3.slice(-20)) ?? [];
+        if (end === void 0) throw this.#script.errorOf(result);
+        const { codec, ...tree } = parseListing(text3.slice(0, -end.length), excludes, this.name);
         this.#wire.codec = codec;
-        const problems = result.errors.map((line) => ({ path: tree.root, reason: shownName(line) }));
-        return { ...tree, problems };
+        const problems = result.errors.map((line) => ({ path: tree.root, reason: toText(line) }));
+        const wholeSeconds = tree.wholeSeconds || !this.#writesFractions;
+        return { ...tree, problems, wholeSeconds, clockAheadMs: Number(clock) * 1e3 - arrivedAtMs };
       }
       async digest(root, files, signal) {
         const names = namesOf(files);
@@ -6698,36 +7004,13 @@ var init_site3 = __esm({
         if (result.failed || sums?.length !== files.length) throw this.#script.errorOf(result);
         return sums;
       }
-      async *read(root, files, signal) {
-        if (files.length === 0) return;
-        const awaited = new Map(files.map((file) => [file.name, file]));
-        const load = { bytes: totalSize(files), members: files.length };
-        const source2 = await this.#wire.download(
-          { action: "pack", args: [root], signal },
-          namesOf(files),
-          load
-        );
-        const explain = async (error) => {
-          source2.stop();
-          const ending = await source2.ended;
-          if (ending.errors.length > 0) throw this.#script.errorOf(ending);
-          if (!(error instanceof BrokenArchive)) throw error;
-          throw new Error(`${this.name} sent a bad archive: ${error.message}.`, { cause: error });
-        };
-        try {
-          for await (const parcel of explained(parcelsOf(source2.bytes, awaited), explain)) {
-            if ("sameAs" in parcel || Buffer.isBuffer(parcel.content)) yield parcel;
-            else yield { ...parcel, content: explained(parcel.content, explain) };
-          }
-          this.#checkPacked(files, awaited, await source2.ended);
-        } finally {
-          source2.stop();
-        }
+      read(root, files, signal) {
+        return download(this.#wire, this.#script, root, files, signal);
       }
       async write(batch, parcels, signal) {
-        const args = [batch.root, `${STAGE_PREFIX}${(0, import_node_crypto12.randomUUID)()}`, batch.rootMode?.toString(8) ?? ""];
+        const args = [batch.root, `${STAGE_PREFIX}${(0, import_node_crypto13.randomUUID)()}`, batch.rootMode?.toString(8) ?? ""];
         const steps = Buffer.from(stepsOf(batch), "latin1");
-        const archive = archiveOf(batch, parcels, this.keepsFractionalTimes);
+        const archive = archiveOf(batch, parcels, this.#writesFractions);
         const ending = await this.#wire.upload(
           { action: "unpack", args, signal },
           steps,
@@ -6735,19 +7018,6 @@ var init_site3 = __esm({
           batch
         );
         if (ending.failed) throw this.#script.errorOf(ending);
-      }
-      /** tar names each file that it could not read, or that shrank and was padded. */
-      #checkPacked(files, missing, ending) {
-        const reasons = new Map([...missing.keys()].map((name) => [name, "could not be read"]));
-        const asked = new Set(ending.errors.length > 0 ? files.map(({ name }) => name) : []);
-        for (const line of ending.errors) {
-          const [, name = "", reason = ""] = /^\w+: \.\/(.+?): (.+)$/.exec(line) ?? [];
-          if (asked.has(name)) reasons.set(name, shownName(reason));
-        }
-        if (reasons.size > 0 && ending.errors.some((line) => line.includes("./"))) {
-          throw new UnreadableFiles(reasons);
-        }
-        if (reasons.size > 0 || ending.failed) throw this.#script.errorOf(ending);
       }
       #inflate(listing, path2) {
         try {
@@ -6774,17 +7044,17 @@ async function siteOf({ world, policy }, signal) {
 }
 function absolutePathOf({ world, path: path2, cwd }, home) {
   if (path2.includes("\0")) throw new Error("A path cannot hold a NUL character.");
-  const rules = world === void 0 ? import_node_path15.default : pathRules(world.link.facts);
+  const rules = world === void 0 ? import_node_path16.default : pathRules(world.link.facts);
   return rules.resolve(
     cwd ?? home,
-    path2.replace(/^~(?=$|\/)/, () => home)
+    path2.replace(rules.sep === "/" ? /^~(?=$|\/)/ : /^~(?=$|[\\/])/, () => home)
   );
 }
-var import_node_path15;
+var import_node_path16;
 var init_endpoint = __esm({
   "src/world/across/endpoint.ts"() {
     "use strict";
-    import_node_path15 = __toESM(require_node_path(), 1);
+    import_node_path16 = __toESM(require_node_path(), 1);
     init_policy();
     init_site2();
     init_site3();
@@ -6820,21 +7090,30 @@ var init_excludes = __esm({
 });
 
 // src/world/across/fence.ts
-function checkWritable(site, { root, stateDir }, policy) {
-  const shown2 = `${site.name}:${root}`;
+function checkNotState(site, { root, stateDir }) {
   if (stateDir !== void 0 && liesIn(root.toLowerCase(), stateDir.toLowerCase())) {
-    throw new Error(`${shown2} is in farhand's own state folder, which it never copies into.`);
+    throw new Error(`${site.name}:${root} is in farhand's own state folder, which it keeps closed.`);
   }
+}
+function checkWritable(site, root, policy) {
   if (policy === void 0 || policy.mode === "danger-full-access") return;
+  const shown2 = `${site.name}:${root}`;
   if (policy.mode === "read-only") throw new WriteDenied(`${shown2} cannot be written.`);
   if (![policy.root, ...site.tempDirs].some((folder) => liesIn(root, folder))) {
     throw new WriteDenied(`${shown2} is outside the workspace and the temporary folders.`);
   }
 }
+function checkSides(a, b) {
+  for (const { site, tree } of [a, b]) checkNotState(site, tree);
+  const nested = liesIn(a.tree.root, b.tree.root) || liesIn(b.tree.root, a.tree.root);
+  if (a.site.id === b.site.id && nested) {
+    throw new Error(`${shownRoot(a)} and ${shownRoot(b)} are the same, or one holds the other.`);
+  }
+}
 function hideStateDirs(...trees) {
   for (const { root, stateDir } of trees) {
     if (stateDir === void 0 || !liesIn(stateDir, root)) continue;
-    const hidden = rawName(stateDir.slice(root.length).replace(/^\//, "")).toLowerCase();
+    const hidden = toBytes(stateDir.slice(root.length).replace(/^\//, "")).toLowerCase();
     const above = new Set(foldersAbove(hidden).slice(0, -1));
     for (const { entries } of trees) {
       for (const { name, type } of entries.values()) {
@@ -6845,16 +7124,18 @@ function hideStateDirs(...trees) {
     }
   }
 }
-var import_node_path16, WriteDenied, liesIn;
+var import_node_path17, WriteDenied, liesIn;
 var init_fence = __esm({
   "src/world/across/fence.ts"() {
     "use strict";
-    import_node_path16 = __toESM(require_node_path(), 1);
+    import_node_path17 = __toESM(require_node_path(), 1);
     init_policy();
+    init_scan();
     init_entries();
+    init_site();
     WriteDenied = class extends Error {
     };
-    liesIn = (path2, folder) => isWithin(import_node_path16.posix, folder, path2);
+    liesIn = (path2, folder) => isWithin(import_node_path17.posix, folder, path2);
   }
 });
 
@@ -6947,7 +7228,7 @@ async function transfer(from, to, changes, options) {
   const { sourceName, signal } = options;
   const skipped = /* @__PURE__ */ new Map();
   if (changes.send.length + changes.chmod.length + changes.remove.length === 0) return skipped;
-  await outwaitFreshFiles(from, to.site, changes.send, signal);
+  await outwaitFreshFiles(from.tree, to.tree, changes.send, signal);
   const files = changes.send.filter(({ type }) => type === "file");
   const meter = new Meter(files, options.onProgress);
   const planner = new BatchPlanner(from.tree, to.tree, changes, options.guarded ?? false);
@@ -6964,7 +7245,7 @@ async function transfer(from, to, changes, options) {
     } catch (error) {
       if (!(error instanceof UnreadableFiles)) throw error;
       for (const [name, reason] of error.reasons) {
-        const problem = { path: `${from.tree.root}/${shownName(name)}`, reason };
+        const problem = { path: `${from.tree.root}/${toText(name)}`, reason };
         if (sourceName) throw new Error(`${from.site.name}:${problem.path}: ${reason}`);
         skipped.set(name, problem);
       }
@@ -6973,18 +7254,13 @@ async function transfer(from, to, changes, options) {
   }
   return skipped;
 }
-async function outwaitFreshFiles({ site, tree }, destination2, entries, signal) {
-  if (site.keepsFractionalTimes && destination2.keepsFractionalTimes) return;
-  const second = Math.floor(tree.clockMs / 1e3);
-  const isFresh = ({ type, mtimeMs }) => type === "file" && [0, 1].includes(Math.floor(mtimeMs / 1e3) - second);
-  if (entries.some(isFresh)) await (0, import_promises13.setTimeout)(1010 - tree.clockMs % 1e3, void 0, { signal });
-}
-var import_promises13, Meter;
+var Meter;
 var init_transfer = __esm({
   "src/world/across/transfer.ts"() {
     "use strict";
-    import_promises13 = __toESM(require_promises(), 1);
+    init_scan();
     init_batches();
+    init_compare();
     init_entries();
     init_site();
     Meter = class {
@@ -7022,8 +7298,8 @@ var init_transfer = __esm({
 async function copy(from, to, options = {}) {
   let [source2, destination2] = await scanBoth(from, to, options);
   const route = [shownRoot(source2), shownRoot(destination2)];
-  checkWritable(destination2.site, destination2.tree, to.policy);
-  checkApart(source2, destination2);
+  checkWritable(destination2.site, destination2.tree.root, to.policy);
+  checkSides(source2, destination2);
   let sourceName;
   const existing = destination2.tree.entries.get("")?.type;
   if (source2.tree.entries.get("").type === "folder") {
@@ -7031,8 +7307,8 @@ async function copy(from, to, options = {}) {
     hideStateDirs(source2.tree, destination2.tree);
   } else {
     if (existing && existing !== "file") throw new Error(`${route[1]} is not a regular file.`);
-    sourceName = rawName(import_node_path17.posix.basename(source2.tree.root));
-    const name = rawName(import_node_path17.posix.basename(destination2.tree.root));
+    sourceName = toBytes(import_node_path18.posix.basename(source2.tree.root));
+    const name = toBytes(import_node_path18.posix.basename(destination2.tree.root));
     source2 = seenFromParent(source2, name);
     destination2 = seenFromParent(destination2, name);
   }
@@ -7041,7 +7317,8 @@ async function copy(from, to, options = {}) {
   if (options.delete && !mayDelete) {
     problems.push({ path: route[1], reason: "nothing was deleted, as the lists are incomplete" });
   }
-  const changes = changesFor(source2, destination2, mayDelete, problems);
+  const differing = await hiddenChanges(source2, destination2, sourceName, options.signal);
+  const changes = changesFor(source2, destination2, differing, mayDelete, problems);
   const skipped = options.dryRun ? /* @__PURE__ */ new Map() : await transfer(source2, destination2, changes, { ...options, sourceName });
   return { ...outcomeOf(...route, changes, skipped), problems: [...problems, ...skipped.values()] };
 }
@@ -7062,7 +7339,7 @@ async function scanBoth(from, to, options) {
   const scanDestination = async (isFolder2) => {
     if (isFolder2) checkNotSpilling(from.path, leaf, to.path, toPath, toSite);
     const intoNewFolder = !isFolder2 && to.path.endsWith("/");
-    const path2 = intoNewFolder ? import_node_path17.posix.join(toPath, leaf) : toPath;
+    const path2 = intoNewFolder ? import_node_path18.posix.join(toPath, leaf) : toPath;
     const into = isFolder2 || intoNewFolder ? void 0 : leaf;
     return { site: toSite, tree: await toSite.scan(path2, { excludes, into, signal }) };
   };
@@ -7073,23 +7350,29 @@ async function scanBoth(from, to, options) {
 }
 function checkNotSpilling(from, leaf, to, path2, site) {
   const isContainer = /^\.{0,2}\/*$/.test(to) || [site.home, ...site.tempDirs].includes(path2);
-  if (!isContainer || from.endsWith("/.") || import_node_path17.posix.basename(path2) === leaf) return;
+  if (!isContainer || from.endsWith("/.") || import_node_path18.posix.basename(path2) === leaf) return;
   throw new Error(
-    `A folder's destination is the name of its copy. Write ${site.name}:${import_node_path17.posix.join(path2, leaf)} to copy it there, or end the source with /. to put its contents straight into ${path2}.`
+    `A folder's destination is the name of its copy. Write ${site.name}:${import_node_path18.posix.join(path2, leaf)} to copy it there, or end the source with /. to put its contents straight into ${path2}.`
   );
 }
-function checkApart(a, b) {
-  const nested = isWithin(import_node_path17.posix, a.tree.root, b.tree.root) || isWithin(import_node_path17.posix, b.tree.root, a.tree.root);
-  if (a.site.id === b.site.id && nested) {
-    throw new Error(`${shownRoot(a)} and ${shownRoot(b)} are the same, or one holds the other.`);
+async function hiddenChanges(from, to, sourceName, signal) {
+  const pairs = [];
+  for (const file of from.tree.entries.values()) {
+    const twin = to.tree.entries.get(file.name);
+    if (file.type !== "file" || !twin || !sameContent(file, twin)) continue;
+    if (sourceName) pairs.push([twin, { ...file, name: sourceName }]);
+    else if (mayHideChange([file, twin], [from.tree, to.tree])) pairs.push([twin, file]);
   }
+  const identical = await identicalFiles([to, from], pairs, signal).catch(() => /* @__PURE__ */ new Set());
+  signal?.throwIfAborted();
+  return new Set(pairs.map(([{ name }]) => name).filter((name) => !identical.has(name)));
 }
 function seenFromParent({ site, tree }, name) {
   const entry = tree.entries.get("");
   const entries = new Map(entry ? [[name, { ...entry, name }]] : []);
-  return { site, tree: { ...tree, root: import_node_path17.posix.dirname(tree.root), entries } };
+  return { site, tree: { ...tree, root: import_node_path18.posix.dirname(tree.root), entries } };
 }
-function changesFor(from, to, mayDelete, problems) {
+function changesFor(from, to, differing, mayDelete, problems) {
   const changes = { send: [], chmod: [], remove: [] };
   const comparesModes = from.site.keepsModes && to.site.keepsModes;
   const blocked = /* @__PURE__ */ new Set();
@@ -7099,11 +7382,12 @@ function changesFor(from, to, mayDelete, problems) {
     const existing = to.tree.entries.get(entry.name);
     if (existing === void 0) {
       changes.send.push(entry);
-    } else if (sameContent(entry, existing)) {
+    } else if (sameContent(entry, existing) && !differing.has(entry.name)) {
       const hasMode = comparesModes && entry.type !== "link" && entry.name !== "";
       if (hasMode && entry.mode !== existing.mode) changes.chmod.push(entry);
     } else if (entry.type !== "folder" && existing.type !== "folder") {
-      changes.send.push(entry);
+      const keepsOwnMode = !from.site.keepsModes && existing.type === "file";
+      changes.send.push(keepsOwnMode ? { ...entry, mode: existing.mode } : entry);
     } else if (mayDelete) {
       changes.remove.push(existing);
       changes.send.push(entry);
@@ -7119,19 +7403,20 @@ function changesFor(from, to, mayDelete, problems) {
   }
   return changes;
 }
-var import_node_path17, shownRoot;
+var import_node_path18;
 var init_copy = __esm({
   "src/world/across/copy.ts"() {
     "use strict";
-    import_node_path17 = __toESM(require_node_path(), 1);
-    init_policy();
+    import_node_path18 = __toESM(require_node_path(), 1);
+    init_scan();
+    init_compare();
     init_endpoint();
     init_entries();
     init_excludes();
     init_fence();
     init_report();
+    init_site();
     init_transfer();
-    shownRoot = ({ site, tree }) => `${site.name}:${tree.root}`;
   }
 });
 
@@ -7254,14 +7539,22 @@ function doubtfulFiles(sides, before) {
   for (const a of sides[0].tree.entries.values()) {
     const b = sides[1].tree.entries.get(a.name);
     if (a.type !== "file" || b?.type !== "file" || a.size !== b.size) continue;
-    const changes = Number(isChanged(a, before, 0)) + Number(isChanged(b, before, 1));
+    const changes = changedSides([a, b], before).length;
     if (changes === 2 || changes === 1 && sameContent(a, b)) doubtful.push([a, b]);
   }
   return doubtful;
 }
-function isChanged(entry, before, index) {
-  const last = before.get(entry.name)?.[index];
-  return last === void 0 || !sameContent(entry, last);
+function changedSides(entries, before) {
+  const last = before.get(entries[0].name);
+  const changed = BOTH.filter((index) => isChanged(entries[index], last?.[index]));
+  return changed.length > 0 ? changed : BOTH.filter((at) => isTouched(entries[at], last[at]));
+}
+function isChanged(entry, last) {
+  if (last === void 0 || !sameContent(entry, last)) return true;
+  return entry.mtimeMs % 1e3 === 0 && isTouched(entry, last);
+}
+function isTouched({ type, mode, ctimeMs }, last) {
+  return type === "file" && last.ctimeMs !== 0 && ctimeMs !== last.ctimeMs && mode === last.mode;
 }
 function entriesAt([a, b], name) {
   return [a.tree.entries.get(name), b.tree.entries.get(name)];
@@ -7318,27 +7611,35 @@ var init_sync_plan = __esm({
         if (this.#clashes.has(a.name)) {
           return this.#conflict(a, `a ${a.type} on ${this.#name(0)}, a ${b.type} on ${this.#name(1)}`);
         }
-        const changed = BOTH.filter((index) => isChanged(entries[index], this.#before, index));
-        const [only] = changed;
-        if (only === void 0) return this.#compareModes(entries);
-        const same = a.type === "file" ? this.#rules.identical.has(a.name) : sameContent(a, b);
-        if (same) this.agreed.set(a.name, entries);
-        else if (changed.length === 1) this.#offer("send", entries[only], only);
-        else
-          this.#conflict(
-            a,
-            this.#before.has(a.name) ? "changed on both sides" : "differs, and was never synced"
-          );
+        const changed = changedSides(entries, this.#before);
+        const isSame = a.type === "file" ? this.#rules.identical.has(a.name) : sameContent(a, b);
+        if (changed.length === 0 || isSame) return this.#compareModes(entries);
+        if (changed.length === 1) return this.#replace(entries, changed[0]);
+        const wasSynced = this.#before.has(a.name);
+        this.#conflict(a, wasSynced ? "changed on both sides" : "differs, and was never synced");
+      }
+      /** New contents do not undo a change of mode that the other side has made. */
+      #replace(entries, from) {
+        const [entry, old] = [entries[from], entries[other(from)]];
+        const areFiles = entry.type === "file" && old.type === "file";
+        const [only, second] = areFiles ? this.#changedModes(entries) : [];
+        if (second !== void 0) return this.#conflict(entry, "its mode changed on both sides");
+        this.#offer("send", areFiles && only !== from ? { ...entry, mode: old.mode } : entry, from);
+        if (only === other(from)) this.#offer("chmod", old, only);
       }
       #compareModes(entries) {
-        const [a, b] = entries;
-        const before = this.#before.get(a.name);
-        const matters = a.name !== "" && a.type !== "link" && a.mode !== b.mode;
-        const changed = BOTH.filter((index) => entries[index].mode !== before[index].mode);
-        if (!matters || !this.#sides.every(({ site }) => site.keepsModes))
-          this.agreed.set(a.name, entries);
-        else if (changed.length === 2) this.#conflict(a, "its mode changed on both sides");
-        else if (changed.length === 1) this.#offer("chmod", entries[changed[0]], changed[0]);
+        const [only, second] = this.#changedModes(entries);
+        if (only === void 0) this.agreed.set(entries[0].name, entries);
+        else if (second === void 0) this.#offer("chmod", entries[only], only);
+        else this.#conflict(entries[0], "its mode changed on both sides");
+      }
+      /** None if the modes are equal, or mean nothing here. */
+      #changedModes(entries) {
+        const [{ name, type, mode }, b] = entries;
+        const before = this.#before.get(name);
+        if (mode === b.mode || name === "" || type === "link" || before === void 0) return [];
+        if (!this.#sides.every(({ site }) => site.keepsModes)) return [];
+        return BOTH.filter((index) => entries[index].mode !== before[index].mode);
       }
       #onOneSide(entry, here) {
         const { writable, mayDelete } = this.#rules;
@@ -7350,7 +7651,7 @@ var init_sync_plan = __esm({
           return this.#offer("send", entry, here);
         }
         const deleted = `deleted on ${this.#name(gone)}`;
-        if (isChanged(entry, this.#before, here)) {
+        if (isChanged(entry, this.#before.get(entry.name)[here])) {
           this.#conflict(entry, `changed on ${this.#name(here)}, ${deleted}`);
         } else if (!mayDelete) {
           this.held.push({ path: labelOf(entry), reason: deleted });
@@ -7379,14 +7680,14 @@ var init_sync_plan = __esm({
 });
 
 // src/world/across/sync-record.ts
-var import_node_crypto13, import_node_path18, STATE, SyncRecord;
+var import_node_crypto14, import_node_path19, STATE, SyncRecord;
 var init_sync_record = __esm({
   "src/world/across/sync-record.ts"() {
     "use strict";
-    import_node_crypto13 = __toESM(require_node_crypto(), 1);
-    import_node_path18 = __toESM(require_node_path(), 1);
+    import_node_crypto14 = __toESM(require_node_crypto(), 1);
+    import_node_path19 = __toESM(require_node_path(), 1);
     init_state();
-    STATE = /^(file|folder|link) (\d+) (\d+) (\S+) (\d+) (\d+) (\S+)(?: (.+))?$/s;
+    STATE = /^(file|folder|link) (\d+) (\d+) (\S+) (\S+) (\d+) (\d+) (\S+) (\S+)(?: (.+))?$/s;
     SyncRecord = class {
       #file;
       #folders;
@@ -7395,8 +7696,8 @@ var init_sync_record = __esm({
         const folders2 = sides.map(({ site, tree }) => `${site.id}:${tree.root}`);
         this.#folders = folders2.toSorted();
         this.#swapped = folders2[0] !== this.#folders[0];
-        const key = (0, import_node_crypto13.createHash)("sha256").update(this.#folders.join("\0")).digest("hex").slice(0, 32);
-        this.#file = new StateFile((0, import_node_path18.join)(farhandHome(), "sync", `${key}.json`), {
+        const key = (0, import_node_crypto14.createHash)("sha256").update(this.#folders.join("\0")).digest("hex").slice(0, 32);
+        this.#file = new StateFile((0, import_node_path19.join)(farhandHome(), "sync", `${key}.json`), {
           version: 1,
           empty: () => ({ folders: [], entries: [] })
         });
@@ -7412,9 +7713,10 @@ var init_sync_record = __esm({
             mode: parseInt(fields[at], 8),
             size: Number(fields[at + 1]),
             mtimeMs: Number(fields[at + 2]),
-            ...fields[8] !== void 0 && { target: fields[8] }
+            ctimeMs: Number(fields[at + 3]),
+            ...fields[10] !== void 0 && { target: fields[10] }
           });
-          agreement.set(name, this.#ordered([entryFrom(2), entryFrom(5)]));
+          agreement.set(name, this.#ordered([entryFrom(2), entryFrom(6)]));
         }
         return agreement;
       }
@@ -7424,7 +7726,7 @@ var init_sync_record = __esm({
           stored.entries = [...agreement].map(([name, pair]) => {
             const [{ type, target }] = pair;
             const states = this.#ordered(pair).map(
-              (at) => `${at.mode.toString(8)} ${at.size} ${at.mtimeMs}`
+              (at) => `${at.mode.toString(8)} ${at.size} ${at.mtimeMs} ${at.ctimeMs}`
             );
             return [name, [type, ...states, ...target === void 0 ? [] : [target]].join(" ")];
           });
@@ -7445,7 +7747,7 @@ async function sync(first, second, options = {}) {
   const scan = async (endpoint, written) => {
     const site = await siteOf(endpoint, signal);
     const tree = await site.scan(absolutePathOf(endpoint, site.home), { excludes, signal });
-    if (written) checkWritable(site, tree, endpoint.policy);
+    if (written) checkWritable(site, tree.root, endpoint.policy);
     return { site, tree };
   };
   const sides = await Promise.all([scan(first, writable[0]), scan(second, writable[1])]);
@@ -7456,7 +7758,7 @@ async function sync(first, second, options = {}) {
   const before = startsAfresh ? /* @__PURE__ */ new Map() : record.read();
   const problems = sides.flatMap(({ tree }) => tree.problems);
   const mayDelete = Boolean(options.delete) && problems.length === 0;
-  const identical = await identicalFiles(sides, before, signal);
+  const identical = await identicalFiles(sides, doubtfulFiles(sides, before), signal);
   const plan = new SyncPlan(sides, before, { writable, mayDelete, identical });
   const after = new Agreements(before, plan.agreed);
   if (problems.length === 0) after.forgetVanished(sides, excludes);
@@ -7465,14 +7767,8 @@ async function sync(first, second, options = {}) {
     const skipped = dryRun ? /* @__PURE__ */ new Map() : await transfer(sides[from], sides[to], changes, { ...options, guarded: true });
     for (const problem of skipped.values()) problems.push(problem);
     for (const { name } of changes.remove) after.forget(name);
-    for (const entry of changes.send) if (!skipped.has(entry.name)) after.agree([entry, entry]);
-    for (const { name, mode } of changes.chmod) {
-      const [a, b] = before.get(name);
-      after.agree([
-        { ...a, mode },
-        { ...b, mode }
-      ]);
-    }
+    for (const entry of changes.send) if (!skipped.has(entry.name)) after.sent(entry, from);
+    for (const entry of changes.chmod) after.changedMode(entry);
     return outcomeOf(shownRoot(sides[from]), shownRoot(sides[to]), changes, skipped);
   };
   try {
@@ -7484,7 +7780,7 @@ async function sync(first, second, options = {}) {
   }
 }
 function checkRoots(sides, writable) {
-  checkApart(...sides);
+  checkSides(...sides);
   const types = sides.map(({ tree }) => tree.entries.get("")?.type);
   for (const [index, side] of sides.entries()) {
     const type = types[index];
@@ -7494,30 +7790,21 @@ function checkRoots(sides, writable) {
     if (type && type !== "folder") throw new Error(`${shownRoot(side)} is not a folder.`);
   }
 }
-async function identicalFiles([a, b], before, signal) {
-  const pairs = doubtfulFiles([a, b], before);
-  if (pairs.length === 0) return /* @__PURE__ */ new Set();
-  const digestsOn = ({ site, tree }, index) => site.digest(
-    tree.root,
-    pairs.map((pair) => pair[index]),
-    signal
-  );
-  const [ofA, ofB] = await Promise.all([digestsOn(a, 0), digestsOn(b, 1)]);
-  return new Set(pairs.filter((_, index) => ofA[index] === ofB[index]).map(([{ name }]) => name));
-}
 function isAsRecorded(entry, last) {
-  return sameContent(entry, last) && entry.mode === last.mode;
+  const hasSameCtime = entry.type !== "file" || entry.ctimeMs === last.ctimeMs;
+  return hasSameCtime && entry.mode === last.mode && sameContent(entry, last);
 }
 var Agreements;
 var init_sync = __esm({
   "src/world/across/sync.ts"() {
     "use strict";
-    init_copy();
+    init_compare();
     init_endpoint();
     init_entries();
     init_excludes();
     init_fence();
     init_report();
+    init_site();
     init_sync_plan();
     init_sync_record();
     init_transfer();
@@ -7528,10 +7815,19 @@ var init_sync = __esm({
         this.entries = new Map(before);
         for (const [name, [a, b]] of agreed) {
           const last = before.get(name);
-          if (!last || !isAsRecorded(a, last[0]) || !isAsRecorded(b, last[1])) this.agree([a, b]);
+          if (!last || !isAsRecorded(a, last[0]) || !isAsRecorded(b, last[1])) this.#agree([a, b]);
         }
       }
-      agree(pair) {
+      /** The copy's ctime is learnt at the next sync. */
+      sent(entry, from) {
+        const copy2 = { ...entry, ctimeMs: 0 };
+        this.#agree(from === 0 ? [entry, copy2] : [copy2, entry]);
+      }
+      changedMode({ name, mode }) {
+        const pair = this.entries.get(name).map((entry) => ({ ...entry, mode, ctimeMs: 0 }));
+        this.#agree(pair);
+      }
+      #agree(pair) {
         this.entries.set(pair[0].name, pair);
         this.changed = true;
       }
@@ -7649,6 +7945,13 @@ var init_tunnel = __esm({
       }
       async start() {
         await this.#attach();
+        const { forward: forward2 } = this.#attached;
+        if (await forward2.isProhibited()) {
+          await forward2.close();
+          throw new Error(
+            `The sshd on ${this.world.machine.name} does not allow forwarding port ${this.remotePort}: see AllowTcpForwarding and PermitOpen in its sshd_config, and the key's options.`
+          );
+        }
         const restore = () => this.#restore();
         const timer = setInterval(restore, RETRY_MS);
         this.world.link.on("state", restore);
@@ -7660,13 +7963,13 @@ var init_tunnel = __esm({
       async close() {
         this.#closing.abort();
         await this.#attaching;
-        if (this.isOpen) await this.#attached?.close();
+        if (this.isOpen) await this.#attached?.forward.close();
       }
       async #attach() {
         const { connection } = this.world.link;
         if (connection === void 0) throw new Error(`${this.world.machine.name} is not connected.`);
         const forward2 = await connection.forward(this.localPort, "localhost", this.remotePort);
-        this.#attached = { connection, close: () => forward2.close() };
+        this.#attached = { connection, forward: forward2 };
         this.#attachError = void 0;
       }
       #restore() {
@@ -7694,12 +7997,13 @@ function checkPort(port) {
     throw new Error(`A port is a whole number from 1 to 65535, not ${JSON.stringify(port)}.`);
   }
 }
-var import_node_events6, import_node_net3, MAX_FORWARDS, Forwards;
+var import_node_events7, import_node_net4, MAX_FORWARDS, Forwards;
 var init_forwards = __esm({
   "src/world/across/forwards.ts"() {
     "use strict";
-    import_node_events6 = __toESM(require_node_events(), 1);
-    import_node_net3 = __toESM(require_node_net(), 1);
+    import_node_events7 = __toESM(require_node_events(), 1);
+    import_node_net4 = __toESM(require_node_net(), 1);
+    init_queue();
     init_tunnel();
     MAX_FORWARDS = 100;
     Forwards = class {
@@ -7707,7 +8011,7 @@ var init_forwards = __esm({
       #worlds;
       #tunnels = /* @__PURE__ */ new Map();
       /** Opens take turns, so that two cannot pick one free port. */
-      #turn = Promise.resolve();
+      #turns = new Queue();
       constructor(machines2, worlds) {
         this.#machines = machines2;
         this.#worlds = worlds;
@@ -7721,10 +8025,7 @@ var init_forwards = __esm({
         if (localPort !== void 0) checkPort(localPort);
         const world = this.#worlds.get(machine);
         await world.connect();
-        const opening = this.#turn.then(() => this.#open(world, remotePort, localPort));
-        this.#turn = opening.catch(() => {
-        });
-        return opening;
+        return this.#turns.run(() => this.#open(world, remotePort, localPort));
       }
       async close(localPort) {
         const tunnel = this.#tunnels.get(localPort);
@@ -7733,8 +8034,9 @@ var init_forwards = __esm({
         await tunnel.close();
       }
       async closeAll() {
-        await this.#turn;
-        await Promise.all([...this.#tunnels.keys()].map((port) => this.close(port)));
+        await this.#turns.run(
+          () => Promise.all([...this.#tunnels.keys()].map((port) => this.close(port)))
+        );
       }
       async #open(world, remotePort, wanted) {
         const { id } = world.machine;
@@ -7765,9 +8067,9 @@ var init_forwards = __esm({
       /** Checks that a port is free; 0 finds one that is. */
       async #claim(port) {
         if (this.#tunnels.has(port)) throw new Error(`Port ${port} is taken by another forward.`);
-        const server = (0, import_node_net3.createServer)().listen(port, "127.0.0.1");
+        const server = (0, import_node_net4.createServer)().listen(port, "127.0.0.1");
         try {
-          await (0, import_node_events6.once)(server, "listening");
+          await (0, import_node_events7.once)(server, "listening");
           return server.address().port;
         } catch (cause) {
           const denied2 = cause.code === "EACCES";
@@ -7813,16 +8115,15 @@ var init_forward_service = __esm({
 });
 
 // src/fleet/owner-socket.ts
-async function listen(dispatch) {
-  const windows = process.platform === "win32";
-  const path2 = windows ? `\\\\.\\pipe\\farhand-${(0, import_node_crypto14.randomUUID)()}` : `${await (0, import_promises14.mkdtemp)("/tmp/farhand-owner-")}/socket`;
+async function listen(callee) {
+  const path2 = WINDOWS2 ? `\\\\.\\pipe\\farhand-${(0, import_node_crypto15.randomUUID)()}` : `${await (0, import_promises16.mkdtemp)("/tmp/farhand-owner-")}/socket`;
   const callers = /* @__PURE__ */ new Set();
-  const server = (0, import_node_net4.createServer)((socket) => {
+  const server = (0, import_node_net5.createServer)((socket) => {
     callers.add(socket.unref());
     socket.on("close", () => callers.delete(socket));
-    void answer(socket, dispatch);
+    void answer(socket, callee);
   });
-  await (0, import_node_events7.once)(server.listen(path2).unref(), "listening");
+  await (0, import_node_events8.once)(server.listen(path2).unref(), "listening");
   return {
     path: path2,
     async close() {
@@ -7833,12 +8134,12 @@ async function listen(dispatch) {
   };
 }
 async function removeSocket(path2) {
-  if (!/^\/tmp\/farhand-owner-\w+\/socket$/.test(path2)) return;
-  await (0, import_promises14.rm)((0, import_node_path19.dirname)(path2), { recursive: true, force: true });
+  if (isOurs(path2)) await (0, import_promises16.rm)((0, import_node_path20.dirname)(path2), { recursive: true, force: true });
 }
-function connect(path2) {
+async function connect2(path2) {
+  if (!WINDOWS2 && !isOurs(path2)) return void 0;
   return new Promise((resolve4, reject) => {
-    const socket = (0, import_node_net4.createConnection)(path2, () => resolve4(socket));
+    const socket = (0, import_node_net5.createConnection)(path2, () => resolve4(socket));
     socket.on("error", (error) => {
       if (["ENOENT", "ECONNREFUSED", "ECONNRESET"].includes(error.code ?? "")) resolve4(void 0);
       else reject(error);
@@ -7846,25 +8147,34 @@ function connect(path2) {
   });
 }
 async function ask2(socket, method, params) {
+  let text3 = "";
+  socket.setEncoding("utf8").on("data", (chunk) => text3 += chunk);
   socket.write(`${JSON.stringify({ method, params })}
 `);
-  const line = await firstLine(socket);
-  socket.destroy();
-  if (line === void 0) {
+  await (0, import_promises17.finished)(socket).catch(() => {
+  });
+  if (text3 === "") return void 0;
+  if (!text3.endsWith("\n")) {
     throw new Error(`The process that owns this hub ended during "${method}". Check the outcome.`);
   }
-  const reply = JSON.parse(line);
+  const reply = JSON.parse(text3);
   if (reply.error !== void 0) throw new Error(reply.error);
-  return reply.value;
+  return reply;
 }
-async function answer(socket, dispatch) {
+function isOurs(path2) {
+  if (!/^\/tmp\/farhand-owner-\w+\/socket$/.test(path2)) return false;
+  const folder = (0, import_node_fs9.lstatSync)((0, import_node_path20.dirname)(path2), { throwIfNoEntry: false });
+  return folder !== void 0 && folder.uid === process.geteuid?.();
+}
+async function answer(socket, callee) {
   const gone = new AbortController();
   socket.on("error", () => socket.destroy()).on("close", () => gone.abort());
   const line = await firstLine(socket);
-  if (line === void 0) return;
+  if (line === void 0 || !callee.takesCalls()) return void socket.end();
+  socket.write(" ");
   try {
     const { method, params } = JSON.parse(line);
-    socket.end(`${JSON.stringify({ value: await dispatch(method, params, gone.signal) })}
+    socket.end(`${JSON.stringify({ value: await callee.run(method, params, gone.signal) })}
 `);
   } catch (error) {
     socket.end(`${JSON.stringify({ error: error.message })}
@@ -7877,45 +8187,56 @@ function firstLine(socket) {
     socket.once("close", () => resolve4(void 0));
   });
 }
-var import_node_events7, import_promises14, import_node_net4, import_node_crypto14, import_node_path19, import_node_readline2;
+var import_node_crypto15, import_node_events8, import_node_fs9, import_promises16, import_node_net5, import_node_path20, import_node_readline2, import_promises17, WINDOWS2;
 var init_owner_socket = __esm({
   "src/fleet/owner-socket.ts"() {
     "use strict";
-    import_node_events7 = __toESM(require_node_events(), 1);
-    import_promises14 = __toESM(require_promises2(), 1);
-    import_node_net4 = __toESM(require_node_net(), 1);
-    import_node_crypto14 = __toESM(require_node_crypto(), 1);
-    import_node_path19 = __toESM(require_node_path(), 1);
+    import_node_crypto15 = __toESM(require_node_crypto(), 1);
+    import_node_events8 = __toESM(require_node_events(), 1);
+    import_node_fs9 = __toESM(require_node_fs(), 1);
+    import_promises16 = __toESM(require_promises2(), 1);
+    import_node_net5 = __toESM(require_node_net(), 1);
+    import_node_path20 = __toESM(require_node_path(), 1);
     import_node_readline2 = __toESM(require_node_readline(), 1);
+    import_promises17 = __toESM(require_promises3(), 1);
+    WINDOWS2 = process.platform === "win32";
   }
 });
 
 // src/fleet/owner.ts
-var import_node_events8, import_node_path20, import_promises15, LEAVING, POLL_MS, Owner;
+var import_node_events9, import_node_path21, import_promises18, POLL_MS, Owner;
 var init_owner = __esm({
   "src/fleet/owner.ts"() {
     "use strict";
-    import_node_events8 = __toESM(require_node_events(), 1);
-    import_node_path20 = __toESM(require_node_path(), 1);
-    import_promises15 = __toESM(require_promises(), 1);
+    import_node_events9 = __toESM(require_node_events(), 1);
+    import_node_path21 = __toESM(require_node_path(), 1);
+    import_promises18 = __toESM(require_promises(), 1);
     init_state();
+    init_queue();
     init_owner_socket();
-    LEAVING = "The owner is leaving.";
     POLL_MS = 50;
     Owner = class {
       #file;
       #startServices;
       #closing = new AbortController();
+      #elections = new Queue();
       #tenure;
-      #election = Promise.resolve();
       #closed;
       #callsUnderWay = 0;
+      #onlyVisiting = false;
       constructor(home, startServices) {
-        this.#file = new StateFile((0, import_node_path20.join)(home, "owner.json"), { version: 1, empty: () => ({}) });
+        this.#file = new StateFile((0, import_node_path21.join)(home, "owner.json"), { version: 1, empty: () => ({}) });
         this.#startServices = startServices;
       }
       get owning() {
         return this.#tenure !== void 0;
+      }
+      /**
+       * For a process that is about to end. Were it to take others' calls, it would cut them short or
+       * drop what they left in its care, so they wait for it to go. `keep` and `idle` undo this.
+       */
+      onlyVisit() {
+        this.#onlyVisiting = true;
       }
       /** Runs a method in the owner, which this process becomes if there is none. */
       async call(method, params) {
@@ -7927,16 +8248,18 @@ var init_owner = __esm({
       }
       /** Becomes the owner now, or as soon as the present one leaves. */
       async keep() {
+        this.#onlyVisiting = false;
         const { signal } = this.#closing;
         while (!signal.aborted) {
           const other2 = await this.#findOrBecome();
           if (!other2) return;
-          await (0, import_node_events8.once)(other2.unref().resume(), "close", { signal }).catch(() => other2.destroy());
+          await (0, import_node_events9.once)(other2.unref().resume(), "close", { signal }).catch(() => other2.destroy());
         }
       }
       /** Waits while this process owns work that is not done. */
       async idle() {
-        while (await this.busy()) await (0, import_promises15.setTimeout)(POLL_MS);
+        this.#onlyVisiting = false;
+        while (await this.busy()) await (0, import_promises18.setTimeout)(POLL_MS);
       }
       async busy() {
         if (this.#closed) return false;
@@ -7944,30 +8267,26 @@ var init_owner = __esm({
         return this.#callsUnderWay > 0 || services.some((service) => service.busy());
       }
       close() {
-        this.#closing.abort(new Error(LEAVING));
-        return this.#closed ??= this.#election.then(() => this.#resign());
+        this.#closing.abort(new Error("The owner is leaving."));
+        return this.#closed ??= this.#elections.run(() => this.#resign());
       }
       async #send(method, params, find) {
         for (; ; ) {
           const other2 = await find();
           if (!other2) return this.owning ? this.#run(method, params, this.#closing.signal) : void 0;
-          try {
-            return await ask2(other2, method, params);
-          } catch (error) {
-            if (error.message !== LEAVING) throw error;
-            await (0, import_promises15.setTimeout)(POLL_MS);
-          }
+          const reply = await ask2(other2, method, params);
+          if (reply) return reply.value;
+          await (0, import_promises18.setTimeout)(POLL_MS);
         }
       }
       async #run(name, params, callerGone) {
         this.#closing.signal.throwIfAborted();
-        await this.#election;
-        const services = await this.#tenure?.services;
-        if (!services) throw new Error(LEAVING);
-        const method = services.find(({ methods }) => Object.hasOwn(methods, name))?.methods[name];
-        if (!method) throw new Error(`The running dsh or farhand does not know "${name}". Restart it.`);
         this.#callsUnderWay++;
         try {
+          const services = await this.#tenure?.services ?? [];
+          const method = services.find(({ methods }) => Object.hasOwn(methods, name))?.methods[name];
+          if (!method)
+            throw new Error(`The running dsh or farhand does not know "${name}". Restart it.`);
           return await method(params ?? {}, callerGone);
         } finally {
           this.#callsUnderWay--;
@@ -7975,27 +8294,27 @@ var init_owner = __esm({
       }
       async #find() {
         const { socket } = this.#file.read();
-        return this.owning || socket === void 0 ? void 0 : connect(socket);
+        return this.owning || socket === void 0 ? void 0 : connect2(socket);
       }
       /** A connection to the owner, or undefined when that is this process. */
       #findOrBecome() {
-        const outcome2 = this.#election.then(async () => {
+        return this.#elections.run(async () => {
           this.#closing.signal.throwIfAborted();
           while (!this.owning) {
             const { socket } = this.#file.read();
-            const other2 = socket === void 0 ? void 0 : await connect(socket);
+            const other2 = socket === void 0 ? void 0 : await connect2(socket);
             if (other2) return other2;
             await this.#succeed(socket);
           }
           return void 0;
         });
-        this.#election = outcome2.catch(() => {
-        });
-        return outcome2;
       }
       /** Of all who found the same dead socket, only the first still finds it in the file. */
       async #succeed(dead) {
-        const socket = await listen((method, params, gone) => this.#run(method, params, gone));
+        const socket = await listen({
+          takesCalls: () => this.owning && !this.#onlyVisiting && !this.#closing.signal.aborted,
+          run: (method, params, gone) => this.#run(method, params, gone)
+        });
         try {
           const won = await this.#file.update((record) => {
             if (record.socket === dead) record.socket = socket.path;
@@ -8024,7 +8343,7 @@ var init_owner = __esm({
 
 // src/fleet/certificate.ts
 function createTlsIdentity() {
-  const { privateKey, publicKey } = (0, import_node_crypto15.generateKeyPairSync)("ec", { namedCurve: "P-256" });
+  const { privateKey, publicKey } = (0, import_node_crypto16.generateKeyPairSync)("ec", { namedCurve: "P-256" });
   const name = sequence2(der(TAG.set, sequence2(COMMON_NAME, der(TAG.text, Buffer.from("farhand")))));
   const body = sequence2(
     der(TAG.integer, Buffer.of(1)),
@@ -8037,18 +8356,18 @@ function createTlsIdentity() {
     name,
     publicKey.export({ type: "spki", format: "der" })
   );
-  const signature = der(TAG.bits, Buffer.of(0), (0, import_node_crypto15.sign)("sha256", body, privateKey));
+  const signature = der(TAG.bits, Buffer.of(0), (0, import_node_crypto16.sign)("sha256", body, privateKey));
   return {
     key: privateKey.export({ type: "pkcs8", format: "pem" }).toString(),
-    cert: new import_node_crypto15.X509Certificate(sequence2(body, ECDSA_WITH_SHA256, signature)).toString()
+    cert: new import_node_crypto16.X509Certificate(sequence2(body, ECDSA_WITH_SHA256, signature)).toString()
   };
 }
 function publicKeyPin(cert) {
-  const key = new import_node_crypto15.X509Certificate(cert).publicKey.export({ type: "spki", format: "der" });
-  return (0, import_node_crypto15.createHash)("sha256").update(key).digest("base64");
+  const key = new import_node_crypto16.X509Certificate(cert).publicKey.export({ type: "spki", format: "der" });
+  return (0, import_node_crypto16.createHash)("sha256").update(key).digest("base64");
 }
 function certificateHash(cert) {
-  return (0, import_node_crypto15.createHash)("sha256").update(new import_node_crypto15.X509Certificate(cert).raw).digest("base64");
+  return (0, import_node_crypto16.createHash)("sha256").update(new import_node_crypto16.X509Certificate(cert).raw).digest("base64");
 }
 function sequence2(...parts) {
   return der(TAG.sequence, ...parts);
@@ -8059,11 +8378,11 @@ function der(tag, ...parts) {
   const length = size < 128 ? [size] : size < 256 ? [129, size] : [130, size >> 8, size & 255];
   return Buffer.concat([Buffer.of(tag, ...length), content]);
 }
-var import_node_crypto15, ECDSA_WITH_SHA256, COMMON_NAME, TAG;
+var import_node_crypto16, ECDSA_WITH_SHA256, COMMON_NAME, TAG;
 var init_certificate = __esm({
   "src/fleet/certificate.ts"() {
     "use strict";
-    import_node_crypto15 = __toESM(require_node_crypto(), 1);
+    import_node_crypto16 = __toESM(require_node_crypto(), 1);
     ECDSA_WITH_SHA256 = Buffer.from("300a06082a8648ce3d040302", "hex");
     COMMON_NAME = Buffer.from("0603550403", "hex");
     TAG = { integer: 2, bits: 3, text: 12, utcTime: 23, time: 24, sequence: 48, set: 49 };
@@ -8073,12 +8392,12 @@ var init_certificate = __esm({
 // src/fleet/join-scripts.ts
 function joinLines(offer) {
   const { relay: relay2, token } = offer;
-  const flags = (0, import_node_net5.isIPv6)(relay2.address) ? "-gsSk" : "-sSk";
+  const flags = (0, import_node_net6.isIPv6)(relay2.address) ? "-gsSk" : "-sSk";
   const pinned2 = `${flags} --pinnedpubkey 'sha256//${publicKeyPin(offer.cert)}'`;
   const url = `${baseUrl(relay2)}/${token}/join`;
-  const hash = (0, import_node_crypto16.createHash)("sha256").update(windowsScript(offer)).digest("hex");
+  const hash = (0, import_node_crypto17.createHash)("sha256").update(windowsScript(offer)).digest("hex");
   return {
-    posix: `curl ${pinned2} ${(0, import_node_net5.isIPv6)(relay2.address) ? `'${url}'` : url} | bash`,
+    posix: `curl ${pinned2} ${(0, import_node_net6.isIPv6)(relay2.address) ? `'${url}'` : url} | bash`,
     windows: packagedText("relay/join-line.ps1").replace(/^#.*\n/gm, "").replace(/\n\s*/g, " ").trim().replace("PINNED_URL", `${pinned2} '${url}.ps1'`).replace("SCRIPT_HASH", hash),
     ...relay2.shortUrl && { short: `curl -fsS ${relay2.shortUrl}/${token}/join | bash` }
   };
@@ -8120,14 +8439,14 @@ function refusalScript(message) {
 `;
 }
 function baseUrl({ address, joinPort }) {
-  return `https://${(0, import_node_net5.isIPv6)(address) ? `[${address}]` : address}:${joinPort}`;
+  return `https://${(0, import_node_net6.isIPv6)(address) ? `[${address}]` : address}:${joinPort}`;
 }
-var import_node_crypto16, import_node_net5;
+var import_node_crypto17, import_node_net6;
 var init_join_scripts = __esm({
   "src/fleet/join-scripts.ts"() {
     "use strict";
-    import_node_crypto16 = __toESM(require_node_crypto(), 1);
-    import_node_net5 = __toESM(require_node_net(), 1);
+    import_node_crypto17 = __toESM(require_node_crypto(), 1);
+    import_node_net6 = __toESM(require_node_net(), 1);
     init_packaged();
     init_shell_quote();
     init_certificate();
@@ -8136,7 +8455,7 @@ var init_join_scripts = __esm({
 
 // src/fleet/records.ts
 function fleetPath(home, ...names) {
-  return (0, import_node_path21.join)(home, "fleet", ...names);
+  return (0, import_node_path22.join)(home, "fleet", ...names);
 }
 function recordsFile(home) {
   return new StateFile(fleetPath(home, "records.json"), {
@@ -8151,12 +8470,13 @@ function stateOf2(invite3) {
   const ended = ["joined", "denied", "cancelled"].includes(invite3.state);
   return ended || isLive(invite3) ? invite3.state : "expired";
 }
-var import_node_path21;
+var import_node_path22, PATIENCE_MS4;
 var init_records = __esm({
   "src/fleet/records.ts"() {
     "use strict";
-    import_node_path21 = __toESM(require_node_path(), 1);
+    import_node_path22 = __toESM(require_node_path(), 1);
     init_state();
+    PATIENCE_MS4 = 30 * 6e4;
   }
 });
 
@@ -8166,23 +8486,23 @@ function keyPath(home, name) {
 }
 async function createKey(home, name) {
   const path2 = keyPath(home, name);
-  (0, import_node_fs9.mkdirSync)(fleetPath(home, "keys"), { recursive: true, mode: 448 });
+  (0, import_node_fs10.mkdirSync)(fleetPath(home, "keys"), { recursive: true, mode: 448 });
   removeKey(home, name);
   await (0, import_node_util6.promisify)(import_node_child_process4.execFile)("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-C", "", "-f", path2]);
-  return (0, import_node_fs9.readFileSync)(`${path2}.pub`, "utf8").trim().slice("ssh-ed25519 ".length);
+  return (0, import_node_fs10.readFileSync)(`${path2}.pub`, "utf8").trim().slice("ssh-ed25519 ".length);
 }
 function removeKey(home, name) {
-  for (const ending of ["", ".pub"]) (0, import_node_fs9.rmSync)(keyPath(home, name) + ending, { force: true });
+  for (const ending of ["", ".pub"]) (0, import_node_fs10.rmSync)(keyPath(home, name) + ending, { force: true });
 }
 function isPublicKey(text3) {
   return /^AAAAC3NzaC1lZDI1NTE5AAAAI[A-P][A-Za-z0-9+/]{42}$/.test(text3);
 }
-var import_node_child_process4, import_node_fs9, import_node_util6, RELAY_KEY;
+var import_node_child_process4, import_node_fs10, import_node_util6, RELAY_KEY;
 var init_keys = __esm({
   "src/fleet/keys.ts"() {
     "use strict";
     import_node_child_process4 = __toESM(require_node_child_process(), 1);
-    import_node_fs9 = __toESM(require_node_fs(), 1);
+    import_node_fs10 = __toESM(require_node_fs(), 1);
     import_node_util6 = __toESM(require_node_util(), 1);
     init_records();
     RELAY_KEY = "relays";
@@ -8191,7 +8511,8 @@ var init_keys = __esm({
 
 // src/fleet/names.ts
 function parseFleetName(typed) {
-  return parseMachineName(FLEET_PREFIX + parseMachineName(withoutPrefix(typed)));
+  const label2 = withoutPrefix(typed);
+  return parseMachineName(label2 && FLEET_PREFIX + label2);
 }
 function nameAfter(hostname, isTaken) {
   const stem = FLEET_PREFIX + (slug(withoutPrefix(hostname).split(".")[0] ?? "") || "machine");
@@ -8202,7 +8523,9 @@ function nameAfter(hostname, isTaken) {
 function parseRelayName(typed) {
   const name = typed.trim().toLowerCase();
   if (/^[a-z0-9][a-z0-9._-]{0,39}$/.test(name)) return name;
-  throw new Error(`"${typed}" cannot name a relay. Use up to 40 letters, digits, ".", "_" and "-".`);
+  throw new Error(
+    `${JSON.stringify(typed)} cannot name a relay. Use up to 40 letters, digits, ".", "_" and "-".`
+  );
 }
 function slug(text3) {
   return (text3.toLowerCase().match(/[a-z0-9]+/g) ?? []).join("-").slice(0, 32);
@@ -8231,7 +8554,7 @@ function relayAlias(name) {
 async function writeSshConfig(machines2) {
   const { home } = machines2;
   const file = recordsFile(home);
-  if (!(0, import_node_fs10.existsSync)(file.path)) return;
+  if (!(0, import_node_fs11.existsSync)(file.path)) return;
   await withLock(`${sshConfigPath(home)}.lock`, () => {
     const { relays, members } = file.read();
     const names = new Map(machines2.list().map(({ id, name }) => [id, name]));
@@ -8304,13 +8627,13 @@ function withoutTokens(path2) {
 function replaceIfChanged(path2, lines) {
   const text3 = `${lines.join("\n")}
 `;
-  if (!(0, import_node_fs10.existsSync)(path2) || (0, import_node_fs10.readFileSync)(path2, "utf8") !== text3) writePrivateFile(path2, text3);
+  if (!(0, import_node_fs11.existsSync)(path2) || (0, import_node_fs11.readFileSync)(path2, "utf8") !== text3) writePrivateFile(path2, text3);
 }
-var import_node_fs10;
+var import_node_fs11;
 var init_ssh_config = __esm({
   "src/fleet/ssh-config.ts"() {
     "use strict";
-    import_node_fs10 = __toESM(require_node_fs(), 1);
+    import_node_fs11 = __toESM(require_node_fs(), 1);
     init_lock();
     init_state();
     init_packaged();
@@ -8321,6 +8644,31 @@ var init_ssh_config = __esm({
 });
 
 // src/fleet/members.ts
+async function admit(fleet, pending, chosenName) {
+  if (!pending.request) throw new Error("That invitation has no request.");
+  const { code: _code, nonce: _nonce, ...identity } = pending.request;
+  if (fleet.records.members.some(({ tunnelKey }) => tunnelKey === identity.tunnelKey)) {
+    throw new Error("Another machine has the key in that request. Deny it.");
+  }
+  const id = randomMachineId();
+  const slot = freeSlot(fleet, pending.relay);
+  const loginKey = await createKey(fleet.home, id);
+  const firstName = availableName(fleet, chosenName ?? pending.name, identity.hostname);
+  const member = { ...identity, id, firstName, relay: pending.relay, slot, loginKey };
+  await fleet.change(({ members, relays, invites }) => {
+    members.push(member);
+    for (const relay2 of relays) if (relay2.name === member.relay) relay2.lastSlot = slot;
+    const approval = { state: "approved", memberId: id, expiresAt: Date.now() + PATIENCE_MS4 };
+    for (const one of invites) if (one.id === pending.id) Object.assign(one, approval);
+  });
+  await register(fleet, member);
+  fleet.audit("approved", `${firstName} (${identity.user}@${identity.hostname})`);
+  return member;
+}
+function availableName(fleet, wanted, hostname = "") {
+  const isTaken = (name) => fleet.machines.find(name) !== void 0;
+  return wanted && !isTaken(wanted) ? wanted : nameAfter(wanted ?? hostname, isTaken);
+}
 function freeSlot(fleet, relay2) {
   const here = fleet.records.members.filter((member) => member.relay === relay2);
   const taken = new Set(here.map(({ slot }) => slot));
@@ -8333,7 +8681,7 @@ function freeSlot(fleet, relay2) {
 }
 async function register(fleet, member) {
   await fleet.machines.add(
-    member.firstName,
+    availableName(fleet, member.firstName),
     {
       login: machineAlias(member.id),
       sshArgs: ["-F", sshConfigPath(fleet.home)],
@@ -8344,10 +8692,11 @@ async function register(fleet, member) {
   await writeSshConfig(fleet.machines);
 }
 async function revoke(fleet, typedName) {
-  const { id, name, relay: relay2 } = await fleet.inTurn(async () => {
+  const { id, name, relay: relay2 } = await fleet.queue.run(async () => {
     const member = findMember(fleet, typedName);
     const gone = { id: member.id, name: fleet.nameOf(member) };
     await settlesWithin(fleet.worlds.close(gone.id), FAREWELL_MS);
+    removeKey(fleet.home, gone.id);
     await fleet.change((records) => {
       records.members = records.members.filter((other2) => other2.id !== gone.id);
       records.relays.find((one) => one.name === member.relay)?.revoking.push(gone);
@@ -8373,7 +8722,6 @@ async function recover(fleet) {
   await writeSshConfig(fleet.machines);
 }
 async function forget(fleet, id) {
-  removeKey(fleet.home, id);
   const row = fleet.machines.byId(id);
   if (row) await fleet.machines.remove(row.name);
   await writeSshConfig(fleet.machines);
@@ -8390,6 +8738,7 @@ var init_members = __esm({
   "src/fleet/members.ts"() {
     "use strict";
     init_waiting();
+    init_identity();
     init_keys();
     init_names2();
     init_records();
@@ -8403,14 +8752,14 @@ var init_members = __esm({
 
 // src/fleet/pairing.ts
 function createToken() {
-  return (0, import_node_crypto17.randomBytes)(16).toString("base64url");
+  return (0, import_node_crypto18.randomBytes)(16).toString("base64url");
 }
 function hashToken(token) {
-  return (0, import_node_crypto17.createHash)("sha256").update(token).digest("hex");
+  return (0, import_node_crypto18.createHash)("sha256").update(token).digest("hex");
 }
 function pairingCode(pin, token, who, nonce) {
   const parts = [pin, token, who.tunnelKey, who.hostKey, who.user, nonce];
-  const hash = (0, import_node_crypto17.createHash)("sha256").update(`${parts.join("\n")}
+  const hash = (0, import_node_crypto18.createHash)("sha256").update(`${parts.join("\n")}
 `);
   return parseCode(hash.digest("hex").slice(0, 10));
 }
@@ -8430,18 +8779,17 @@ function parseIdentity(form) {
   if (!/^[\p{L}\p{N}_][\p{L}\p{N}_.@ \\-]{0,63}(?<![ \\])$/u.test(user)) {
     throw new Refusal(400, "This user name has characters that ssh could misread.");
   }
-  const platform = field("platform") === "windows" ? "windows" : "posix";
   const [hostname, os] = [label(field("hostname"), 64), label(field("os"), 80)];
-  return { tunnelKey, hostKey, user, hostname, os, platform };
+  return { tunnelKey, hostKey, user, hostname, os };
 }
 function label(text3, length) {
   return printable(text3).replace(/\s+/g, " ").trim().slice(0, length);
 }
-var import_node_crypto17, Refusal;
+var import_node_crypto18, Refusal;
 var init_pairing = __esm({
   "src/fleet/pairing.ts"() {
     "use strict";
-    import_node_crypto17 = __toESM(require_node_crypto(), 1);
+    import_node_crypto18 = __toESM(require_node_crypto(), 1);
     init_printable();
     init_keys();
     Refusal = class extends Error {
@@ -8466,7 +8814,7 @@ async function invite(fleet, options) {
   const name = options.name ? freeName(fleet, options.name) : void 0;
   const relay2 = await chooseRelay(fleet, options.relay);
   const token = createToken();
-  const id = (0, import_node_crypto18.randomBytes)(4).toString("hex");
+  const id = (0, import_node_crypto19.randomBytes)(4).toString("hex");
   const preApproved = options.preApproved === true;
   const expiresAt = Date.now() + Math.round(minutes * MINUTE_MS);
   await fleet.change((records) => {
@@ -8486,7 +8834,7 @@ async function invite(fleet, options) {
 }
 function approve(fleet, typedCode, typedName) {
   const code = parseCode(typedCode);
-  return fleet.inTurn(() => {
+  return fleet.queue.run(() => {
     const match = fleet.records.invites.find(({ request: request2 }) => request2?.code === code);
     if (match && stateOf2(match) === "pending") {
       return admit(fleet, match, typedName ? freeName(fleet, typedName) : void 0);
@@ -8501,31 +8849,8 @@ function approve(fleet, typedCode, typedName) {
     );
   });
 }
-async function admit(fleet, pending, chosenName) {
-  if (!pending.request) throw new Error("That invitation has no request.");
-  const { code: _code, nonce: _nonce, ...identity } = pending.request;
-  if (fleet.records.members.some(({ tunnelKey }) => tunnelKey === identity.tunnelKey)) {
-    throw new Error("Another machine has the key in that request. Deny it.");
-  }
-  const isTaken = (name) => fleet.machines.find(name) !== void 0;
-  const wanted = chosenName ?? pending.name;
-  const firstName = wanted && !isTaken(wanted) ? wanted : nameAfter(wanted ?? identity.hostname, isTaken);
-  const id = randomMachineId();
-  const slot = freeSlot(fleet, pending.relay);
-  const loginKey = await createKey(fleet.home, id);
-  const member = { ...identity, id, firstName, relay: pending.relay, slot, loginKey };
-  await fleet.change(({ members, relays, invites }) => {
-    members.push(member);
-    for (const relay2 of relays) if (relay2.name === member.relay) relay2.lastSlot = slot;
-    const approval = { state: "approved", memberId: id, expiresAt: Date.now() + PATIENCE_MS3 };
-    for (const one of invites) if (one.id === pending.id) Object.assign(one, approval);
-  });
-  await register(fleet, member);
-  fleet.audit("approved", `${firstName} (${identity.user}@${identity.hostname})`);
-  return member;
-}
 function deny(fleet, id) {
-  return fleet.inTurn(async () => {
+  return fleet.queue.run(async () => {
     const state = stateOf2(fleet.invite(id));
     if (state !== "open" && state !== "pending") {
       throw new Error(`Invitation ${id} is not open any more (${state}).`);
@@ -8549,10 +8874,10 @@ function freeName(fleet, typed) {
 async function chooseRelay(fleet, wanted) {
   const { relays, members, invites } = fleet.records;
   const load = [...members, ...invites.filter((one) => isLive(one) && !one.memberId)];
-  const loadOf = (name) => load.filter(({ relay: relay2 }) => relay2 === name).length;
+  const loadOf2 = (name) => load.filter(({ relay: relay2 }) => relay2 === name).length;
   const names = (wanted ? [fleet.relay(wanted)] : relays).map(({ name }) => name);
   let problem = new Error("There is no relay yet. Add one: farhand relay add root@my-vps");
-  for (const name of names.sort((one, other2) => loadOf(one) - loadOf(other2))) {
+  for (const name of names.sort((one, other2) => loadOf2(one) - loadOf2(other2))) {
     try {
       await fleet.keeper(name).link.connect();
       return name;
@@ -8562,14 +8887,12 @@ async function chooseRelay(fleet, wanted) {
   }
   throw problem;
 }
-var import_node_crypto18, MINUTE_MS, DAY_MINUTES, MAX_LIVE_INVITES, PATIENCE_MS3;
+var import_node_crypto19, MINUTE_MS, DAY_MINUTES, MAX_LIVE_INVITES;
 var init_invitations = __esm({
   "src/fleet/invitations.ts"() {
     "use strict";
-    import_node_crypto18 = __toESM(require_node_crypto(), 1);
-    init_identity();
+    import_node_crypto19 = __toESM(require_node_crypto(), 1);
     init_join_scripts();
-    init_keys();
     init_members();
     init_names2();
     init_pairing();
@@ -8577,7 +8900,6 @@ var init_invitations = __esm({
     MINUTE_MS = 6e4;
     DAY_MINUTES = 24 * 60;
     MAX_LIVE_INVITES = 500;
-    PATIENCE_MS3 = 30 * MINUTE_MS;
   }
 });
 
@@ -8587,15 +8909,16 @@ function refuseIfEnded(invite3) {
   if (ending) throw new Refusal(410, ending);
   return invite3;
 }
-var import_node_crypto19, import_promises16, REQUESTS_A_MINUTE, LONG_POLL_MS, FIRST_CONTACT_MS, USED, ENDINGS, Desk;
+var import_node_crypto20, import_promises19, REQUESTS_A_MINUTE, LONG_POLL_MS, FIRST_CONTACT_MS, USED, ENDINGS, Desk;
 var init_desk = __esm({
   "src/fleet/desk.ts"() {
     "use strict";
-    import_node_crypto19 = __toESM(require_node_crypto(), 1);
-    import_promises16 = __toESM(require_promises(), 1);
+    import_node_crypto20 = __toESM(require_node_crypto(), 1);
+    import_promises19 = __toESM(require_promises(), 1);
     init_certificate();
-    init_join_scripts();
     init_invitations();
+    init_join_scripts();
+    init_members();
     init_pairing();
     init_records();
     REQUESTS_A_MINUTE = 120;
@@ -8614,6 +8937,9 @@ var init_desk = __esm({
       constructor(fleet) {
         this.#fleet = fleet;
       }
+      get isClosing() {
+        return this.#fleet.closing.aborted;
+      }
       script(token, platform) {
         const invite3 = this.#find(token);
         if (invite3.state !== "open") this.#refuseReuse(invite3);
@@ -8625,25 +8951,12 @@ var init_desk = __esm({
         const fleet = this.#fleet;
         const { id } = this.#find(token);
         const identity = parseIdentity(form);
-        return fleet.inTurn(async () => {
-          const invite3 = fleet.invite(id);
-          if (invite3.state !== "open") {
-            if (invite3.request?.tunnelKey !== identity.tunnelKey) this.#refuseReuse(invite3);
-            return this.#receipt(invite3);
-          }
-          if (fleet.records.members.some(({ tunnelKey }) => tunnelKey === identity.tunnelKey)) {
-            throw new Refusal(409, "Another machine has this key.");
-          }
-          const earlier = fleet.records.members.find((one) => one.tunnelKey === form.get("earlierKey"));
-          const nonce = (0, import_node_crypto19.randomBytes)(16).toString("hex");
-          const code = pairingCode(publicKeyPin(fleet.hub.tls.cert), token, identity, nonce);
-          await fleet.changeInvite(id, {
-            request: { ...identity, nonce, code },
-            expiresAt: Date.now() + PATIENCE_MS3,
-            ...earlier ? { state: "approved", memberId: earlier.id } : { state: "pending" }
-          });
-          fleet.audit("requested", `${identity.user}@${identity.hostname}`);
-          if (invite3.preApproved && !earlier) await admit(fleet, fleet.invite(id));
+        return fleet.queue.run(async () => {
+          const invite3 = refuseIfEnded(fleet.invite(id));
+          if (invite3.state === "open") await this.#file(invite3, token, identity, form.get("earlierKey"));
+          else if (invite3.request?.tunnelKey !== identity.tunnelKey) this.#refuseReuse(invite3);
+          const filed = fleet.invite(id);
+          if (filed.preApproved && filed.state === "pending") await admit(fleet, filed);
           return this.#receipt(fleet.invite(id));
         });
       }
@@ -8669,12 +8982,27 @@ var init_desk = __esm({
         const deadline = Date.now() + FIRST_CONTACT_MS;
         let online = await fleet.status.probe(member);
         for (let pauseMs = 100; !online && Date.now() < deadline; pauseMs *= 1.3) {
-          await (0, import_promises16.setTimeout)(pauseMs, void 0, { signal: fleet.closing });
+          await (0, import_promises19.setTimeout)(pauseMs, void 0, { signal: fleet.closing });
           online = await fleet.status.probe(member);
         }
         await fleet.status.saveSightings();
         if (fleet.invite(invite3.id).state === "approved") await endInvite(fleet, invite3.id, "joined");
         return online ? "online" : "offline";
+      }
+      async #file(invite3, token, who, earlierKey) {
+        const fleet = this.#fleet;
+        if (fleet.records.members.some(({ tunnelKey }) => tunnelKey === who.tunnelKey)) {
+          throw new Refusal(409, "Another machine has this key.");
+        }
+        const earlier = fleet.records.members.find(({ tunnelKey }) => tunnelKey === earlierKey);
+        const nonce = (0, import_node_crypto20.randomBytes)(16).toString("hex");
+        const code = pairingCode(publicKeyPin(fleet.hub.tls.cert), token, who, nonce);
+        await fleet.changeInvite(invite3.id, {
+          request: { ...who, nonce, code },
+          expiresAt: Date.now() + PATIENCE_MS4,
+          ...earlier ? { state: "approved", memberId: earlier.id } : { state: "pending" }
+        });
+        fleet.audit("requested", `${who.user}@${who.hostname}`);
       }
       #find(token) {
         const hash = hashToken(token);
@@ -8716,37 +9044,37 @@ var init_desk = __esm({
 function audit(home, event, subject) {
   const path2 = fleetPath(home, "audit.log");
   const entry = { version: 1, at: (/* @__PURE__ */ new Date()).toISOString(), event, subject };
-  if ((0, import_node_fs11.existsSync)(path2) && (0, import_node_fs11.statSync)(path2).size > ROTATE_BYTES) (0, import_node_fs11.renameSync)(path2, `${path2}.1`);
-  (0, import_node_fs11.appendFileSync)(path2, `${JSON.stringify(entry)}
+  if ((0, import_node_fs12.existsSync)(path2) && (0, import_node_fs12.statSync)(path2).size > ROTATE_BYTES) (0, import_node_fs12.renameSync)(path2, `${path2}.1`);
+  (0, import_node_fs12.appendFileSync)(path2, `${JSON.stringify(entry)}
 `, { mode: 384 });
 }
 function readAudit(home, limit = Infinity) {
   const path2 = fleetPath(home, "audit.log");
-  return [`${path2}.1`, path2].flatMap((file) => (0, import_node_fs11.existsSync)(file) ? (0, import_node_fs11.readFileSync)(file, "utf8").split("\n") : []).filter((line) => line !== "").slice(-limit).flatMap(parseEntry).reverse();
+  return [`${path2}.1`, path2].flatMap((file) => (0, import_node_fs12.existsSync)(file) ? (0, import_node_fs12.readFileSync)(file, "utf8").split("\n") : []).filter((line) => line !== "").slice(-limit).flatMap(parseEntry).reverse();
 }
 function parseEntry(line) {
   try {
-    return [JSON.parse(line)];
+    return [JSON.parse(line.slice(line.lastIndexOf('{"version"')))];
   } catch {
     return [];
   }
 }
-var import_node_fs11, ROTATE_BYTES;
+var import_node_fs12, ROTATE_BYTES;
 var init_audit = __esm({
   "src/fleet/audit.ts"() {
     "use strict";
-    import_node_fs11 = __toESM(require_node_fs(), 1);
+    import_node_fs12 = __toESM(require_node_fs(), 1);
     init_records();
     ROTATE_BYTES = 1 << 20;
   }
 });
 
 // src/fleet/relay-link.ts
-var import_node_fs12, CAN_SHARE, DEADLINE_MS2, PROBE_MS, MAX_OUTPUT, RelayLink;
+var import_node_fs13, CAN_SHARE, DEADLINE_MS2, PROBE_MS, MAX_OUTPUT, RelayLink;
 var init_relay_link = __esm({
   "src/fleet/relay-link.ts"() {
     "use strict";
-    import_node_fs12 = __toESM(require_node_fs(), 1);
+    import_node_fs13 = __toESM(require_node_fs(), 1);
     init_printable();
     init_scratch();
     CAN_SHARE = process.platform !== "win32";
@@ -8818,7 +9146,7 @@ var init_relay_link = __esm({
         await this.#scratch?.dispose();
       }
       async #openMaster() {
-        (0, import_node_fs12.rmSync)(this.#socket(), { force: true });
+        (0, import_node_fs13.rmSync)(this.#socket(), { force: true });
         return this.#hold(CAN_SHARE ? ["-M", ...this.#shared()] : [], "hold");
       }
       #shared() {
@@ -8874,6 +9202,8 @@ var GRACE_MS2, LONGEST_PAUSE_MS, RelayKeeper;
 var init_relay_keeper = __esm({
   "src/fleet/relay-keeper.ts"() {
     "use strict";
+    init_queue();
+    init_records();
     init_relay_link();
     init_ssh_config();
     GRACE_MS2 = 10 * 6e4;
@@ -8884,10 +9214,10 @@ var init_relay_keeper = __esm({
       problem;
       #fleet;
       #name;
+      #attempts = new Queue();
       /** The machines in the table that the relay last confirmed. */
       #known;
       #joinPort;
-      #turn = Promise.resolve();
       #retry;
       #pauseMs = 0;
       #closed = false;
@@ -8904,16 +9234,14 @@ var init_relay_keeper = __esm({
       }
       /** One attempt, now. If it fails, others follow by themselves. */
       settle() {
-        const attempt = this.#turn.then(() => this.#attempt());
-        this.#turn = attempt.catch(() => {
-        });
-        return attempt;
+        return this.#attempts.run(() => this.#attempt());
       }
       /** Acts only on what the records ask for, so a quiet fleet costs no connection. */
       nudge() {
         if (this.#closed || this.#retry) return;
         const revoking = this.#fleet.relay(this.#name).revoking.length > 0;
-        if (revoking || this.#joinPort || this.#publishUntil() > Date.now()) this.#settleIn(0);
+        const publishing = this.isPublished || this.#publishUntil() > Date.now();
+        if (revoking || publishing || this.#isAwaited()) this.#settleIn(0);
       }
       close() {
         this.#closed = true;
@@ -8962,6 +9290,12 @@ var init_relay_keeper = __esm({
         const { joinPort } = this.#fleet.relay(this.#name);
         this.#joinPort = await this.link.publish(joinPort, await this.#fleet.joinServerPort());
         void this.#joinPort.closed.then(() => this.#joinPort = void 0);
+      }
+      /** A machine that joins again stays on its relay, whichever one the invitation went through. */
+      #isAwaited() {
+        const { invites, members } = this.#fleet.records;
+        const joining = new Set(invites.filter(isLive).map(({ memberId }) => memberId));
+        return members.some(({ id, relay: relay2 }) => relay2 === this.#name && joining.has(id));
       }
       #publishUntil() {
         const here = this.#fleet.records.invites.filter(({ relay: relay2 }) => relay2 === this.#name);
@@ -9059,12 +9393,13 @@ var init_status = __esm({
 });
 
 // src/fleet/fleet.ts
-var import_node_crypto20, import_node_events9, TICK_MS, Fleet;
+var import_node_crypto21, import_node_events10, TICK_MS, Fleet;
 var init_fleet = __esm({
   "src/fleet/fleet.ts"() {
     "use strict";
-    import_node_crypto20 = __toESM(require_node_crypto(), 1);
-    import_node_events9 = __toESM(require_node_events(), 1);
+    import_node_crypto21 = __toESM(require_node_crypto(), 1);
+    import_node_events10 = __toESM(require_node_events(), 1);
+    init_queue();
     init_audit();
     init_certificate();
     init_keys();
@@ -9077,15 +9412,16 @@ var init_fleet = __esm({
       worlds;
       home;
       status = new StatusBoard(this);
+      /** For work that checks the records and then changes them. */
+      queue = new Queue();
       #file;
       #startJoinServer;
       #keepers = /* @__PURE__ */ new Map();
-      #events = new import_node_events9.EventEmitter().setMaxListeners(0);
+      #events = new import_node_events10.EventEmitter().setMaxListeners(0);
       #closing = new AbortController();
       /** Deadlines pass and connections drop without a change to the records. */
       #ticker = setInterval(() => this.#review(), TICK_MS).unref();
       #joinServer;
-      #turn = Promise.resolve();
       constructor(machines2, worlds, serve2) {
         this.machines = machines2;
         this.worlds = worlds;
@@ -9105,21 +9441,14 @@ var init_fleet = __esm({
       }
       /** Makes the hub's keys on first use. */
       identify() {
-        return this.inTurn(async () => {
+        return this.queue.run(async () => {
           if (!this.records.hub) {
             const publicKey = await createKey(this.home, RELAY_KEY);
-            const hub = { id: (0, import_node_crypto20.randomBytes)(4).toString("hex"), publicKey, tls: createTlsIdentity() };
+            const hub = { id: (0, import_node_crypto21.randomBytes)(4).toString("hex"), publicKey, tls: createTlsIdentity() };
             await this.change((records) => void (records.hub = hub));
           }
           return this.hub.publicKey;
         });
-      }
-      /** For work that checks the records and then changes them: no two such run at once. */
-      inTurn(work) {
-        const result = this.#turn.then(work);
-        this.#turn = result.catch(() => {
-        });
-        return result;
       }
       async change(edit) {
         this.closing.throwIfAborted();
@@ -9140,7 +9469,7 @@ var init_fleet = __esm({
         while (Date.now() < deadline && !gone?.aborted && !this.closing.aborted) {
           const result = check();
           if (result) return result;
-          await (0, import_node_events9.once)(this.#events, "change");
+          await (0, import_node_events10.once)(this.#events, "change");
         }
         return void 0;
       }
@@ -9165,7 +9494,7 @@ var init_fleet = __esm({
       }
       keeper(relay2) {
         this.closing.throwIfAborted();
-        const keeper = this.#keepers.get(relay2) ?? new RelayKeeper(this, relay2);
+        const keeper = this.#keepers.get(relay2) ?? new RelayKeeper(this, this.relay(relay2).name);
         this.#keepers.set(relay2, keeper);
         return keeper;
       }
@@ -9180,8 +9509,7 @@ var init_fleet = __esm({
         return (await this.#joinServer).port;
       }
       async close() {
-        await this.#turn;
-        this.#closing.abort(new Error("Fleet is shutting down."));
+        await this.queue.run(() => this.#closing.abort(new Error("Fleet is shutting down.")));
         clearInterval(this.#ticker);
         this.changed();
         await (await this.#joinServer)?.close();
@@ -9211,18 +9539,18 @@ async function startJoinServer(tls, desk) {
   const options = {
     ...tls,
     maxHeaderSize: MAX_BODY_BYTES,
-    handshakeTimeout: PATIENCE_MS4,
-    headersTimeout: PATIENCE_MS4,
-    requestTimeout: PATIENCE_MS4,
-    connectionsCheckingInterval: PATIENCE_MS4 / 2
+    handshakeTimeout: PATIENCE_MS5,
+    headersTimeout: PATIENCE_MS5,
+    requestTimeout: PATIENCE_MS5,
+    connectionsCheckingInterval: PATIENCE_MS5 / 2
   };
   const server = (0, import_node_https.createServer)(options, (request2, response) => void answer2(request2, response, desk));
   server.maxConnections = MAX_CONNECTIONS;
-  await (0, import_node_events10.once)(server.listen(0, "127.0.0.1"), "listening");
+  await (0, import_node_events11.once)(server.listen(0, "127.0.0.1"), "listening");
   return {
     port: server.address().port,
     async close() {
-      await settlesWithin((0, import_node_events10.once)(server.close(), "close"), LAST_WORDS_MS);
+      await settlesWithin((0, import_node_events11.once)(server.close(), "close"), LAST_WORDS_MS);
       server.closeAllConnections();
     }
   };
@@ -9250,6 +9578,7 @@ async function answer2(request2, response, desk) {
   try {
     send(response, 200, await dispatch());
   } catch (error) {
+    if (desk.isClosing) return void response.destroy();
     const { status, message } = error instanceof Refusal ? error : new Refusal(500, "The hub could not save the request.");
     send(response, status, request2.method === "GET" ? refusalScript(message) : `refused ${message}`);
   }
@@ -9269,18 +9598,18 @@ function send(response, status, body) {
   });
   response.end(body);
 }
-var import_node_events10, import_node_https, MAX_BODY_BYTES, MAX_CONNECTIONS, PATIENCE_MS4, LAST_WORDS_MS;
+var import_node_events11, import_node_https, MAX_BODY_BYTES, MAX_CONNECTIONS, PATIENCE_MS5, LAST_WORDS_MS;
 var init_join_server = __esm({
   "src/fleet/join-server.ts"() {
     "use strict";
-    import_node_events10 = __toESM(require_node_events(), 1);
+    import_node_events11 = __toESM(require_node_events(), 1);
     import_node_https = __toESM(require_node_https(), 1);
     init_waiting();
     init_join_scripts();
     init_pairing();
     MAX_BODY_BYTES = 4096;
     MAX_CONNECTIONS = 600;
-    PATIENCE_MS4 = 1e4;
+    PATIENCE_MS5 = 1e4;
     LAST_WORDS_MS = 1e3;
   }
 });
@@ -9356,8 +9685,8 @@ var require_node_tls = __commonJS({
 
 // src/fleet/relays.ts
 async function saveRelay(fleet, settings) {
-  const { name, port, hostKey, boot: boot2 } = settings;
-  await fleet.inTurn(async () => {
+  const { name, port, joinPort, hostKey, boot: boot2 } = settings;
+  await fleet.queue.run(async () => {
     const twin = fleet.records.relays.find((one) => one.hostKey === hostKey && one.name !== name);
     if (twin) throw new Error(`That server is already relay ${twin.name}.`);
     await fleet.change(({ relays }) => {
@@ -9374,14 +9703,14 @@ async function saveRelay(fleet, settings) {
     await fleet.keeper(name).settle();
     await checkJoinPort(fleet, settings);
   } catch (error) {
-    const ports = `TCP ports ${port} and ${settings.joinPort}`;
-    warnings.push(`${error.message} Open ${ports} in its firewall and your provider's.`);
+    const advice = `Open TCP ports ${port} and ${joinPort} in its firewall and your provider's.`;
+    warnings.push(`${error.message} ${advice}`);
   }
   await fleet.status.refreshRelays();
   return warnings;
 }
 function forgetRelay(fleet, typedName) {
-  return fleet.inTurn(async () => {
+  return fleet.queue.run(async () => {
     const { name } = unusedRelay(fleet, typedName);
     await fleet.change((records) => {
       records.relays = records.relays.filter((relay2) => relay2.name !== name);
@@ -9410,7 +9739,7 @@ async function checkJoinPort(fleet, { name, address, joinPort }) {
     checkServerIdentity: () => void 0
   });
   try {
-    await (0, import_node_events11.once)(socket, "secureConnect", { signal: AbortSignal.timeout(JOIN_PORT_CHECK_MS) });
+    await (0, import_node_events12.once)(socket, "secureConnect", { signal: AbortSignal.timeout(JOIN_PORT_CHECK_MS) });
   } catch (cause) {
     throw new Error(`The join port of relay ${name} cannot be reached.`, { cause });
   } finally {
@@ -9418,11 +9747,11 @@ async function checkJoinPort(fleet, { name, address, joinPort }) {
     held?.close();
   }
 }
-var import_node_events11, import_node_tls, JOIN_PORT_CHECK_MS;
+var import_node_events12, import_node_tls, JOIN_PORT_CHECK_MS;
 var init_relays = __esm({
   "src/fleet/relays.ts"() {
     "use strict";
-    import_node_events11 = __toESM(require_node_events(), 1);
+    import_node_events12 = __toESM(require_node_events(), 1);
     import_node_tls = __toESM(require_node_tls(), 1);
     init_ssh_config();
     JOIN_PORT_CHECK_MS = 5e3;
@@ -9524,13 +9853,19 @@ var init_hub_owner = __esm({
 
 // src/cli/fleet/with-owner.ts
 function withOwner(work) {
-  return visitOwner(async (owner, hub) => {
+  return open(async (owner, hub) => {
     const result = await work(owner, hub);
     await owner.idle();
     return result;
   });
 }
-async function visitOwner(work) {
+function visitOwner(work) {
+  return open((owner, hub) => {
+    owner.onlyVisit();
+    return work(owner, hub);
+  });
+}
+async function open(work) {
   const hub = { machines: new Machines(), worlds: new Worlds(terminalAsker()) };
   const owner = hubOwner(hub);
   const close = () => owner.close().then(() => hub.worlds.closeAll());
@@ -9676,7 +10011,7 @@ async function planRelay(records, options) {
 }
 function parseHost(typed) {
   const host = typed.trim().replace(/^\[(.*)\]$/, "$1");
-  if ((0, import_node_net6.isIP)(host) && !host.includes("%") || /^\w[\w.-]*$/.test(host)) return host.toLowerCase();
+  if ((0, import_node_net7.isIP)(host) && !host.includes("%") || /^\w[\w.-]*$/.test(host)) return host.toLowerCase();
   throw new Error(`"${typed}" is not a host name or an IP address.`);
 }
 function parseShortUrl(typed) {
@@ -9707,7 +10042,7 @@ async function runInit(login, args, options) {
       terminal?.(printable(text3).replace(/^(farhand-relay-ready|Connection to) .*\n/gm, ""));
     });
   }
-  const [status] = await (0, import_node_events12.once)(child, "close");
+  const [status] = await (0, import_node_events13.once)(child, "close");
   if (status === 0) return output;
   const reason = lastLine(output.replace(/^Connection to .*/gm, "")).replace("farhand relay: ", "");
   const needsPerson2 = !terminal && /Permission denied|Host key|sudo:/.test(output);
@@ -9724,13 +10059,13 @@ function remoteCommand(args) {
   ].join("\n");
   return `sh -c 'eval "$(echo ${(0, import_node_zlib2.gzipSync)(script3).toString("base64")} | base64 -d | gzip -d)"'`;
 }
-var import_node_child_process5, import_node_events12, import_node_net6, import_node_zlib2, READY, MAX_OUTPUT2, UNATTENDED_MS;
+var import_node_child_process5, import_node_events13, import_node_net7, import_node_zlib2, READY, MAX_OUTPUT2, UNATTENDED_MS;
 var init_relay_setup = __esm({
   "src/fleet/relay-setup.ts"() {
     "use strict";
     import_node_child_process5 = __toESM(require_node_child_process(), 1);
-    import_node_events12 = __toESM(require_node_events(), 1);
-    import_node_net6 = __toESM(require_node_net(), 1);
+    import_node_events13 = __toESM(require_node_events(), 1);
+    import_node_net7 = __toESM(require_node_net(), 1);
     import_node_zlib2 = __toESM(require_node_zlib(), 1);
     init_packaged();
     init_printable();
@@ -9867,7 +10202,7 @@ async function nextState(owner, id, since2) {
   }
 }
 async function askForCode(owner, id, decided) {
-  const lines = (0, import_promises17.createInterface)({ input: process.stdin, terminal: false, signal: decided });
+  const lines = (0, import_promises20.createInterface)({ input: process.stdin, terminal: false, signal: decided });
   const prompt = () => process.stderr.write('The code that it shows, or "deny": ');
   prompt();
   for await (const code of lines) {
@@ -9882,11 +10217,11 @@ async function askForCode(owner, id, decided) {
   }
   lines.close();
 }
-var import_promises17;
+var import_promises20;
 var init_follow = __esm({
   "src/cli/fleet/follow.ts"() {
     "use strict";
-    import_promises17 = __toESM(require_promises4(), 1);
+    import_promises20 = __toESM(require_promises4(), 1);
     init_service();
     init_output();
   }
@@ -9960,7 +10295,10 @@ for the code that the machine shows. Without dsh web it must keep running until 
         if (!json) note(alternatives2(made));
         if (!attended && !owner.owning) return 0;
         if (owner.owning) note("dsh web is not running, so keep this open until the machine is in.");
-        return follow(owner, made.id, attended);
+        const status = await follow(owner, made.id, attended);
+        if (await owner.busy())
+          note("Staying for other invitations, revokes or forwards. Ctrl-C ends this.");
+        return status;
       })
     });
   }
@@ -9977,6 +10315,7 @@ var approve2, deny2, revoke2;
 var init_decide = __esm({
   "src/cli/fleet/decide.ts"() {
     "use strict";
+    init_records();
     init_service();
     init_command();
     init_output();
@@ -10016,10 +10355,11 @@ machine's own screen: that is what proves that the request is its.
 Deletes the hub's key to an enrolled machine, and has the relay cut its tunnel and every session.
 If the relay does not answer, that is retried until it does: by dsh web, or else by this command.`,
       operands: [1, 1],
-      run: ({ operands: [name = ""], report }) => visitOwner(async (owner) => {
+      run: ({ operands: [name = ""], report }) => visitOwner(async (owner, { machines: machines2 }) => {
         const result = await callFleet(owner, "revoke", { name });
         if (result.confirmed) {
-          const cleanUp = "To remove its files, run there: ~/.farhand-fleet/*/leave";
+          const hubId = recordsFile(machines2.home).read().hub?.id;
+          const cleanUp = `To remove its files, run there: ~/.farhand-fleet/${hubId}/leave`;
           return report(result, `${result.name} is revoked and cut off.
 ${cleanUp}`);
         }
@@ -10035,43 +10375,44 @@ ${cleanUp}`);
 
 // src/fleet/ssh-include.ts
 function userSshConfigPath() {
-  return (0, import_node_path22.join)((0, import_node_os8.homedir)(), ".ssh", "config");
+  return (0, import_node_path23.join)((0, import_node_os8.homedir)(), ".ssh", "config");
 }
 function includeLine(home) {
-  return `Include ${configPath(sshConfigPath(home)).replace(/[*?[]/g, "[$&]")}`;
+  const pattern = configPath(sshConfigPath(home)).replace(/[*?[$]/g, "[$&]");
+  return `Include ${pattern.replaceAll("%", "?")}`;
 }
 function isIncluded(home) {
-  return readLines().some((line) => isOurs(line, home));
+  return readLines().some((line) => isOurs2(line, home));
 }
 function setIncluded(home, included) {
   const lines = readLines();
-  const others = lines.filter((line) => !isOurs(line, home));
+  const others = lines.filter((line) => !isOurs2(line, home));
   if (!included && others.length === lines.length) return;
   const ending = others[0]?.endsWith("\r\n") ? "\r\n" : "\n";
   const ours = included ? asBytes(includeLine(home)) + ending : "";
   const rest = others.join("").replace(/^\xef\xbb\xbf/, "");
   const path2 = userSshConfigPath();
-  (0, import_node_fs13.mkdirSync)((0, import_node_path22.dirname)(path2), { recursive: true, mode: 448 });
-  const target = (0, import_node_fs13.existsSync)(path2) ? (0, import_node_fs13.realpathSync)(path2) : path2;
+  (0, import_node_fs14.mkdirSync)((0, import_node_path23.dirname)(path2), { recursive: true, mode: 448 });
+  const target = (0, import_node_fs14.existsSync)(path2) ? (0, import_node_fs14.realpathSync)(path2) : path2;
   writePrivateFile(target, Buffer.from(ours + rest, "latin1"));
 }
-function isOurs(line, home) {
+function isOurs2(line, home) {
   return line.replace(/\r?\n$/, "") === asBytes(includeLine(home));
 }
 function readLines() {
   const path2 = userSshConfigPath();
-  return (0, import_node_fs13.existsSync)(path2) ? (0, import_node_fs13.readFileSync)(path2, "latin1").split(/(?<=\n)/) : [];
+  return (0, import_node_fs14.existsSync)(path2) ? (0, import_node_fs14.readFileSync)(path2, "latin1").split(/(?<=\n)/) : [];
 }
 function asBytes(text3) {
   return Buffer.from(text3).toString("latin1");
 }
-var import_node_fs13, import_node_os8, import_node_path22;
+var import_node_fs14, import_node_os8, import_node_path23;
 var init_ssh_include = __esm({
   "src/fleet/ssh-include.ts"() {
     "use strict";
-    import_node_fs13 = __toESM(require_node_fs(), 1);
+    import_node_fs14 = __toESM(require_node_fs(), 1);
     import_node_os8 = __toESM(require_node_os(), 1);
-    import_node_path22 = __toESM(require_node_path(), 1);
+    import_node_path23 = __toESM(require_node_path(), 1);
     init_state();
     init_ssh_config();
   }
@@ -10167,16 +10508,16 @@ and retries revokes. Enrolled machines need neither.`,
 
 // src/cli/setup/dsh.ts
 function lastStartedDsh() {
-  const folder = (0, import_node_path23.join)(dshHome(), "profiles", "node_modules", "@deepseek-ai", "dsh");
-  const manifest = (0, import_node_path23.join)(folder, "package.json");
-  if (!(0, import_node_fs14.existsSync)(manifest)) return void 0;
-  const { bin } = JSON.parse((0, import_node_fs14.readFileSync)(manifest, "utf8"));
-  return [process.execPath, (0, import_node_path23.join)(folder, bin.dsh)];
+  const folder = (0, import_node_path24.join)(dshHome(), "profiles", "node_modules", "@deepseek-ai", "dsh");
+  const manifest = (0, import_node_path24.join)(folder, "package.json");
+  if (!(0, import_node_fs15.existsSync)(manifest)) return void 0;
+  const { bin } = JSON.parse((0, import_node_fs15.readFileSync)(manifest, "utf8"));
+  return [process.execPath, (0, import_node_path24.join)(folder, bin.dsh)];
 }
 function isOnPath(program) {
-  if (program.includes("/")) return (0, import_node_fs14.existsSync)(program);
-  const folders2 = (process.env["PATH"] ?? "").split(import_node_path23.delimiter);
-  return folders2.some((folder) => (0, import_node_fs14.existsSync)((0, import_node_path23.join)(folder, program)));
+  if (program.includes("/")) return (0, import_node_fs15.existsSync)(program);
+  const folders2 = (process.env["PATH"] ?? "").split(import_node_path24.delimiter);
+  return folders2.some((folder) => (0, import_node_fs15.existsSync)((0, import_node_path24.join)(folder, program)));
 }
 function forCmd2(word3) {
   if (/["%!\r\n]/.test(word3)) {
@@ -10186,19 +10527,19 @@ function forCmd2(word3) {
   }
   return /^[\w@./:=-]+$/.test(word3) ? word3 : `"${word3}"`;
 }
-var import_node_child_process6, import_node_events13, import_node_fs14, import_node_path23, import_consumers2, WINDOWS2, DSH_OPTION, DshProgram;
+var import_node_child_process6, import_node_events14, import_node_fs15, import_node_path24, import_consumers2, WINDOWS3, DSH_OPTION, DshProgram;
 var init_dsh = __esm({
   "src/cli/setup/dsh.ts"() {
     "use strict";
     import_node_child_process6 = __toESM(require_node_child_process(), 1);
-    import_node_events13 = __toESM(require_node_events(), 1);
-    import_node_fs14 = __toESM(require_node_fs(), 1);
-    import_node_path23 = __toESM(require_node_path(), 1);
+    import_node_events14 = __toESM(require_node_events(), 1);
+    import_node_fs15 = __toESM(require_node_fs(), 1);
+    import_node_path24 = __toESM(require_node_path(), 1);
     import_consumers2 = __toESM(require_consumers(), 1);
     init_state();
     init_command_line();
     init_command();
-    WINDOWS2 = process.platform === "win32";
+    WINDOWS3 = process.platform === "win32";
     DSH_OPTION = { dsh: { type: "string" } };
     DshProgram = class {
       /** How the user starts it, for the commands that we print. */
@@ -10207,18 +10548,18 @@ var init_dsh = __esm({
       constructor(typed) {
         this.typed = typed?.trim() ?? "dsh";
         if (this.typed === "") throw new UsageError("--dsh needs a command.");
-        const byName3 = typed !== void 0 || !WINDOWS2 && isOnPath("dsh");
+        const byName3 = typed !== void 0 || !WINDOWS3 && isOnPath("dsh");
         this.#argv = (byName3 ? void 0 : lastStartedDsh()) ?? splitWords(this.typed);
       }
       async start(args, options) {
         const [program = "", ...words] = [...this.#argv, ...args];
-        const child = WINDOWS2 && !/\.exe$/i.test(program) ? (0, import_node_child_process6.spawn)([program, ...words].map(forCmd2).join(" "), { ...options, shell: true }) : (0, import_node_child_process6.spawn)(program, words, options);
-        await (0, import_node_events13.once)(child, "spawn").catch(() => this.#notFound());
+        const child = WINDOWS3 && !/\.exe$/i.test(program) ? (0, import_node_child_process6.spawn)([program, ...words].map(forCmd2).join(" "), { ...options, shell: true }) : (0, import_node_child_process6.spawn)(program, words, options);
+        await (0, import_node_events14.once)(child, "spawn").catch(() => this.#notFound());
         return child;
       }
       /** Turns this process into dsh, so that each signal reaches it once. Returns where it cannot. */
       become(args, env) {
-        if (WINDOWS2) return;
+        if (WINDOWS3) return;
         if (!isOnPath(this.#argv[0] ?? "")) this.#notFound();
         process.execve?.("/usr/bin/env", ["env", ...this.#argv, ...args], env);
       }
@@ -10227,7 +10568,7 @@ var init_dsh = __esm({
         const child = await this.start(args, { stdio: ["ignore", "pipe", "pipe"] });
         const [stdout, stderr] = await Promise.all([
           ...[child.stdout, child.stderr].map((stream) => (0, import_consumers2.text)(stream)),
-          (0, import_node_events13.once)(child, "close")
+          (0, import_node_events14.once)(child, "close")
         ]);
         if (child.exitCode === 0) return stdout;
         const said = `${stdout}${stderr}`.trim();
@@ -10252,28 +10593,28 @@ function parseProfiles(typed) {
   return [...new Set(names)];
 }
 function profileFolder(profile) {
-  return (0, import_node_path24.join)(dshHome(), "profiles", profile);
+  return (0, import_node_path25.join)(dshHome(), "profiles", profile);
 }
 function installedSpec(profile) {
-  const file = (0, import_node_path24.join)(profileFolder(profile), "package.json");
-  if (!(0, import_node_fs15.existsSync)(file)) return void 0;
+  const file = (0, import_node_path25.join)(profileFolder(profile), "package.json");
+  if (!(0, import_node_fs16.existsSync)(file)) return void 0;
   try {
-    const manifest = JSON.parse((0, import_node_fs15.readFileSync)(file, "utf8"));
+    const manifest = JSON.parse((0, import_node_fs16.readFileSync)(file, "utf8"));
     return manifest.dependencies?.[PACKAGE_NAME];
   } catch (cause) {
     throw new Error(`Cannot read ${file}: ${cause.message}`, { cause });
   }
 }
 function profilesWithPlugin() {
-  const folder = (0, import_node_path24.join)(dshHome(), "profiles");
-  return (0, import_node_fs15.existsSync)(folder) ? (0, import_node_fs15.readdirSync)(folder).filter(installedSpec) : [];
+  const folder = (0, import_node_path25.join)(dshHome(), "profiles");
+  return (0, import_node_fs16.existsSync)(folder) ? (0, import_node_fs16.readdirSync)(folder).filter(installedSpec) : [];
 }
-var import_node_fs15, import_node_path24, PACKAGE_NAME, PROFILE_OPTIONS;
+var import_node_fs16, import_node_path25, PACKAGE_NAME, PROFILE_OPTIONS;
 var init_profile = __esm({
   "src/cli/setup/profile.ts"() {
     "use strict";
-    import_node_fs15 = __toESM(require_node_fs(), 1);
-    import_node_path24 = __toESM(require_node_path(), 1);
+    import_node_fs16 = __toESM(require_node_fs(), 1);
+    import_node_path25 = __toESM(require_node_path(), 1);
     init_state();
     init_command();
     PACKAGE_NAME = "dsh-farhand";
@@ -10287,18 +10628,18 @@ var init_profile = __esm({
 // src/cli/setup/package-copy.ts
 function removeUnusedCopies(profile) {
   const folder = profileFolder(profile);
-  const copies = (0, import_node_fs16.readdirSync)(folder).filter((name) => COPY_NAME.test(name));
+  const copies = (0, import_node_fs17.readdirSync)(folder).filter((name) => COPY_NAME.test(name));
   for (const name of copies) {
-    if (!installedSpec(profile)?.endsWith(name)) (0, import_node_fs16.rmSync)((0, import_node_path25.join)(folder, name), { recursive: true });
+    if (!installedSpec(profile)?.endsWith(name)) (0, import_node_fs17.rmSync)((0, import_node_path26.join)(folder, name), { recursive: true });
   }
 }
-var import_node_crypto21, import_node_fs16, import_node_path25, COPY_NAME, PackageCopy;
+var import_node_crypto22, import_node_fs17, import_node_path26, COPY_NAME, PackageCopy;
 var init_package_copy = __esm({
   "src/cli/setup/package-copy.ts"() {
     "use strict";
-    import_node_crypto21 = __toESM(require_node_crypto(), 1);
-    import_node_fs16 = __toESM(require_node_fs(), 1);
-    import_node_path25 = __toESM(require_node_path(), 1);
+    import_node_crypto22 = __toESM(require_node_crypto(), 1);
+    import_node_fs17 = __toESM(require_node_fs(), 1);
+    import_node_path26 = __toESM(require_node_path(), 1);
     init_packaged();
     init_profile();
     COPY_NAME = new RegExp(`^${PACKAGE_NAME}-[0-9a-f]{12}$`);
@@ -10306,23 +10647,23 @@ var init_package_copy = __esm({
       version;
       /** Relative to a profile. It names the content, so that pnpm sees an upgrade as one. */
       spec;
-      #root = (0, import_node_path25.dirname)(packagedPath("package.json"));
+      #root = (0, import_node_path26.dirname)(packagedPath("package.json"));
       #files;
       #name;
       constructor() {
         const manifest = JSON.parse(packagedText("package.json"));
         const patterns = manifest.files.flatMap((pattern) => [pattern, `${pattern}/**`]);
-        this.#files = (0, import_node_fs16.globSync)(["package.json", "LICENSE", ...patterns], { cwd: this.#root }).filter((file) => (0, import_node_fs16.statSync)((0, import_node_path25.join)(this.#root, file)).isFile()).sort();
-        const hash = (0, import_node_crypto21.createHash)("sha256");
-        for (const file of this.#files) hash.update(file).update((0, import_node_fs16.readFileSync)((0, import_node_path25.join)(this.#root, file)));
+        this.#files = (0, import_node_fs17.globSync)(["package.json", "LICENSE", ...patterns], { cwd: this.#root }).filter((file) => (0, import_node_fs17.statSync)((0, import_node_path26.join)(this.#root, file)).isFile()).sort();
+        const hash = (0, import_node_crypto22.createHash)("sha256");
+        for (const file of this.#files) hash.update(file).update((0, import_node_fs17.readFileSync)((0, import_node_path26.join)(this.#root, file)));
         this.version = manifest.version;
         this.#name = `${PACKAGE_NAME}-${hash.digest("hex").slice(0, 12)}`;
         this.spec = `file:${this.#name}`;
       }
       placeIn(profile) {
-        const folder = (0, import_node_path25.join)(profileFolder(profile), this.#name);
-        if ((0, import_node_fs16.existsSync)(folder) && installedSpec(profile) === this.spec) return;
-        for (const file of this.#files) (0, import_node_fs16.cpSync)((0, import_node_path25.join)(this.#root, file), (0, import_node_path25.join)(folder, file));
+        const folder = (0, import_node_path26.join)(profileFolder(profile), this.#name);
+        if ((0, import_node_fs17.existsSync)(folder) && installedSpec(profile) === this.spec) return;
+        for (const file of this.#files) (0, import_node_fs17.cpSync)((0, import_node_path26.join)(this.#root, file), (0, import_node_path26.join)(folder, file));
       }
     };
   }
@@ -10420,14 +10761,14 @@ var run_exports = {};
 __export(run_exports, {
   run: () => run
 });
-var import_node_events14, import_node_fs17, import_node_os9, import_node_path26, import_consumers3, PROFILE, PATCH, run;
+var import_node_events15, import_node_fs18, import_node_os9, import_node_path27, import_consumers3, PROFILE, PATCH, run;
 var init_run2 = __esm({
   "src/cli/setup/run.ts"() {
     "use strict";
-    import_node_events14 = __toESM(require_node_events(), 1);
-    import_node_fs17 = __toESM(require_node_fs(), 1);
+    import_node_events15 = __toESM(require_node_events(), 1);
+    import_node_fs18 = __toESM(require_node_fs(), 1);
     import_node_os9 = __toESM(require_node_os(), 1);
-    import_node_path26 = __toESM(require_node_path(), 1);
+    import_node_path27 = __toESM(require_node_path(), 1);
     import_consumers3 = __toESM(require_consumers(), 1);
     init_address();
     init_command();
@@ -10439,7 +10780,8 @@ var init_run2 = __esm({
       usage: '<machine>:<folder> <task> [--dsh "<command>"]',
       help: `
 Runs dsh once, with that folder as its workspace, and prints the answer. The machine is a name, an
-ssh alias or user@host. The status is dsh's own.
+ssh alias or user@host. The status is dsh's own. Nobody is asked to approve anything, so the agent
+writes only in that folder and the temporary ones, unless DSH_PERMISSION_MODE=danger-full-access.
 
   --dsh "<command>"   How you start dsh, if it is neither on PATH nor the one that you last started
 
@@ -10450,8 +10792,8 @@ ssh alias or user@host. The status is dsh's own.
         parseAddress(address);
         const task = words.join(" ");
         if (task.trim() === "") throw new UsageError("The task is empty.");
-        const patch = (0, import_node_path26.join)(profileFolder(PROFILE), "node_modules", PACKAGE_NAME, PATCH);
-        if (!(0, import_node_fs17.existsSync)(patch)) {
+        const patch = (0, import_node_path27.join)(profileFolder(PROFILE), "node_modules", PACKAGE_NAME, PATCH);
+        if (!(0, import_node_fs18.existsSync)(patch)) {
           throw new Error(`The plugin is not in dsh's ${PROFILE} profile yet: run \`farhand setup\`.`);
         }
         const args = ["--profile", PROFILE, "--patch", patch, "--", "--", task];
@@ -10464,7 +10806,7 @@ ssh alias or user@host. The status is dsh's own.
         for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
           process.on(signal, () => detached && !child.killed && child.kill(signal));
         }
-        const [answer3] = await Promise.all([child.stdout && (0, import_consumers3.text)(child.stdout), (0, import_node_events14.once)(child, "close")]);
+        const [answer3] = await Promise.all([child.stdout && (0, import_consumers3.text)(child.stdout), (0, import_node_events15.once)(child, "close")]);
         const exitCode = child.exitCode ?? 128 + import_node_os9.constants.signals[child.signalCode ?? "SIGKILL"];
         if (json) report({ answer: answer3?.trimEnd(), exitCode }, "");
         return exitCode;
@@ -10651,11 +10993,11 @@ function parseAssignments(words, currentEnv = {}) {
   const settings = /* @__PURE__ */ new Map();
   const env = new Map(Object.entries(currentEnv));
   for (const word3 of words) {
-    const [, inEnv, key, value] = /^(env\.)?([^=]+)=(.*)$/s.exec(word3) ?? [];
+    const [, inEnv, key, value] = /^(env\.)?([^=]+)=(.*)$/is.exec(word3) ?? [];
     if (key === void 0) {
       throw new UsageError(`Write a setting as key=value, not as ${JSON.stringify(word3)}.`);
     }
-    if (!inEnv) settings.set(key, value || null);
+    if (!inEnv) settings.set(settingNamed(key), value || null);
     else if (value) env.set(key, value);
     else env.delete(key);
     if (inEnv) settings.set("env", Object.fromEntries(env));
@@ -10665,6 +11007,7 @@ function parseAssignments(words, currentEnv = {}) {
 var init_assignments = __esm({
   "src/cli/machines/assignments.ts"() {
     "use strict";
+    init_machine();
     init_command();
   }
 });
@@ -10674,9 +11017,7 @@ var doctor_exports = {};
 __export(doctor_exports, {
   doctor: () => doctor
 });
-async function machineToExamine(machines2, typed, settings) {
-  const name = typed === void 0 ? machines2.default?.name : withoutPath(typed);
-  if (name === void 0) throw new UsageError("Name a machine, an ssh alias or user@host.");
+async function machineToExamine(machines2, name, settings) {
   try {
     return await machines2.resolve(name, settings);
   } catch (error) {
@@ -10718,11 +11059,14 @@ The status is 1 if a layer fails, and 0 if there are only warnings.
       operands: [0, 1],
       takesRest: true,
       run: ({ values, operands: [typed], rest, json, report }) => inSession(async ({ machines: machines2, worlds, signal }) => {
-        const settings = {
-          ...rest.length > 0 && { sshArgs: rest },
-          ...parseAssignments(values.set)
-        };
-        const machine = await machineToExamine(machines2, typed, settings);
+        const name = typed === void 0 ? machines2.default?.name : withoutPath(typed);
+        if (name === void 0) throw new UsageError("Name a machine, an ssh alias or user@host.");
+        const saved = machines2.find(name);
+        const machine = await machineToExamine(machines2, name, {
+          // ssh keeps the first value that it sees.
+          sshArgs: [...rest, ...saved?.sshArgs ?? []],
+          ...parseAssignments(values.set, saved?.env)
+        });
         signal.addEventListener("abort", () => void worlds.closeAll());
         const findings = [];
         for await (const finding2 of examine(worlds.get(machine))) {
@@ -10742,7 +11086,7 @@ ${machine.name} is ready: farhand run ${machine.name}:<folder> "<task>"` : "";
 
 // src/dsh/anchor-path.ts
 function rulesOf(absolutePath) {
-  return absolutePath.startsWith("/") ? import_node_path27.default.posix : import_node_path27.default.win32;
+  return absolutePath.startsWith("/") ? import_node_path28.default.posix : import_node_path28.default.win32;
 }
 function anchorSegments(place) {
   const rules = rulesOf(place.path);
@@ -10750,34 +11094,34 @@ function anchorSegments(place) {
   const directory = rules.resolve(place.path);
   const { root } = rules.parse(directory);
   const names = directory.slice(root.length).split(rules.sep).filter(Boolean);
-  const hash = (0, import_node_crypto22.createHash)("sha256").update(directory).digest("hex").slice(0, 12);
-  return rules === import_node_path27.default.posix ? [place.machineId, `posix-${hash}`, ...names.map(escapeName)] : [place.machineId, `windows-${hash}`, ...[root.slice(0, -1), ...names].map(escapeName)];
+  const hash = (0, import_node_crypto23.createHash)("sha256").update(directory).digest("hex").slice(0, 12);
+  return rules === import_node_path28.default.posix ? [place.machineId, `posix-${hash}`, ...names.map(escapeName)] : [place.machineId, `windows-${hash}`, ...[root.slice(0, -1), ...names].map(escapeName)];
 }
 function escapeName(name) {
   return name.replace(FORBIDDEN, (char) => `%${char.charCodeAt(0).toString(16).padStart(2, "0")}`);
 }
-var import_node_crypto22, import_node_path27, FORBIDDEN;
+var import_node_crypto23, import_node_path28, FORBIDDEN;
 var init_anchor_path = __esm({
   "src/dsh/anchor-path.ts"() {
     "use strict";
-    import_node_crypto22 = __toESM(require_node_crypto(), 1);
-    import_node_path27 = __toESM(require_node_path(), 1);
+    import_node_crypto23 = __toESM(require_node_crypto(), 1);
+    import_node_path28 = __toESM(require_node_path(), 1);
     FORBIDDEN = /[%<>:"/\\|?*\x00-\x1f]|[. ]$|^(?=(?:con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]) *(?:\.|$))./gis;
   }
 });
 
 // src/dsh/anchors.ts
 function isRetired(anchor) {
-  return (0, import_node_fs18.statSync)(anchor, { throwIfNoEntry: false })?.isFile() === true;
+  return (0, import_node_fs19.statSync)(anchor, { throwIfNoEntry: false })?.isFile() === true;
 }
 function readRecord(file, root) {
   try {
-    const { machineId, machineName, path: path2 } = JSON.parse((0, import_node_fs18.readFileSync)(file, "utf8"));
+    const { machineId, machineName, path: path2 } = JSON.parse((0, import_node_fs19.readFileSync)(file, "utf8"));
     return {
       machineId,
       machineName,
       path: path2,
-      anchor: (0, import_node_path28.join)(root, ...anchorSegments({ machineId, path: path2 }))
+      anchor: (0, import_node_path29.join)(root, ...anchorSegments({ machineId, path: path2 }))
     };
   } catch {
     return void 0;
@@ -10792,37 +11136,37 @@ computer. Run no command and change no file. Tell the user to run \`farhand setu
 or to delete this workspace.
 `;
 }
-var import_node_fs18, import_node_path28, NOTICE_FILE, Anchors;
+var import_node_fs19, import_node_path29, NOTICE_FILE, Anchors;
 var init_anchors = __esm({
   "src/dsh/anchors.ts"() {
     "use strict";
-    import_node_fs18 = __toESM(require_node_fs(), 1);
-    import_node_path28 = __toESM(require_node_path(), 1);
+    import_node_fs19 = __toESM(require_node_fs(), 1);
+    import_node_path29 = __toESM(require_node_path(), 1);
     init_state();
     init_anchor_path();
     NOTICE_FILE = "AGENTS.md";
     Anchors = class {
-      home;
+      #home;
       constructor(home = farhandHome()) {
-        this.home = home;
+        this.#home = home;
       }
       /** Make the anchor for a remote directory, given by its real path, and return it. */
       create(machine, path2) {
         const [machineFolder, tree, ...names] = anchorSegments({ machineId: machine.id, path: path2 });
-        const folder = (0, import_node_path28.join)(this.root(), machineFolder);
-        const anchor = (0, import_node_path28.join)(folder, tree, ...names);
-        if (isRetired(anchor)) (0, import_node_fs18.rmSync)(anchor);
-        (0, import_node_fs18.mkdirSync)(anchor, { recursive: true, mode: 448 });
-        writePrivateFile((0, import_node_path28.join)(anchor, NOTICE_FILE), notice(machine.name, path2));
+        const folder = (0, import_node_path29.join)(this.#root(), machineFolder);
+        const anchor = (0, import_node_path29.join)(folder, tree, ...names);
+        if (isRetired(anchor)) (0, import_node_fs19.rmSync)(anchor);
+        (0, import_node_fs19.mkdirSync)(anchor, { recursive: true, mode: 448 });
+        writePrivateFile((0, import_node_path29.join)(anchor, NOTICE_FILE), notice(machine.name, path2));
         const record = { version: 1, machineId: machine.id, machineName: machine.name, path: path2 };
-        writePrivateFile((0, import_node_path28.join)(folder, `${tree}.json`), `${JSON.stringify(record)}
+        writePrivateFile((0, import_node_path29.join)(folder, `${tree}.json`), `${JSON.stringify(record)}
 `);
         return anchor;
       }
       /** Every anchor, or one machine's. Retired ones are included. */
       list(machineId) {
-        const root = this.root();
-        return (0, import_node_fs18.readdirSync)(root, { withFileTypes: true }).filter((entry) => entry.isDirectory()).flatMap(({ name }) => (0, import_node_fs18.readdirSync)((0, import_node_path28.join)(root, name)).map((file) => (0, import_node_path28.join)(root, name, file))).filter((file) => file.endsWith(".json")).flatMap((file) => readRecord(file, root) ?? []).filter((anchor) => machineId === void 0 || anchor.machineId === machineId);
+        const root = this.#root();
+        return (0, import_node_fs19.readdirSync)(root, { withFileTypes: true }).filter((entry) => entry.isDirectory()).flatMap(({ name }) => (0, import_node_fs19.readdirSync)((0, import_node_path29.join)(root, name)).map((file) => (0, import_node_path29.join)(root, name, file))).filter((file) => file.endsWith(".json")).flatMap((file) => readRecord(file, root) ?? []).filter((anchor) => machineId === void 0 || anchor.machineId === machineId);
       }
       /**
        * Turn anchors into plain files, so that a dsh without the plugin can neither run nor write in
@@ -10831,19 +11175,19 @@ var init_anchors = __esm({
       retire(machineId) {
         const live = this.list(machineId).filter(({ anchor }) => !isRetired(anchor));
         for (const { anchor, machineName, path: path2 } of live) {
-          (0, import_node_fs18.mkdirSync)(anchor, { recursive: true, mode: 448 });
-          (0, import_node_fs18.rmSync)((0, import_node_path28.join)(anchor, NOTICE_FILE), { force: true });
-          if ((0, import_node_fs18.readdirSync)(anchor).length > 0) (0, import_node_fs18.renameSync)(anchor, `${anchor}.kept-${Date.now()}`);
-          else (0, import_node_fs18.rmSync)(anchor, { recursive: true });
+          (0, import_node_fs19.mkdirSync)(anchor, { recursive: true, mode: 448 });
+          (0, import_node_fs19.rmSync)((0, import_node_path29.join)(anchor, NOTICE_FILE), { force: true });
+          if ((0, import_node_fs19.readdirSync)(anchor).length > 0) (0, import_node_fs19.renameSync)(anchor, `${anchor}.kept-${Date.now()}`);
+          else (0, import_node_fs19.rmSync)(anchor, { recursive: true });
           writePrivateFile(anchor, notice(machineName, path2));
         }
         return live;
       }
       /** dsh compares workspaces by their real paths. */
-      root() {
-        const root = (0, import_node_path28.join)(this.home, "workspaces");
-        (0, import_node_fs18.mkdirSync)(root, { recursive: true, mode: 448 });
-        return import_node_fs18.realpathSync.native(root);
+      #root() {
+        const root = (0, import_node_path29.join)(this.#home, "workspaces");
+        (0, import_node_fs19.mkdirSync)(root, { recursive: true, mode: 448 });
+        return import_node_fs19.realpathSync.native(root);
       }
     };
   }
@@ -10916,6 +11260,29 @@ computer instead. Saved machines are kept, and nothing on them is touched.
   }
 });
 
+// src/machines/typed.ts
+function nameFromLogin(login) {
+  const host = login.replace(/^(ssh:\/\/)?(.*@)?/, "").replace(/(?<=^[^:]*|\])(:\d+)?\/?$/, "");
+  const name = host.includes(":") ? `ip6-${host}` : host;
+  return name.replaceAll(/[^\p{L}\p{N}._]+/gu, "-").replaceAll(/^[._-]+|-$/g, "").slice(0, 64);
+}
+async function checkTarget(target) {
+  const { sshArgs } = target;
+  const keys = sshArgs.filter((word3, at) => sshArgs[at - 1] === "-i" && !/^~|[%$]/.test(word3));
+  const missing = keys.find((key) => !(0, import_node_fs20.existsSync)(key));
+  if (missing) throw new MachineError(`There is no key file at ${missing}.`, { kind: "no-key" });
+  await resolveSshConfig(target);
+}
+var import_node_fs20;
+var init_typed = __esm({
+  "src/machines/typed.ts"() {
+    "use strict";
+    import_node_fs20 = __toESM(require_node_fs(), 1);
+    init_config();
+    init_machine();
+  }
+});
+
 // src/cli/machines/add.ts
 var add_exports = {};
 __export(add_exports, {
@@ -10927,24 +11294,14 @@ function sshWords(name, login, rest) {
   if (words[0] === "ssh" && words.length > 1) return [...rest, ...words.slice(1)];
   return [...rest, ...words.some((word3) => word3.startsWith("-")) ? words : [login ?? name]];
 }
-function hostOf(login) {
-  const host = login.replace(/^(ssh:\/\/)?(.*@)?\[?/, "").replace(/\]?(:\d+)?\/?$/, "");
-  return host.replaceAll(/:+/g, "-").replace(/^-/, "ip6-");
-}
-function assertKeysExist(sshArgs) {
-  const keys = sshArgs.filter((word3, at) => sshArgs[at - 1] === "-i" && !/[%$]/.test(word3));
-  const missing = keys.find((key) => !(0, import_node_fs19.existsSync)(key));
-  if (missing) throw new Error(`There is no key file at ${missing}.`);
-}
-var import_node_fs19, add;
+var add;
 var init_add = __esm({
   "src/cli/machines/add.ts"() {
     "use strict";
-    import_node_fs19 = __toESM(require_node_fs(), 1);
     init_machine();
     init_registry();
+    init_typed();
     init_command_line();
-    init_config();
     init_command();
     init_output();
     init_assignments();
@@ -10980,14 +11337,14 @@ ssh command in quotes. Without one, the name is the login too.
         if (typeof chosen["sshArgs"] === "string") sshArgs.push(...splitWords(chosen["sshArgs"]));
         const given = { login, ...chosen, sshArgs };
         const settings = parseMachineSettings(given);
-        const name = typedLogin === void 0 && /[@:\s]/.test(typedName) ? hostOf(login) : typedName;
-        assertKeysExist(settings.sshArgs);
-        await resolveSshConfig({ ...settings, name });
+        const name = typedLogin === void 0 && /[@:\s]/.test(typedName) ? nameFromLogin(login) : typedName;
+        await checkTarget({ ...settings, name });
         const machines2 = new Machines();
         const machine = await machines2.add(name, given);
         if (values.default) await machines2.setDefault(machine.id);
-        if (ignored.length > 0)
+        if (ignored.length > 0) {
           note(`Left out, as only a login of your own needs it: ${ignored.join(", ")}`);
+        }
         report(machine, `Added ${machine.name}. Check it with \`farhand doctor ${machine.name}\`.`);
       }
     });
@@ -11086,18 +11443,27 @@ var set_exports = {};
 __export(set_exports, {
   set: () => set
 });
+async function checkNewLogin(machine, changes) {
+  const { id: _id, name, source: source2, ...settings } = machine;
+  if (source2 === "fleet") {
+    throw new Error(`Fleet knows the way to ${name}: leave ${LOGIN_SETTINGS.join(", ")} to it.`);
+  }
+  await checkTarget({ name, ...parseMachineSettings({ ...settings, ...changes }) });
+}
 function shown(value) {
   return typeof value === "string" ? value : JSON.stringify(value);
 }
-var set;
+var LOGIN_SETTINGS, set;
 var init_set = __esm({
   "src/cli/machines/set.ts"() {
     "use strict";
     init_machine();
     init_registry();
+    init_typed();
     init_command();
     init_output();
     init_assignments();
+    LOGIN_SETTINGS = ["login", "sshArgs", "hostKeyPolicy"];
     set = defineCommand({
       usage: "<name> [<key=value>...] [--default]",
       help: `
@@ -11110,7 +11476,7 @@ Changes a machine's settings, and shows them all. An empty value brings back the
   platform=auto|posix|windows
   confinement=auto|account      account: this account is the sandbox
   loginEnvironment=true|false   Give commands the environment of your terminal there
-  env.<NAME>=<value>            Set for every command
+  env.<NAME>=<value>            Set for every command, exactly as written
   connectTimeoutSeconds=<n>, deadLinkSeconds=<n>, leaseSeconds=<n>
 
   --default                     Make it the default machine`,
@@ -11119,9 +11485,9 @@ Changes a machine's settings, and shows them all. An empty value brings back the
       async run({ values, operands: [name = "", ...assignments2], report }) {
         const machines2 = new Machines();
         let machine = machines2.get(name);
-        if (assignments2.length > 0) {
-          machine = await machines2.update(machine.id, parseAssignments(assignments2, machine.env));
-        }
+        const changes = parseAssignments(assignments2, machine.env);
+        if (LOGIN_SETTINGS.some((key) => key in changes)) await checkNewLogin(machine, changes);
+        if (assignments2.length > 0) machine = await machines2.update(machine.id, changes);
         if (values.default) await machines2.setDefault(machine.id);
         report(machine, table(SETTING_NAMES.map((key) => [key, shown(machine[key])])));
       }
@@ -11314,7 +11680,7 @@ async function main(words) {
   const [name = "help", ...args] = words;
   if (name === "help" && args[0]) return main([args[0], "--help"]);
   if (["help", "--help", "-h"].includes(name)) return print(overview2());
-  if (["--version", "-V"].includes(name)) {
+  if (["--version", "-V", "-v"].includes(name)) {
     return print(JSON.parse(packagedText("package.json")).version);
   }
   const entry = COMMANDS.get(name);
@@ -11341,6 +11707,10 @@ async function invoke(name, command, args) {
   const operands = tokens.filter((token) => token.kind === "positional");
   const restStart = operands[command.restAfter ?? Infinity]?.index;
   const own = command.takesRest ? beforeDashes(args).slice(0, restStart) : args;
+  const unknown = tokens.find(
+    (token) => token.kind === "option" && token.index < own.length && !Object.hasOwn(options, token.name)
+  );
+  if (unknown) throw new UsageError(`There is no option ${args[unknown.index]}. Usage: ${synopsis}`);
   const { values, positionals } = (0, import_node_util9.parseArgs)({ args: own, options, allowPositionals: true });
   if (values.help) return print(`Usage: ${synopsis}
 

@@ -6,7 +6,6 @@ import {
   Rows,
   absolutePath,
   anchorSegments,
-  checkSshArgs,
   failStartUp,
   isRecord,
   parseGivenSettings,
@@ -19,7 +18,7 @@ import {
   servesWeb,
   splitAddress,
   splitWords
-} from "./shared-7TGBWNXW.js";
+} from "./shared-PH3G6HAM.js";
 
 // src/machines/registry.ts
 import { EventEmitter } from "node:events";
@@ -80,10 +79,10 @@ function typedDestination(target) {
 function resolveSshConfig(target, signal) {
   const args = ["-G", "-vvv", ...destination(target, ["--"])];
   const timeout = target.connectTimeoutSeconds * 1e3;
-  return new Promise((resolve5, reject) => {
+  return new Promise((resolve4, reject) => {
     const options = { timeout, signal, windowsHide: true, maxBuffer: 64 << 20 };
     execFile("ssh", args, options, (error, stdout, stderr) => {
-      if (!error) resolve5({ options: parseOptions(stdout), debugLog: stderr });
+      if (!error) resolve4({ options: parseOptions(stdout), debugLog: stderr });
       else if (signal?.aborted) reject(signal.reason);
       else if (typeof error.code === "string") reject(cannotRunSsh(target.name, error));
       else reject(badConfig(target, error.killed ? "a Match exec command hangs" : fault(stderr)));
@@ -268,8 +267,11 @@ function machinesFile(home) {
     version: 1,
     empty: () => ({ machines: [] }),
     parse(fields) {
-      const { machines } = fields;
+      const { machines, removedIds = [] } = fields;
       if (!Array.isArray(machines)) throw new Error('"machines" is not a list');
+      if (!Array.isArray(removedIds) || !removedIds.every(isMachineId)) {
+        throw new Error('"removedIds" is not a list of ids');
+      }
       return { ...fields, machines: machines.map(parseRow) };
     }
   });
@@ -295,6 +297,8 @@ var Machines = class extends EventEmitter {
   home;
   #file;
   #unsaved = /* @__PURE__ */ new Map();
+  /** Bare logins that only past sessions use. They are found by id, and never listed. */
+  #recalled = /* @__PURE__ */ new Map();
   /** By id, settings that this process's configuration lays over a machine's own. */
   #overrides = /* @__PURE__ */ new Map();
   #listing;
@@ -317,7 +321,10 @@ var Machines = class extends EventEmitter {
     return this.list().find((machine) => sameName(machine.name, name2));
   }
   byId(id) {
-    return this.list().find((machine) => machine.id === id);
+    return this.list().find((machine) => machine.id === id) ?? this.#recalled.get(id);
+  }
+  get recalled() {
+    return [...this.#recalled.values()].filter((machine) => this.byId(machine.id) === machine);
   }
   /** By name or id, or an error that lists the names. */
   get(nameOrId) {
@@ -341,18 +348,25 @@ var Machines = class extends EventEmitter {
     delete given.login;
     let id = this.find(loginOrName)?.id;
     if (id === void 0) {
-      const parsed = parseMachineSettings({ ...given, login: loginOrName });
-      const target = { ...parsed, name: loginOrName.trim() };
-      id = await derivedMachineId(target);
-      if (!this.#unsaved.has(id)) this.#unsaved.set(id, { ...target, id, source: "ad-hoc" });
+      const machine = await adHocMachine(loginOrName, given);
+      id = machine.id;
+      if (!this.#unsaved.has(id)) this.#unsaved.set(id, machine);
     }
     this.#overrides.set(id, { ...this.#overrides.get(id), ...given });
     this.#changed();
     return this.get(id);
   }
-  /** Lists a machine from the plugin's config, until `undeclare` or the end of this process. */
-  async declare(rawName2, settings) {
-    const target = { ...parseMachineSettings(settings), name: parseMachineName(rawName2) };
+  /** Finds a bare login that another process used, provided that it still leads to the same place. */
+  async recall(id, login) {
+    if (this.byId(id)) return;
+    const machine = await adHocMachine(login).catch(() => void 0);
+    if (machine?.id !== id) return;
+    this.#recalled.set(id, machine);
+    this.#changed();
+  }
+  /** Lists a machine from the plugin's config, for as long as this process runs. */
+  async declare(rawName, settings) {
+    const target = { ...parseMachineSettings(settings), name: parseMachineName(rawName) };
     const id = await derivedMachineId(target);
     const twin = this.#unsaved.get(id);
     if (twin?.source === "config" && !sameName(twin.name, target.name)) {
@@ -363,15 +377,10 @@ var Machines = class extends EventEmitter {
     this.#changed();
     return this.get(id);
   }
-  undeclare(id) {
-    this.#unsaved.delete(id);
-    this.#overrides.delete(id);
-    this.#changed();
-  }
-  async add(rawName2, settings, { source: source2 = "saved", id = randomMachineId() } = {}) {
+  async add(rawName, settings, { source: source2 = "saved", id = randomMachineId() } = {}) {
     const row = {
       id,
-      name: nameFor(source2, rawName2),
+      name: nameFor(source2, rawName),
       source: source2,
       settings: parseGivenSettings(settings)
     };
@@ -387,7 +396,8 @@ var Machines = class extends EventEmitter {
   update(nameOrId, changes) {
     return this.#changeRow(nameOrId, (row) => {
       const given = Object.entries(changes).filter(([, value]) => value !== void 0);
-      row.settings = parseGivenSettings({ ...row.settings, ...Object.fromEntries(given) });
+      const before = parseGivenSettings(row.settings);
+      row.settings = parseGivenSettings({ ...before, ...Object.fromEntries(given) });
     });
   }
   rename(nameOrId, newName) {
@@ -401,11 +411,21 @@ var Machines = class extends EventEmitter {
     return this.#changeRow(nameOrId, (row, saved) => {
       saved.machines.splice(saved.machines.indexOf(row), 1);
       if (saved.defaultId === row.id) saved.defaultId = void 0;
+      if (row.source === "saved") saved.removedIds = [...saved.removedIds ?? [], row.id];
+    });
+  }
+  /** Cleans up, once, after each machine that any process has removed. */
+  async sweepRemoved(cleanUp) {
+    const { removedIds = [] } = this.#file.read();
+    if (removedIds.length === 0) return;
+    await Promise.all(removedIds.map(cleanUp));
+    await this.#file.update((saved) => {
+      saved.removedIds = saved.removedIds?.filter((id) => !removedIds.includes(id));
     });
   }
   setDefault(nameOrId) {
     return this.#save((saved) => {
-      saved.defaultId = nameOrId === void 0 ? void 0 : this.get(nameOrId).id;
+      saved.defaultId = this.get(nameOrId).id;
     });
   }
   /** Makes `change` fire for other processes' changes too. Returns the way to stop. */
@@ -435,18 +455,27 @@ var Machines = class extends EventEmitter {
   #assertFree(name2, id) {
     const holder = this.find(name2);
     if (!holder || holder.id === id || holder.source === "ad-hoc") return;
-    throw new MachineError(`There is already a machine named ${holder.name}: choose another name.`);
+    throw new MachineError(
+      `There is already a machine named ${holder.name}: choose another name.`,
+      { kind: "name-taken" }
+    );
   }
 };
-function nameFor(source2, rawName2) {
-  const name2 = parseMachineName(rawName2);
+async function adHocMachine(login, settings = {}) {
+  const target = { ...parseMachineSettings({ ...settings, login }), name: login.trim() };
+  return { ...target, id: await derivedMachineId(target), source: "ad-hoc" };
+}
+function nameFor(source2, rawName) {
+  const name2 = parseMachineName(rawName);
   const prefixed = name2.toLowerCase().startsWith(FLEET_PREFIX);
   if (source2 === "fleet") {
     const label2 = prefixed ? name2.slice(FLEET_PREFIX.length) : name2;
     return parseMachineName(FLEET_PREFIX + label2);
   }
   if (!prefixed) return name2;
-  throw new MachineError(`Names that start with ${FLEET_PREFIX} are for Fleet: choose another.`);
+  throw new MachineError(`Names that start with ${FLEET_PREFIX} are for Fleet: choose another.`, {
+    kind: "reserved-name"
+  });
 }
 function sameName(a, b) {
   return a.trim().normalize().toLowerCase() === b.trim().normalize().toLowerCase();
@@ -457,20 +486,28 @@ import { closeSync, openSync, writeSync } from "node:fs";
 import { createInterface } from "node:readline/promises";
 import { Writable } from "node:stream";
 import { ReadStream } from "node:tty";
+
+// src/queue.ts
+var Queue = class {
+  #last = Promise.resolve();
+  run(work) {
+    const result = this.#last.then(work);
+    this.#last = result.catch(() => {
+    });
+    return result;
+  }
+};
+
+// src/ssh/askpass.ts
 var [KEYBOARD, SCREEN] = process.platform === "win32" ? ["\\\\.\\CONIN$", "\\\\.\\CONOUT$"] : ["/dev/tty", "/dev/tty"];
-var turn = Promise.resolve();
+var turns = new Queue();
 function terminalAsker() {
   try {
     closeSync(openSync(KEYBOARD, "r+"));
   } catch {
     return void 0;
   }
-  return (question, signal) => {
-    const answer3 = turn.then(() => signal.aborted ? void 0 : askOnTerminal(question, signal));
-    turn = answer3.catch(() => {
-    });
-    return answer3;
-  };
+  return (question, signal) => turns.run(async () => signal.aborted ? void 0 : askOnTerminal(question, signal));
 }
 async function askOnTerminal(question, signal) {
   const screen = openSync(SCREEN, "w");
@@ -502,7 +539,7 @@ import { EventEmitter as EventEmitter3 } from "node:events";
 import { isDeepStrictEqual } from "node:util";
 
 // src/world/world.ts
-import { randomBytes as randomBytes6 } from "node:crypto";
+import { randomBytes as randomBytes7 } from "node:crypto";
 
 // src/link/link.ts
 import { randomBytes as randomBytes3 } from "node:crypto";
@@ -579,8 +616,8 @@ function promptKind(prompt) {
   if (/^Enter (passphrase|PIN) for /.test(prompt)) return "passphrase";
   if (/^\S+'s password: $/.test(prompt)) return "password";
   const words = prompt.replace(/^\(\S+\) /, "");
-  const once10 = /one.?time|otp|token|code|\boath\b|动态|验证码/i.test(words);
-  return !once10 && /password|密码/i.test(words) ? "password" : "code";
+  const once11 = /one.?time|otp|token|code|\boath\b|动态|验证码/i.test(words);
+  return !once11 && /password|密码/i.test(words) ? "password" : "code";
 }
 var Interview = class {
   /** By prompt, what a later login of this connection may say again without asking. */
@@ -716,13 +753,28 @@ function hostKeyChanged({ name: name2 }, said) {
   );
 }
 
+// src/ssh/forward-probe.ts
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { connect } from "node:net";
+var PATIENCE_MS = 3e3;
+async function isProhibited(localPort, logFile) {
+  const readLog = () => readFile(logFile, "latin1").catch(() => "");
+  const before = await readLog();
+  const socket = connect(localPort, "127.0.0.1").end().resume();
+  await once(socket, "close", { signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => {
+  });
+  socket.destroy();
+  return (await readLog()).includes("open failed: administratively prohibited", before.length);
+}
+
 // src/ssh/launcher.ts
-import { readFile, rm as rm2 } from "node:fs/promises";
+import { readFile as readFile2, rm as rm2 } from "node:fs/promises";
 import { join as join6 } from "node:path";
 
 // src/ssh/askpass-server.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
-import { once } from "node:events";
+import { once as once2 } from "node:events";
 import { createServer } from "node:net";
 import { join as join4 } from "node:path";
 import { createInterface as createInterface2 } from "node:readline";
@@ -747,7 +799,7 @@ var AskpassServer = class {
     this.#address = process.platform === "win32" ? String.raw`\\.\pipe\farhand-${randomUUID3()}` : join4(folder, "askpass");
   }
   async listen() {
-    await once(this.#server.listen(this.#address), "listening");
+    await once2(this.#server.listen(this.#address), "listening");
   }
   /** The environment that sends an ssh's prompts to `handler`, until `signal` aborts. */
   route(handler, signal, platform = process.platform) {
@@ -851,8 +903,8 @@ function socketBase(temp) {
   return WINDOWS || temp.length <= MAX_BASE_LENGTH && /^\/[\w./-]*$/.test(temp) ? temp : "/tmp";
 }
 function exited(child) {
-  return new Promise((resolve5) => {
-    child.once("exit", () => resolve5()).on("error", () => resolve5());
+  return new Promise((resolve4) => {
+    child.once("exit", () => resolve4()).on("error", () => resolve4());
   });
 }
 function startReaper(folder) {
@@ -887,7 +939,7 @@ var SshChannel = class {
     });
     this.stdin = child.stdin;
     this.stdin.write(start.input);
-    const stdoutEnded = new Promise((resolve5) => child.stdout.once("close", resolve5));
+    const stdoutEnded = new Promise((resolve4) => child.stdout.once("close", resolve4));
     void stdoutEnded.then(() => this.stdout.end());
     const ended = Promise.all([stdoutEnded, this.#relayStderr()]).then(() => {
     });
@@ -905,7 +957,7 @@ var SshChannel = class {
   #skipTo(marker) {
     const source2 = this.#child.stdout;
     let carried = Buffer.alloc(0);
-    return new Promise((resolve5) => {
+    return new Promise((resolve4) => {
       const scan2 = (chunk) => {
         const seen = Buffer.concat([carried, chunk]);
         const at = seen.indexOf(marker);
@@ -917,7 +969,7 @@ var SshChannel = class {
         source2.off("data", scan2);
         this.stdout.write(seen.subarray(at + marker.length));
         source2.pipe(this.stdout, { end: false });
-        resolve5(true);
+        resolve4(true);
       };
       source2.on("data", scan2);
     });
@@ -932,7 +984,7 @@ var SshChannel = class {
       if (!this.stderr.write(chunk) && !unread && running2) source2.pause();
     });
     this.stderr.on("drain", () => source2.resume()).on("close", () => source2.resume());
-    const closed = new Promise((resolve5) => source2.once("close", resolve5));
+    const closed = new Promise((resolve4) => source2.once("close", resolve4));
     await exited(this.#child);
     running2 = false;
     source2.resume();
@@ -987,14 +1039,14 @@ var Launcher = class {
     start.signal?.addEventListener("abort", abandon, { signal: attempt.over });
     const ready = await channel.ready;
     attempt.end();
-    const log = ready && !interview ? "" : await readFile(logFile, "utf8").catch(() => "");
+    const log = ready && !interview ? "" : await readFile2(logFile, "utf8").catch(() => "");
     child.once("close", () => this.#forget(channel, logFile));
     if (child.exitCode !== null || child.signalCode !== null) {
       void channel.closed.then(() => this.#forget(channel, logFile));
     }
     const { output } = channel;
     if (ready && CHANGED_HOST_KEY.test(output)) attempt.fail(hostKeyChanged(this.#target, output));
-    if (ready && !attempt.failure && !attempt.timedOut) return { channel, log };
+    if (ready && !attempt.failure && !attempt.timedOut) return { channel, log, logFile };
     if (attempt.failure) throw attempt.failure.reason;
     this.assertOpen();
     const failure = { log, output, timedOut: attempt.timedOut, exitCode: child.exitCode };
@@ -1060,14 +1112,14 @@ var Attempt = class {
 };
 
 // src/ssh/send-env.ts
-import { readFile as readFile2 } from "node:fs/promises";
+import { readFile as readFile3 } from "node:fs/promises";
 import { userInfo } from "node:os";
 import { join as join7 } from "node:path";
 var LOGGED_NAME_BYTES = 200;
 async function configWithoutSendEnv({ options, debugLog }, sshArgs) {
   if (!options.has("sendenv")) return void 0;
   const files = topLevelFiles(debugLog).map((logged) => pathOf(logged, sshArgs));
-  const texts = await Promise.all(files.map((file) => readFile2(file)));
+  const texts = await Promise.all(files.map((file) => readFile3(file)));
   const endOfFile = Buffer.from("\nMatch all\n");
   return Buffer.concat([...texts.flatMap((text2) => [text2, endOfFile]), Buffer.from("SendEnv -*\n")]);
 }
@@ -1095,11 +1147,12 @@ var SshConnection = class _SshConnection {
   config;
   #launcher;
   #interview;
+  #furtherLogins = new Queue();
   /** The master's socket, when there is a master. */
   #socket;
   #ownConfig;
   #first;
-  #furtherLogins = Promise.resolve();
+  #logFile;
   #furtherLoginRefused = false;
   constructor(target, config, asker) {
     this.target = target;
@@ -1146,7 +1199,7 @@ var SshConnection = class _SshConnection {
   async forward(localPort, remoteHost, remotePort) {
     const host = isIPv6(remoteHost) ? `[${remoteHost}]` : remoteHost;
     const rule = ["-L", `127.0.0.1:${localPort}:${host}:${remotePort}`];
-    const forward = await (this.#socket ? this.#forwardOverMaster(this.#socket, rule) : this.#forwardByLogin(localPort, rule));
+    const forward = await (this.#socket ? this.#forwardOverMaster(this.#socket, localPort, rule) : this.#forwardByLogin(localPort, rule));
     if (forward) return forward;
     throw new SshError(
       "no-forward",
@@ -1162,7 +1215,7 @@ var SshConnection = class _SshConnection {
     await this.#launcher.listen();
     this.#ownConfig = await configWithoutSendEnv(this.config, this.target.sshArgs);
     const control = this.#socket ? masterOptions(this.#socket) : standaloneOptions(this.target, this.config);
-    const { channel } = await this.#launcher.launch({
+    const { channel, logFile } = await this.#launcher.launch({
       args: this.#loginArguments([...control, ...ttyFlag(start)], start),
       start,
       diagnose: diagnoseLogin,
@@ -1170,10 +1223,11 @@ var SshConnection = class _SshConnection {
       isMaster: this.#socket !== void 0
     });
     this.#first = channel;
+    this.#logFile = logFile;
   }
   /** One at a time, so that a refusal is met once and sshd's MaxStartups never. */
   #logInAgain(options, start) {
-    const login = this.#furtherLogins.then(async () => {
+    return this.#furtherLogins.run(async () => {
       this.#launcher.assertOpen();
       if (this.#interview.usedOneTimeCode || this.#furtherLoginRefused) throw this.#noChannel();
       const control = standaloneOptions(this.target, this.config);
@@ -1191,9 +1245,6 @@ var SshConnection = class _SshConnection {
         throw this.#noChannel(error);
       }
     });
-    this.#furtherLogins = login.catch(() => {
-    });
-    return login;
   }
   #loginArguments(options, { command }) {
     const { target, config } = this;
@@ -1206,7 +1257,7 @@ var SshConnection = class _SshConnection {
       ...command ? [command] : []
     ];
   }
-  async #forwardOverMaster(socket, rule) {
+  async #forwardOverMaster(socket, localPort, rule) {
     const tellMaster = (order) => promisify(execFile2)("ssh", overMasterArguments(socket, this.config, ["-O", order, ...rule]), {
       timeout: this.target.connectTimeoutSeconds * 1e3
     }).then(
@@ -1214,8 +1265,11 @@ var SshConnection = class _SshConnection {
       () => false
     );
     if (!await tellMaster("forward")) return void 0;
-    return { close: () => tellMaster("cancel").then(() => {
-    }) };
+    return {
+      isProhibited: () => isProhibited(localPort, this.#logFile),
+      close: () => tellMaster("cancel").then(() => {
+      })
+    };
   }
   async #forwardByLogin(localPort, rule) {
     const marker = "farhand-forwarding";
@@ -1228,12 +1282,15 @@ var SshConnection = class _SshConnection {
     });
     const alone = this.config.options.has("controlpath") ? ["-S", "none"] : [];
     const start = { command: "", input: "", marker };
-    const { channel, log } = await this.#logInAgain(["-N", ...alone, ...options, ...rule], start);
+    const args = ["-N", ...alone, ...options, ...rule];
+    const { channel, log, logFile } = await this.#logInAgain(args, start);
     const close = () => {
       channel.close();
       return channel.closed;
     };
-    if (!new RegExp(`cannot listen to port: ${localPort}\\b`).test(log)) return { close };
+    if (!new RegExp(`cannot listen to port: ${localPort}\\b`).test(log)) {
+      return { isProhibited: () => isProhibited(localPort, logFile), close };
+    }
     await close();
     return void 0;
   }
@@ -1319,41 +1376,41 @@ function newMark() {
   return `${randomBytes2(12).toString("base64url")}`;
 }
 var MarkSplitter = class {
-  mark;
-  onBytes;
-  onMark;
-  held = Buffer.alloc(0);
+  #mark;
+  #onBytes;
+  #onMark;
+  #held = Buffer.alloc(0);
   constructor(mark, onBytes, onMark) {
-    this.mark = Buffer.from(mark);
-    this.onBytes = onBytes;
-    this.onMark = onMark;
+    this.#mark = Buffer.from(mark);
+    this.#onBytes = onBytes;
+    this.#onMark = onMark;
   }
   push(chunk) {
-    const bytes2 = this.held.length === 0 ? chunk : Buffer.concat([this.held, chunk]);
+    const bytes2 = this.#held.length === 0 ? chunk : Buffer.concat([this.#held, chunk]);
     let start = 0;
-    for (let at; (at = bytes2.indexOf(this.mark, start)) !== -1; start = at + this.mark.length) {
-      if (at > start) this.onBytes(bytes2.subarray(start, at));
-      this.onMark();
+    for (let at; (at = bytes2.indexOf(this.#mark, start)) !== -1; start = at + this.#mark.length) {
+      if (at > start) this.#onBytes(bytes2.subarray(start, at));
+      this.#onMark();
     }
-    let end = Math.max(start, bytes2.length - this.mark.length + 1);
-    while (this.mark.compare(bytes2, end, bytes2.length, 0, bytes2.length - end) !== 0) end++;
-    this.held = bytes2.subarray(end);
-    if (end > start) this.onBytes(bytes2.subarray(start, end));
+    let end = Math.max(start, bytes2.length - this.#mark.length + 1);
+    while (this.#mark.compare(bytes2, end, bytes2.length, 0, bytes2.length - end) !== 0) end++;
+    this.#held = bytes2.subarray(end);
+    if (end > start) this.#onBytes(bytes2.subarray(start, end));
   }
   /** The stream has ended, so what was held back was not a mark. */
   flush() {
-    if (this.held.length > 0) this.onBytes(this.held);
-    this.held = Buffer.alloc(0);
+    if (this.#held.length > 0) this.#onBytes(this.#held);
+    this.#held = Buffer.alloc(0);
   }
 };
 var Reply = class {
-  parts;
-  next = 0;
+  #parts;
+  #next = 0;
   constructor(parts) {
-    this.parts = parts;
+    this.#parts = parts;
   }
   bytes() {
-    const part = this.parts[this.next++];
+    const part = this.#parts[this.#next++];
     if (part === void 0) throw new Error("the machine sent a reply with a part missing");
     return part;
   }
@@ -1425,22 +1482,22 @@ var Lane = class {
   bytesReceived = 0;
   /** Of the latest ping. */
   roundTripMs;
-  channel;
-  options;
-  pending = /* @__PURE__ */ new Map();
-  ending = Promise.withResolvers();
-  endReason;
-  lastId = 0;
-  uploads = Promise.resolve();
+  #channel;
+  #options;
+  #pending = /* @__PURE__ */ new Map();
+  #ending = Promise.withResolvers();
+  #endReason;
+  #lastId = 0;
+  #uploads = Promise.resolve();
   constructor(channel, options) {
-    this.channel = channel;
-    this.options = options;
-    this.ended = this.ending.promise;
-    const read3 = frameReader(options.mark, (name2, reply) => this.dispatch(name2, reply));
+    this.#channel = channel;
+    this.#options = options;
+    this.ended = this.#ending.promise;
+    const read3 = frameReader(options.mark, (name2, reply) => this.#dispatch(name2, reply));
     channel.stdout.on("data", (chunk) => {
       this.bytesReceived += chunk.length;
       try {
-        if (this.endReason === void 0) read3(chunk);
+        if (this.#endReason === void 0) read3(chunk);
       } catch (error) {
         this.end(error.message);
       }
@@ -1456,51 +1513,51 @@ var Lane = class {
     const finalArgs = args.flatMap(
       (argument) => argument === payload ? [ahead, payload.subarray(ahead * PIECE_BYTES)] : [argument]
     );
-    if (payload === void 0 || ahead === 0) return this.send(operation, finalArgs);
-    const upload = this.uploads.then(async () => {
+    if (payload === void 0 || ahead === 0) return this.#send(operation, finalArgs);
+    const upload = this.#uploads.then(async () => {
       const replies = [];
       for (let index = 0; index < ahead; index++) {
         await replies[index - PIECES_IN_FLIGHT];
         const piece2 = payload.subarray(index * PIECE_BYTES, (index + 1) * PIECE_BYTES);
-        replies.push(this.send("hold", [index, piece2]).catch(() => void 0));
+        replies.push(this.#send("hold", [index, piece2]).catch(() => void 0));
       }
-      return { reply: this.send(operation, finalArgs) };
+      return { reply: this.#send(operation, finalArgs) };
     });
-    this.uploads = upload;
+    this.#uploads = upload;
     return (await upload).reply;
   }
   async ping() {
     const start = performance.now();
-    await this.send("ping", []);
+    await this.#send("ping", []);
     this.roundTripMs = performance.now() - start;
     return this.roundTripMs;
   }
   end(reason) {
-    if (this.endReason !== void 0) return;
-    this.endReason = reason;
-    for (const request2 of this.pending.values()) request2.reject(this.lost(true));
-    this.pending.clear();
-    this.ending.resolve(this.lost(false));
+    if (this.#endReason !== void 0) return;
+    this.#endReason = reason;
+    for (const request2 of this.#pending.values()) request2.reject(this.#lost(true));
+    this.#pending.clear();
+    this.#ending.resolve(this.#lost(false));
   }
-  async send(operation, args) {
-    if (this.endReason !== void 0) throw this.lost(false);
-    const id = String(++this.lastId);
-    const bytes2 = this.options.dialect.request(id, operation, args);
+  async #send(operation, args) {
+    if (this.#endReason !== void 0) throw this.#lost(false);
+    const id = String(++this.#lastId);
+    const bytes2 = this.#options.dialect.request(id, operation, args);
     const reply = Promise.withResolvers();
-    this.pending.set(id, reply);
-    this.channel.stdin.write(bytes2);
+    this.#pending.set(id, reply);
+    this.#channel.stdin.write(bytes2);
     return reply.promise;
   }
-  dispatch(name2, reply) {
+  #dispatch(name2, reply) {
     const id = name2.replace(/^!/, "");
-    const request2 = this.pending.get(id);
-    this.pending.delete(id);
-    if (request2 === void 0) this.options.onNotice(name2, reply);
+    const request2 = this.#pending.get(id);
+    this.#pending.delete(id);
+    if (request2 === void 0) this.#options.onNotice(name2, reply);
     else if (id === name2) request2.resolve(reply);
-    else request2.reject(new Error(`On ${this.options.machineName}: ${lastLine(reply.text())}`));
+    else request2.reject(new Error(`On ${this.#options.machineName}: ${lastLine(reply.text())}`));
   }
-  lost(sent) {
-    return new LinkError(`The link to ${this.options.machineName} dropped: ${this.endReason}.`, {
+  #lost(sent) {
+    return new LinkError(`The link to ${this.#options.machineName} dropped: ${this.#endReason}.`, {
       sent
     });
   }
@@ -1615,48 +1672,26 @@ function source(path) {
   return text2;
 }
 
-// src/link/powershell/program.ts
-var OPTIONS = ["-NoProfile", "-NonInteractive", "-Command"];
-function script2(name2) {
-  return source(`src/link/powershell/${name2}.ps1`);
-}
-function boot() {
-  return script2("boot").replaceAll(/\r?\n/g, "");
-}
-function bootInput(program) {
-  const whole = Buffer.from(`. { ${program} }
-`);
-  return Buffer.concat([Buffer.from(`
-#${String(whole.length).padStart(8, "0")}`), whole]);
-}
-function standalone(variables2, texts) {
-  const natives = ["windows", "linux"].map(
-    (system) => `${system} = ${literal(source(`src/link/powershell/${system}.cs`))}`
-  );
-  const program = [
-    `$nativeSources = @{ ${natives.join("; ")} }`,
-    assignments(variables2),
-    script2("common"),
-    ...texts
-  ];
-  return { argv: ["pwsh", ...OPTIONS, boot()], stdin: bootInput(program.join("\n")) };
-}
-
 // src/link/powershell/dialect.ts
-var POWERSHELL = ["powershell", ...OPTIONS].join(" ");
+var POWERSHELL = "powershell -NoProfile -NonInteractive -Command";
 var powerShellDialect = {
   lane(mark, previousState = "") {
     const keeperProgram = [
       "$nativeSources = @{ windows = $env:FARHAND_NATIVE; linux = $env:FARHAND_NATIVE }",
       "$keeper = @{ LeaseSeconds = 60 }; $operations = @{}",
-      ...["common", "frames", "launch", "files", "jobs", "keeper"].map(script2)
+      ...["common", "frames", "launch", "files", "jobs", "scripts", "keeper"].map(script2)
     ].join("\n");
     return startOf(mark, { previousState, keeperProgram }, ["relay"]);
   },
   request,
   argv: ([program = "", ...args]) => [program, commandLine(args)],
-  stream({ mark, cwd, environment, argv }) {
-    const words = request("0", "stream", [cwd, environment, powerShellDialect.argv(argv)]);
+  stream({ mark, cwd, environment, argv }, stdin) {
+    const words = request("0", "stream", [
+      cwd,
+      environment,
+      powerShellDialect.argv(argv),
+      Number(stdin === "pipe")
+    ]);
     return startOf(mark, { launch: words.toString().trim() }, ["launch", "stream"]);
   },
   terminal() {
@@ -1674,16 +1709,33 @@ function orPowerShell(forSh) {
   };
 }
 function startOf(mark, values, scripts2) {
+  const natives = ["windows", "linux"].map(
+    (system) => `${system} = ${literal(source(`src/link/powershell/${system}.cs`))}`
+  );
+  const program = [
+    `$nativeSources = @{ ${natives.join("; ")} }`,
+    assignments({ mark, ...values }),
+    ...["common", ...scripts2].map(script2)
+  ].join("\n");
   const quoted = literal(boot());
   const command = `iex ${quoted} ; exec ${POWERSHELL} ${quoted} ${forCmd()}`;
   return {
     command,
-    input: standalone({ mark, ...values }, scripts2.map(script2)).stdin,
+    input: bootInput(program),
     marker: mark
   };
 }
 function forCmd() {
   return `# & ${POWERSHELL} ${boot()}`;
+}
+function boot() {
+  return script2("boot").replaceAll(/\r?\n/g, "");
+}
+function bootInput(program) {
+  const whole = Buffer.from(`. { ${program} }
+`);
+  return Buffer.concat([Buffer.from(`
+#${String(whole.length).padStart(8, "0")}`), whole]);
 }
 function request(id, operation, args) {
   return Buffer.from([id, operation, ...args.map(word2), ".\n"].join(" "), "latin1");
@@ -1695,6 +1747,9 @@ function word2(argument) {
   if (argument.length === 0) return "e";
   const names = argument.map((name2) => nameToBytes(name2).toString("latin1"));
   return `l${Buffer.from(names.join("\0"), "latin1").toString("base64")}`;
+}
+function script2(name2) {
+  return source(`src/link/powershell/${name2}.ps1`);
 }
 
 // src/link/dial.ts
@@ -1760,11 +1815,11 @@ function laneStart(dialect, mark, request2) {
 // src/link/waiting.ts
 function unlessAborted(work, signal) {
   if (signal === void 0) return work;
-  return new Promise((resolve5, reject) => {
+  return new Promise((resolve4, reject) => {
     const abort = () => reject(signal.reason);
     if (signal.aborted) abort();
     signal.addEventListener("abort", abort, { once: true });
-    void work.then(resolve5, reject).finally(() => signal.removeEventListener("abort", abort));
+    void work.then(resolve4, reject).finally(() => signal.removeEventListener("abort", abort));
   });
 }
 async function settlesWithin(work, timeoutMs) {
@@ -1776,7 +1831,7 @@ async function settlesWithin(work, timeoutMs) {
 }
 
 // src/link/link.ts
-var PATIENCE_MS = 15e3;
+var PATIENCE_MS2 = 15e3;
 var FAILURE_ANSWERS_FOR_MS = 1e3;
 var FIRST_BACK_OFF_MS = 250;
 var LONGEST_BACK_OFF_MS = 3e4;
@@ -1785,53 +1840,53 @@ var Link = class extends EventEmitter2 {
   state = "idle";
   error;
   requestCount = 0;
-  settings;
-  asker;
-  session = randomBytes3(5).toString("hex");
-  current;
-  greeting;
-  dialing;
-  hangUp = new AbortController();
-  redialTimer;
-  failures = 0;
-  failedAt = -Infinity;
-  droppedAt = -Infinity;
-  closed = false;
+  #settings;
+  #asker;
+  #session = randomBytes3(5).toString("hex");
+  #current;
+  #greeting;
+  #dialing;
+  #hangUp = new AbortController();
+  #redialTimer;
+  #failures = 0;
+  #failedAt = -Infinity;
+  #droppedAt = -Infinity;
+  #closed = false;
   constructor(settings, asker) {
     super();
     this.setMaxListeners(0);
-    this.settings = settings;
-    this.asker = asker;
+    this.#settings = settings;
+    this.#asker = asker;
   }
   /** From the latest lane, even if that has ended. */
   get facts() {
-    return this.greeting?.facts;
+    return this.#greeting?.facts;
   }
   get connection() {
-    return this.current?.connection;
+    return this.#current?.connection;
   }
   get roundTripMs() {
-    return this.current?.lane.roundTripMs;
+    return this.#current?.lane.roundTripMs;
   }
   /** The live line, after one shared dial if there is none. */
   async line(signal) {
-    while (this.current === void 0) {
-      if (this.closed) throw new LinkError(`The link to ${this.settings().name} is closed.`);
-      const patient = this.state === "reconnecting" && since(this.droppedAt) < PATIENCE_MS;
-      const justFailed = since(this.failedAt) < FAILURE_ANSWERS_FOR_MS;
+    while (this.#current === void 0) {
+      if (this.#closed) throw new LinkError(`The link to ${this.#settings().name} is closed.`);
+      const patient = this.state === "reconnecting" && since(this.#droppedAt) < PATIENCE_MS2;
+      const justFailed = since(this.#failedAt) < FAILURE_ANSWERS_FOR_MS;
       if (this.error && (needsPerson(this.error) || justFailed && !patient)) throw this.error;
       try {
-        await unlessAborted(this.dialOnce(), signal);
+        await unlessAborted(this.#dialOnce(), signal);
       } catch (error) {
         if (!patient || this.state !== "reconnecting") throw error;
         await sleep(FAILURE_ANSWERS_FOR_MS / 2, void 0, { signal });
       }
     }
-    return this.current;
+    return this.#current;
   }
   /** Sent at most once. If the link drops first, the LinkError says whether it had been sent. */
   async request(operation, args = []) {
-    const { lane } = this.current ?? await this.line();
+    const { lane } = this.#current ?? await this.line();
     this.requestCount++;
     return lane.request(operation, args);
   }
@@ -1855,16 +1910,16 @@ var Link = class extends EventEmitter2 {
   }
   /** Forgets a failure that new settings may have cured. */
   forgetFailure() {
-    if (this.state === "failed") this.enter("idle");
+    if (this.state === "failed") this.#enter("idle");
   }
   /** Commands and jobs go on. The next call dials again. */
   async disconnect() {
-    const line = this.current;
-    this.current = void 0;
-    this.hangUp.abort();
-    this.hangUp = new AbortController();
-    this.enter("idle");
-    await this.dialing?.catch(() => void 0);
+    const line = this.#current;
+    this.#current = void 0;
+    this.#hangUp.abort();
+    this.#hangUp = new AbortController();
+    this.#enter("idle");
+    await this.#dialing?.catch(() => void 0);
     if (line === void 0) return;
     line.lane.end("it was disconnected");
     line.connection.first.stdin.end();
@@ -1873,66 +1928,66 @@ var Link = class extends EventEmitter2 {
   }
   /** Removes this hub's folder from the machine, if that can be reached in time. */
   async close(timeoutMs) {
-    if (this.facts?.stateDir !== void 0 && !this.closed) {
+    if (this.facts?.stateDir !== void 0 && !this.#closed) {
       await settlesWithin(this.query("goodbye"), timeoutMs);
     }
-    this.closed = true;
+    this.#closed = true;
     await this.disconnect();
   }
-  dialOnce() {
-    this.dialing ??= this.open().finally(() => this.dialing = void 0);
-    return this.dialing;
+  #dialOnce() {
+    this.#dialing ??= this.#open().finally(() => this.#dialing = void 0);
+    return this.#dialing;
   }
-  async open() {
-    const { signal } = this.hangUp;
+  async #open() {
+    const { signal } = this.#hangUp;
     const recovering = this.state === "reconnecting";
-    clearTimeout(this.redialTimer);
-    if (!recovering) this.enter("connecting");
+    clearTimeout(this.#redialTimer);
+    if (!recovering) this.#enter("connecting");
     try {
       const line = await dial({
-        settings: this.settings(),
-        asker: this.asker(),
-        session: this.session,
-        previous: this.greeting,
+        settings: this.#settings(),
+        asker: this.#asker(),
+        session: this.#session,
+        previous: this.#greeting,
         signal,
         onNotice: (name2, reply) => this.emit("notice", name2, reply)
       });
-      this.greeting = line;
+      this.#greeting = line;
       if (signal.aborted) await line.connection.close();
       signal.throwIfAborted();
-      this.adopt(line);
+      this.#adopt(line);
       return line;
     } catch (error) {
-      if (signal.aborted) throw new LinkError(`${this.settings().name} was disconnected.`);
-      this.failedAt = performance.now();
+      if (signal.aborted) throw new LinkError(`${this.#settings().name} was disconnected.`);
+      this.#failedAt = performance.now();
       const passing = error instanceof SshError ? error.retryable : error instanceof LinkError;
-      if (recovering && passing) this.redialLater(error);
-      else this.enter("failed", error);
+      if (recovering && passing) this.#redialLater(error);
+      else this.#enter("failed", error);
       throw error;
     }
   }
-  adopt(line) {
+  #adopt(line) {
     const adoptedAt = performance.now();
-    this.current = line;
+    this.#current = line;
     void line.lane.ended.then(async (error) => {
-      if (this.current !== line) return;
-      this.current = void 0;
-      this.droppedAt = performance.now();
-      if (since(adoptedAt) > PATIENCE_MS) this.failures = 0;
-      this.redialLater(error);
+      if (this.#current !== line) return;
+      this.#current = void 0;
+      this.#droppedAt = performance.now();
+      if (since(adoptedAt) > PATIENCE_MS2) this.#failures = 0;
+      this.#redialLater(error);
       await line.connection.close();
     });
     this.emit("line", line);
-    this.enter("connected");
+    this.#enter("connected");
   }
-  redialLater(error) {
-    this.enter("reconnecting", error);
-    const backOffMs = Math.min(FIRST_BACK_OFF_MS * (2 ** this.failures++ - 1), LONGEST_BACK_OFF_MS);
-    const redial = () => void this.dialOnce().catch(() => void 0);
-    this.redialTimer = setTimeout(redial, backOffMs * (0.75 + Math.random() / 4)).unref();
+  #redialLater(error) {
+    this.#enter("reconnecting", error);
+    const backOffMs = Math.min(FIRST_BACK_OFF_MS * (2 ** this.#failures++ - 1), LONGEST_BACK_OFF_MS);
+    const redial = () => void this.#dialOnce().catch(() => void 0);
+    this.#redialTimer = setTimeout(redial, backOffMs * (0.75 + Math.random() / 4)).unref();
   }
-  enter(state, error) {
-    clearTimeout(this.redialTimer);
+  #enter(state, error) {
+    clearTimeout(this.#redialTimer);
     this.state = state;
     this.error = error;
     this.emit("state");
@@ -2097,7 +2152,8 @@ function searchPath(variables2, facts) {
   if (facts.os !== "Windows") return `${variables2.PATH ?? ""}:/usr/bin:/bin`;
   const value = (name2) => Object.entries(variables2).find(([key]) => key.toUpperCase() === name2)?.[1] ?? "";
   return [
-    value("PATH"),
+    // The aliases of Store apps often cannot be started from an ssh session.
+    ...value("PATH").split(";").filter((folder) => !/\\Microsoft\\WindowsApps\\?$/i.test(folder)),
     `${value("PROGRAMFILES")}\\PowerShell\\7`,
     `${value("SYSTEMROOT")}\\System32\\WindowsPowerShell\\v1.0`
   ].join(";");
@@ -2208,6 +2264,9 @@ var NoSandboxError = class extends Error {
     );
   }
 };
+var ProgramNotFoundError = class extends Error {
+  name = "ProgramNotFoundError";
+};
 
 // src/world/files/checks.ts
 function isFile(entry) {
@@ -2299,8 +2358,8 @@ function inodeOf(stamp) {
 function sameContent(stamp, other) {
   return stamp.split("/")[0] === other.split("/")[0];
 }
-function readLook(reply, paths) {
-  const places = paths.map((path) => ({
+function readLook(reply, paths2) {
+  const places = paths2.map((path) => ({
     path,
     found: reply.text(),
     realPath: reply.text(),
@@ -2353,8 +2412,8 @@ async function listChildren(link, lookups, folder, shownAs) {
     ({ info }) => info?.type === "symlink" || info?.type === "file" && hasCoarseClock(info.stamp)
   );
   if (unsure.length > 0) {
-    const paths = unsure.map((child) => child.realPath);
-    const entries = await lookups.look(paths, { content: false });
+    const paths2 = unsure.map((child) => child.realPath);
+    const entries = await lookups.look(paths2, { content: false });
     for (const child of unsure) {
       const entry = entries.get(child.realPath);
       child.info = entry?.info;
@@ -2386,36 +2445,37 @@ var MAX_PATHS = 5e3;
 var MAX_BYTES2 = 64 * 1024 * 1024;
 var MAX_KEPT_FILE_BYTES = 16 * 1024 * 1024;
 var Memory = class {
-  entries = /* @__PURE__ */ new Map();
-  contents = /* @__PURE__ */ new Map();
-  keptBytes = 0;
+  #entries = /* @__PURE__ */ new Map();
+  #contents = /* @__PURE__ */ new Map();
+  #keptBytes = 0;
   entry(path) {
-    return this.entries.get(path);
+    return this.#entries.get(path);
   }
   content({ realPath, info }) {
-    const kept = this.contents.get(realPath);
+    const kept = this.#contents.get(realPath);
     return kept?.version === info?.version ? kept?.bytes : void 0;
   }
   note(path, entry) {
     const { head, ...withoutHead } = entry;
-    this.entries.delete(path);
-    if (entry.info !== void 0) this.entries.set(path, withoutHead);
-    if (this.entries.size > MAX_PATHS) this.entries.delete(this.entries.keys().next().value ?? "");
+    this.#entries.delete(path);
+    if (entry.info !== void 0) this.#entries.set(path, withoutHead);
+    if (this.#entries.size > MAX_PATHS)
+      this.#entries.delete(this.#entries.keys().next().value ?? "");
     if (head !== void 0) this.keep(entry, head);
   }
   keep({ realPath, info }, bytes2) {
     if (info?.size !== bytes2.length || bytes2.length > MAX_KEPT_FILE_BYTES) return;
-    this.drop(realPath);
-    this.contents.set(realPath, { version: info.version, bytes: bytes2 });
-    this.keptBytes += bytes2.length;
-    for (const oldest of this.contents.keys()) {
-      if (this.keptBytes <= MAX_BYTES2 && this.contents.size <= MAX_PATHS) break;
-      this.drop(oldest);
+    this.#drop(realPath);
+    this.#contents.set(realPath, { version: info.version, bytes: bytes2 });
+    this.#keptBytes += bytes2.length;
+    for (const oldest of this.#contents.keys()) {
+      if (this.#keptBytes <= MAX_BYTES2 && this.#contents.size <= MAX_PATHS) break;
+      this.#drop(oldest);
     }
   }
-  drop(realPath) {
-    this.keptBytes -= this.contents.get(realPath)?.bytes.length ?? 0;
-    this.contents.delete(realPath);
+  #drop(realPath) {
+    this.#keptBytes -= this.#contents.get(realPath)?.bytes.length ?? 0;
+    this.#contents.delete(realPath);
   }
 };
 
@@ -2424,11 +2484,11 @@ var BLOCK_BYTES = 65536;
 var CHUNK_BYTES = 16 * BLOCK_BYTES;
 var CHUNKS_IN_FLIGHT = 4;
 var Reader = class {
-  link;
-  memory;
+  #link;
+  #memory;
   constructor(link, memory) {
-    this.link = link;
-    this.memory = memory;
+    this.#link = link;
+    this.#memory = memory;
   }
   async whole(entry, path) {
     const chunks = await Array.fromAsync(this.chunks(entry, path));
@@ -2436,7 +2496,7 @@ var Reader = class {
   }
   async *chunks(entry, path) {
     const { head = Buffer.alloc(0) } = entry;
-    const known = entry.head && head.length < HEAD_BYTES ? head : this.memory.content(entry);
+    const known = entry.head && head.length < HEAD_BYTES ? head : this.#memory.content(entry);
     if (known !== void 0) {
       yield known;
       return;
@@ -2447,7 +2507,7 @@ var Reader = class {
       keeping?.push(chunk);
       yield chunk;
     }
-    if (keeping !== void 0) this.memory.keep(entry, Buffer.concat(keeping));
+    if (keeping !== void 0) this.#memory.keep(entry, Buffer.concat(keeping));
   }
   /** Ends at `end` or at the file's own end, whichever comes first. */
   async *range(entry, path, start, end) {
@@ -2456,7 +2516,7 @@ var Reader = class {
     for (let asked = position; position < end; position += CHUNK_BYTES) {
       const expectsMore = () => asked <= entry.info.size && asked < end;
       while (inFlight.length === 0 || inFlight.length < CHUNKS_IN_FLIGHT && expectsMore()) {
-        const chunk2 = this.chunk(entry, path, asked, Math.min(CHUNK_BYTES, end - asked));
+        const chunk2 = this.#chunk(entry, path, asked, Math.min(CHUNK_BYTES, end - asked));
         chunk2.catch(() => void 0);
         inFlight.push(chunk2);
         asked += CHUNK_BYTES;
@@ -2466,9 +2526,9 @@ var Reader = class {
       if (chunk.length < CHUNK_BYTES) return;
     }
   }
-  async chunk(entry, path, at, bytes2) {
+  async #chunk(entry, path, at, bytes2) {
     const blocks = Math.ceil(bytes2 / BLOCK_BYTES);
-    const reply = await this.link.query("read", [entry.realPath, at / BLOCK_BYTES, blocks]);
+    const reply = await this.#link.query("read", [entry.realPath, at / BLOCK_BYTES, blocks]);
     const [data, complaint, now] = [reply.bytes(), reply.text(), describeLine(reply.text())];
     if (complaint !== "") throw FileError.fromComplaint("read", path, complaint);
     const { stamp, size } = entry.info;
@@ -2557,38 +2617,38 @@ var WORTH_SPLICING_BYTES = 32 * 1024;
 var ATTEMPTS = 5;
 var MOVED_ON = "9";
 var Writer = class {
-  link;
-  lookups;
-  queues = /* @__PURE__ */ new Map();
+  #link;
+  #lookups;
+  #queues = /* @__PURE__ */ new Map();
   /** Staged by a lane that may have been ended before it could finish. */
-  strays = [];
+  #strays = [];
   constructor(link, lookups) {
-    this.link = link;
-    this.lookups = lookups;
-    link.on("line", () => this.removeStrays());
+    this.#link = link;
+    this.#lookups = lookups;
+    link.on("line", () => this.#removeStrays());
   }
   /** Changes of one file run in the order asked. */
   async apply(change) {
-    const result = (this.queues.get(change.realPath) ?? Promise.resolve()).then(
-      () => this.attempt(change)
+    const result = (this.#queues.get(change.realPath) ?? Promise.resolve()).then(
+      () => this.#attempt(change)
     );
-    const turn2 = result.catch(() => void 0);
-    this.queues.set(change.realPath, turn2);
-    await turn2;
-    if (this.queues.get(change.realPath) === turn2) this.queues.delete(change.realPath);
+    const turn = result.catch(() => void 0);
+    this.#queues.set(change.realPath, turn);
+    await turn;
+    if (this.#queues.get(change.realPath) === turn) this.#queues.delete(change.realPath);
     return result;
   }
-  async attempt(change) {
+  async #attempt(change) {
     const { path, policy } = change;
     if (policy.mode === "read-only") throw denied(change);
-    const known = this.lookups.memory.entry(path);
+    const known = this.#lookups.memory.entry(path);
     let entry = known?.info?.version === change.seenVersion ? known : void 0;
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const fromMemory = entry !== void 0 && attempt === 0;
-      entry ??= await this.lookups.entry(path);
+      entry ??= await this.#lookups.entry(path);
       let plan;
       try {
-        await this.checkFence(change, entry);
+        await this.#checkFence(change, entry);
         plan = await change.plan(entry);
       } catch (error) {
         if (!fromMemory || !(error instanceof FileError)) throw error;
@@ -2596,30 +2656,33 @@ var Writer = class {
         continue;
       }
       if (change.signal?.aborted) throw new FileError("write aborted", "FS_ABORTED");
-      const { version, now } = await this.put(path, entry, plan);
+      const { version, now } = await this.#put(path, entry, plan);
       if (version !== void 0) return { ...plan.outcome, version };
       entry = now;
     }
     throw stale("write", path);
   }
-  async checkFence(change, entry) {
+  async #checkFence(change, entry) {
     const { mode, root } = change.policy;
-    const fault2 = this.lookups.rules.sep === "\\" && windowsNameFault(change.path);
+    const fault2 = this.#lookups.rules.sep === "\\" && windowsNameFault(change.path);
     if (fault2) throw FileError.cannot("write", change.path, fault2, "FS_IO_ERROR");
     if (mode === "danger-full-access") return;
-    const [{ facts }, realRoot] = await Promise.all([this.link.line(), this.lookups.realRoot(root)]);
+    const [{ facts }, realRoot] = await Promise.all([
+      this.#link.line(),
+      this.#lookups.realRoot(root)
+    ]);
     if (!mayWrite(mode, realRoot, facts, entry.realPath)) throw denied(change);
   }
   /** Returns no version if the file was no longer as in `entry`, and then nothing was written. */
-  async put(path, entry, { bytes: bytes2, basis, guarded }) {
-    const { rules, memory, watchList } = this.lookups;
+  async #put(path, entry, { bytes: bytes2, basis, guarded }) {
+    const { rules, memory, watchList } = this.#lookups;
     const { realPath, info } = entry;
     const temp = rules.join(rules.dirname(realPath), `.farhand-${randomBytes5(8).toString("hex")}`);
     const { head, tail: tail2 } = guarded && basis ? sharedEnds(basis, bytes2) : { head: 0, tail: 0 };
     watchList.noteProbe(path, rules, { foresee: true });
-    this.lookups.expire();
-    const rideAlong = this.lookups.rideAlong([path]);
-    const reply = await this.link.request("put", [
+    this.#lookups.expire();
+    const rideAlong = this.#lookups.rideAlong([path]);
+    const reply = await this.#link.request("put", [
       path,
       realPath,
       guarded ? info?.stamp ?? "absent" : "",
@@ -2633,7 +2696,7 @@ var Writer = class {
       ...rideAlong.args
     ]).catch((error) => {
       if (!(error instanceof LinkError && error.sent)) throw error;
-      this.strays.push(temp);
+      this.#strays.push(temp);
       const unknown = `Whether "${path}" was written is unknown: it is either untouched or whole, so read it to see.`;
       throw new LinkError(`${error.message} ${unknown}`, { sent: true, cause: error });
     });
@@ -2646,11 +2709,11 @@ var Writer = class {
     memory.keep(now, bytes2);
     return { version: now.info.version, now };
   }
-  removeStrays() {
-    const { strays } = this;
+  #removeStrays() {
+    const strays = this.#strays;
     if (strays.length === 0) return;
-    this.strays = [];
-    this.link.request("remove", [strays]).catch(() => this.strays.push(...strays));
+    this.#strays = [];
+    this.#link.request("remove", [strays]).catch(() => this.#strays.push(...strays));
   }
 };
 function denied({ path, policy }) {
@@ -2671,69 +2734,69 @@ function sharedEnds(before, after) {
 var DIFF_LIMIT_BYTES = 10 * 1024 * 1024;
 var WHOLE_FILE_LIMIT_BYTES = 500 * 1024 * 1024;
 var Files = class {
-  link;
-  lookups;
-  reader;
-  writer;
+  #link;
+  #lookups;
+  #reader;
+  #writer;
   constructor(link, lookups) {
-    this.link = link;
-    this.lookups = lookups;
-    this.reader = new Reader(link, lookups.memory);
-    this.writer = new Writer(link, lookups);
+    this.#link = link;
+    this.#lookups = lookups;
+    this.#reader = new Reader(link, lookups.memory);
+    this.#writer = new Writer(link, lookups);
   }
   /** Once probed, paths with these names ride along. `aboveFiles` do so before they are probed. */
   watchNames(names, aboveFiles = names) {
-    this.lookups.watchList.watchNames(names, aboveFiles);
+    this.#lookups.watchList.watchNames(names, aboveFiles);
   }
-  prefetch(paths) {
-    return this.lookups.prefetch(paths);
+  prefetch(paths2) {
+    return this.#lookups.prefetch(paths2);
   }
   /** `forWrite` trusts the last sight of the file, since the write itself checks where it leads. */
   async resolve(path, options = {}) {
-    const known = options.forWrite ? this.lookups.memory.entry(path) : void 0;
-    const entry = known ?? await abortable("resolve", options.signal, () => this.lookups.entry(path));
+    const known = options.forWrite ? this.#lookups.memory.entry(path) : void 0;
+    const entry = known ?? await abortable("resolve", options.signal, () => this.#lookups.entry(path));
     checkResolved(path, entry);
     return { path, realPath: entry.realPath };
   }
   async stat(ref, signal) {
-    const entry = await abortable("stat", signal, () => this.lookups.entry(ref.realPath));
+    const entry = await abortable("stat", signal, () => this.#lookups.entry(ref.realPath));
     if (entry.fault !== void 0) return checkAbsent(ref.path, entry.fault);
     return entry.info && followedInfo(entry.info);
   }
   async lstat(path, signal) {
-    const line = (await abortable("lstat", signal, () => this.link.query("lstat", [path]))).text();
+    const line = (await abortable("lstat", signal, () => this.#link.query("lstat", [path]))).text();
     const info = describeLine(line);
     if (info === void 0) return checkAbsent(path, line);
     return { version: info.version, type: info.type, size: info.size };
   }
   async readText(ref, signal) {
-    const chunks = this.chunks(ref, signal, WHOLE_FILE_LIMIT_BYTES);
+    const chunks = this.#chunks(ref, signal, WHOLE_FILE_LIMIT_BYTES);
     return (await Array.fromAsync(decodeText(chunks, ref.path))).join("");
   }
   streamText(ref, signal) {
-    return decodeText(this.chunks(ref, signal, Infinity), ref.path);
+    return decodeText(this.#chunks(ref, signal, Infinity), ref.path);
   }
   async readBytes(ref, signal, maxBytes) {
-    return Buffer.concat(await Array.fromAsync(this.chunks(ref, signal, maxBytes)));
+    return Buffer.concat(await Array.fromAsync(this.#chunks(ref, signal, maxBytes)));
   }
   readByteRange(ref, { offset, length }, signal) {
     return abortable("read", signal, async () => {
-      const entry = await this.lookups.entry(ref.realPath);
+      const entry = await this.#lookups.entry(ref.realPath);
       checkRead(ref.path, entry, Infinity);
-      const range2 = this.reader.range(entry, ref.path, offset, offset + length);
+      const range2 = this.#reader.range(entry, ref.path, offset, offset + length);
       return Buffer.concat(await Array.fromAsync(range2));
     });
   }
   listDir(ref, signal) {
     return abortable("list", signal, async () => {
-      const known = this.lookups.answer(ref.realPath);
+      const known = this.#lookups.answer(ref.realPath);
       if (known && !known.info && !known.fault) {
         throw FileError.cannot("list", ref.path, "not found", "FS_NOT_FOUND");
       }
-      const children = await listChildren(this.link, this.lookups, ref.realPath, ref.path);
+      const children = await listChildren(this.#link, this.#lookups, ref.realPath, ref.path);
       return children.map(({ name: exactName, realPath, info }) => {
         const name2 = exactName.toWellFormed();
-        const child = { name: name2, ref: { path: this.lookups.rules.join(ref.path, name2), realPath } };
+        const child = { name: name2, ref: { path: this.#lookups.rules.join(ref.path, name2), realPath } };
         if (info === void 0) return { ...child, type: "other" };
         const { type, version, size } = followedInfo(info);
         return { ...child, type, version, ...type === "file" && { size } };
@@ -2742,17 +2805,17 @@ var Files = class {
   }
   /** Names alone, which is quick even for a huge folder. */
   listNames(path, signal) {
-    return abortable("list", signal, () => listNames(this.link, path));
+    return abortable("list", signal, () => listNames(this.#link, path));
   }
   async makeDir(path) {
-    const complaint = (await this.link.query("mkdir", [path])).text();
-    this.lookups.expire();
+    const complaint = (await this.#link.query("mkdir", [path])).text();
+    this.#lookups.expire();
     if (complaint !== "") throw FileError.fromComplaint("create", path, complaint);
   }
   writeText(ref, content, intent, policy, signal) {
     const bytes2 = Buffer.from(content);
     const seenVersion = intent?.kind === "replaceIfVersion" ? intent.version : void 0;
-    return this.writer.apply({
+    return this.#writer.apply({
       ...ref,
       policy,
       seenVersion,
@@ -2760,7 +2823,7 @@ var Files = class {
       plan: async (entry) => {
         checkWrite(ref.path, entry, intent);
         const diffable = isFile(entry) && Math.max(entry.info.size, bytes2.length) < DIFF_LIMIT_BYTES;
-        const basis = diffable ? await this.readIfAllowed(entry, ref.path) : void 0;
+        const basis = diffable ? await this.#readIfAllowed(entry, ref.path) : void 0;
         const outcome = {
           operation: entry.info ? "update" : "create",
           before: basis ? diffBasis(basis) : null,
@@ -2771,7 +2834,7 @@ var Files = class {
     });
   }
   editText(ref, edit, expected, policy, signal) {
-    return this.writer.apply({
+    return this.#writer.apply({
       ...ref,
       policy,
       seenVersion: expected?.version,
@@ -2779,16 +2842,16 @@ var Files = class {
       plan: async (entry) => {
         checkEdit(ref.path, entry, expected?.version);
         checkRead(ref.path, entry, WHOLE_FILE_LIMIT_BYTES);
-        const basis = await abortable("edit", signal, () => this.reader.whole(entry, ref.path));
+        const basis = await abortable("edit", signal, () => this.#reader.whole(entry, ref.path));
         const { bytes: bytes2, ...outcome } = applyEdit(basis, edit, ref.path);
         return { bytes: bytes2, basis, guarded: true, outcome };
       }
     });
   }
-  async *chunks(ref, signal, maxBytes) {
-    const entry = await abortable("read", signal, () => this.lookups.entry(ref.realPath));
+  async *#chunks(ref, signal, maxBytes) {
+    const entry = await abortable("read", signal, () => this.#lookups.entry(ref.realPath));
     checkRead(ref.path, entry, maxBytes);
-    const chunks = this.reader.chunks(entry, ref.path);
+    const chunks = this.#reader.chunks(entry, ref.path);
     for (let total = 0; ; ) {
       const next = await abortable("read", signal, () => chunks.next());
       if (next.done) return;
@@ -2798,9 +2861,9 @@ var Files = class {
     }
   }
   /** A file can be replaced without being readable. */
-  async readIfAllowed(entry, path) {
+  async #readIfAllowed(entry, path) {
     try {
-      return await this.reader.whole(entry, path);
+      return await this.#reader.whole(entry, path);
     } catch (error) {
       if (error instanceof FileError) return void 0;
       throw error;
@@ -2823,37 +2886,37 @@ function followedInfo({ version, type, size }) {
 var IDLE_STEPS = 3;
 var MAX_PATHS2 = 4e3;
 var WatchList = class {
-  names = [];
-  namesAboveFiles = [];
-  lastProbedIn = /* @__PURE__ */ new Map();
-  step = 0;
+  #names = [];
+  #namesAboveFiles = [];
+  #lastProbedIn = /* @__PURE__ */ new Map();
+  #step = 0;
   watchNames(names, aboveFiles) {
-    this.names = names;
-    this.namesAboveFiles = aboveFiles;
+    this.#names = names;
+    this.#namesAboveFiles = aboveFiles;
   }
   get paths() {
-    return [...this.lastProbedIn.keys()];
+    return [...this.#lastProbedIn.keys()];
   }
   beginStep() {
-    this.step++;
-    for (const [path, step] of this.lastProbedIn) {
-      if (this.step - step > IDLE_STEPS) this.lastProbedIn.delete(path);
+    this.#step++;
+    for (const [path, step] of this.#lastProbedIn) {
+      if (this.#step - step > IDLE_STEPS) this.#lastProbedIn.delete(path);
     }
   }
   /** A watched name joins the list. Any other path was touched, so the folders above it do. */
   noteProbe(path, rules, { foresee }) {
-    if (this.names.some((name2) => path.endsWith(rules.sep + rules.normalize(name2)))) this.add(path);
+    if (this.#names.some((name2) => path.endsWith(rules.sep + rules.normalize(name2)))) this.add(path);
     if (!foresee) return;
     for (let folder = path; folder !== (folder = rules.dirname(folder)); ) {
-      for (const name2 of this.namesAboveFiles) {
+      for (const name2 of this.#namesAboveFiles) {
         const above = rules.join(folder, name2);
-        if (!this.lastProbedIn.has(above)) this.add(above, this.step - IDLE_STEPS);
+        if (!this.#lastProbedIn.has(above)) this.add(above, this.#step - IDLE_STEPS);
       }
     }
   }
-  add(path, step = this.step) {
-    if (this.lastProbedIn.size < MAX_PATHS2 || this.lastProbedIn.has(path)) {
-      this.lastProbedIn.set(path, step);
+  add(path, step = this.#step) {
+    if (this.#lastProbedIn.size < MAX_PATHS2 || this.#lastProbedIn.has(path)) {
+      this.#lastProbedIn.set(path, step);
     }
   }
 };
@@ -2864,54 +2927,54 @@ var BURST_LIMIT_MS = 1e3;
 var Lookups = class {
   memory = new Memory();
   watchList = new WatchList();
-  link;
-  answers = /* @__PURE__ */ new Map();
-  answeredAt = 0;
-  usedAt = 0;
-  /** Counts what ends the answers, so that a reply from before such an event is not kept. */
-  generation = 0;
+  #link;
+  #answers = /* @__PURE__ */ new Map();
+  #answeredAt = 0;
+  #usedAt = 0;
+  /** Counts changes to the machine, so that the reply to a look from before one is not kept. */
+  #generation = 0;
   constructor(link) {
-    this.link = link;
+    this.#link = link;
     link.on("state", () => this.expire());
   }
   get rules() {
-    return pathRules(this.link.facts ?? { os: "" });
+    return pathRules(this.#link.facts ?? { os: "" });
   }
   beginStep() {
     this.watchList.beginStep();
-    this.expire();
+    this.#answers = /* @__PURE__ */ new Map();
   }
   expire() {
-    this.generation++;
-    this.answers = /* @__PURE__ */ new Map();
+    this.#generation++;
+    this.#answers = /* @__PURE__ */ new Map();
   }
   async entry(path) {
     const answer3 = this.answer(path);
-    if (answer3 === void 0 && this.link.facts === void 0) await this.link.line();
+    if (answer3 === void 0 && this.#link.facts === void 0) await this.#link.line();
     this.watchList.noteProbe(path, this.rules, { foresee: answer3 === void 0 });
     return answer3 ?? (await this.look([path])).get(path);
   }
-  async prefetch(paths) {
-    await this.link.line();
-    for (const path of paths) this.watchList.noteProbe(path, this.rules, { foresee: false });
-    if (paths.some((path) => this.answer(path) === void 0)) await this.look(paths);
+  async prefetch(paths2) {
+    await this.#link.line();
+    for (const path of paths2) this.watchList.noteProbe(path, this.rules, { foresee: false });
+    if (paths2.some((path) => this.answer(path) === void 0)) await this.look(paths2);
   }
-  async look(paths, { content = true } = {}) {
-    const { generation } = this;
-    const { args, asked } = this.question(paths, content);
-    const entries = readLook(await this.link.query("look", args), asked);
-    this.accept(entries, generation === this.generation);
+  async look(paths2, { content = true } = {}) {
+    const generation = this.#generation;
+    const { args, asked } = this.#question(paths2, content);
+    const entries = readLook(await this.#link.query("look", args), asked);
+    this.#accept(entries, generation === this.#generation);
     return entries;
   }
   /** For a request that changes the machine: its reply replaces all earlier answers. */
-  rideAlong(paths = []) {
-    const { args, asked } = this.question(paths, false);
+  rideAlong(paths2 = []) {
+    const { args, asked } = this.#question(paths2, false);
     return {
       args,
       read: (reply) => {
         const entries = readLook(reply, asked);
-        this.answers = /* @__PURE__ */ new Map();
-        this.accept(entries, true);
+        this.#answers = /* @__PURE__ */ new Map();
+        this.#accept(entries, true);
         return entries;
       }
     };
@@ -2923,36 +2986,36 @@ var Lookups = class {
   }
   /** For a random name in a real folder, which a guarded write then need not look up. */
   assumeAbsent(path) {
-    this.accept(/* @__PURE__ */ new Map([[path, { realPath: path }]]), true);
+    this.#accept(/* @__PURE__ */ new Map([[path, { realPath: path }]]), true);
   }
   /** Only what is known without asking. */
   answer(path) {
-    this.dropOldAnswers();
-    return this.answers.get(path);
+    this.#dropOldAnswers();
+    return this.#answers.get(path);
   }
-  dropOldAnswers() {
+  #dropOldAnswers() {
     const now = performance.now();
-    if (now - this.usedAt > BURST_PAUSE_MS || now - this.answeredAt > BURST_LIMIT_MS) {
-      this.answers.clear();
+    if (now - this.#usedAt > BURST_PAUSE_MS || now - this.#answeredAt > BURST_LIMIT_MS) {
+      this.#answers.clear();
     }
-    this.usedAt = now;
+    this.#usedAt = now;
   }
-  question(paths, content) {
-    const own = new Set(paths);
+  #question(paths2, content) {
+    const own = new Set(paths2);
     const wanted = (path) => own.has(path) ? content : this.memory.entry(path) === void 0;
-    const all = [.../* @__PURE__ */ new Set([...paths, ...this.watchList.paths])];
+    const all = [.../* @__PURE__ */ new Set([...paths2, ...this.watchList.paths])];
     const [withContent, without] = [all.filter(wanted), all.filter((path) => !wanted(path))];
     return { args: [withContent, without, HEAD_BYTES], asked: [...withContent, ...without] };
   }
-  accept(entries, current) {
+  #accept(entries, current) {
     for (const [path, entry] of entries) this.memory.note(path, entry);
     if (!current) return;
-    this.dropOldAnswers();
-    if (this.answers.size === 0) this.answeredAt = performance.now();
+    this.#dropOldAnswers();
+    if (this.#answers.size === 0) this.#answeredAt = performance.now();
     for (const [path, entry] of entries) {
-      this.answers.set(path, entry);
+      this.#answers.set(path, entry);
       if (entry.fault === void 0 && !entries.has(entry.realPath)) {
-        this.answers.set(entry.realPath, entry);
+        this.#answers.set(entry.realPath, entry);
       }
     }
   }
@@ -2976,41 +3039,44 @@ function startFailure(news, { argv, cwd }, machineName) {
 }
 
 // src/world/processes/job.ts
-var FIRST_POLL_MS = 250;
+var FIRST_POLL_MS = 1e3;
+var POLL_AFTER_DROP_MS = 250;
 var SLOWEST_POLL_MS = 2e3;
 var Job = class {
-  link;
-  lookups;
-  run;
-  tails;
-  rideAlong;
-  pollTimer;
-  pollMs = FIRST_POLL_MS;
-  drainTimer;
-  drained = false;
+  #link;
+  #lookups;
+  #run;
+  #tails;
+  #rideAlong;
+  #pollTimer;
+  #pollMs = FIRST_POLL_MS;
+  #drainTimer;
+  #drained = false;
+  /** Without polls, output comes once, from the watcher. A poll that crosses it sends it twice. */
+  wantsProgress = true;
   constructor(link, lookups, run, tails) {
-    this.link = link;
-    this.lookups = lookups;
-    this.run = run;
-    this.tails = tails;
+    this.#link = link;
+    this.#lookups = lookups;
+    this.#run = run;
+    this.#tails = tails;
   }
   /** False if the machine had nowhere to write, and so nothing was started. */
   async start(dialect, command, stdin) {
-    const { run } = this;
-    this.lookups.expire();
-    this.rideAlong = this.lookups.rideAlong();
-    const limits = this.tails.flatMap(({ limits: { maxBytes, spill } }) => [
+    const run = this.#run;
+    this.#lookups.expire();
+    this.#rideAlong = this.#lookups.rideAlong();
+    const limits = this.#tails.flatMap(({ limits: { maxBytes, spill } }) => [
       Math.max(maxBytes, spill?.maxBytes ?? 0),
       maxBytes
     ]);
-    this.locateFiles(this.link.facts?.outputDir);
+    this.#locateFiles(this.#link.facts?.outputDir);
     try {
       const { cwd, environment } = command;
       const argv = dialect.argv(command.argv);
-      const args = [run.name, ...limits, cwd, environment, argv, stdin, ...this.rideAlong.args];
-      const reply = await this.link.request("spawn", args);
+      const args = [run.name, ...limits, cwd, environment, argv, stdin, ...this.#rideAlong.args];
+      const reply = await this.#link.request("spawn", args);
       const outputDir = reply.text();
-      this.locateFiles(outputDir || void 0);
+      this.#locateFiles(outputDir || void 0);
       if (outputDir === "") return false;
       const [news = "", pid] = reply.text().split(" ");
       if (news !== "pid") throw startFailure(news, command, run.machineName);
@@ -3018,79 +3084,81 @@ var Job = class {
     } catch (error) {
       if (!(error instanceof LinkError && error.sent)) throw error;
     }
-    const stopPolling = () => [this.pollTimer, this.drainTimer].forEach(clearTimeout);
+    const stopPolling = () => [this.#pollTimer, this.#drainTimer].forEach(clearTimeout);
     run.done.then(stopPolling, stopPolling);
-    this.pollLater();
+    this.#pollLater();
     return true;
   }
   /** The watcher's frames: one when the command exits, one when its output has ended too. */
   notice(reply) {
     const first = reply.text();
-    if (first.startsWith("exit ")) this.drainLater();
-    else this.update(first, reply, this.rideAlong);
+    if (first.startsWith("exit ")) this.#drainLater();
+    else this.#update(first, reply, this.#rideAlong);
   }
   /** The link is back, and the lane that would have told of the end is not. */
   resume() {
-    this.pollMs = FIRST_POLL_MS;
-    if (this.pollTimer !== void 0) void this.poll();
+    this.wantsProgress = true;
+    this.#pollMs = POLL_AFTER_DROP_MS;
+    if (this.#pollTimer !== void 0) void this.poll();
   }
   async poll() {
-    if (this.run.settled || this.pollTimer === void 0) return;
-    clearTimeout(this.pollTimer);
-    const { drained } = this;
+    if (this.#run.settled || this.#pollTimer === void 0) return;
+    clearTimeout(this.#pollTimer);
+    const drained = this.#drained;
     try {
-      if (this.run.tree.stopping) await this.link.line();
-      if (this.link.state === "connected") {
-        const offsets = this.tails.flatMap((tail2) => [tail2.end, tail2.limits.maxBytes]);
-        const reply = await this.link.request("job", [this.run.name, ...offsets, [], [], 0]);
-        this.update(reply.text(), reply, void 0, drained);
+      if (this.#run.tree.stopping) await this.#link.line();
+      const isNeeded = this.wantsProgress || drained || this.#run.tree.stopping;
+      if (isNeeded && this.#link.state === "connected") {
+        const offsets = this.#tails.flatMap((tail2) => [tail2.end, tail2.limits.maxBytes]);
+        const reply = await this.#link.request("job", [this.#run.name, ...offsets, [], [], 0]);
+        this.#update(reply.text(), reply, void 0, drained);
       }
     } catch (error) {
-      if (this.link.state === "connected" && !(error instanceof LinkError)) this.run.fail(error);
+      if (this.#link.state === "connected" && !(error instanceof LinkError)) this.#run.fail(error);
     }
-    this.run.giveUpIfUnreachable();
-    this.pollLater();
+    this.#run.giveUpIfUnreachable();
+    this.#pollLater();
   }
-  update(names, reply, rideAlong, drained = false) {
-    const { run } = this;
+  #update(names, reply, rideAlong, drained = false) {
+    const run = this.#run;
     if (run.settled) return;
     const records = names.trim().split(" ");
     const liveRoot = reply.text();
-    for (const tail2 of this.tails) readSegments(reply, tail2);
+    for (const tail2 of this.#tails) readSegments(reply, tail2);
     if (liveRoot !== "") run.started(Number(liveRoot));
     const exit = records.find((record) => record.startsWith("exit."));
     const closed = records.includes("closed.stdout") && records.includes("closed.stderr");
     if (exit !== void 0 && (closed || drained)) {
-      this.lookups.expire();
+      this.#lookups.expire();
       rideAlong?.read(reply);
       run.finish(Number(exit.slice("exit.".length)), { treeGone: liveRoot === "" });
     } else if (exit !== void 0) {
-      this.drainLater();
+      this.#drainLater();
     } else if (!records.includes("job")) {
       run.vanish(run.hasStarted ? "its record there was removed" : void 0);
     } else if (liveRoot === "" && closed) {
       if (drained) run.vanish("its supervisor there was ended");
-      else this.drainLater();
+      else this.#drainLater();
     }
   }
   /** A child that keeps the pipes open must not keep the caller waiting. */
-  drainLater() {
-    if (this.run.settled) return;
-    this.drainTimer ??= setTimeout(() => {
-      this.drained = true;
+  #drainLater() {
+    if (this.#run.settled) return;
+    this.#drainTimer ??= setTimeout(() => {
+      this.#drained = true;
       void this.poll();
-    }, this.run.graceMs);
+    }, this.#run.graceMs);
   }
-  pollLater() {
-    clearTimeout(this.pollTimer);
-    if (this.run.settled) return;
-    this.pollTimer = setTimeout(() => void this.poll(), this.pollMs);
-    this.pollMs = Math.min(this.pollMs * 1.25, SLOWEST_POLL_MS);
+  #pollLater() {
+    clearTimeout(this.#pollTimer);
+    if (this.#run.settled) return;
+    this.#pollTimer = setTimeout(() => void this.poll(), this.#pollMs);
+    this.#pollMs = Math.min(this.#pollMs * 1.25, SLOWEST_POLL_MS);
   }
-  locateFiles(outputDir) {
-    const file = (stream) => outputDir && this.lookups.rules.join(outputDir, `${this.run.name}.${stream}`);
-    this.tails[0].file = file("stdout");
-    this.tails[1].file = file("stderr");
+  #locateFiles(outputDir) {
+    const file = (stream) => outputDir && this.#lookups.rules.join(outputDir, `${this.#run.name}.${stream}`);
+    this.#tails[0].file = file("stdout");
+    this.#tails[1].file = file("stderr");
   }
 };
 function readSegments(reply, tail2) {
@@ -3112,8 +3180,8 @@ var OutputTail = class {
   /** The offset of the next byte. */
   end = 0;
   limits;
-  chunks = [];
-  heldBytes = 0;
+  #chunks = [];
+  #heldBytes = 0;
   constructor(limits) {
     this.limits = limits;
   }
@@ -3124,19 +3192,19 @@ var OutputTail = class {
   }
   /** Drops what was already seen. After a gap, the tail starts again. */
   add(bytes2, offset = this.end) {
-    if (offset > this.end) [this.chunks, this.heldBytes, this.end] = [[], 0, offset];
+    if (offset > this.end) [this.#chunks, this.#heldBytes, this.end] = [[], 0, offset];
     const unseen = bytes2.subarray(this.end - offset);
     if (unseen.length === 0) return;
-    this.chunks.push(unseen);
-    this.heldBytes += unseen.length;
+    this.#chunks.push(unseen);
+    this.#heldBytes += unseen.length;
     this.end += unseen.length;
-    if (this.heldBytes > 2 * this.limits.maxBytes) this.bytes();
+    if (this.#heldBytes > 2 * this.limits.maxBytes) this.bytes();
   }
   bytes() {
-    const held = this.chunks.length === 1 ? this.chunks[0] : Buffer.concat(this.chunks);
+    const held = this.#chunks.length === 1 ? this.#chunks[0] : Buffer.concat(this.#chunks);
     const tail2 = held.subarray(Math.max(0, held.length - this.limits.maxBytes));
-    this.chunks = [tail2];
-    this.heldBytes = tail2.length;
+    this.#chunks = [tail2];
+    this.#heldBytes = tail2.length;
     return tail2;
   }
   readFrom(fromByte) {
@@ -3255,6 +3323,24 @@ function feeder(source2, sink, inherited) {
   };
 }
 
+// src/world/processes/script.ts
+import { randomBytes as randomBytes6 } from "node:crypto";
+async function runScript(link, lookups, { text: text2, variables: variables2 }, signal) {
+  signal.throwIfAborted();
+  const name2 = randomBytes6(8).toString("hex");
+  const rideAlong = lookups.rideAlong();
+  const args = [name2, text2, Object.keys(variables2), Object.values(variables2), ...rideAlong.args];
+  try {
+    const reply = await unlessAborted(link.query("script", args), signal);
+    const bytes2 = reply.bytes();
+    rideAlong.read(reply);
+    return bytes2;
+  } catch (error) {
+    if (signal.aborted) link.query("cancel", [name2]).catch(() => void 0);
+    throw error;
+  }
+}
+
 // src/world/processes/terminal.ts
 import { PassThrough as PassThrough3 } from "node:stream";
 var WAITS_FOR_INPUT = {
@@ -3264,11 +3350,11 @@ var WAITS_FOR_INPUT = {
 var CLEAN_UP_SLACK_MS = 5e3;
 var Terminal = class _Terminal {
   output = new PassThrough3().on("error", () => void 0);
-  link;
-  run;
-  channel;
-  session = 0;
-  device = "";
+  #link;
+  #run;
+  #channel;
+  #session = 0;
+  #device = "";
   static async open(link, run, command, spec) {
     const line = await link.line(spec.signal);
     const launch = launchOf(line, run, command);
@@ -3282,13 +3368,13 @@ var Terminal = class _Terminal {
       launch,
       channel,
       carrier: channel.stdout,
-      onTerminal: (device) => terminal.device = device,
+      onTerminal: (device) => terminal.#device = device,
       onOutput(bytes2) {
         if (terminal.output.writable && !terminal.output.write(bytes2)) channel.stdout.pause();
       },
       onStart(pid, session) {
         run.started(pid, session);
-        terminal.session = session;
+        terminal.#session = session;
         started.resolve();
       }
     });
@@ -3296,9 +3382,9 @@ var Terminal = class _Terminal {
     return terminal;
   }
   constructor(link, run, channel) {
-    this.link = link;
-    this.run = run;
-    this.channel = channel;
+    this.#link = link;
+    this.#run = run;
+    this.#channel = channel;
     channel.stderr.resume();
     channel.stdin.on("error", () => void 0);
     this.output.on("drain", () => channel.stdout.resume());
@@ -3311,20 +3397,20 @@ var Terminal = class _Terminal {
     });
   }
   get pid() {
-    return this.run.pid;
+    return this.#run.pid;
   }
   get done() {
-    return this.run.done;
+    return this.#run.done;
   }
   write(data) {
-    if (this.run.settled) return Promise.reject(new Error("terminal process has exited"));
-    this.channel.stdin.write(data);
+    if (this.#run.settled) return Promise.reject(new Error("terminal process has exited"));
+    this.#channel.stdin.write(data);
     return Promise.resolve();
   }
   async inspectForeground() {
-    if (this.run.settled) return void 0;
-    const reply = await this.link.query("foreground", [this.session]);
-    const waits = WAITS_FOR_INPUT[this.link.facts?.arch ?? ""];
+    if (this.#run.settled) return void 0;
+    const reply = await this.#link.query("foreground", [this.#session]);
+    const waits = WAITS_FOR_INPUT[this.#link.facts?.arch ?? ""];
     const inFront = Array.from(reply.text().matchAll(/^\d+ (\d+) \1 (.*)$/gm));
     const processGroupId = Number(inFront[0]?.[1]);
     if (!(processGroupId > 1)) return void 0;
@@ -3335,20 +3421,20 @@ var Terminal = class _Terminal {
     if (group === void 0) {
       throw new Error(`cannot resolve foreground process group for terminal ${this.pid}`);
     }
-    if (signal === "SIGKILL" && (group === this.pid || group === this.session)) {
+    if (signal === "SIGKILL" && (group === this.pid || group === this.#session)) {
       throw new Error(
         "refusing to SIGKILL the terminal shell; terminate the terminal session instead"
       );
     }
-    await this.link.request("signal_group", [signal.slice(3), group]);
+    await this.#link.request("signal_group", [signal.slice(3), group]);
     return group;
   }
   async resize(cols, rows) {
-    const complaint = (await this.link.query("resize", [this.device, rows, cols])).text();
+    const complaint = (await this.#link.query("resize", [this.#device, rows, cols])).text();
     if (complaint !== "") throw new Error(`cannot resize terminal ${this.pid}: ${complaint}`);
   }
   async terminate() {
-    const { tree, done, graceMs, machineName } = this.run;
+    const { tree, done, graceMs, machineName } = this.#run;
     tree.terminate();
     const ended = Promise.allSettled([tree.gone, done]);
     if (!await settlesWithin(ended, 2 * graceMs + CLEAN_UP_SLACK_MS)) {
@@ -3364,19 +3450,19 @@ var LONGEST_TIMER_MS = 2 ** 31 - 1;
 var RUN_MAX_BYTES = 2e7;
 var RUN_GRACE_MS = 1e3;
 var Processes = class {
-  host;
+  #host;
   constructor(host) {
-    this.host = host;
+    this.#host = host;
   }
   spawn(spec) {
     checkCommand(spec);
     const ends = openEnds(spec);
     const [stdout, stderr] = [tailOf(ends.stdout), tailOf(ends.stderr)];
-    const run = this.host.roster.enrol(this.host.machineName(), spec.graceMs, { stdout, stderr });
+    const run = this.#host.roster.enrol(this.#host.machineName(), spec.graceMs, { stdout, stderr });
     const terminate = () => run.tree.terminate();
     spec.signal?.addEventListener("abort", terminate, { once: true });
     void run.done.catch((error) => failEnds(ends, error)).then(() => spec.signal?.removeEventListener("abort", terminate));
-    this.start(run, spec, ends).catch((error) => run.fail(error));
+    this.#start(run, spec, ends).catch((error) => run.fail(error));
     return {
       get pid() {
         return run.pid;
@@ -3395,46 +3481,50 @@ var Processes = class {
     const { stdin, maxBytes = RUN_MAX_BYTES, cwd = "/", graceMs = RUN_GRACE_MS, ...rest } = options;
     const input = stdin === void 0 ? "ignore" : { data: stdin };
     const stdio = { stdin: input, stdout: { maxBytes }, stderr: { maxBytes } };
-    const child = this.spawn({ ...rest, argv, cwd, graceMs, stdio });
+    const child = this.spawn({ ...rest, argv, cwd, graceMs, stdio, outputAtEnd: true });
     const outcome = await child.done;
     const { stdout, stderr } = child.collected;
     const truncated = [stdout, stderr].some((tail2) => tail2.bytes().length < tail2.end);
     return { ...outcome, stdout: stdout.bytes(), stderr: stderr.bytes(), truncated };
   }
+  /** Only where `facts.tools` is `powershell`. It spares the start of another PowerShell. */
+  runScript(script4, signal) {
+    return runScript(this.#host.link, this.#host.lookups, script4, signal);
+  }
   async spawnTerminal(spec) {
     checkCommand(spec);
-    const { link, roster } = this.host;
-    const command = await this.host.prepare({ ...spec, env: { TERM: "dumb", ...spec.env } });
-    const run = roster.enrol(this.host.machineName(), spec.graceMs, {});
+    const { link, roster } = this.#host;
+    const command = await this.#host.prepare({ ...spec, env: { TERM: "dumb", ...spec.env } });
+    const run = roster.enrol(this.#host.machineName(), spec.graceMs, {});
     return Terminal.open(link, run, command, spec).catch((error) => {
       run.fail(error);
       throw error;
     });
   }
   async resolveExecutable(command, env, signal) {
-    const { rules } = this.host.lookups;
+    const { rules } = this.#host.lookups;
     const shown = `command ${JSON.stringify(command)}`;
     if (command === "") throw new Error("executable must be non-empty");
     if (!rules.isAbsolute(command) && rules.basename(command) !== command) {
       throw new Error(`${shown} is a relative path; use an absolute path or a bare PATH name`);
     }
     const spec = { argv: [command], cwd: "/", env, graceMs: RUN_GRACE_MS, signal };
-    const { environment } = await this.host.prepare(spec);
+    const { environment } = await this.#host.prepare(spec);
     const searchPath2 = environment.find((entry) => /^PATH=/i.test(entry))?.slice("PATH=".length);
-    const reply = await this.host.link.query("which", [[command], searchPath2 ?? ""]);
+    const reply = await this.#host.link.query("which", [[command], searchPath2 ?? ""]);
     signal?.throwIfAborted();
     const found = reply.text();
     if (found !== "") return found;
     const problem = rules.isAbsolute(command) ? "is not an executable file" : "was not found on PATH";
-    throw new Error(`${shown} ${problem} on ${this.host.machineName()}`);
+    throw new ProgramNotFoundError(`${shown} ${problem} on ${this.#host.machineName()}`);
   }
   /** Brings the output of running commands up to date. */
   refreshOutput() {
-    return this.host.roster.poll();
+    return this.#host.roster.poll();
   }
-  async start(run, spec, ends) {
-    const { link, lookups, roster } = this.host;
-    const command = await this.host.prepare(spec);
+  async #start(run, spec, ends) {
+    const { link, lookups, roster } = this.#host;
+    const command = await this.#host.prepare(spec);
     const line = await link.line();
     if (run.tree.stopping) {
       run.settle({ exitCode: null, signal: "SIGTERM" });
@@ -3444,6 +3534,7 @@ var Processes = class {
     const [stdout, stderr] = [tailOf(ends.stdout), tailOf(ends.stderr)];
     if (stdin !== "pipe" && stdout && stderr) {
       const job = new Job(link, lookups, run, [stdout, stderr]);
+      job.wantsProgress = !spec.outputAtEnd;
       roster.follow(run, job);
       const input = Buffer.from(stdin === "ignore" ? "" : stdin.data);
       if (await job.start(line.dialect, command, input)) return;
@@ -3490,39 +3581,39 @@ var ProcessTree = class {
   sent;
   stopping = false;
   isGone = false;
-  link;
-  graceMs;
-  ending = Promise.withResolvers();
-  root = Promise.withResolvers();
-  wake = new AbortController();
-  following = false;
-  members = [];
+  #link;
+  #graceMs;
+  #ending = Promise.withResolvers();
+  #root = Promise.withResolvers();
+  #wake = new AbortController();
+  #following = false;
+  #members = [];
   constructor(link, graceMs) {
-    this.link = link;
-    this.graceMs = graceMs;
-    this.gone = this.ending.promise;
+    this.#link = link;
+    this.#graceMs = graceMs;
+    this.gone = this.#ending.promise;
   }
   /** The root leads the tree's process group or session. */
   started(root) {
     if (!Number.isSafeInteger(root) || root <= 1) throw new Error(`${root} is not a command's PID`);
-    this.root.resolve(root);
+    this.#root.resolve(root);
   }
   markGone() {
     this.isGone = true;
-    this.wake.abort();
-    this.ending.resolve();
+    this.#wake.abort();
+    this.#ending.resolve();
   }
   /** TERM, then KILL once the grace is over. */
   terminate() {
     if (this.stopping) return;
     this.stopping = true;
-    this.wake.abort();
+    this.#wake.abort();
     this.follow();
   }
   /** Watches for the end of whatever has outlived the command. */
   follow() {
-    if (!this.following) void this.root.promise.then((root) => this.checkUntilGone(root));
-    this.following = true;
+    if (!this.#following) void this.#root.promise.then((root) => this.#checkUntilGone(root));
+    this.#following = true;
   }
   waitForExit(signal) {
     if (this.isGone) return Promise.resolve(true);
@@ -3538,30 +3629,30 @@ var ProcessTree = class {
     if (signal !== void 0 && (code < 0 || ours)) return { exitCode: null, signal };
     return { exitCode: code < 0 ? 128 - code : code, signal: null };
   }
-  async checkUntilGone(root) {
+  async #checkUntilGone(root) {
     let killAt = Infinity;
     for (let pauseMs = QUICKEST_CHECK_MS; !this.isGone; pauseMs *= 2) {
-      this.wake = new AbortController();
+      this.#wake = new AbortController();
       const due = performance.now() >= killAt ? "SIGKILL" : void 0;
       const signal = this.stopping && killAt === Infinity ? "SIGTERM" : due;
       if (signal !== void 0 && signal !== this.sent) pauseMs = QUICKEST_CHECK_MS;
-      const delivered = await this.signal(root, signal);
-      if (delivered && signal === "SIGTERM") killAt = performance.now() + this.graceMs;
+      const delivered = await this.#signal(root, signal);
+      if (delivered && signal === "SIGTERM") killAt = performance.now() + this.#graceMs;
       const untilKill = signal === "SIGKILL" ? Infinity : Math.max(0, killAt - performance.now());
       const waitMs = Math.min(pauseMs, this.stopping ? 250 : SLOWEST_CHECK_MS, untilKill);
-      const options = { signal: this.wake.signal, ref: this.stopping };
+      const options = { signal: this.#wake.signal, ref: this.stopping };
       if (!this.isGone) await sleep2(waitMs, void 0, options).catch(() => void 0);
     }
   }
-  async signal(root, signal) {
+  async #signal(root, signal) {
     try {
-      if (this.stopping) await this.link.line();
-      if (this.isGone || this.link.state !== "connected") return false;
+      if (this.stopping) await this.#link.line();
+      if (this.isGone || this.#link.state !== "connected") return false;
       this.sent = signal ?? this.sent;
       const name2 = signal?.slice(3) ?? "0";
-      const reply = await this.link.request("signal", [name2, root, this.members.join(" ")]);
-      this.members = reply.text().match(/\d+/g) ?? [];
-      if (this.members.length === 0) this.markGone();
+      const reply = await this.#link.request("signal", [name2, root, this.#members.join(" ")]);
+      this.#members = reply.text().match(/\d+/g) ?? [];
+      if (this.#members.length === 0) this.markGone();
       return true;
     } catch {
       return false;
@@ -3579,15 +3670,15 @@ var Run = class {
   done;
   pid = PID_NOT_YET_KNOWN;
   settled = false;
-  link;
-  outcome = Promise.withResolvers();
+  #link;
+  #outcome = Promise.withResolvers();
   constructor(link, name2, machineName, graceMs) {
-    this.link = link;
+    this.#link = link;
     this.name = name2;
     this.machineName = machineName;
     this.graceMs = graceMs;
     this.tree = new ProcessTree(link, graceMs);
-    this.done = this.outcome.promise;
+    this.done = this.#outcome.promise;
     this.done.catch(() => void 0);
   }
   get hasStarted() {
@@ -3604,12 +3695,12 @@ var Run = class {
   }
   settle(outcome) {
     this.settled = true;
-    this.outcome.resolve(outcome);
+    this.#outcome.resolve(outcome);
   }
   /** Nothing may be left running unseen, so what did start is ended. */
   fail(error) {
     this.settled = true;
-    this.outcome.reject(error);
+    this.#outcome.reject(error);
     if (this.hasStarted) return this.tree.terminate();
     this.pid = -1;
     this.tree.markGone();
@@ -3621,80 +3712,80 @@ var Run = class {
   }
   /** Stop and time-outs must return even when the machine cannot be told. */
   giveUpIfUnreachable() {
-    if (this.settled || !this.tree.stopping || this.link.state === "connected") return;
+    if (this.settled || !this.tree.stopping || this.#link.state === "connected") return;
     const message = `${this.machineName} cannot be reached, so the command's outcome is unknown. It will be stopped when the link is back.`;
     this.settled = true;
-    this.outcome.reject(new LinkError(message, { sent: true, cause: this.link.error }));
+    this.#outcome.reject(new LinkError(message, { sent: true, cause: this.#link.error }));
   }
 };
 
 // src/world/processes/roster.ts
 var TIDY_AFTER_MS = 1e3;
 var Roster = class {
-  link;
-  runs = /* @__PURE__ */ new Map();
-  jobs = /* @__PURE__ */ new Map();
-  finished = [];
-  tidyTimer;
-  count = 0;
+  #link;
+  #runs = /* @__PURE__ */ new Map();
+  #jobs = /* @__PURE__ */ new Map();
+  #finished = [];
+  #tidyTimer;
+  #count = 0;
   constructor(link) {
-    this.link = link;
-    link.on("notice", (name2, reply) => this.jobs.get(name2)?.notice(reply));
-    link.on("line", (line) => this.resume(line));
+    this.#link = link;
+    link.on("notice", (name2, reply) => this.#jobs.get(name2)?.notice(reply));
+    link.on("line", (line) => this.#resume(line));
   }
   /** `tails` are the collected streams, whose spills must stay. */
   enrol(machineName, graceMs, tails) {
-    const run = new Run(this.link, `job${++this.count}`, machineName, graceMs);
-    this.runs.set(run.name, run);
+    const run = new Run(this.#link, `job${++this.#count}`, machineName, graceMs);
+    this.#runs.set(run.name, run);
     void Promise.allSettled([run.done, run.tree.gone]).then(() => {
-      this.runs.delete(run.name);
-      this.jobs.delete(run.name);
+      this.#runs.delete(run.name);
+      this.#jobs.delete(run.name);
       const spilled = Object.keys(tails).filter((stream) => tails[stream]?.spillPath);
-      this.finished.push({ name: run.name, spills: spilled.map((name2) => `${run.name}.${name2}`) });
-      this.tidyTimer ??= setTimeout(() => this.tidy(), TIDY_AFTER_MS).unref();
+      this.#finished.push({ name: run.name, spills: spilled.map((name2) => `${run.name}.${name2}`) });
+      this.#tidyTimer ??= setTimeout(() => this.#tidy(), TIDY_AFTER_MS).unref();
     });
     return run;
   }
   follow(run, job) {
-    this.jobs.set(run.name, job);
+    this.#jobs.set(run.name, job);
   }
   async poll() {
-    await Promise.all(Array.from(this.jobs.values(), (job) => job.poll()));
+    await Promise.all(Array.from(this.#jobs.values(), (job) => job.poll()));
   }
   async terminateAll() {
-    const runs = [...this.runs.values()];
+    const runs = [...this.#runs.values()];
     for (const run of runs) run.tree.terminate();
     await Promise.allSettled(runs.flatMap((run) => [run.tree.gone, run.done]));
   }
   /** Stops following everything, with the reason why. */
   abandonAll(reason, which = () => true) {
-    for (const run of this.runs.values()) {
+    for (const run of this.#runs.values()) {
       if (!which(run)) continue;
       run.tree.markGone();
       if (!run.settled) run.vanish(reason);
     }
   }
-  resume({ stateKept, sameBoot }) {
+  #resume({ stateKept, sameBoot }) {
     if (!sameBoot) {
       this.abandonAll(
         "the machine has restarted",
-        (run) => run.hasStarted || this.jobs.has(run.name)
+        (run) => run.hasStarted || this.#jobs.has(run.name)
       );
     } else if (!stateKept) {
       const reason = "the link was down for longer than the lease, which ends every command";
-      this.abandonAll(reason, (run) => this.jobs.has(run.name));
+      this.abandonAll(reason, (run) => this.#jobs.has(run.name));
     }
-    for (const job of this.jobs.values()) job.resume();
+    for (const job of this.#jobs.values()) job.resume();
   }
-  tidy() {
-    clearTimeout(this.tidyTimer);
-    this.tidyTimer = void 0;
-    if (this.link.state !== "connected") return;
-    const { finished: finished2 } = this;
-    this.finished = [];
-    const names = finished2.map(({ name: name2 }) => name2).join(" ");
-    const spills = finished2.flatMap((run) => run.spills).join(" ");
-    this.link.request("forget", [names, spills]).catch(() => this.finished.push(...finished2));
+  #tidy() {
+    clearTimeout(this.#tidyTimer);
+    this.#tidyTimer = void 0;
+    if (this.#link.state !== "connected") return;
+    const finished3 = this.#finished;
+    this.#finished = [];
+    const names = finished3.map(({ name: name2 }) => name2).join(" ");
+    const spills = finished3.flatMap((run) => run.spills).join(" ");
+    this.#link.request("forget", [names, spills]).catch(() => this.#finished.push(...finished3));
   }
 };
 
@@ -3727,56 +3818,56 @@ var World = class {
   link;
   files;
   processes;
-  lookups;
-  roster;
+  #lookups;
+  #roster;
   /** For the commands that find out about the account. */
-  bareProcesses;
-  probing;
-  probed;
-  closing;
+  #bareProcesses;
+  #probing;
+  #probed;
+  #closing;
   constructor(machine, asker = () => void 0) {
     this.machine = machine;
     this.link = new Link(() => this.machine, asker);
-    this.lookups = new Lookups(this.link);
-    this.roster = new Roster(this.link);
-    this.files = new Files(this.link, this.lookups);
-    const { link, lookups, roster } = this;
+    this.#lookups = new Lookups(this.link);
+    this.#roster = new Roster(this.link);
+    this.files = new Files(this.link, this.#lookups);
+    const [link, lookups, roster] = [this.link, this.#lookups, this.#roster];
     const host = { link, lookups, roster, machineName: () => this.machine.name };
-    this.processes = new Processes({ ...host, prepare: (command) => this.prepare(command) });
-    this.bareProcesses = new Processes({
+    this.processes = new Processes({ ...host, prepare: (command) => this.#prepare(command) });
+    this.#bareProcesses = new Processes({
       ...host,
       // They change no file, so they need not end the answers that rode along.
       lookups: new Lookups(link),
-      prepare: (command) => this.prepareBare(command)
+      prepare: (command) => this.#prepareBare(command)
     });
     link.on("state", () => {
-      if (link.state === "idle") this.probing = void 0;
+      if (link.state === "idle") this.#probing = void 0;
     });
   }
   async connect(signal) {
     return (await this.link.line(signal)).facts;
   }
   account() {
-    this.probing ??= this.connect().then((facts) => probeAccount(this.link, this.bareProcesses, this.machine, facts)).then(
-      (account) => this.probed = account,
+    this.#probing ??= this.connect().then((facts) => probeAccount(this.link, this.#bareProcesses, this.machine, facts)).then(
+      (account) => this.#probed = account,
       (error) => {
-        this.probing = void 0;
+        this.#probing = void 0;
         throw error;
       }
     );
-    return this.probing;
+    return this.#probing;
   }
   /** What was found out, or failed, under the old settings no longer counts. */
   settingsChanged() {
-    this.probing = void 0;
+    this.#probing = void 0;
     this.link.forgetFailure();
   }
   /** A tool call starts, so nothing learnt before it may answer for it. */
   beginStep() {
-    this.lookups.beginStep();
+    this.#lookups.beginStep();
   }
   sandboxHints() {
-    return sandboxHints(this.probed);
+    return sandboxHints(this.#probed);
   }
   spawnTerminal(spec) {
     return this.processes.spawnTerminal(spec);
@@ -3785,23 +3876,23 @@ var World = class {
   async saveSpill(name2, text2) {
     const { outputDir } = await this.connect();
     if (outputDir === void 0) throw new Error(`No folder on ${this.machine.name} is writable.`);
-    const fileName = `${randomBytes6(6).toString("hex")}-${name2.replaceAll(/[^\w.-]/g, "_")}`;
-    const path = this.lookups.rules.join(outputDir, fileName.slice(0, 200));
+    const fileName = `${randomBytes7(6).toString("hex")}-${name2.replaceAll(/[^\w.-]/g, "_")}`;
+    const path = this.#lookups.rules.join(outputDir, fileName.slice(0, 200));
     const policy = { mode: "danger-full-access", root: outputDir };
-    this.lookups.assumeAbsent(path);
+    this.#lookups.assumeAbsent(path);
     await this.files.writeText({ path, realPath: path }, text2, { kind: "createIfAbsent" }, policy);
     return path;
   }
   /** Ends every process and leaves nothing on the machine. If it is out of reach, the lease does. */
   close() {
-    this.closing ??= (async () => {
-      await settlesWithin(this.roster.terminateAll(), CLOSE_GRACE_MS);
+    this.#closing ??= (async () => {
+      await settlesWithin(this.#roster.terminateAll(), CLOSE_GRACE_MS);
       await this.link.close(GOODBYE_MS);
-      this.roster.abandonAll("the connection to it was closed");
+      this.#roster.abandonAll("the connection to it was closed");
     })();
-    return this.closing;
+    return this.#closing;
   }
-  async prepare(command) {
+  async #prepare(command) {
     const account = await unlessAborted(this.account(), command.signal);
     const facts = await this.connect(command.signal);
     const inherited = inheritedEnvironment(facts, account.loginChanges);
@@ -3810,11 +3901,11 @@ var World = class {
     const prepared = withEnvironment({ argv, cwd: command.cwd }, wanted, facts);
     if (command.policy === void 0 || command.policy.mode === "danger-full-access")
       return prepared;
-    const policy = { ...command.policy, root: await this.lookups.realRoot(command.policy.root) };
+    const policy = { ...command.policy, root: await this.#lookups.realRoot(command.policy.root) };
     const prefix = confiningPrefix(policy, account, facts, this.machine.name);
     return { ...prepared, argv: [...prefix, ...prepared.argv] };
   }
-  async prepareBare(command) {
+  async #prepareBare(command) {
     const facts = await this.connect();
     return withEnvironment(command, { ...facts.environment, ...command.env }, facts);
   }
@@ -3823,14 +3914,14 @@ var World = class {
 // src/world/worlds.ts
 var Worlds = class extends EventEmitter3 {
   asker;
-  byId = /* @__PURE__ */ new Map();
+  #byId = /* @__PURE__ */ new Map();
   constructor(asker) {
     super();
     this.asker = asker;
   }
   /** Never dials. Changed ssh settings apply from the next dial. */
   get(machine) {
-    const world = this.byId.get(machine.id) ?? this.create(machine);
+    const world = this.#byId.get(machine.id) ?? this.#create(machine);
     if (world.machine !== machine && !isDeepStrictEqual(world.machine, machine)) {
       world.machine = machine;
       world.settingsChanged();
@@ -3838,21 +3929,21 @@ var Worlds = class extends EventEmitter3 {
     return world;
   }
   peek(id) {
-    return this.byId.get(id);
+    return this.#byId.get(id);
   }
   async close(id) {
-    const world = this.byId.get(id);
-    this.byId.delete(id);
+    const world = this.#byId.get(id);
+    this.#byId.delete(id);
     await world?.close();
   }
   /** For the end of the process: a World that is asked for meanwhile is a closed one. */
   async closeAll() {
-    await Promise.all(Array.from(this.byId.values(), (world) => world.close()));
+    await Promise.all(Array.from(this.#byId.values(), (world) => world.close()));
   }
-  create(machine) {
+  #create(machine) {
     const world = new World(machine, () => this.asker);
     world.link.on("state", () => this.emit("state", world));
-    this.byId.set(machine.id, world);
+    this.#byId.set(machine.id, world);
     return world;
   }
 };
@@ -3870,14 +3961,14 @@ import {
 import { join as join8 } from "node:path";
 var NOTICE_FILE = "AGENTS.md";
 var Anchors = class {
-  home;
+  #home;
   constructor(home = farhandHome()) {
-    this.home = home;
+    this.#home = home;
   }
   /** Make the anchor for a remote directory, given by its real path, and return it. */
   create(machine, path) {
     const [machineFolder, tree, ...names] = anchorSegments({ machineId: machine.id, path });
-    const folder = join8(this.root(), machineFolder);
+    const folder = join8(this.#root(), machineFolder);
     const anchor = join8(folder, tree, ...names);
     if (isRetired(anchor)) rmSync3(anchor);
     mkdirSync3(anchor, { recursive: true, mode: 448 });
@@ -3889,7 +3980,7 @@ var Anchors = class {
   }
   /** Every anchor, or one machine's. Retired ones are included. */
   list(machineId) {
-    const root = this.root();
+    const root = this.#root();
     return readdirSync2(root, { withFileTypes: true }).filter((entry) => entry.isDirectory()).flatMap(({ name: name2 }) => readdirSync2(join8(root, name2)).map((file) => join8(root, name2, file))).filter((file) => file.endsWith(".json")).flatMap((file) => readRecord(file, root) ?? []).filter((anchor) => machineId === void 0 || anchor.machineId === machineId);
   }
   /**
@@ -3908,8 +3999,8 @@ var Anchors = class {
     return live;
   }
   /** dsh compares workspaces by their real paths. */
-  root() {
-    const root = join8(this.home, "workspaces");
+  #root() {
+    const root = join8(this.#home, "workspaces");
     mkdirSync3(root, { recursive: true, mode: 448 });
     return realpathSync.native(root);
   }
@@ -3945,6 +4036,19 @@ import { AsyncLocalStorage } from "node:async_hooks";
 
 // src/dsh/workspace.ts
 import { join as join9 } from "node:path";
+
+// src/dsh/windows/paths.ts
+function disguiseEditorPath(exec) {
+  const { path, ...others } = Object(exec.arguments);
+  if (exec.name !== "str_replace_editor" || typeof path !== "string") return;
+  if (!/^([a-z]:[\\/]|\\\\)/i.test(path)) return;
+  Reflect.set(exec, "arguments", Object.freeze({ ...others, path: `/${path}` }));
+}
+function undisguised(path) {
+  return path.replace(/^\/(?=[a-z]:[\\/]|\\\\)/i, "");
+}
+
+// src/dsh/workspace.ts
 var Workspace = class _Workspace {
   machineId;
   /** The true directory on the machine. */
@@ -3952,14 +4056,14 @@ var Workspace = class _Workspace {
   anchor;
   /** The machine's path rules, which need not be the hub's. */
   rules;
-  hub;
+  #hub;
   /** The workspace that a hub path stands for; none if the path is an ordinary local one. */
   static at(hub, anchor) {
     const place = placeOf(anchor);
     return place && anchor !== void 0 ? new _Workspace(hub, anchor, place) : void 0;
   }
   constructor(hub, anchor, place) {
-    this.hub = hub;
+    this.#hub = hub;
     this.anchor = anchor;
     this.machineId = place.machineId;
     this.path = place.path;
@@ -3967,7 +4071,7 @@ var Workspace = class _Workspace {
   }
   /** Looked up on each use, so that a rename or a removal takes effect at once. */
   get world() {
-    return this.hub.worldOf(this);
+    return this.#hub.worldOf(this);
   }
   /** The true path for a hub path that mirrors one on this machine. */
   mirrored(hubPath) {
@@ -3976,7 +4080,8 @@ var Workspace = class _Workspace {
   }
   /** The true, absolute form of any path that dsh or the model gives. */
   resolve(path, cwd = this.anchor) {
-    return this.mirrored(path) ?? this.rules.resolve(this.path, this.mirrored(cwd) ?? cwd, path);
+    const plain = this.rules.sep === "/" ? path : undisguised(path);
+    return this.mirrored(path) ?? this.rules.resolve(this.path, this.mirrored(cwd) ?? cwd, plain);
   }
   /** A true path relative to the workspace ('' for itself); none if it lies outside. */
   inside(path) {
@@ -4002,12 +4107,12 @@ function relativeWithin(parent, child) {
 
 // src/dsh/callers.ts
 var Callers = class {
-  activity = new AsyncLocalStorage();
-  requestCwd = new AsyncLocalStorage();
-  ctx;
+  #activity = new AsyncLocalStorage();
+  #requestCwd = new AsyncLocalStorage();
+  #ctx;
   hub;
   constructor(ctx, hub) {
-    this.ctx = ctx;
+    this.#ctx = ctx;
     this.hub = hub;
   }
   workspaceOf(agent) {
@@ -4015,27 +4120,27 @@ var Callers = class {
   }
   /** The agent on whose behalf this code runs, as far as dsh tells. */
   initiator() {
-    return this.ctx.get("agents")?.currentInitiator?.();
+    return this.#ctx.get("agents")?.currentInitiator?.();
   }
   async during(what, work) {
     const activity = { ...what, agent: this.initiator(), over: false };
     try {
-      return await this.activity.run(activity, work);
+      return await this.#activity.run(activity, work);
     } finally {
       activity.over = true;
     }
   }
   /** Serve a web request that is about the workspace at `cwd`, though no session is calling. */
   duringRequest(cwd, work) {
-    return this.requestCwd.run(cwd, work);
+    return this.#requestCwd.run(cwd, work);
   }
   /** The session decides. Only where there is none, as in a web request, do `hubPaths` decide. */
   current(hubPaths2 = []) {
     const initiator = this.initiator();
-    const stored = this.activity.getStore();
+    const stored = this.#activity.getStore();
     const activity = stored?.agent === initiator && !stored?.over ? stored : void 0;
     const agent = (activity && "tool" in activity ? activity.tool.agent : void 0) ?? initiator;
-    const candidates = activity && "skills" in activity ? [activity.skills.cwd] : agent ? [agent.session.header.cwd] : [...hubPaths2, this.requestCwd.getStore()];
+    const candidates = activity && "skills" in activity ? [activity.skills.cwd] : agent ? [agent.session.header.cwd] : [...hubPaths2, this.#requestCwd.getStore()];
     for (const candidate of candidates) {
       const workspace = typeof candidate === "string" && Workspace.at(this.hub, candidate);
       if (workspace) return { ...activity, workspace, agent };
@@ -4045,7 +4150,7 @@ var Callers = class {
 };
 
 // src/world/across/forwards.ts
-import { once as once2 } from "node:events";
+import { once as once3 } from "node:events";
 import { createServer as createServer2 } from "node:net";
 
 // src/world/across/tunnel.ts
@@ -4075,6 +4180,13 @@ var Tunnel = class {
   }
   async start() {
     await this.#attach();
+    const { forward } = this.#attached;
+    if (await forward.isProhibited()) {
+      await forward.close();
+      throw new Error(
+        `The sshd on ${this.world.machine.name} does not allow forwarding port ${this.remotePort}: see AllowTcpForwarding and PermitOpen in its sshd_config, and the key's options.`
+      );
+    }
     const restore = () => this.#restore();
     const timer = setInterval(restore, RETRY_MS);
     this.world.link.on("state", restore);
@@ -4086,13 +4198,13 @@ var Tunnel = class {
   async close() {
     this.#closing.abort();
     await this.#attaching;
-    if (this.isOpen) await this.#attached?.close();
+    if (this.isOpen) await this.#attached?.forward.close();
   }
   async #attach() {
     const { connection } = this.world.link;
     if (connection === void 0) throw new Error(`${this.world.machine.name} is not connected.`);
     const forward = await connection.forward(this.localPort, "localhost", this.remotePort);
-    this.#attached = { connection, close: () => forward.close() };
+    this.#attached = { connection, forward };
     this.#attachError = void 0;
   }
   #restore() {
@@ -4108,7 +4220,7 @@ var Forwards = class {
   #worlds;
   #tunnels = /* @__PURE__ */ new Map();
   /** Opens take turns, so that two cannot pick one free port. */
-  #turn = Promise.resolve();
+  #turns = new Queue();
   constructor(machines, worlds) {
     this.#machines = machines;
     this.#worlds = worlds;
@@ -4122,10 +4234,7 @@ var Forwards = class {
     if (localPort !== void 0) checkPort(localPort);
     const world = this.#worlds.get(machine);
     await world.connect();
-    const opening = this.#turn.then(() => this.#open(world, remotePort, localPort));
-    this.#turn = opening.catch(() => {
-    });
-    return opening;
+    return this.#turns.run(() => this.#open(world, remotePort, localPort));
   }
   async close(localPort) {
     const tunnel = this.#tunnels.get(localPort);
@@ -4134,8 +4243,9 @@ var Forwards = class {
     await tunnel.close();
   }
   async closeAll() {
-    await this.#turn;
-    await Promise.all([...this.#tunnels.keys()].map((port) => this.close(port)));
+    await this.#turns.run(
+      () => Promise.all([...this.#tunnels.keys()].map((port) => this.close(port)))
+    );
   }
   async #open(world, remotePort, wanted) {
     const { id } = world.machine;
@@ -4168,7 +4278,7 @@ var Forwards = class {
     if (this.#tunnels.has(port)) throw new Error(`Port ${port} is taken by another forward.`);
     const server = createServer2().listen(port, "127.0.0.1");
     try {
-      await once2(server, "listening");
+      await once3(server, "listening");
       return server.address().port;
     } catch (cause) {
       const denied2 = cause.code === "EACCES";
@@ -4222,27 +4332,29 @@ function forwardControl(owner, machines) {
 }
 
 // src/fleet/owner.ts
-import { once as once4 } from "node:events";
+import { once as once5 } from "node:events";
 import { join as join10 } from "node:path";
 import { setTimeout as delay2 } from "node:timers/promises";
 
 // src/fleet/owner-socket.ts
-import { once as once3 } from "node:events";
+import { randomUUID as randomUUID4 } from "node:crypto";
+import { once as once4 } from "node:events";
+import { lstatSync } from "node:fs";
 import { mkdtemp, rm as rm3 } from "node:fs/promises";
 import { createConnection, createServer as createServer3 } from "node:net";
-import { randomUUID as randomUUID4 } from "node:crypto";
 import { dirname as dirname2 } from "node:path";
 import { createInterface as createInterface3 } from "node:readline";
-async function listen(dispatch) {
-  const windows = process.platform === "win32";
-  const path = windows ? `\\\\.\\pipe\\farhand-${randomUUID4()}` : `${await mkdtemp("/tmp/farhand-owner-")}/socket`;
+import { finished as finished2 } from "node:stream/promises";
+var WINDOWS2 = process.platform === "win32";
+async function listen(callee) {
+  const path = WINDOWS2 ? `\\\\.\\pipe\\farhand-${randomUUID4()}` : `${await mkdtemp("/tmp/farhand-owner-")}/socket`;
   const callers = /* @__PURE__ */ new Set();
   const server = createServer3((socket) => {
     callers.add(socket.unref());
     socket.on("close", () => callers.delete(socket));
-    void answer(socket, dispatch);
+    void answer(socket, callee);
   });
-  await once3(server.listen(path).unref(), "listening");
+  await once4(server.listen(path).unref(), "listening");
   return {
     path,
     async close() {
@@ -4253,38 +4365,47 @@ async function listen(dispatch) {
   };
 }
 async function removeSocket(path) {
-  if (!/^\/tmp\/farhand-owner-\w+\/socket$/.test(path)) return;
-  await rm3(dirname2(path), { recursive: true, force: true });
+  if (isOurs(path)) await rm3(dirname2(path), { recursive: true, force: true });
 }
-function connect(path) {
-  return new Promise((resolve5, reject) => {
-    const socket = createConnection(path, () => resolve5(socket));
+async function connect2(path) {
+  if (!WINDOWS2 && !isOurs(path)) return void 0;
+  return new Promise((resolve4, reject) => {
+    const socket = createConnection(path, () => resolve4(socket));
     socket.on("error", (error) => {
-      if (["ENOENT", "ECONNREFUSED", "ECONNRESET"].includes(error.code ?? "")) resolve5(void 0);
+      if (["ENOENT", "ECONNREFUSED", "ECONNRESET"].includes(error.code ?? "")) resolve4(void 0);
       else reject(error);
     });
   });
 }
 async function ask2(socket, method, params) {
+  let text2 = "";
+  socket.setEncoding("utf8").on("data", (chunk) => text2 += chunk);
   socket.write(`${JSON.stringify({ method, params })}
 `);
-  const line = await firstLine(socket);
-  socket.destroy();
-  if (line === void 0) {
+  await finished2(socket).catch(() => {
+  });
+  if (text2 === "") return void 0;
+  if (!text2.endsWith("\n")) {
     throw new Error(`The process that owns this hub ended during "${method}". Check the outcome.`);
   }
-  const reply = JSON.parse(line);
+  const reply = JSON.parse(text2);
   if (reply.error !== void 0) throw new Error(reply.error);
-  return reply.value;
+  return reply;
 }
-async function answer(socket, dispatch) {
+function isOurs(path) {
+  if (!/^\/tmp\/farhand-owner-\w+\/socket$/.test(path)) return false;
+  const folder = lstatSync(dirname2(path), { throwIfNoEntry: false });
+  return folder !== void 0 && folder.uid === process.geteuid?.();
+}
+async function answer(socket, callee) {
   const gone = new AbortController();
   socket.on("error", () => socket.destroy()).on("close", () => gone.abort());
   const line = await firstLine(socket);
-  if (line === void 0) return;
+  if (line === void 0 || !callee.takesCalls()) return void socket.end();
+  socket.write(" ");
   try {
     const { method, params } = JSON.parse(line);
-    socket.end(`${JSON.stringify({ value: await dispatch(method, params, gone.signal) })}
+    socket.end(`${JSON.stringify({ value: await callee.run(method, params, gone.signal) })}
 `);
   } catch (error) {
     socket.end(`${JSON.stringify({ error: error.message })}
@@ -4292,29 +4413,36 @@ async function answer(socket, dispatch) {
   }
 }
 function firstLine(socket) {
-  return new Promise((resolve5) => {
-    createInterface3({ input: socket }).once("line", resolve5).on("error", () => resolve5(void 0));
-    socket.once("close", () => resolve5(void 0));
+  return new Promise((resolve4) => {
+    createInterface3({ input: socket }).once("line", resolve4).on("error", () => resolve4(void 0));
+    socket.once("close", () => resolve4(void 0));
   });
 }
 
 // src/fleet/owner.ts
-var LEAVING = "The owner is leaving.";
 var POLL_MS = 50;
 var Owner = class {
   #file;
   #startServices;
   #closing = new AbortController();
+  #elections = new Queue();
   #tenure;
-  #election = Promise.resolve();
   #closed;
   #callsUnderWay = 0;
+  #onlyVisiting = false;
   constructor(home, startServices) {
     this.#file = new StateFile(join10(home, "owner.json"), { version: 1, empty: () => ({}) });
     this.#startServices = startServices;
   }
   get owning() {
     return this.#tenure !== void 0;
+  }
+  /**
+   * For a process that is about to end. Were it to take others' calls, it would cut them short or
+   * drop what they left in its care, so they wait for it to go. `keep` and `idle` undo this.
+   */
+  onlyVisit() {
+    this.#onlyVisiting = true;
   }
   /** Runs a method in the owner, which this process becomes if there is none. */
   async call(method, params) {
@@ -4326,15 +4454,17 @@ var Owner = class {
   }
   /** Becomes the owner now, or as soon as the present one leaves. */
   async keep() {
+    this.#onlyVisiting = false;
     const { signal } = this.#closing;
     while (!signal.aborted) {
       const other = await this.#findOrBecome();
       if (!other) return;
-      await once4(other.unref().resume(), "close", { signal }).catch(() => other.destroy());
+      await once5(other.unref().resume(), "close", { signal }).catch(() => other.destroy());
     }
   }
   /** Waits while this process owns work that is not done. */
   async idle() {
+    this.#onlyVisiting = false;
     while (await this.busy()) await delay2(POLL_MS);
   }
   async busy() {
@@ -4343,30 +4473,26 @@ var Owner = class {
     return this.#callsUnderWay > 0 || services.some((service) => service.busy());
   }
   close() {
-    this.#closing.abort(new Error(LEAVING));
-    return this.#closed ??= this.#election.then(() => this.#resign());
+    this.#closing.abort(new Error("The owner is leaving."));
+    return this.#closed ??= this.#elections.run(() => this.#resign());
   }
   async #send(method, params, find) {
     for (; ; ) {
       const other = await find();
       if (!other) return this.owning ? this.#run(method, params, this.#closing.signal) : void 0;
-      try {
-        return await ask2(other, method, params);
-      } catch (error) {
-        if (error.message !== LEAVING) throw error;
-        await delay2(POLL_MS);
-      }
+      const reply = await ask2(other, method, params);
+      if (reply) return reply.value;
+      await delay2(POLL_MS);
     }
   }
   async #run(name2, params, callerGone) {
     this.#closing.signal.throwIfAborted();
-    await this.#election;
-    const services = await this.#tenure?.services;
-    if (!services) throw new Error(LEAVING);
-    const method = services.find(({ methods }) => Object.hasOwn(methods, name2))?.methods[name2];
-    if (!method) throw new Error(`The running dsh or farhand does not know "${name2}". Restart it.`);
     this.#callsUnderWay++;
     try {
+      const services = await this.#tenure?.services ?? [];
+      const method = services.find(({ methods }) => Object.hasOwn(methods, name2))?.methods[name2];
+      if (!method)
+        throw new Error(`The running dsh or farhand does not know "${name2}". Restart it.`);
       return await method(params ?? {}, callerGone);
     } finally {
       this.#callsUnderWay--;
@@ -4374,27 +4500,27 @@ var Owner = class {
   }
   async #find() {
     const { socket } = this.#file.read();
-    return this.owning || socket === void 0 ? void 0 : connect(socket);
+    return this.owning || socket === void 0 ? void 0 : connect2(socket);
   }
   /** A connection to the owner, or undefined when that is this process. */
   #findOrBecome() {
-    const outcome = this.#election.then(async () => {
+    return this.#elections.run(async () => {
       this.#closing.signal.throwIfAborted();
       while (!this.owning) {
         const { socket } = this.#file.read();
-        const other = socket === void 0 ? void 0 : await connect(socket);
+        const other = socket === void 0 ? void 0 : await connect2(socket);
         if (other) return other;
         await this.#succeed(socket);
       }
       return void 0;
     });
-    this.#election = outcome.catch(() => {
-    });
-    return outcome;
   }
   /** Of all who found the same dead socket, only the first still finds it in the file. */
   async #succeed(dead) {
-    const socket = await listen((method, params, gone) => this.#run(method, params, gone));
+    const socket = await listen({
+      takesCalls: () => this.owning && !this.#onlyVisiting && !this.#closing.signal.aborted,
+      run: (method, params, gone) => this.#run(method, params, gone)
+    });
     try {
       const won = await this.#file.update((record) => {
         if (record.socket === dead) record.socket = socket.path;
@@ -4420,7 +4546,7 @@ var Owner = class {
 };
 
 // src/fleet/desk.ts
-import { randomBytes as randomBytes9 } from "node:crypto";
+import { randomBytes as randomBytes10 } from "node:crypto";
 import { setTimeout as delay3 } from "node:timers/promises";
 
 // src/fleet/certificate.ts
@@ -4464,6 +4590,9 @@ function der(tag, ...parts) {
   const length = size < 128 ? [size] : size < 256 ? [129, size] : [130, size >> 8, size & 255];
   return Buffer.concat([Buffer.of(tag, ...length), content]);
 }
+
+// src/fleet/invitations.ts
+import { randomBytes as randomBytes9 } from "node:crypto";
 
 // src/fleet/join-scripts.ts
 import { createHash as createHash3 } from "node:crypto";
@@ -4527,9 +4656,6 @@ function baseUrl({ address, joinPort }) {
   return `https://${isIPv62(address) ? `[${address}]` : address}:${joinPort}`;
 }
 
-// src/fleet/invitations.ts
-import { randomBytes as randomBytes8 } from "node:crypto";
-
 // src/fleet/keys.ts
 import { execFile as execFile3 } from "node:child_process";
 import { mkdirSync as mkdirSync4, readFileSync as readFileSync4, rmSync as rmSync4 } from "node:fs";
@@ -4537,6 +4663,7 @@ import { promisify as promisify2 } from "node:util";
 
 // src/fleet/records.ts
 import { join as join11 } from "node:path";
+var PATIENCE_MS3 = 30 * 6e4;
 function fleetPath(home, ...names) {
   return join11(home, "fleet", ...names);
 }
@@ -4575,7 +4702,8 @@ function isPublicKey(text2) {
 
 // src/fleet/names.ts
 function parseFleetName(typed) {
-  return parseMachineName(FLEET_PREFIX + parseMachineName(withoutPrefix(typed)));
+  const label2 = withoutPrefix(typed);
+  return parseMachineName(label2 && FLEET_PREFIX + label2);
 }
 function nameAfter(hostname, isTaken) {
   const stem = FLEET_PREFIX + (slug(withoutPrefix(hostname).split(".")[0] ?? "") || "machine");
@@ -4586,7 +4714,9 @@ function nameAfter(hostname, isTaken) {
 function parseRelayName(typed) {
   const name2 = typed.trim().toLowerCase();
   if (/^[a-z0-9][a-z0-9._-]{0,39}$/.test(name2)) return name2;
-  throw new Error(`"${typed}" cannot name a relay. Use up to 40 letters, digits, ".", "_" and "-".`);
+  throw new Error(
+    `${JSON.stringify(typed)} cannot name a relay. Use up to 40 letters, digits, ".", "_" and "-".`
+  );
 }
 function slug(text2) {
   return (text2.toLowerCase().match(/[a-z0-9]+/g) ?? []).join("-").slice(0, 32);
@@ -4690,6 +4820,31 @@ var FIRST_SLOT = 61e3;
 var SLOT_COUNT = 65536 - FIRST_SLOT;
 var FAREWELL_MS = 200;
 var CONFIRMATION_MS = 8e3;
+async function admit(fleet, pending, chosenName) {
+  if (!pending.request) throw new Error("That invitation has no request.");
+  const { code: _code, nonce: _nonce, ...identity } = pending.request;
+  if (fleet.records.members.some(({ tunnelKey }) => tunnelKey === identity.tunnelKey)) {
+    throw new Error("Another machine has the key in that request. Deny it.");
+  }
+  const id = randomMachineId();
+  const slot = freeSlot(fleet, pending.relay);
+  const loginKey = await createKey(fleet.home, id);
+  const firstName = availableName(fleet, chosenName ?? pending.name, identity.hostname);
+  const member = { ...identity, id, firstName, relay: pending.relay, slot, loginKey };
+  await fleet.change(({ members: members2, relays, invites }) => {
+    members2.push(member);
+    for (const relay of relays) if (relay.name === member.relay) relay.lastSlot = slot;
+    const approval = { state: "approved", memberId: id, expiresAt: Date.now() + PATIENCE_MS3 };
+    for (const one of invites) if (one.id === pending.id) Object.assign(one, approval);
+  });
+  await register(fleet, member);
+  fleet.audit("approved", `${firstName} (${identity.user}@${identity.hostname})`);
+  return member;
+}
+function availableName(fleet, wanted, hostname = "") {
+  const isTaken = (name2) => fleet.machines.find(name2) !== void 0;
+  return wanted && !isTaken(wanted) ? wanted : nameAfter(wanted ?? hostname, isTaken);
+}
 function freeSlot(fleet, relay) {
   const here = fleet.records.members.filter((member) => member.relay === relay);
   const taken = new Set(here.map(({ slot }) => slot));
@@ -4702,7 +4857,7 @@ function freeSlot(fleet, relay) {
 }
 async function register(fleet, member) {
   await fleet.machines.add(
-    member.firstName,
+    availableName(fleet, member.firstName),
     {
       login: machineAlias(member.id),
       sshArgs: ["-F", sshConfigPath(fleet.home)],
@@ -4713,10 +4868,11 @@ async function register(fleet, member) {
   await writeSshConfig(fleet.machines);
 }
 async function revoke(fleet, typedName) {
-  const { id, name: name2, relay } = await fleet.inTurn(async () => {
+  const { id, name: name2, relay } = await fleet.queue.run(async () => {
     const member = findMember(fleet, typedName);
     const gone = { id: member.id, name: fleet.nameOf(member) };
     await settlesWithin(fleet.worlds.close(gone.id), FAREWELL_MS);
+    removeKey(fleet.home, gone.id);
     await fleet.change((records) => {
       records.members = records.members.filter((other) => other.id !== gone.id);
       records.relays.find((one) => one.name === member.relay)?.revoking.push(gone);
@@ -4742,7 +4898,6 @@ async function recover(fleet) {
   await writeSshConfig(fleet.machines);
 }
 async function forget(fleet, id) {
-  removeKey(fleet.home, id);
   const row = fleet.machines.byId(id);
   if (row) await fleet.machines.remove(row.name);
   await writeSshConfig(fleet.machines);
@@ -4756,7 +4911,7 @@ function findMember(fleet, typedName) {
 }
 
 // src/fleet/pairing.ts
-import { createHash as createHash4, randomBytes as randomBytes7 } from "node:crypto";
+import { createHash as createHash4, randomBytes as randomBytes8 } from "node:crypto";
 var Refusal = class extends Error {
   status;
   constructor(status2, message) {
@@ -4765,7 +4920,7 @@ var Refusal = class extends Error {
   }
 };
 function createToken() {
-  return randomBytes7(16).toString("base64url");
+  return randomBytes8(16).toString("base64url");
 }
 function hashToken(token) {
   return createHash4("sha256").update(token).digest("hex");
@@ -4792,9 +4947,8 @@ function parseIdentity(form) {
   if (!/^[\p{L}\p{N}_][\p{L}\p{N}_.@ \\-]{0,63}(?<![ \\])$/u.test(user)) {
     throw new Refusal(400, "This user name has characters that ssh could misread.");
   }
-  const platform = field("platform") === "windows" ? "windows" : "posix";
   const [hostname, os] = [label(field("hostname"), 64), label(field("os"), 80)];
-  return { tunnelKey, hostKey, user, hostname, os, platform };
+  return { tunnelKey, hostKey, user, hostname, os };
 }
 function label(text2, length) {
   return printable(text2).replace(/\s+/g, " ").trim().slice(0, length);
@@ -4804,7 +4958,6 @@ function label(text2, length) {
 var MINUTE_MS = 6e4;
 var DAY_MINUTES = 24 * 60;
 var MAX_LIVE_INVITES = 500;
-var PATIENCE_MS2 = 30 * MINUTE_MS;
 async function invite(fleet, options) {
   const { minutes = 10 } = options;
   if (!(minutes > 0 && minutes <= 7 * DAY_MINUTES)) {
@@ -4816,7 +4969,7 @@ async function invite(fleet, options) {
   const name2 = options.name ? freeName(fleet, options.name) : void 0;
   const relay = await chooseRelay(fleet, options.relay);
   const token = createToken();
-  const id = randomBytes8(4).toString("hex");
+  const id = randomBytes9(4).toString("hex");
   const preApproved = options.preApproved === true;
   const expiresAt = Date.now() + Math.round(minutes * MINUTE_MS);
   await fleet.change((records) => {
@@ -4836,7 +4989,7 @@ async function invite(fleet, options) {
 }
 function approve(fleet, typedCode, typedName) {
   const code = parseCode(typedCode);
-  return fleet.inTurn(() => {
+  return fleet.queue.run(() => {
     const match = fleet.records.invites.find(({ request: request2 }) => request2?.code === code);
     if (match && stateOf2(match) === "pending") {
       return admit(fleet, match, typedName ? freeName(fleet, typedName) : void 0);
@@ -4851,31 +5004,8 @@ function approve(fleet, typedCode, typedName) {
     );
   });
 }
-async function admit(fleet, pending, chosenName) {
-  if (!pending.request) throw new Error("That invitation has no request.");
-  const { code: _code, nonce: _nonce, ...identity } = pending.request;
-  if (fleet.records.members.some(({ tunnelKey }) => tunnelKey === identity.tunnelKey)) {
-    throw new Error("Another machine has the key in that request. Deny it.");
-  }
-  const isTaken = (name2) => fleet.machines.find(name2) !== void 0;
-  const wanted = chosenName ?? pending.name;
-  const firstName = wanted && !isTaken(wanted) ? wanted : nameAfter(wanted ?? identity.hostname, isTaken);
-  const id = randomMachineId();
-  const slot = freeSlot(fleet, pending.relay);
-  const loginKey = await createKey(fleet.home, id);
-  const member = { ...identity, id, firstName, relay: pending.relay, slot, loginKey };
-  await fleet.change(({ members: members2, relays, invites }) => {
-    members2.push(member);
-    for (const relay of relays) if (relay.name === member.relay) relay.lastSlot = slot;
-    const approval = { state: "approved", memberId: id, expiresAt: Date.now() + PATIENCE_MS2 };
-    for (const one of invites) if (one.id === pending.id) Object.assign(one, approval);
-  });
-  await register(fleet, member);
-  fleet.audit("approved", `${firstName} (${identity.user}@${identity.hostname})`);
-  return member;
-}
 function deny(fleet, id) {
-  return fleet.inTurn(async () => {
+  return fleet.queue.run(async () => {
     const state = stateOf2(fleet.invite(id));
     if (state !== "open" && state !== "pending") {
       throw new Error(`Invitation ${id} is not open any more (${state}).`);
@@ -4899,10 +5029,10 @@ function freeName(fleet, typed) {
 async function chooseRelay(fleet, wanted) {
   const { relays, members: members2, invites } = fleet.records;
   const load = [...members2, ...invites.filter((one) => isLive(one) && !one.memberId)];
-  const loadOf = (name2) => load.filter(({ relay }) => relay === name2).length;
+  const loadOf2 = (name2) => load.filter(({ relay }) => relay === name2).length;
   const names = (wanted ? [fleet.relay(wanted)] : relays).map(({ name: name2 }) => name2);
   let problem = new Error("There is no relay yet. Add one: farhand relay add root@my-vps");
-  for (const name2 of names.sort((one, other) => loadOf(one) - loadOf(other))) {
+  for (const name2 of names.sort((one, other) => loadOf2(one) - loadOf2(other))) {
     try {
       await fleet.keeper(name2).link.connect();
       return name2;
@@ -4930,6 +5060,9 @@ var Desk = class {
   constructor(fleet) {
     this.#fleet = fleet;
   }
+  get isClosing() {
+    return this.#fleet.closing.aborted;
+  }
   script(token, platform) {
     const invite2 = this.#find(token);
     if (invite2.state !== "open") this.#refuseReuse(invite2);
@@ -4941,25 +5074,12 @@ var Desk = class {
     const fleet = this.#fleet;
     const { id } = this.#find(token);
     const identity = parseIdentity(form);
-    return fleet.inTurn(async () => {
-      const invite2 = fleet.invite(id);
-      if (invite2.state !== "open") {
-        if (invite2.request?.tunnelKey !== identity.tunnelKey) this.#refuseReuse(invite2);
-        return this.#receipt(invite2);
-      }
-      if (fleet.records.members.some(({ tunnelKey }) => tunnelKey === identity.tunnelKey)) {
-        throw new Refusal(409, "Another machine has this key.");
-      }
-      const earlier = fleet.records.members.find((one) => one.tunnelKey === form.get("earlierKey"));
-      const nonce = randomBytes9(16).toString("hex");
-      const code = pairingCode(publicKeyPin(fleet.hub.tls.cert), token, identity, nonce);
-      await fleet.changeInvite(id, {
-        request: { ...identity, nonce, code },
-        expiresAt: Date.now() + PATIENCE_MS2,
-        ...earlier ? { state: "approved", memberId: earlier.id } : { state: "pending" }
-      });
-      fleet.audit("requested", `${identity.user}@${identity.hostname}`);
-      if (invite2.preApproved && !earlier) await admit(fleet, fleet.invite(id));
+    return fleet.queue.run(async () => {
+      const invite2 = refuseIfEnded(fleet.invite(id));
+      if (invite2.state === "open") await this.#file(invite2, token, identity, form.get("earlierKey"));
+      else if (invite2.request?.tunnelKey !== identity.tunnelKey) this.#refuseReuse(invite2);
+      const filed = fleet.invite(id);
+      if (filed.preApproved && filed.state === "pending") await admit(fleet, filed);
       return this.#receipt(fleet.invite(id));
     });
   }
@@ -4991,6 +5111,21 @@ var Desk = class {
     await fleet.status.saveSightings();
     if (fleet.invite(invite2.id).state === "approved") await endInvite(fleet, invite2.id, "joined");
     return online ? "online" : "offline";
+  }
+  async #file(invite2, token, who, earlierKey) {
+    const fleet = this.#fleet;
+    if (fleet.records.members.some(({ tunnelKey }) => tunnelKey === who.tunnelKey)) {
+      throw new Refusal(409, "Another machine has this key.");
+    }
+    const earlier = fleet.records.members.find(({ tunnelKey }) => tunnelKey === earlierKey);
+    const nonce = randomBytes10(16).toString("hex");
+    const code = pairingCode(publicKeyPin(fleet.hub.tls.cert), token, who, nonce);
+    await fleet.changeInvite(invite2.id, {
+      request: { ...who, nonce, code },
+      expiresAt: Date.now() + PATIENCE_MS3,
+      ...earlier ? { state: "approved", memberId: earlier.id } : { state: "pending" }
+    });
+    fleet.audit("requested", `${who.user}@${who.hostname}`);
   }
   #find(token) {
     const hash2 = hashToken(token);
@@ -5032,8 +5167,8 @@ function refuseIfEnded(invite2) {
 }
 
 // src/fleet/fleet.ts
-import { randomBytes as randomBytes10 } from "node:crypto";
-import { EventEmitter as EventEmitter4, once as once5 } from "node:events";
+import { randomBytes as randomBytes11 } from "node:crypto";
+import { EventEmitter as EventEmitter4, once as once6 } from "node:events";
 
 // src/fleet/audit.ts
 import { appendFileSync, existsSync as existsSync2, readFileSync as readFileSync6, renameSync as renameSync4, statSync as statSync3 } from "node:fs";
@@ -5051,7 +5186,7 @@ function readAudit(home, limit = Infinity) {
 }
 function parseEntry(line) {
   try {
-    return [JSON.parse(line)];
+    return [JSON.parse(line.slice(line.lastIndexOf('{"version"')))];
   } catch {
     return [];
   }
@@ -5109,12 +5244,12 @@ var RelayLink = class {
     const { child, ended } = this.#spawn([...this.#shared(), "-W", `127.77.0.1:${slot}`]);
     const deadline = setTimeout(() => child.kill("SIGKILL"), PROBE_MS);
     let sentAt;
-    const answered = new Promise((resolve5) => {
+    const answered = new Promise((resolve4) => {
       child.stdout.once("data", (greeting) => {
-        if (!greeting.toString("latin1").startsWith("SSH-2.0-")) return resolve5();
+        if (!greeting.toString("latin1").startsWith("SSH-2.0-")) return resolve4();
         sentAt = performance.now();
         child.stdin.write("farhand probe\r\n");
-        child.stdout.once("data", () => resolve5());
+        child.stdout.once("data", () => resolve4());
       });
     });
     await Promise.race([answered, ended]);
@@ -5144,7 +5279,7 @@ var RelayLink = class {
   async #hold(options, command) {
     const { child, ended } = this.#spawn(options, command);
     const deadline = setTimeout(() => child.kill("SIGKILL"), DEADLINE_MS2);
-    const ready = new Promise((resolve5) => child.stdout.on("data", () => resolve5("ready")));
+    const ready = new Promise((resolve4) => child.stdout.on("data", () => resolve4("ready")));
     const outcome = await Promise.race([ready, ended.then((complaint) => ({ complaint }))]);
     clearTimeout(deadline);
     if (outcome !== "ready") throw this.#error(outcome.complaint ?? "it hung up");
@@ -5162,11 +5297,11 @@ var RelayLink = class {
     child.on("exit", (_code, signal) => {
       if (signal) for (const pipe of [child.stdout, child.stderr]) pipe.destroy();
     });
-    const ended = new Promise((resolve5) => {
-      child.on("error", (error) => resolve5(error.message));
+    const ended = new Promise((resolve4) => {
+      child.on("error", (error) => resolve4(error.message));
       child.on(
         "close",
-        (code) => resolve5(code === 0 ? void 0 : lastLine(complaint) || "no answer")
+        (code) => resolve4(code === 0 ? void 0 : lastLine(complaint) || "no answer")
       );
     });
     return { child, ended };
@@ -5186,10 +5321,10 @@ var RelayKeeper = class {
   problem;
   #fleet;
   #name;
+  #attempts = new Queue();
   /** The machines in the table that the relay last confirmed. */
   #known;
   #joinPort;
-  #turn = Promise.resolve();
   #retry;
   #pauseMs = 0;
   #closed = false;
@@ -5206,16 +5341,14 @@ var RelayKeeper = class {
   }
   /** One attempt, now. If it fails, others follow by themselves. */
   settle() {
-    const attempt = this.#turn.then(() => this.#attempt());
-    this.#turn = attempt.catch(() => {
-    });
-    return attempt;
+    return this.#attempts.run(() => this.#attempt());
   }
   /** Acts only on what the records ask for, so a quiet fleet costs no connection. */
   nudge() {
     if (this.#closed || this.#retry) return;
     const revoking = this.#fleet.relay(this.#name).revoking.length > 0;
-    if (revoking || this.#joinPort || this.#publishUntil() > Date.now()) this.#settleIn(0);
+    const publishing = this.isPublished || this.#publishUntil() > Date.now();
+    if (revoking || publishing || this.#isAwaited()) this.#settleIn(0);
   }
   close() {
     this.#closed = true;
@@ -5264,6 +5397,12 @@ var RelayKeeper = class {
     const { joinPort } = this.#fleet.relay(this.#name);
     this.#joinPort = await this.link.publish(joinPort, await this.#fleet.joinServerPort());
     void this.#joinPort.closed.then(() => this.#joinPort = void 0);
+  }
+  /** A machine that joins again stays on its relay, whichever one the invitation went through. */
+  #isAwaited() {
+    const { invites, members: members2 } = this.#fleet.records;
+    const joining = new Set(invites.filter(isLive).map(({ memberId }) => memberId));
+    return members2.some(({ id, relay }) => relay === this.#name && joining.has(id));
   }
   #publishUntil() {
     const here = this.#fleet.records.invites.filter(({ relay }) => relay === this.#name);
@@ -5359,6 +5498,8 @@ var Fleet = class {
   worlds;
   home;
   status = new StatusBoard(this);
+  /** For work that checks the records and then changes them. */
+  queue = new Queue();
   #file;
   #startJoinServer;
   #keepers = /* @__PURE__ */ new Map();
@@ -5367,7 +5508,6 @@ var Fleet = class {
   /** Deadlines pass and connections drop without a change to the records. */
   #ticker = setInterval(() => this.#review(), TICK_MS).unref();
   #joinServer;
-  #turn = Promise.resolve();
   constructor(machines, worlds, serve) {
     this.machines = machines;
     this.worlds = worlds;
@@ -5387,21 +5527,14 @@ var Fleet = class {
   }
   /** Makes the hub's keys on first use. */
   identify() {
-    return this.inTurn(async () => {
+    return this.queue.run(async () => {
       if (!this.records.hub) {
         const publicKey = await createKey(this.home, RELAY_KEY);
-        const hub = { id: randomBytes10(4).toString("hex"), publicKey, tls: createTlsIdentity() };
+        const hub = { id: randomBytes11(4).toString("hex"), publicKey, tls: createTlsIdentity() };
         await this.change((records) => void (records.hub = hub));
       }
       return this.hub.publicKey;
     });
-  }
-  /** For work that checks the records and then changes them: no two such run at once. */
-  inTurn(work) {
-    const result = this.#turn.then(work);
-    this.#turn = result.catch(() => {
-    });
-    return result;
   }
   async change(edit) {
     this.closing.throwIfAborted();
@@ -5422,7 +5555,7 @@ var Fleet = class {
     while (Date.now() < deadline && !gone?.aborted && !this.closing.aborted) {
       const result = check();
       if (result) return result;
-      await once5(this.#events, "change");
+      await once6(this.#events, "change");
     }
     return void 0;
   }
@@ -5447,7 +5580,7 @@ var Fleet = class {
   }
   keeper(relay) {
     this.closing.throwIfAborted();
-    const keeper = this.#keepers.get(relay) ?? new RelayKeeper(this, relay);
+    const keeper = this.#keepers.get(relay) ?? new RelayKeeper(this, this.relay(relay).name);
     this.#keepers.set(relay, keeper);
     return keeper;
   }
@@ -5462,8 +5595,7 @@ var Fleet = class {
     return (await this.#joinServer).port;
   }
   async close() {
-    await this.#turn;
-    this.#closing.abort(new Error("Fleet is shutting down."));
+    await this.queue.run(() => this.#closing.abort(new Error("Fleet is shutting down.")));
     clearInterval(this.#ticker);
     this.changed();
     await (await this.#joinServer)?.close();
@@ -5480,28 +5612,28 @@ var Fleet = class {
 };
 
 // src/fleet/join-server.ts
-import { once as once6 } from "node:events";
+import { once as once7 } from "node:events";
 import { createServer as createServer4 } from "node:https";
 var MAX_BODY_BYTES = 4096;
 var MAX_CONNECTIONS = 600;
-var PATIENCE_MS3 = 1e4;
+var PATIENCE_MS4 = 1e4;
 var LAST_WORDS_MS = 1e3;
 async function startJoinServer(tls, desk) {
   const options = {
     ...tls,
     maxHeaderSize: MAX_BODY_BYTES,
-    handshakeTimeout: PATIENCE_MS3,
-    headersTimeout: PATIENCE_MS3,
-    requestTimeout: PATIENCE_MS3,
-    connectionsCheckingInterval: PATIENCE_MS3 / 2
+    handshakeTimeout: PATIENCE_MS4,
+    headersTimeout: PATIENCE_MS4,
+    requestTimeout: PATIENCE_MS4,
+    connectionsCheckingInterval: PATIENCE_MS4 / 2
   };
   const server = createServer4(options, (request2, response) => void answer2(request2, response, desk));
   server.maxConnections = MAX_CONNECTIONS;
-  await once6(server.listen(0, "127.0.0.1"), "listening");
+  await once7(server.listen(0, "127.0.0.1"), "listening");
   return {
     port: server.address().port,
     async close() {
-      await settlesWithin(once6(server.close(), "close"), LAST_WORDS_MS);
+      await settlesWithin(once7(server.close(), "close"), LAST_WORDS_MS);
       server.closeAllConnections();
     }
   };
@@ -5529,6 +5661,7 @@ async function answer2(request2, response, desk) {
   try {
     send(response, 200, await dispatch());
   } catch (error) {
+    if (desk.isClosing) return void response.destroy();
     const { status: status2, message } = error instanceof Refusal ? error : new Refusal(500, "The hub could not save the request.");
     send(response, status2, request2.method === "GET" ? refusalScript(message) : `refused ${message}`);
   }
@@ -5606,12 +5739,12 @@ function viewMachine(fleet, member, name2) {
 }
 
 // src/fleet/relays.ts
-import { once as once7 } from "node:events";
-import { connect as connect2 } from "node:tls";
+import { once as once8 } from "node:events";
+import { connect as connect3 } from "node:tls";
 var JOIN_PORT_CHECK_MS = 5e3;
 async function saveRelay(fleet, settings) {
-  const { name: name2, port, hostKey, boot: boot2 } = settings;
-  await fleet.inTurn(async () => {
+  const { name: name2, port, joinPort, hostKey, boot: boot2 } = settings;
+  await fleet.queue.run(async () => {
     const twin = fleet.records.relays.find((one) => one.hostKey === hostKey && one.name !== name2);
     if (twin) throw new Error(`That server is already relay ${twin.name}.`);
     await fleet.change(({ relays }) => {
@@ -5628,14 +5761,14 @@ async function saveRelay(fleet, settings) {
     await fleet.keeper(name2).settle();
     await checkJoinPort(fleet, settings);
   } catch (error) {
-    const ports = `TCP ports ${port} and ${settings.joinPort}`;
-    warnings.push(`${error.message} Open ${ports} in its firewall and your provider's.`);
+    const advice = `Open TCP ports ${port} and ${joinPort} in its firewall and your provider's.`;
+    warnings.push(`${error.message} ${advice}`);
   }
   await fleet.status.refreshRelays();
   return warnings;
 }
 function forgetRelay(fleet, typedName) {
-  return fleet.inTurn(async () => {
+  return fleet.queue.run(async () => {
     const { name: name2 } = unusedRelay(fleet, typedName);
     await fleet.change((records) => {
       records.relays = records.relays.filter((relay) => relay.name !== name2);
@@ -5657,14 +5790,14 @@ function unusedRelay(fleet, typedName) {
 async function checkJoinPort(fleet, { name: name2, address, joinPort }) {
   const keeper = fleet.keeper(name2);
   const held = keeper.isPublished ? void 0 : await keeper.link.publish(joinPort, await fleet.joinServerPort());
-  const socket = connect2({
+  const socket = connect3({
     host: address,
     port: joinPort,
     ca: fleet.hub.tls.cert,
     checkServerIdentity: () => void 0
   });
   try {
-    await once7(socket, "secureConnect", { signal: AbortSignal.timeout(JOIN_PORT_CHECK_MS) });
+    await once8(socket, "secureConnect", { signal: AbortSignal.timeout(JOIN_PORT_CHECK_MS) });
   } catch (cause) {
     throw new Error(`The join port of relay ${name2} cannot be reached.`, { cause });
   } finally {
@@ -5745,7 +5878,7 @@ function hubOwner({ machines, worlds }) {
 
 // src/fleet/relay-setup.ts
 import { spawn as spawn2 } from "node:child_process";
-import { once as once8 } from "node:events";
+import { once as once9 } from "node:events";
 import { isIP } from "node:net";
 import { gzipSync } from "node:zlib";
 var READY = /^farhand-relay-ready (\w+) ssh-ed25519 (\S+).*$/m;
@@ -5827,7 +5960,7 @@ async function runInit(login, args, options) {
       terminal?.(printable(text2).replace(/^(farhand-relay-ready|Connection to) .*\n/gm, ""));
     });
   }
-  const [status2] = await once8(child, "close");
+  const [status2] = await once9(child, "close");
   if (status2 === 0) return output;
   const reason = lastLine(output.replace(/^Connection to .*/gm, "")).replace("farhand relay: ", "");
   const needsPerson2 = !terminal && /Permission denied|Host key|sudo:/.test(output);
@@ -5853,14 +5986,15 @@ function userSshConfigPath() {
   return join12(homedir2(), ".ssh", "config");
 }
 function includeLine(home) {
-  return `Include ${configPath(sshConfigPath(home)).replace(/[*?[]/g, "[$&]")}`;
+  const pattern = configPath(sshConfigPath(home)).replace(/[*?[$]/g, "[$&]");
+  return `Include ${pattern.replaceAll("%", "?")}`;
 }
 function isIncluded(home) {
-  return readLines().some((line) => isOurs(line, home));
+  return readLines().some((line) => isOurs2(line, home));
 }
 function setIncluded(home, included) {
   const lines = readLines();
-  const others = lines.filter((line) => !isOurs(line, home));
+  const others = lines.filter((line) => !isOurs2(line, home));
   if (!included && others.length === lines.length) return;
   const ending = others[0]?.endsWith("\r\n") ? "\r\n" : "\n";
   const ours = included ? asBytes(includeLine(home)) + ending : "";
@@ -5870,7 +6004,7 @@ function setIncluded(home, included) {
   const target = existsSync3(path) ? realpathSync2(path) : path;
   writePrivateFile(target, Buffer.from(ours + rest, "latin1"));
 }
-function isOurs(line, home) {
+function isOurs2(line, home) {
   return line.replace(/\r?\n$/, "") === asBytes(includeLine(home));
 }
 function readLines() {
@@ -6113,10 +6247,10 @@ function locate(value) {
 var LENT_SKILLS = "/dsh-user-skills";
 var WRITING_TOOLS = /* @__PURE__ */ new Set(["write", "edit"]);
 var PathFinder = class {
-  ctx;
-  markers = /* @__PURE__ */ new Map();
+  #ctx;
+  #markers = /* @__PURE__ */ new Map();
   constructor(ctx) {
-    this.ctx = ctx;
+    this.#ctx = ctx;
   }
   async remotePath(workspace, stock, path, { cwd, signal } = {}) {
     if (path.trim() === "")
@@ -6138,14 +6272,14 @@ var PathFinder = class {
       const name2 = hubPaths.basename(path);
       if (mirrored !== void 0) {
         const routine = caller.skills !== void 0 || name2 === ROOT_MARKER || INSTRUCTION_FILES.includes(name2);
-        if (routine && caller.agent) return this.probe(workspace, mirrored, signal);
+        if (routine && caller.agent) return this.#probe(workspace, mirrored, signal);
       } else {
         if (name2 === "AGENTS.md" || caller.skills && name2 !== ROOT_MARKER) return lend(path, path);
         const climbed = relativeWithin(hubPaths.dirname(path), workspace.anchor) !== void 0;
         if (climbed) return targetOf({ on: "nowhere" }, path);
       }
     }
-    const skillFile = await this.lentSkillFile(caller, path);
+    const skillFile = await this.#lentSkillFile(caller, path);
     if (skillFile !== void 0) return lend(skillFile, path);
     const forWrite = WRITING_TOOLS.has(tool?.name ?? "");
     const remotePath = await this.remotePath(workspace, stock, path, options);
@@ -6160,7 +6294,7 @@ var PathFinder = class {
    * look fails at once, and the project root stays where it was: dsh would take a failed look for
    * the marker as "absent", and withdraw the project's instructions.
    */
-  async probe(workspace, path, signal) {
+  async #probe(workspace, path, signal) {
     const { machineId, world } = workspace;
     const isMarker = workspace.rules.basename(path) === ROOT_MARKER;
     const key = `${machineId}:${path}`;
@@ -6174,19 +6308,19 @@ var PathFinder = class {
         ...where,
         remembered: await world.files.stat(ref, signal)
       };
-      this.markers.set(key, seen);
+      this.#markers.set(key, seen);
       return targetOf(seen, path);
     } catch (error) {
-      const seen = this.markers.get(key);
+      const seen = this.#markers.get(key);
       if (!seen) throw error;
       return targetOf(seen, path);
     }
   }
   /** The hub file behind `/dsh-user-skills/<skill>/<file>`. */
-  async lentSkillFile({ workspace, agent }, path) {
+  async #lentSkillFile({ workspace, agent }, path) {
     if (!path.startsWith(`${LENT_SKILLS}/`)) return void 0;
     const [name2, ...file] = relativeWithin(LENT_SKILLS, path.replaceAll("\\", "/"))?.split("/") ?? [];
-    const skills = await this.ctx.get("skills")?.list({ cwd: workspace.anchor, scope: agent });
+    const skills = await this.#ctx.get("skills")?.list({ cwd: workspace.anchor, scope: agent });
     const base = skills?.find((skill) => skill.name === name2)?.resourceBase;
     if (base?.kind !== "directory" || workspace.mirrored(base.path) !== void 0) return void 0;
     return hubPaths.join(base.path, ...file);
@@ -6267,6 +6401,13 @@ import {
   FsError as FsError4
 } from "@deepseek-ai/dsh-fs";
 
+// src/dsh/routers/fence.ts
+function fenceOn(machineId, policy) {
+  const root = placeOf(policy?.workspaceRoot);
+  if (policy && root?.machineId === machineId) return { mode: policy.mode, root: root.path };
+  return { mode: policy?.mode === "danger-full-access" ? policy.mode : "read-only", root: "/" };
+}
+
 // src/dsh/routers/fs-errors.ts
 import { FsError as FsError2 } from "@deepseek-ai/dsh-fs";
 function asFsError(error) {
@@ -6287,6 +6428,10 @@ async function* streamWithFsErrors(chunks) {
   } catch (error) {
     throw asFsError(error);
   }
+}
+function refuse(verb, { displayPath }, advice = "") {
+  const message = `cannot ${verb} "${displayPath}": it is on another machine${advice}`;
+  return Promise.reject(new FsError2(message, "FS_IO_ERROR"));
 }
 
 // src/dsh/routers/patches.ts
@@ -6506,15 +6651,6 @@ var RemoteFileSystem = class {
     });
   }
 };
-function refuse(verb, { displayPath }, advice = "") {
-  const message = `cannot ${verb} "${displayPath}": it is on another machine${advice}`;
-  return Promise.reject(new FsError4(message, "FS_IO_ERROR"));
-}
-function fenceOn(machineId, policy) {
-  const root = placeOf(policy?.workspaceRoot);
-  if (policy && root?.machineId === machineId) return { mode: policy.mode, root: root.path };
-  return { mode: policy?.mode === "danger-full-access" ? policy.mode : "read-only", root: "/" };
-}
 
 // src/dsh/routers/files.ts
 function routeFiles(ctx, callers) {
@@ -6533,8 +6669,8 @@ function routeFiles(ctx, callers) {
 function fromStartingAnchor({ hub }, stock) {
   const cwd = process.cwd();
   const place = hub.placeOf(cwd);
-  const resolve5 = (path, options) => stock.resolve(path, { cwd, ...options });
-  return place && { provider: { resolve: resolve5 }, machineName: () => hub.nameOf(place.machineId) };
+  const resolve4 = (path, options) => stock.resolve(path, { cwd, ...options });
+  return place && { provider: { resolve: resolve4 }, machineName: () => hub.nameOf(place.machineId) };
 }
 
 // src/dsh/routers/mentions.ts
@@ -6621,8 +6757,8 @@ var Automaton = class {
       this.#states.clear();
       this.#cacheEntries = 0;
     }
-    const finished2 = accepted !== NO_MATCH || code === END_OF_TEXT;
-    const move = finished2 ? accepted : this.#state([...reached], after);
+    const finished3 = accepted !== NO_MATCH || code === END_OF_TEXT;
+    const move = finished3 ? accepted : this.#state([...reached], after);
     state.moves.set(code, move);
     return move;
   }
@@ -6669,17 +6805,32 @@ function sideOf(code) {
   return code < 128 ? "ascii-word" : "word";
 }
 
-// src/world/search/pace.ts
+// src/world/pace.ts
 import { setImmediate as setImmediate2 } from "node:timers/promises";
-var TURN_MS = 10;
-async function paced(work, signal) {
-  for (; ; ) {
-    signal.throwIfAborted();
-    for (const until = performance.now() + TURN_MS; performance.now() < until; ) {
-      const step = work.next();
-      if (step.done) return step.value;
-    }
+var TURN_MS = 4;
+var Pace = class {
+  #signal;
+  #until = 0;
+  constructor(signal) {
+    this.#signal = signal;
+  }
+  get due() {
+    return performance.now() >= this.#until;
+  }
+  async pause() {
     await setImmediate2();
+    this.#signal?.throwIfAborted();
+    this.#until = performance.now() + TURN_MS;
+  }
+};
+
+// src/world/search/pace.ts
+async function paced(work, signal) {
+  const pace = new Pace(signal);
+  for (; ; ) {
+    if (pace.due) await pace.pause();
+    const step = work.next();
+    if (step.done) return step.value;
   }
 }
 
@@ -6804,14 +6955,14 @@ function loosen(pattern, inRepeat) {
     }
     case "repeat": {
       const { body, min, max } = pattern;
-      const once10 = loosen(body, true);
-      if (once10 === "") return "";
-      if (max <= 1) return min === 1 ? once10 : `(${once10})?`;
-      const copies = inRepeat ? 1 : Math.min(MAX_COPIES, Math.floor(2e3 / once10.length));
-      const required = once10.repeat(Math.min(min, copies));
+      const once11 = loosen(body, true);
+      if (once11 === "") return "";
+      if (max <= 1) return min === 1 ? once11 : `(${once11})?`;
+      const copies = inRepeat ? 1 : Math.min(MAX_COPIES, Math.floor(2e3 / once11.length));
+      const required = once11.repeat(Math.min(min, copies));
       if (min === max && min <= copies) return required;
       const bytes2 = body.kind === "char" && !body.set.beyondAscii;
-      return required + (bytes2 ? bracket2(body.set, "-ÿ") : `(${once10})`) + "*";
+      return required + (bytes2 ? bracket2(body.set, "-ÿ") : `(${once11})`) + "*";
     }
   }
 }
@@ -7373,7 +7524,7 @@ function markInvalidBytes(bytes2) {
 }
 
 // src/world/search/posix.ts
-import { randomBytes as randomBytes11 } from "node:crypto";
+import { randomBytes as randomBytes12 } from "node:crypto";
 
 // src/world/search/reply.ts
 import { posix as posix3 } from "node:path";
@@ -7474,7 +7625,7 @@ var LARGE_FILE_BYTES = 8 * 1024 * 1024;
 function posixScanner(processes) {
   const library = packagedText("src/world/search/scan.sh").replace(/^\s*(#.*\n)?/gm, "");
   return async (request2, signal) => {
-    const mark = randomBytes11(8).toString("hex");
+    const mark = randomBytes12(8).toString("hex");
     const { stdout, stderr } = await processes.run(["sh"], {
       cwd: request2.cwd,
       stdin: Buffer.from(script3(library, request2, mark), "latin1"),
@@ -7558,33 +7709,31 @@ var assign2 = (values) => Object.entries(values).map(([name2, value]) => `${name
 `).join("");
 
 // src/world/search/powershell.ts
-import { randomBytes as randomBytes12 } from "node:crypto";
+import { randomBytes as randomBytes13 } from "node:crypto";
 var NEVER = "(?!)";
 function powerShellScanner(processes) {
   return async (request2, signal) => {
-    const mark = randomBytes12(8).toString("hex");
-    const { argv, stdin } = standalone(variables(request2, mark), [
-      `[string[]] $knownRules = @(${(request2.knownRules ?? []).map(literal).join(",")})`,
-      source("src/world/search/scan.ps1")
-    ]);
-    const options = { cwd: request2.cwd, stdin, maxBytes: MAX_SCAN_BYTES, signal };
-    const { stdout, stderr } = await processes.run(argv, options);
-    const scan2 = await paced(readScan(stdout, mark, request2.root), signal);
-    if (scan2 && stdout.length >= MAX_SCAN_BYTES) return { ...scan2, outcome: "overflow" };
-    if (scan2 && scan2.outcome !== "overflow") return scan2;
-    const complaint = lastLine(stderr.toString()) || "the reply broke off";
-    throw new Error(`the machine's PowerShell could not search: ${complaint}`);
+    const mark = randomBytes13(8).toString("hex");
+    const script4 = {
+      text: source("src/world/search/scan.ps1"),
+      variables: variables(request2, mark)
+    };
+    const output = await processes.runScript(script4, signal);
+    const scan2 = await paced(readScan(output, mark, request2.root), signal);
+    if (scan2 === void 0) throw new Error(`the folder ${request2.cwd} is missing`);
+    return scan2;
   };
 }
 function variables(request2, mark) {
-  const { report, root, only, hints, smallFileBytes } = request2;
+  const { cwd, root, report, only, hints, knownRules } = request2;
   const greps = typeof report === "object";
   return {
     mark,
+    cwd,
     root,
-    smallFileBytes,
-    maxBytes: MAX_SCAN_BYTES,
-    wantsRules: Number(request2.knownRules !== void 0),
+    smallFileBytes: String(request2.smallFileBytes),
+    maxBytes: String(MAX_SCAN_BYTES),
+    known: knownRules ? (mark + knownRules.join(mark) + mark).replaceAll("\0", "") : "",
     report: greps ? "lines" : report,
     expression: greps ? dotNetRegex(report.expression) : "",
     literal: greps ? report.literal : "",
@@ -7901,10 +8050,10 @@ function spawnSearch(world, ripgrepArgs, spec) {
     },
     done,
     terminate: () => stop.abort(),
-    waitForExit: (giveUp) => new Promise((resolve5) => {
-      if (giveUp?.aborted) resolve5(false);
-      giveUp?.addEventListener("abort", () => resolve5(false), { once: true });
-      void done.then(() => resolve5(true));
+    waitForExit: (giveUp) => new Promise((resolve4) => {
+      if (giveUp?.aborted) resolve4(false);
+      giveUp?.addEventListener("abort", () => resolve4(false), { once: true });
+      void done.then(() => resolve4(true));
     })
   };
 }
@@ -7942,7 +8091,7 @@ function reader(bytes2, lossy) {
 var MAX_RESULTS = 20;
 var FOLDER_LEAD = 25;
 var MentionIndex = class _MentionIndex {
-  entries;
+  #entries;
   /** Index files, given relative to the workspace with `/`, and the folders that hold them. */
   static ofFiles(files) {
     const folders2 = /* @__PURE__ */ new Set();
@@ -7958,7 +8107,7 @@ var MentionIndex = class _MentionIndex {
     ]);
   }
   constructor(candidates) {
-    this.entries = candidates.map(({ path, kind }) => {
+    this.#entries = candidates.map(({ path, kind }) => {
       const folded = path.toLowerCase();
       const hidden = path.startsWith(".") || path.includes("/.");
       return { path, kind, folded, nameStart: folded.lastIndexOf("/") + 1, hidden };
@@ -7968,7 +8117,7 @@ var MentionIndex = class _MentionIndex {
   search(typed) {
     const needle = typed.toLowerCase();
     const best = [];
-    for (const entry of this.entries) {
+    for (const entry of this.#entries) {
       if (entry.hidden && !needle.startsWith(".")) continue;
       const distance = distanceOf(entry, needle);
       if (distance === void 0) continue;
@@ -8002,7 +8151,7 @@ var MAX_LISTING_BYTES = 32 * 1024 * 1024;
 var MAX_KEPT_INDEXES = 4;
 var FRESH_MS2 = 15e3;
 var SCAN_TIMEOUT_MS = 6e4;
-var PATIENCE_MS4 = 100;
+var PATIENCE_MS5 = 100;
 function routeMentions(ctx, callers) {
   const kept = /* @__PURE__ */ new Map();
   ctx.on("tools/result", ({ agent }) => {
@@ -8016,7 +8165,7 @@ function routeMentions(ctx, callers) {
     for (const anchor of [...kept.keys()].slice(0, -MAX_KEPT_INDEXES)) kept.delete(anchor);
     if (state.index && (state.scanning || Date.now() < state.freshUntil)) return state.index;
     state.scanning ??= scan(workspace).then((index) => Object.assign(state, { index, freshUntil: Date.now() + FRESH_MS2 }).index).finally(() => state.scanning = void 0);
-    return state.index ? Promise.race([state.scanning, delay4(PATIENCE_MS4, state.index)]) : state.scanning;
+    return state.index ? Promise.race([state.scanning, delay4(PATIENCE_MS5, state.index)]) : state.scanning;
   }
   wrap(ctx, "fileReferences", (stock) => ({
     async list(agent, typed, signal) {
@@ -8071,6 +8220,7 @@ async function scan({ world, path, rules }) {
 // src/dsh/routers/processes.ts
 import { basename as basename2 } from "node:path";
 import { HarnessError } from "@deepseek-ai/dsh-llm";
+import * as subprocess from "@deepseek-ai/dsh-subprocess";
 
 // src/dsh/routers/web-requests.ts
 function followWebRequests(ctx, callers) {
@@ -8091,38 +8241,32 @@ var SEARCH_TOOLS = /* @__PURE__ */ new Set(["grep", "glob"]);
 var PACKAGED_RIPGREP = /(^|-)rg(\.exe)?$/;
 var CHANGE_RECORDER = "workspace-changes";
 function routeProcesses(ctx, callers) {
-  const route = (caller, provider) => caller && {
-    provider: provider(caller),
-    machineName: () => callers.hub.nameOf(caller.workspace.machineId)
-  };
-  const onHub2 = (provider) => ({ provider, machineName: () => "the hub" });
   followScripts(ctx, callers);
   followWebRequests(ctx, callers);
+  const route = ({ workspace }, provider) => ({
+    provider,
+    machineName: () => callers.hub.nameOf(workspace.machineId)
+  });
   intercept(ctx, "subprocess", ([subject], stock, plugin) => {
     const caller = callers.current([subject?.cwd]);
     if (!caller) return void 0;
-    if (startsScript(callers, subject)) return onHub2(stock);
-    if (plugin !== CHANGE_RECORDER) return route(caller, () => new RemoteSubprocess(caller));
-    return typeof subject === "string" ? onHub2(stock) : route(caller, () => ({}));
+    if (startsScript(callers, subject)) return route(caller, stock);
+    if (plugin === CHANGE_RECORDER) return route(caller, subject === "git" ? stock : {});
+    return route(caller, new RemoteSubprocess(caller));
   });
-  intercept(
-    ctx,
-    "sandbox",
-    ([subject, policy], stock) => startsScript(callers, subject) ? onHub2(readOnly(stock)) : route(
-      callers.current([policy?.workspaceRoot]),
-      ({ workspace }) => ({
-        confine: (argv, { mode, workspaceRoot }) => ({
-          ...workspace.world.sandboxHints(),
-          argv: [
-            CONFINE_TAG,
-            mode,
-            workspace.mirrored(workspaceRoot) ?? workspace.path,
-            ...argv
-          ]
-        })
-      })
-    )
-  );
+  intercept(ctx, "sandbox", ([subject, policy], stock) => {
+    const caller = callers.current([policy?.workspaceRoot]);
+    if (!caller) return void 0;
+    return route(caller, startsScript(callers, subject) ? readOnly(stock) : remoteSandbox(caller));
+  });
+}
+function remoteSandbox({ workspace }) {
+  return {
+    confine: (argv, { mode, workspaceRoot }) => ({
+      ...workspace.world.sandboxHints(),
+      argv: [CONFINE_TAG, mode, workspace.mirrored(workspaceRoot) ?? workspace.path, ...argv]
+    })
+  };
 }
 var RemoteSubprocess = class {
   #caller;
@@ -8130,7 +8274,8 @@ var RemoteSubprocess = class {
     this.#caller = caller;
   }
   async resolveExecutable(command, env, signal) {
-    return this.#caller.workspace.world.processes.resolveExecutable(command, env, signal);
+    const { processes } = this.#caller.workspace.world;
+    return processes.resolveExecutable(command, env, signal).catch(throwForDsh);
   }
   async terminalEnvironment(signal) {
     const { platform, shell } = await this.#caller.workspace.world.connect(signal);
@@ -8192,6 +8337,8 @@ var RemoteSubprocess = class {
   }
 };
 function throwForDsh(error) {
+  const { SubprocessExecutableNotFoundError: NotFound = Error } = subprocess;
+  if (error instanceof ProgramNotFoundError) throw new NotFound(error.message);
   throw error instanceof NoSandboxError ? new HarnessError(error.message, "SANDBOX_UNAVAILABLE") : error;
 }
 function programOnMachine(program, tool) {
@@ -8224,21 +8371,21 @@ function routeSessionMentions(ctx, hub) {
 // src/dsh/session/project-skills.ts
 import { setImmediate as setImmediate3 } from "node:timers/promises";
 var ProjectSkills = class {
-  workspace;
-  onChange;
-  listings = /* @__PURE__ */ new Map();
-  versions = /* @__PURE__ */ new Map();
+  #workspace;
+  #onChange;
+  #listings = /* @__PURE__ */ new Map();
+  #versions = /* @__PURE__ */ new Map();
   constructor(workspace, onChange) {
-    this.workspace = workspace;
-    this.onChange = onChange;
+    this.#workspace = workspace;
+    this.#onChange = onChange;
   }
   listing(folder) {
-    return this.listings.get(folder);
+    return this.#listings.get(folder);
   }
   /** The files that define the skills last seen. */
-  files(listings = this.listings) {
+  files(listings = this.#listings) {
     return [...listings.values()].flat().flatMap(({ name: name2, type, ref }) => {
-      if (type === "directory") return [this.workspace.rules.join(ref.path, SKILL_FILE)];
+      if (type === "directory") return [this.#workspace.rules.join(ref.path, SKILL_FILE)];
       return name2.endsWith(".md") ? [ref.path] : [];
     });
   }
@@ -8247,58 +8394,58 @@ var ProjectSkills = class {
    * so that it shares a round trip with finding the root.
    */
   async listAhead() {
-    if (this.versions.size > 0) return /* @__PURE__ */ new Map();
+    if (this.#versions.size > 0) return /* @__PURE__ */ new Map();
     await setImmediate3();
-    const { rules } = this.workspace;
-    const roots = this.workspace.ancestors();
-    return this.list(roots.flatMap((root) => SKILL_FOLDERS.map((name2) => rules.join(root, name2))));
+    const { rules } = this.#workspace;
+    const roots = this.#workspace.ancestors();
+    return this.#list(roots.flatMap((root) => SKILL_FOLDERS.map((name2) => rules.join(root, name2))));
   }
   /** A lone `name.md` does not ride along, so only `all` notices one that was changed in place. */
   async refresh(scope, ahead = /* @__PURE__ */ new Map()) {
-    const { rules, world } = this.workspace;
-    const root = await this.projectRoot();
+    const { rules, world } = this.#workspace;
+    const root = await this.#projectRoot();
     const folders2 = SKILL_FOLDERS.map((folder) => rules.join(root, folder));
     const files = this.files().filter(
       (file) => scope === "all" || rules.basename(file) === SKILL_FILE
     );
-    const seen = await this.versionsOf([...folders2, ...files]);
+    const seen = await this.#versionsOf([...folders2, ...files]);
     if (seen.every(
-      ([path, version]) => this.versions.has(path) && this.versions.get(path) === version
+      ([path, version]) => this.#versions.has(path) && this.#versions.get(path) === version
     ))
       return;
-    const listings = await this.list(folders2, ahead);
+    const listings = await this.#list(folders2, ahead);
     const found = this.files(listings);
     if (found.length > 0) await world.files.prefetch(found);
-    this.versions = new Map([...seen.slice(0, folders2.length), ...await this.versionsOf(found)]);
-    this.listings = listings;
-    this.onChange();
+    this.#versions = new Map([...seen.slice(0, folders2.length), ...await this.#versionsOf(found)]);
+    this.#listings = listings;
+    this.#onChange();
   }
-  async projectRoot() {
-    const { workspace } = this;
+  async #projectRoot() {
+    const workspace = this.#workspace;
     for (const folder of workspace.ancestors()) {
-      if (await this.versionOf(workspace.rules.join(folder, ROOT_MARKER)) !== void 0)
+      if (await this.#versionOf(workspace.rules.join(folder, ROOT_MARKER)) !== void 0)
         return folder;
     }
     return workspace.path;
   }
-  async list(folders2, known) {
-    const { files } = this.workspace.world;
+  async #list(folders2, known) {
+    const { files } = this.#workspace.world;
     const listed = folders2.map(async (path) => [
       path,
       known?.get(path) ?? await absentIfRefused(() => files.listDir({ path, realPath: path })) ?? []
     ]);
     return new Map(await Promise.all(listed));
   }
-  versionsOf(paths) {
+  #versionsOf(paths2) {
     return Promise.all(
-      paths.map(async (path) => [
+      paths2.map(async (path) => [
         path,
-        await this.versionOf(path)
+        await this.#versionOf(path)
       ])
     );
   }
-  versionOf(path) {
-    const { files } = this.workspace.world;
+  #versionOf(path) {
+    const { files } = this.#workspace.world;
     return absentIfRefused(async () => (await files.stat(await files.resolve(path)))?.version);
   }
 };
@@ -8380,6 +8527,7 @@ function followToolCalls(ctx, callers) {
       world.beginStep();
       if (exec.name === "job_output") await world.processes.refreshOutput().catch(() => void 0);
       if (SEARCH_TOOLS.has(exec.name)) makeRelative(exec, "path", workspace);
+      if (workspace.rules.sep === "\\") disguiseEditorPath(exec);
       const result = await callers.during({ tool: exec }, next);
       if (FILE_TOOLS.has(exec.name)) makeRelative(exec, "file_path", workspace);
       return result;
@@ -8427,6 +8575,23 @@ function describeMachine(assembly, workspace, facts) {
     }
   };
 }
+function followRefreshedContexts(ctx, callers) {
+  wrap(
+    ctx,
+    "systemPrompt",
+    ({ refreshContext }) => refreshContext ? {
+      refreshContext(assembly, context) {
+        const fresh = refreshContext(assembly, context);
+        const workspace = callers.workspaceOf(context?.agent);
+        if (!workspace) return fresh;
+        return {
+          ...fresh,
+          contexts: fresh.contexts.map((part) => withoutAnchor(part, workspace))
+        };
+      }
+    } : {}
+  );
+}
 function withoutAnchor(part, { anchor, path }) {
   const [quoted, plain] = part.interpolate === false ? [JSON.stringify(path), path] : ["{{farhand_quoted_cwd}}", "{{cwd}}"];
   const text2 = part.text.replaceAll(JSON.stringify(anchor), () => quoted).replaceAll(anchor, () => plain);
@@ -8463,46 +8628,34 @@ async function fitShellTool(agent, { platform }) {
 
 // src/dsh/session/working-directory.ts
 function pinWorkingDirectory(ctx, callers) {
+  const directoryOf = (workspace) => callers.current()?.tool?.name === "working_directory" ? workspace.path : workspace.anchor;
   wrap(ctx, "workingDirectory", (stock) => ({
     // dsh would look before every tool call, a round trip each. The start of a turn has looked.
     async ensure(agent, signal) {
-      return callers.workspaceOf(agent)?.anchor ?? stock.ensure(agent, signal);
+      const workspace = callers.workspaceOf(agent);
+      return workspace ? directoryOf(workspace) : stock.ensure(agent, signal);
     },
     async set(agent, path, signal) {
       const workspace = callers.workspaceOf(agent);
       if (!workspace) return stock.set(agent, path, signal);
-      if (workspace.resolve(path) === workspace.path) return workspace.anchor;
+      if (workspace.resolve(path) === workspace.path) return directoryOf(workspace);
       throw new Error(
         `A session on ${callers.hub.nameOf(workspace.machineId)} stays in ${workspace.path}. Name other folders by their paths.`
       );
     }
   }));
-  ctx.inject(["workingDirectory"], (scope) => {
-    scope.on(
-      "system-prompt/assemble",
-      async (_, { agent }, next) => {
-        const assembly = await next();
-        const workspace = callers.workspaceOf(agent);
-        if (!workspace) return assembly;
-        return {
-          ...assembly,
-          contexts: assembly.contexts.map((part) => withoutAnchor(part, workspace)),
-          tools: assembly.tools.filter(({ name: name2 }) => name2 !== "working_directory")
-        };
-      },
-      { prepend: true }
-    );
-  });
 }
 
 // src/dsh/session/turns.ts
+var SELF_EDITING_TOOLS = ["cordis_define", "cordis_inspect_list"];
 function followTurns(ctx, callers, skillsOf) {
   pinWorkingDirectory(ctx, callers);
+  followRefreshedContexts(ctx, callers);
   const arrivals = /* @__PURE__ */ new WeakMap();
   ctx.on("session/event", (session, event) => {
     if (event.type === "turn/start") arrivals.delete(session);
   });
-  ctx.on("system-prompt/assemble", async (assembly, context, next) => {
+  ctx.on("system-prompt/assemble", async (_, context, next) => {
     const { agent, signal } = context;
     const workspace = callers.workspaceOf(agent);
     if (!agent || !workspace) return next();
@@ -8510,7 +8663,7 @@ function followTurns(ctx, callers, skillsOf) {
     if (!arrival) {
       try {
         checkRouting(ctx, callers, agent);
-        checkPreset(assembly, workspace);
+        checkPreset(agent, workspace);
         arrival = { facts: await arrive(workspace, skillsOf(workspace), signal) };
         arrivals.set(agent.session, arrival);
         const prompts = ctx.get("systemPrompt");
@@ -8571,8 +8724,8 @@ function checkStartedThere(ctx, callers, agent) {
     "REMOTE_WORKSPACE"
   );
 }
-function checkPreset(assembly, workspace) {
-  if (!assembly.tools.some(({ name: name2 }) => name2.startsWith("cordis_"))) return;
+function checkPreset(agent, workspace) {
+  if (!SELF_EDITING_TOOLS.some((name2) => agent.ctx.get("tools")?.get(name2, agent))) return;
   throw new Error(
     `This preset changes dsh itself, which does not run on ${workspace.world.machine.name}. Use it in a local workspace, or start a session here with another preset.`
   );
@@ -8586,6 +8739,34 @@ function dshVersion() {
 // src/world/across/copy.ts
 import { posix as posix8 } from "node:path";
 
+// src/world/across/compare.ts
+import { setTimeout as setTimeout2 } from "node:timers/promises";
+var PLACEHOLDER_TIMES_END_MS = Date.UTC(1990, 0);
+var CLOCK_ERROR_MS = 2e3;
+function mayHideChange([file, copy2], [from, to]) {
+  if (file.mtimeMs < PLACEHOLDER_TIMES_END_MS) return true;
+  if (file.ctimeMs - file.mtimeMs < 1e3) return false;
+  return file.ctimeMs - from.clockAheadMs > copy2.ctimeMs - to.clockAheadMs - CLOCK_ERROR_MS;
+}
+async function identicalFiles(sides, pairs, signal) {
+  if (pairs.length === 0) return /* @__PURE__ */ new Set();
+  const digestsOn = async (index) => {
+    const { site, tree } = sides[index];
+    const files = pairs.map((pair) => pair[index]);
+    await outwaitFreshFiles(tree, sides[1 - index].tree, files, signal);
+    return site.digest(tree.root, files, signal);
+  };
+  const [ofA, ofB] = await Promise.all([digestsOn(0), digestsOn(1)]);
+  return new Set(pairs.filter((_, index) => ofA[index] === ofB[index]).map(([{ name: name2 }]) => name2));
+}
+async function outwaitFreshFiles(tree, other, entries, signal) {
+  if (!tree.wholeSeconds && !other.wholeSeconds) return;
+  const nowMs = Date.now() + tree.clockAheadMs;
+  const newestMs = entries.filter(({ type, mtimeMs }) => type === "file" && mtimeMs < nowMs + CLOCK_ERROR_MS).reduce((newest, { mtimeMs }) => Math.max(newest, mtimeMs), 0);
+  const waitMs = Math.floor(newestMs / 1e3) * 1e3 + 1020 - nowMs;
+  if (waitMs > 0) await setTimeout2(waitMs, void 0, { signal });
+}
+
 // src/world/across/endpoint.ts
 import hubRules from "node:path";
 
@@ -8593,13 +8774,12 @@ import hubRules from "node:path";
 import { createHash as createHash5 } from "node:crypto";
 import * as fs2 from "node:fs";
 import { homedir as homedir4, tmpdir as tmpdir2 } from "node:os";
+import { dirname as dirname7 } from "node:path";
 import { promisify as promisify3 } from "node:util";
 
 // src/world/across/entries.ts
 var MAX_ENTRIES = 1e6;
 var STAGE_PREFIX = ".farhand-stage-";
-var rawName = (text2) => Buffer.from(text2).toString("latin1");
-var shownName = (name2) => Buffer.from(name2, "latin1").toString();
 var parentOf = (name2) => name2.slice(0, Math.max(name2.lastIndexOf("/"), 0));
 var leafOf = (name2) => name2.slice(name2.lastIndexOf("/") + 1);
 var childOf = (folder, leaf) => folder === "" ? leaf : `${folder}/${leaf}`;
@@ -8615,8 +8795,8 @@ function sameContent2(a, b) {
   return a.size === b.size && sameTime(a.mtimeMs, b.mtimeMs);
 }
 function sameTime(a, b) {
-  if (a % 1e3 === 0 || b % 1e3 === 0) return Math.floor(a / 1e3) === Math.floor(b / 1e3);
-  return Math.abs(a - b) < 0.01;
+  if (Math.abs(a - b) < 0.01) return true;
+  return (a % 1e3 === 0 || b % 1e3 === 0) && Math.floor(a / 1e3) === Math.floor(b / 1e3);
 }
 function tooManyEntries(where) {
   const limit = MAX_ENTRIES.toLocaleString("en");
@@ -8627,37 +8807,19 @@ function totalSize(entries) {
 }
 
 // src/world/across/site.ts
+var shownRoot = ({ site, tree }) => `${site.name}:${tree.root}`;
 var UnreadableFiles = class extends Error {
   /** Why, by entry name. */
   reasons;
   constructor(reasons) {
     const [name2 = "", reason] = [...reasons][0] ?? [];
-    super(`Cannot read ${shownName(name2)}: ${reason}.`);
+    super(`Cannot read ${toText(name2)}: ${reason}.`);
     this.reasons = reasons;
   }
 };
 
-// src/world/across/hub/pace.ts
-import { setImmediate as setImmediate4 } from "node:timers/promises";
-var TURN_MS2 = 4;
-var Pace = class {
-  #signal;
-  #until = 0;
-  constructor(signal) {
-    this.#signal = signal;
-  }
-  get due() {
-    return performance.now() >= this.#until;
-  }
-  async pause() {
-    await setImmediate4();
-    this.#signal?.throwIfAborted();
-    this.#until = performance.now() + TURN_MS2;
-  }
-};
-
 // src/world/across/hub/paths.ts
-import { lstatSync, readlinkSync, realpathSync as realpathSync4 } from "node:fs";
+import { lstatSync as lstatSync2, readlinkSync, realpathSync as realpathSync4 } from "node:fs";
 import { basename as basename3, dirname as dirname5, join as join15, resolve as resolve2, sep } from "node:path";
 var MAX_LINK_HOPS = 40;
 function realHubPath(path, hops = 0) {
@@ -8669,20 +8831,21 @@ function realHubPath(path, hops = 0) {
   }
   const parent = realHubPath(dirname5(path), hops);
   const real = join15(parent, basename3(path));
-  if (!lstatSync(real, { throwIfNoEntry: false })?.isSymbolicLink())
+  if (!lstatSync2(real, { throwIfNoEntry: false })?.isSymbolicLink())
     return real.replaceAll(sep, "/");
   return realHubPath(resolve2(parent, readlinkSync(real)), hops + 1);
 }
+var hubStateDir = () => realHubPath(farhandHome());
 function pathOf2(root, name2) {
   if (name2 === "") return root;
   if (process.platform === "win32" && /[\\:]|[. ](\/|$)/.test(name2)) {
-    throw new Error(`Windows cannot hold a file named ${JSON.stringify(shownName(name2))}.`);
+    throw new Error(`Windows cannot hold a file named ${JSON.stringify(toText(name2))}.`);
   }
   const folder = root.endsWith("/") ? root : `${root}/`;
   if (!/[\x80-\xff]/.test(name2)) return folder + name2;
   return Buffer.concat([Buffer.from(folder), Buffer.from(name2, "latin1")]);
 }
-var versionOf = (stats) => `${stats.mode} ${stats.size} ${stats.mtimeMs}`;
+var versionOf = (stats) => `${stats.mode} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
 function reasonOf(error) {
   const { message } = error;
   return /^E\w+: ([^,]+)/.exec(message)?.[1] ?? message;
@@ -8762,7 +8925,7 @@ function writeSmall(path, content, entry) {
 async function commit(stage, batch, pace) {
   const placeOf2 = checkedPlaces(batch.root);
   const statsOf = (name2) => fs.lstatSync(placeOf2(name2), { throwIfNoEntry: false });
-  const shown = (name2) => `${batch.root}/${shownName(name2)}`;
+  const shown = (name2) => `${batch.root}/${toText(name2)}`;
   for (const { name: name2, version } of batch.unchanged) {
     const stats = statsOf(name2);
     if (stats === void 0 || versionOf(stats) !== version) {
@@ -8784,7 +8947,12 @@ async function commit(stage, batch, pace) {
         `${shown(name2)} is in the way: it is new, excluded, or spelt in another case.`
       );
     }
-    fs.renameSync(pathOf2(stage, name2), placeOf2(name2));
+    try {
+      fs.renameSync(pathOf2(stage, name2), placeOf2(name2));
+    } catch (cause) {
+      if (cause.code !== "EXDEV") throw cause;
+      throw new Error(`${shown(name2)} is on another disk: copy its folder by itself.`, { cause });
+    }
   }
 }
 function checkedPlaces(root) {
@@ -8793,7 +8961,7 @@ function checkedPlaces(root) {
     const folder = parentOf(name2);
     if (!checked.has(folder)) {
       const path = pathOf2(root, folder);
-      const expected = typeof path === "string" ? rawName(path) : path.toString("latin1");
+      const expected = typeof path === "string" ? toBytes(path) : path.toString("latin1");
       if (fs.realpathSync.native(path, "latin1").replaceAll(sep2, "/") !== expected) {
         throw new Error(`${path.toString()} changed during the copy.`);
       }
@@ -8817,6 +8985,7 @@ function unless(harmless, action) {
 // src/world/across/hub/site.ts
 var HUB = "hub";
 var isHub = (name2) => name2.trim().toLowerCase() === HUB;
+var KEEPS_MODES = process.platform !== "win32";
 var CHUNK_BYTES2 = 256 * 1024;
 var OPEN_FLAGS = fs2.constants.O_RDONLY | fs2.constants.O_NOFOLLOW | fs2.constants.O_NONBLOCK;
 var read2 = promisify3(fs2.read);
@@ -8825,13 +8994,11 @@ var HubSite = class {
   name = HUB;
   home = homedir4();
   tempDirs = ["/tmp", tmpdir2()].map((path) => realHubPath(path));
-  keepsModes = process.platform !== "win32";
-  keepsFractionalTimes = true;
+  keepsModes = KEEPS_MODES;
   isFolder(path) {
     return fs2.statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
   }
   async scan(path, { excludes, into, signal }) {
-    const clockMs = Date.now();
     const root = realHubPath(into !== void 0 && this.isFolder(path) ? `${path}/${into}` : path);
     const entries = /* @__PURE__ */ new Map();
     const problems = [];
@@ -8844,15 +9011,16 @@ var HubSite = class {
         if (!entry || name2 !== "" && excludes.has(name2, entry.type === "folder")) continue;
         entries.set(name2, entry);
         if (entry.type !== "folder") continue;
-        const leaves = fs2.readdirSync(pathOf2(root, name2), "latin1").sort().reverse();
-        for (const leaf of leaves) pending.push(childOf(name2, leaf));
+        const leaves2 = fs2.readdirSync(pathOf2(root, name2), "latin1").sort().reverse();
+        for (const leaf of leaves2) pending.push(childOf(name2, leaf));
       } catch (error) {
         if (name2 === "") throw error;
-        problems.push({ path: `${root}/${shownName(name2)}`, reason: reasonOf(error) });
+        problems.push({ path: `${root}/${toText(name2)}`, reason: reasonOf(error) });
       }
       if (entries.size + pending.length > MAX_ENTRIES) throw tooManyEntries(root);
     }
-    return { root, entries, problems, stateDir: realHubPath(farhandHome()), clockMs };
+    const wholeSeconds = nearestStats(root).ctimeMs % 1e3 === 0;
+    return { root, entries, problems, stateDir: hubStateDir(), clockAheadMs: 0, wholeSeconds };
   }
   async digest(root, files, signal) {
     const sums = [];
@@ -8884,12 +9052,16 @@ var HubSite = class {
     return writeBatch(batch, parcels, signal);
   }
 };
+function nearestStats(path) {
+  return fs2.statSync(path, { throwIfNoEntry: false }) ?? nearestStats(dirname7(path));
+}
 function entryAt(root, name2) {
   const path = pathOf2(root, name2);
   const stats = fs2.lstatSync(path, { throwIfNoEntry: false });
   if (stats === void 0) return void 0;
-  const { mtimeMs } = stats;
-  const entry = { name: name2, type: "special", mode: stats.mode & 511, size: 0, mtimeMs };
+  const { mtimeMs, ctimeMs } = stats;
+  const mode = KEEPS_MODES ? stats.mode & 511 : stats.isFile() ? 420 : 493;
+  const entry = { name: name2, type: "special", mode, size: 0, mtimeMs, ctimeMs };
   if (stats.isFile()) {
     entry.type = "file";
     entry.size = stats.size;
@@ -8967,51 +9139,71 @@ var ByteReader = class {
 
 // src/world/across/posix/steps.ts
 var NAMES_PER_COMMAND = 200;
+var MIN_LINKED_FOLDERS = 5;
 function stepsOf(batch) {
-  const steps = [];
-  const root = rawName(batch.root);
-  const enter = (folder) => {
-    steps.push(`enter ${quote3(folder === "" ? root : `${root.replace(/\/$/, "")}/${folder}`)}`);
-  };
-  const leaves = (items) => items.map(({ name: name2 }) => quote3(`./${leafOf(name2)}`)).join(" ");
-  const paths = (entries) => entries.map(({ name: name2 }) => quote3(`./${name2}`)).join(" ");
-  for (const files of chunked(batch.unchanged)) {
-    const expected = files.map(({ name: name2, version }) => `${version} ./${name2}//`).join("\n");
-    steps.push(`unchanged ${quote3(expected)} ${paths(files)}`);
-  }
-  for (const { name: name2 } of batch.unlock) {
-    enter(name2);
-    steps.push("chmod u+rwx .");
-  }
-  for (const [folder, entries] of byFolder(batch.remove)) {
-    const { folders: folders3, others } = Object.groupBy(
-      entries,
-      ({ type }) => type === "folder" ? "folders" : "others"
-    );
-    enter(folder);
-    if (others) steps.push(`rm -f ${leaves(others)}`);
-    if (folders3) steps.push(`rmdir ${leaves(folders3)} 2>/dev/null || :`);
-  }
-  for (const [folder, moves] of byFolder(batch.moves)) {
-    enter(folder);
-    steps.push(`absent ${leaves(moves.filter(({ replaces }) => !replaces))}`);
-    const staged = moves.map(({ name: name2 }) => `"$stage"/${quote3(stagedName(name2))}`);
-    steps.push(`mv -f ${staged.join(" ")} .`);
-  }
-  steps.push("unstage");
-  const folders2 = batch.settle.map(({ entry }) => entry).filter(({ type }) => type === "folder");
-  enter("");
-  for (const [stamp, alike] of Map.groupBy(folders2, stampOf)) {
-    for (const chunk of chunked(alike))
-      steps.push(`touch -cmt ${stamp} ${paths(chunk)} 2>/dev/null || :`);
-  }
-  for (const { entry } of batch.settle.filter(({ mode }) => mode)) {
-    const isFolder = entry.type === "folder";
-    enter(isFolder ? entry.name : parentOf(entry.name));
-    steps.push(`chmod ${entry.mode.toString(8)} ${isFolder ? "." : leaves([entry])}`);
-  }
+  const root = toBytes(batch.root);
+  const enter = (folder) => `enter ${quote3(folder === "" ? root : `${root.replace(/\/$/, "")}/${folder}`)}`;
+  const steps = [
+    ...clearing(batch, enter),
+    ...placing(batch, enter),
+    "unstage",
+    ...settling(batch, enter)
+  ];
   return `${steps.join("; ")}
 `;
+}
+function* clearing({ unchanged, unlock, remove }, enter) {
+  for (const files of chunked(unchanged)) {
+    const expected = files.map(({ name: name2, version }) => `${version} ./${name2}//`).join("\n");
+    yield `unchanged ${quote3(expected)} ${paths(files)}`;
+  }
+  for (const { name: name2 } of unlock) yield `${enter(name2)}; chmod u+rwx .`;
+  for (const [folder, entries] of byFolder(remove)) {
+    const [folders2, others] = foldersAndOthers(entries);
+    yield enter(folder);
+    if (others.length > 0) yield `rm -f ${leaves(others)}`;
+    if (folders2.length > 0) yield `rmdir ${leaves(folders2)} 2>/dev/null || :`;
+  }
+}
+function* placing({ moves, staged }, enter) {
+  function* place(items) {
+    for (const [folder, group] of byFolder(items)) {
+      const sources2 = group.map(({ name: name2 }) => `"$stage"/${quote3(stagedName(name2))}`);
+      yield `${enter(folder)}; place ${sources2.join(" ")}`;
+    }
+  }
+  for (const [folder, fresh] of byFolder(moves.filter(({ replaces }) => !replaces))) {
+    yield `${enter(folder)}; absent ${leaves(fresh)}`;
+  }
+  const notFiles = new Set(staged.map(({ name: name2 }) => name2));
+  const files = moves.filter(({ name: name2 }) => !notFiles.has(name2));
+  yield* place(moves.filter(({ name: name2 }) => notFiles.has(name2)));
+  if (new Set(files.map(({ name: name2 }) => parentOf(name2))).size >= MIN_LINKED_FOLDERS) {
+    yield `${enter("")}; link_staged`;
+  }
+  yield* place(files);
+}
+function* settling({ settle }, enter) {
+  const [timed] = foldersAndOthers(settle.map(({ entry }) => entry));
+  yield enter("");
+  for (const [stamp, alike] of Map.groupBy(timed, stampOf)) {
+    for (const chunk of chunked(alike)) yield `touch -cmt ${stamp} ${paths(chunk)} 2>/dev/null || :`;
+  }
+  const [folders2, files] = foldersAndOthers(
+    settle.flatMap(({ entry, mode }) => mode ? entry : [])
+  );
+  for (const [mode, alike] of Map.groupBy(files, ({ mode: mode2 }) => mode2)) {
+    for (const [folder, group] of byFolder(alike)) {
+      yield `${enter(folder)}; chmod ${mode.toString(8)} ${leaves(group)}`;
+    }
+  }
+  for (const { name: name2, mode } of folders2) yield `${enter(name2)}; chmod ${mode.toString(8)} .`;
+}
+var leaves = (items) => items.map(({ name: name2 }) => quote3(`./${leafOf(name2)}`)).join(" ");
+var paths = (items) => items.map(({ name: name2 }) => quote3(`./${name2}`)).join(" ");
+function foldersAndOthers(entries) {
+  const isFolder = ({ type }) => type === "folder";
+  return [entries.filter(isFolder), entries.filter((entry) => !isFolder(entry))];
 }
 var stagedName = (name2) => childOf("new", name2);
 function quote3(text2) {
@@ -9176,6 +9368,9 @@ async function* archiveOf(batch, parcels, fractionalTimes) {
   hold(...headerOf(whole, false), END_OF_ARCHIVE);
   yield flush();
 }
+function namesOf(files) {
+  return Buffer.from(files.map(({ name: name2 }) => `./${name2}\0`).join(""), "latin1");
+}
 async function* parcelsOf(archive, awaited) {
   const arrived = /* @__PURE__ */ new Set();
   const nameOf2 = (path) => path.replace(/^\.\//, "");
@@ -9187,137 +9382,11 @@ async function* parcelsOf(archive, awaited) {
     } else if (entry !== void 0 && kind === "1" && arrived.has(nameOf2(link))) {
       yield { entry, sameAs: nameOf2(link) };
     } else {
-      throw new BrokenArchive(`${JSON.stringify(shownName(name2))} is not a file that was asked for`);
+      throw new BrokenArchive(`${JSON.stringify(toText(name2))} is not a file that was asked for`);
     }
     awaited.delete(entry.name);
   }
 }
-
-// src/world/across/posix/listing.ts
-import { posix as posix6 } from "node:path";
-var MAX_PATH_BYTES2 = 4096;
-var TYPES = { "-": "file", d: "folder", l: "link" };
-var HEAD = /^(\d+)\0([^\0]*)\0(gzip|zstd)\0(\/[^\0]*)\0/;
-var RECORD = /((\S{10})\S? (\d{1,15}) (-?\d{1,12}(?:\.\d+)?)) (\.[^\0]*?)\/\/\n/y;
-var TARGET = /([^\0]+)\n\0/y;
-var PLAIN_PATH = /^\.(?:\/(?!\.\.?(?:\/|$))[^/]+)*$/;
-function parseListing(text2, excludes, machine) {
-  const refuse2 = (what) => new Error(`${machine} sent a file list with ${what}, so nothing was copied.`);
-  const quoted = (path) => JSON.stringify(shownName(path.slice(0, 200)));
-  const head = HEAD.exec(text2);
-  if (head === null) throw refuse2("no header");
-  const root = shownName(head[4]);
-  if (posix6.resolve(root) !== root) throw new Error(`${machine}:${root} leads nowhere.`);
-  const tree = {
-    root,
-    codec: head[3],
-    stateDir: shownName(head[2]) || void 0,
-    clockMs: Number(head[1]) * 1e3
-  };
-  const entries = /* @__PURE__ */ new Map();
-  let at = head[0].length;
-  if (text2.slice(at) === "absent, end") return { ...tree, entries };
-  const take = (expression) => {
-    expression.lastIndex = at;
-    const match = expression.exec(text2);
-    if (match === null || match[0].length > MAX_PATH_BYTES2 + 100) throw refuse2("a garbled entry");
-    at = expression.lastIndex;
-    return match;
-  };
-  while (at !== text2.length - 3 || !text2.endsWith("end")) {
-    const [, version = "", symbols = "", size, time, path = ""] = take(RECORD);
-    const name2 = path.slice(2);
-    if (!PLAIN_PATH.test(path) || entries.has(name2)) throw refuse2(`the bad name ${quoted(path)}`);
-    const type = TYPES[symbols[0]] ?? "special";
-    const mtimeMs = Number(time) * 1e3;
-    const entry = { name: name2, type, mode: modeOf(symbols), size: 0, mtimeMs, version };
-    if (type === "file") entry.size = Number(size);
-    if (type === "link") entry.target = take(TARGET)[1];
-    if (entries.set(name2, entry).size > MAX_ENTRIES) throw tooManyEntries(`${machine}:${root}`);
-  }
-  if (entries.size === 0) throw refuse2("no entries");
-  if (entries.size === 1 && !entries.has("")) {
-    const [only] = entries.values();
-    return { ...tree, entries: /* @__PURE__ */ new Map([["", { ...only, name: "" }]]) };
-  }
-  const kept = /* @__PURE__ */ new Map();
-  for (const name2 of [...entries.keys()].sort()) {
-    const entry = entries.get(name2);
-    if (name2 !== "") {
-      const parent = parentOf(name2);
-      if (entries.get(parent)?.type !== "folder") throw refuse2(`${quoted(name2)} outside any folder`);
-      if (!kept.has(parent) || excludes.has(name2, entry.type === "folder")) continue;
-    }
-    kept.set(name2, entry);
-  }
-  return { ...tree, entries: kept };
-}
-function modeOf(symbols) {
-  let mode = 0;
-  for (let index = 1; index < 10; index++) mode = mode * 2 + Number(symbols[index] >= "a");
-  return mode;
-}
-
-// src/world/across/posix/script.ts
-var MAX_ERROR_BYTES = 1024 * 1024;
-var CopyScript = class {
-  #world;
-  #argv;
-  #policy;
-  /** @param policy Confines `unpack`, the one action that writes. */
-  constructor(world, tools, policy) {
-    this.#world = world;
-    this.#argv = ["sh", "-c", packagedText("src/world/across/posix/copy.sh"), "farhand", tools];
-    this.#policy = policy;
-  }
-  get isConfined() {
-    return this.#policy !== void 0;
-  }
-  /** One round trip. `stdout` is undefined if there was more than `maxBytes` of it. */
-  async run(call, stdin, maxBytes) {
-    const { argv, ...options } = this.#specOf(call);
-    const result = await this.#world.processes.run(argv, { ...options, stdin, maxBytes });
-    call.signal?.throwIfAborted();
-    const ending = { failed: result.exitCode !== 0, errors: linesOf(result.stderr) };
-    return result.truncated ? ending : { ...ending, stdout: result.stdout };
-  }
-  open(call) {
-    const process2 = this.#world.processes.spawn({
-      ...this.#specOf(call),
-      stdio: { stdin: "pipe", stdout: "pipe", stderr: { maxBytes: MAX_ERROR_BYTES } },
-      graceMs: 5e3
-    });
-    const ended = process2.done.then(({ exitCode }) => {
-      call.signal?.throwIfAborted();
-      return { failed: exitCode !== 0, errors: linesOf(process2.collected.stderr.bytes()) };
-    });
-    ended.catch(() => {
-    });
-    return {
-      stdin: process2.stdin,
-      stdout: process2.stdout,
-      ended,
-      stop() {
-        process2.terminate();
-        process2.stdout.destroy();
-      }
-    };
-  }
-  errorOf({ errors }) {
-    const lines = errors.slice(0, 3).map((line) => printable(Buffer.from(line, "latin1").toString()));
-    const reason = lines.join("; ").slice(0, 1e3) || "the copy was cut short";
-    return new Error(`On ${this.#world.machine.name}: ${reason}`);
-  }
-  #specOf({ action, args, signal }) {
-    return {
-      argv: [...this.#argv, action, ...args],
-      cwd: "/",
-      ...signal && { signal },
-      ...action === "unpack" && this.#policy && { policy: this.#policy }
-    };
-  }
-};
-var linesOf = (bytes2) => bytes2.toString("latin1").split("\n").filter(Boolean);
 
 // src/world/across/posix/wire.ts
 import { Readable } from "node:stream";
@@ -9405,7 +9474,8 @@ var turnAt = (offset) => Math.floor(offset / BLOCK_BYTES2) % COUNT;
 
 // src/world/across/posix/wire.ts
 var MIB = 1024 * 1024;
-var MAX_LANE_BYTES = 2 * MIB;
+var MAX_LANE_UPLOAD_BYTES = 2 * MIB;
+var MAX_LANE_DOWNLOAD_BYTES = 4 * MIB;
 var MAX_COMPRESSED_MEAN_BYTES = 32 * 1024;
 var MIN_STRIPED_BYTES = 64 * MIB;
 var MIN_STRIPED_ROUND_TRIP_MS = 10;
@@ -9421,11 +9491,11 @@ var Wire = class {
   async download(plain, input, load) {
     const codec = this.#codecFor(load);
     const decoded = (bytes2) => bytes2.compose(CODECS[codec].decoder());
-    if (fitsLane(load)) {
+    if (weightOf(load) <= MAX_LANE_DOWNLOAD_BYTES) {
       const { stdout, ...ending } = await this.#script.run(
         withRoute(plain, codec),
         input,
-        4 * MAX_LANE_BYTES
+        3 * MAX_LANE_DOWNLOAD_BYTES
       );
       if (stdout)
         return {
@@ -9455,9 +9525,9 @@ var Wire = class {
   async upload(plain, head, archive, load) {
     const codec = this.#codecFor(load);
     const encoder = CODECS[codec].encoder();
-    if (fitsLane(load)) {
-      const [encoded] = await Promise.all([buffer(encoder), pipeline(archive, encoder)]);
-      return this.#script.run(withRoute(plain, codec), Buffer.concat([head, encoded]), MIB);
+    if (weightOf(load) <= MAX_LANE_UPLOAD_BYTES) {
+      const [body] = await Promise.all([buffer(encoder), pipeline(archive, encoder)]);
+      return this.#script.run(withRoute(plain, codec), Buffer.concat([head, body]), MIB);
     }
     const stripes = this.#script.isConfined ? void 0 : await this.#stripesFor(load, "up", plain.signal);
     const main = this.#script.open(withRoute(plain, codec, stripes));
@@ -9483,7 +9553,8 @@ var Wire = class {
     }
   }
   #codecFor({ bytes: bytes2, members: members2 }) {
-    return bytes2 <= members2 * MAX_COMPRESSED_MEAN_BYTES ? this.codec : "none";
+    if (bytes2 <= members2 * MAX_COMPRESSED_MEAN_BYTES) return this.codec;
+    return this.codec === "zstd" && bytes2 < MIN_STRIPED_BYTES ? "zstd" : "none";
   }
   async #stripesFor({ bytes: bytes2 }, direction, signal) {
     const { link } = this.#world;
@@ -9493,10 +9564,228 @@ var Wire = class {
     return Stripes.open(this.#script, stateDir, direction, signal);
   }
 };
-var fitsLane = ({ bytes: bytes2, members: members2 }) => bytes2 + 512 * members2 <= MAX_LANE_BYTES;
+var weightOf = ({ bytes: bytes2, members: members2 }) => bytes2 + 512 * members2;
 function withRoute(call, codec, stripes) {
   return { ...call, args: [...call.args, codec, ...stripes?.pipes ?? []] };
 }
+
+// src/world/across/posix/download.ts
+var PARTS_AT_ONCE = 3;
+var FIRST_PART_BYTES = 1024 * 1024;
+var MAX_SMALL_FILE_BYTES = 256 * 1024;
+async function* download(wire, script4, root, files, signal) {
+  const parts = partsOf(files);
+  const started = [];
+  const startNext = (part) => {
+    const source2 = wire.download(
+      { action: "pack", args: [root], signal },
+      namesOf(part),
+      loadOf(part)
+    );
+    source2.catch(() => {
+    });
+    started.push(source2);
+  };
+  const unreadable2 = /* @__PURE__ */ new Map();
+  parts.slice(0, PARTS_AT_ONCE).forEach(startNext);
+  try {
+    for (const [index, part] of parts.entries()) {
+      const source2 = await started[0];
+      if (parts[index + PARTS_AT_ONCE]) startNext(parts[index + PARTS_AT_ONCE]);
+      const explain = async (error) => {
+        source2.stop();
+        const ending2 = await source2.ended;
+        if (ending2.errors.length > 0) throw script4.errorOf(ending2);
+        if (!(error instanceof BrokenArchive)) throw error;
+        throw new Error(`${script4.machine} sent a bad archive: ${error.message}.`, { cause: error });
+      };
+      const awaited = new Map(part.map((file) => [file.name, file]));
+      try {
+        for await (const parcel of parcelsOf(source2.bytes, awaited)) {
+          if ("sameAs" in parcel || Buffer.isBuffer(parcel.content)) yield parcel;
+          else yield { ...parcel, content: explained(parcel.content, explain) };
+        }
+      } catch (error) {
+        await explain(error);
+      }
+      const ending = await source2.ended;
+      const reasons = reasonsOf(part, awaited, ending);
+      const namesFiles = ending.errors.some((line) => line.includes("./"));
+      if (reasons.size > 0 ? !namesFiles : ending.failed) throw script4.errorOf(ending);
+      for (const [name2, reason] of reasons) unreadable2.set(name2, reason);
+      source2.stop();
+      void started.shift();
+    }
+  } finally {
+    for (const source2 of started) source2.then(({ stop }) => stop()).catch(() => {
+    });
+  }
+  if (unreadable2.size > 0) throw new UnreadableFiles(unreadable2);
+}
+function partsOf(files) {
+  const isMixed = archiveBytes(files) > MAX_LANE_DOWNLOAD_BYTES;
+  const isLarge = ({ size }) => isMixed && size > MAX_SMALL_FILE_BYTES;
+  const parts = [];
+  let room = 0;
+  for (const file of files.filter((file2) => !isLarge(file2))) {
+    const bytes2 = archiveBytes([file]);
+    if (bytes2 > room) {
+      room = Math.min(FIRST_PART_BYTES * 2 ** parts.length, MAX_LANE_DOWNLOAD_BYTES);
+      parts.push([]);
+    }
+    parts.at(-1).push(file);
+    room -= bytes2;
+  }
+  const large = files.filter(isLarge);
+  return large.length > 0 ? [...parts, large] : parts;
+}
+var archiveBytes = (files) => weightOf(loadOf(files));
+var loadOf = (files) => ({ bytes: totalSize(files), members: files.length });
+function reasonsOf(files, missing, { errors }) {
+  const reasons = new Map([...missing.keys()].map((name2) => [name2, "could not be read"]));
+  const asked = new Set(errors.length > 0 ? files.map(({ name: name2 }) => name2) : []);
+  for (const line of errors) {
+    const [, name2 = "", reason = ""] = /^\w+: \.\/(.+?): (.+)$/.exec(line) ?? [];
+    if (asked.has(name2)) reasons.set(name2, toText(reason));
+  }
+  return reasons;
+}
+async function* explained(chunks, explain) {
+  try {
+    yield* chunks;
+  } catch (error) {
+    await explain(error);
+  }
+}
+
+// src/world/across/posix/listing.ts
+import { posix as posix6 } from "node:path";
+var MAX_PATH_BYTES2 = 4096;
+var TYPES = { "-": "file", d: "folder", l: "link" };
+var HEAD = /^([^\0]*)\0(gzip|zstd)\0(\/[^\0]*)\0([^\0]*)\0/;
+var RECORD = /((\S{10})\S? (\d{1,15}) (-?\d{1,12}(?:\.\d+)?) (\d{1,12}(?:\.\d+)?)) (\.[^\0]*?)\/\/\n/y;
+var TARGET = /([^\0]+)\n\0/y;
+var PLAIN_PATH = /^\.(?:\/(?!\.\.?(?:\/|$))[^/]+)*$/;
+function parseListing(text2, excludes, machine) {
+  const refuse2 = (what) => new Error(`${machine} sent a file list with ${what}, so nothing was copied.`);
+  const quoted = (path) => JSON.stringify(toText(path.slice(0, 200)));
+  const head = HEAD.exec(text2);
+  if (head === null) throw refuse2("no header");
+  const root = toText(head[3]);
+  if (posix6.resolve(root) !== root) throw new Error(`${machine}:${root} leads nowhere.`);
+  const tree = {
+    root,
+    codec: head[2],
+    stateDir: toText(head[1]) || void 0,
+    wholeSeconds: !/\.\d*[1-9]/.test(head[4])
+  };
+  const entries = /* @__PURE__ */ new Map();
+  let at = head[0].length;
+  if (text2.slice(at) === "absent") return { ...tree, entries };
+  const take = (expression) => {
+    expression.lastIndex = at;
+    const match = expression.exec(text2);
+    if (match === null || match[0].length > MAX_PATH_BYTES2 + 100) throw refuse2("a garbled entry");
+    at = expression.lastIndex;
+    return match;
+  };
+  while (at < text2.length) {
+    const [, version = "", symbols = "", size, mtime, ctime, path = ""] = take(RECORD);
+    const name2 = path.slice(2);
+    if (!PLAIN_PATH.test(path) || entries.has(name2)) throw refuse2(`the bad name ${quoted(path)}`);
+    const type = TYPES[symbols[0]] ?? "special";
+    const [mtimeMs, ctimeMs] = [Number(mtime) * 1e3, Number(ctime) * 1e3];
+    const entry = { name: name2, type, mode: modeOf(symbols), size: 0, mtimeMs, ctimeMs, version };
+    if (type === "file") entry.size = Number(size);
+    if (type === "link") entry.target = take(TARGET)[1];
+    if (entries.set(name2, entry).size > MAX_ENTRIES) throw tooManyEntries(`${machine}:${root}`);
+  }
+  if (entries.size === 0) throw refuse2("no entries");
+  if (entries.size === 1 && !entries.has("")) {
+    const [only] = entries.values();
+    return { ...tree, entries: /* @__PURE__ */ new Map([["", { ...only, name: "" }]]) };
+  }
+  const kept = /* @__PURE__ */ new Map();
+  for (const name2 of [...entries.keys()].sort()) {
+    const entry = entries.get(name2);
+    if (name2 !== "") {
+      const parent = parentOf(name2);
+      if (entries.get(parent)?.type !== "folder") throw refuse2(`${quoted(name2)} outside any folder`);
+      if (!kept.has(parent) || excludes.has(name2, entry.type === "folder")) continue;
+    }
+    kept.set(name2, entry);
+  }
+  return { ...tree, entries: kept };
+}
+function modeOf(symbols) {
+  let mode = 0;
+  for (let index = 1; index < 10; index++) mode = mode * 2 + Number(symbols[index] >= "a");
+  return mode;
+}
+
+// src/world/across/posix/script.ts
+var MAX_ERROR_BYTES = 1024 * 1024;
+var CopyScript = class {
+  #world;
+  #argv;
+  #policy;
+  /** @param policy Confines `unpack`, the one action that writes. */
+  constructor(world, tools, policy) {
+    this.#world = world;
+    this.#argv = ["sh", "-c", packagedText("src/world/across/posix/copy.sh"), "farhand", tools];
+    this.#policy = policy;
+  }
+  get machine() {
+    return this.#world.machine.name;
+  }
+  get isConfined() {
+    return this.#policy !== void 0;
+  }
+  /** One round trip. `stdout` is undefined if there was more than `maxBytes` of it. */
+  async run(call, stdin, maxBytes) {
+    const { argv, ...options } = this.#specOf(call);
+    const result = await this.#world.processes.run(argv, { ...options, stdin, maxBytes });
+    call.signal?.throwIfAborted();
+    const ending = { failed: result.exitCode !== 0, errors: linesOf(result.stderr) };
+    return result.truncated ? ending : { ...ending, stdout: result.stdout };
+  }
+  open(call) {
+    const process2 = this.#world.processes.spawn({
+      ...this.#specOf(call),
+      stdio: { stdin: "pipe", stdout: "pipe", stderr: { maxBytes: MAX_ERROR_BYTES } },
+      graceMs: 5e3
+    });
+    const ended = process2.done.then(({ exitCode }) => {
+      call.signal?.throwIfAborted();
+      return { failed: exitCode !== 0, errors: linesOf(process2.collected.stderr.bytes()) };
+    });
+    ended.catch(() => {
+    });
+    return {
+      stdin: process2.stdin,
+      stdout: process2.stdout,
+      ended,
+      stop() {
+        process2.terminate();
+        process2.stdout.destroy();
+      }
+    };
+  }
+  errorOf({ errors }) {
+    const lines = errors.slice(0, 3).map((line) => printable(toText(line)));
+    const reason = lines.join("; ").slice(0, 1e3) || "the copy was cut short";
+    return new Error(`On ${this.machine}: ${reason}`);
+  }
+  #specOf({ action, args, signal }) {
+    return {
+      argv: [...this.#argv, action, ...args],
+      cwd: "/",
+      ...signal && { signal },
+      ...action === "unpack" && this.#policy && { policy: this.#policy }
+    };
+  }
+};
+var linesOf = (bytes2) => bytes2.toString("latin1").split("\n").filter(Boolean);
 
 // src/world/across/posix/site.ts
 var MIB2 = 1024 * 1024;
@@ -9508,7 +9797,7 @@ var PosixSite = class {
   home;
   tempDirs;
   keepsModes = true;
-  keepsFractionalTimes;
+  #writesFractions;
   #stateDir;
   #script;
   #wire;
@@ -9517,7 +9806,7 @@ var PosixSite = class {
     this.name = world.machine.name;
     this.home = facts.home;
     this.tempDirs = facts.tempDirs;
-    this.keepsFractionalTimes = facts.tools === "gnu";
+    this.#writesFractions = facts.tools === "gnu";
     this.#stateDir = facts.stateDir ?? "";
     this.#script = new CopyScript(world, facts.tools, policy);
     this.#wire = new Wire(world, this.#script);
@@ -9527,12 +9816,15 @@ var PosixSite = class {
     const call = { action: "scan", args: [path, this.#stateDir, into, ...prunes], signal };
     const result = await this.#script.run(call, Buffer.alloc(0), MAX_LISTING_BYTES2 / 8);
     if (result.failed) throw this.#script.errorOf(result);
+    const arrivedAtMs = Date.now();
     const text2 = this.#inflate(result.stdout, path);
-    if (!text2.endsWith("end")) throw this.#script.errorOf(result);
-    const { codec, ...tree } = parseListing(text2, excludes, this.name);
+    const [end, clock] = /\0end (\d+)$/.exec(text2.slice(-20)) ?? [];
+    if (end === void 0) throw this.#script.errorOf(result);
+    const { codec, ...tree } = parseListing(text2.slice(0, -end.length), excludes, this.name);
     this.#wire.codec = codec;
-    const problems = result.errors.map((line) => ({ path: tree.root, reason: shownName(line) }));
-    return { ...tree, problems };
+    const problems = result.errors.map((line) => ({ path: tree.root, reason: toText(line) }));
+    const wholeSeconds = tree.wholeSeconds || !this.#writesFractions;
+    return { ...tree, problems, wholeSeconds, clockAheadMs: Number(clock) * 1e3 - arrivedAtMs };
   }
   async digest(root, files, signal) {
     const names = namesOf(files);
@@ -9542,36 +9834,13 @@ var PosixSite = class {
     if (result.failed || sums?.length !== files.length) throw this.#script.errorOf(result);
     return sums;
   }
-  async *read(root, files, signal) {
-    if (files.length === 0) return;
-    const awaited = new Map(files.map((file) => [file.name, file]));
-    const load = { bytes: totalSize(files), members: files.length };
-    const source2 = await this.#wire.download(
-      { action: "pack", args: [root], signal },
-      namesOf(files),
-      load
-    );
-    const explain = async (error) => {
-      source2.stop();
-      const ending = await source2.ended;
-      if (ending.errors.length > 0) throw this.#script.errorOf(ending);
-      if (!(error instanceof BrokenArchive)) throw error;
-      throw new Error(`${this.name} sent a bad archive: ${error.message}.`, { cause: error });
-    };
-    try {
-      for await (const parcel of explained(parcelsOf(source2.bytes, awaited), explain)) {
-        if ("sameAs" in parcel || Buffer.isBuffer(parcel.content)) yield parcel;
-        else yield { ...parcel, content: explained(parcel.content, explain) };
-      }
-      this.#checkPacked(files, awaited, await source2.ended);
-    } finally {
-      source2.stop();
-    }
+  read(root, files, signal) {
+    return download(this.#wire, this.#script, root, files, signal);
   }
   async write(batch, parcels, signal) {
     const args = [batch.root, `${STAGE_PREFIX}${randomUUID6()}`, batch.rootMode?.toString(8) ?? ""];
     const steps = Buffer.from(stepsOf(batch), "latin1");
-    const archive = archiveOf(batch, parcels, this.keepsFractionalTimes);
+    const archive = archiveOf(batch, parcels, this.#writesFractions);
     const ending = await this.#wire.upload(
       { action: "unpack", args, signal },
       steps,
@@ -9579,19 +9848,6 @@ var PosixSite = class {
       batch
     );
     if (ending.failed) throw this.#script.errorOf(ending);
-  }
-  /** tar names each file that it could not read, or that shrank and was padded. */
-  #checkPacked(files, missing, ending) {
-    const reasons = new Map([...missing.keys()].map((name2) => [name2, "could not be read"]));
-    const asked = new Set(ending.errors.length > 0 ? files.map(({ name: name2 }) => name2) : []);
-    for (const line of ending.errors) {
-      const [, name2 = "", reason = ""] = /^\w+: \.\/(.+?): (.+)$/.exec(line) ?? [];
-      if (asked.has(name2)) reasons.set(name2, shownName(reason));
-    }
-    if (reasons.size > 0 && ending.errors.some((line) => line.includes("./"))) {
-      throw new UnreadableFiles(reasons);
-    }
-    if (reasons.size > 0 || ending.failed) throw this.#script.errorOf(ending);
   }
   #inflate(listing, path) {
     try {
@@ -9601,16 +9857,6 @@ var PosixSite = class {
     }
   }
 };
-async function* explained(items, explain) {
-  try {
-    yield* items;
-  } catch (error) {
-    await explain(error);
-  }
-}
-function namesOf(files) {
-  return Buffer.from(files.map(({ name: name2 }) => `./${name2}\0`).join(""), "latin1");
-}
 
 // src/world/across/endpoint.ts
 async function siteOf({ world, policy }, signal) {
@@ -9629,7 +9875,7 @@ function absolutePathOf({ world, path, cwd }, home) {
   const rules = world === void 0 ? hubRules : pathRules(world.link.facts);
   return rules.resolve(
     cwd ?? home,
-    path.replace(/^~(?=$|\/)/, () => home)
+    path.replace(rules.sep === "/" ? /^~(?=$|\/)/ : /^~(?=$|[\\/])/, () => home)
   );
 }
 
@@ -9658,21 +9904,30 @@ import { posix as posix7 } from "node:path";
 var WriteDenied = class extends Error {
 };
 var liesIn = (path, folder) => isWithin(posix7, folder, path);
-function checkWritable(site, { root, stateDir }, policy) {
-  const shown = `${site.name}:${root}`;
+function checkNotState(site, { root, stateDir }) {
   if (stateDir !== void 0 && liesIn(root.toLowerCase(), stateDir.toLowerCase())) {
-    throw new Error(`${shown} is in farhand's own state folder, which it never copies into.`);
+    throw new Error(`${site.name}:${root} is in farhand's own state folder, which it keeps closed.`);
   }
+}
+function checkWritable(site, root, policy) {
   if (policy === void 0 || policy.mode === "danger-full-access") return;
+  const shown = `${site.name}:${root}`;
   if (policy.mode === "read-only") throw new WriteDenied(`${shown} cannot be written.`);
   if (![policy.root, ...site.tempDirs].some((folder) => liesIn(root, folder))) {
     throw new WriteDenied(`${shown} is outside the workspace and the temporary folders.`);
   }
 }
+function checkSides(a, b) {
+  for (const { site, tree } of [a, b]) checkNotState(site, tree);
+  const nested = liesIn(a.tree.root, b.tree.root) || liesIn(b.tree.root, a.tree.root);
+  if (a.site.id === b.site.id && nested) {
+    throw new Error(`${shownRoot(a)} and ${shownRoot(b)} are the same, or one holds the other.`);
+  }
+}
 function hideStateDirs(...trees) {
   for (const { root, stateDir } of trees) {
     if (stateDir === void 0 || !liesIn(stateDir, root)) continue;
-    const hidden = rawName(stateDir.slice(root.length).replace(/^\//, "")).toLowerCase();
+    const hidden = toBytes(stateDir.slice(root.length).replace(/^\//, "")).toLowerCase();
     const above = new Set(foldersAbove(hidden).slice(0, -1));
     for (const { entries } of trees) {
       for (const { name: name2, type } of entries.values()) {
@@ -9697,7 +9952,7 @@ function outcomeOf(from, to, changes, skipped) {
   };
 }
 function labelOf({ name: name2, type }) {
-  return `${shownName(name2) || "."}${type === "folder" ? "/" : ""}`;
+  return `${toText(name2) || "."}${type === "folder" ? "/" : ""}`;
 }
 var changeCount = ({ sent, modeChanged, deleted }) => sent.length + modeChanged.length + deleted.length;
 function describeOutcome(outcome, dryRun, limit) {
@@ -9737,9 +9992,6 @@ function formatBytes(bytes2) {
   if (power === 0) return `${Math.round(bytes2)} B`;
   return `${(bytes2 / 1e3 ** power).toFixed(1)} ${" kMGT"[power]}B`;
 }
-
-// src/world/across/transfer.ts
-import { setTimeout as setTimeout2 } from "node:timers/promises";
 
 // src/world/across/batches.ts
 var MAX_BATCH_BYTES = 256 * 1024 * 1024;
@@ -9823,7 +10075,7 @@ async function transfer(from, to, changes, options) {
   const { sourceName, signal } = options;
   const skipped = /* @__PURE__ */ new Map();
   if (changes.send.length + changes.chmod.length + changes.remove.length === 0) return skipped;
-  await outwaitFreshFiles(from, to.site, changes.send, signal);
+  await outwaitFreshFiles(from.tree, to.tree, changes.send, signal);
   const files = changes.send.filter(({ type }) => type === "file");
   const meter = new Meter(files, options.onProgress);
   const planner = new BatchPlanner(from.tree, to.tree, changes, options.guarded ?? false);
@@ -9840,7 +10092,7 @@ async function transfer(from, to, changes, options) {
     } catch (error) {
       if (!(error instanceof UnreadableFiles)) throw error;
       for (const [name2, reason] of error.reasons) {
-        const problem = { path: `${from.tree.root}/${shownName(name2)}`, reason };
+        const problem = { path: `${from.tree.root}/${toText(name2)}`, reason };
         if (sourceName) throw new Error(`${from.site.name}:${problem.path}: ${reason}`);
         skipped.set(name2, problem);
       }
@@ -9848,12 +10100,6 @@ async function transfer(from, to, changes, options) {
     }
   }
   return skipped;
-}
-async function outwaitFreshFiles({ site, tree }, destination2, entries, signal) {
-  if (site.keepsFractionalTimes && destination2.keepsFractionalTimes) return;
-  const second = Math.floor(tree.clockMs / 1e3);
-  const isFresh = ({ type, mtimeMs }) => type === "file" && [0, 1].includes(Math.floor(mtimeMs / 1e3) - second);
-  if (entries.some(isFresh)) await setTimeout2(1010 - tree.clockMs % 1e3, void 0, { signal });
 }
 var Meter = class {
   progress;
@@ -9888,8 +10134,8 @@ var Meter = class {
 async function copy(from, to, options = {}) {
   let [source2, destination2] = await scanBoth(from, to, options);
   const route = [shownRoot(source2), shownRoot(destination2)];
-  checkWritable(destination2.site, destination2.tree, to.policy);
-  checkApart(source2, destination2);
+  checkWritable(destination2.site, destination2.tree.root, to.policy);
+  checkSides(source2, destination2);
   let sourceName;
   const existing = destination2.tree.entries.get("")?.type;
   if (source2.tree.entries.get("").type === "folder") {
@@ -9897,8 +10143,8 @@ async function copy(from, to, options = {}) {
     hideStateDirs(source2.tree, destination2.tree);
   } else {
     if (existing && existing !== "file") throw new Error(`${route[1]} is not a regular file.`);
-    sourceName = rawName(posix8.basename(source2.tree.root));
-    const name2 = rawName(posix8.basename(destination2.tree.root));
+    sourceName = toBytes(posix8.basename(source2.tree.root));
+    const name2 = toBytes(posix8.basename(destination2.tree.root));
     source2 = seenFromParent(source2, name2);
     destination2 = seenFromParent(destination2, name2);
   }
@@ -9907,7 +10153,8 @@ async function copy(from, to, options = {}) {
   if (options.delete && !mayDelete) {
     problems.push({ path: route[1], reason: "nothing was deleted, as the lists are incomplete" });
   }
-  const changes = changesFor(source2, destination2, mayDelete, problems);
+  const differing = await hiddenChanges(source2, destination2, sourceName, options.signal);
+  const changes = changesFor(source2, destination2, differing, mayDelete, problems);
   const skipped = options.dryRun ? /* @__PURE__ */ new Map() : await transfer(source2, destination2, changes, { ...options, sourceName });
   return { ...outcomeOf(...route, changes, skipped), problems: [...problems, ...skipped.values()] };
 }
@@ -9944,19 +10191,24 @@ function checkNotSpilling(from, leaf, to, path, site) {
     `A folder's destination is the name of its copy. Write ${site.name}:${posix8.join(path, leaf)} to copy it there, or end the source with /. to put its contents straight into ${path}.`
   );
 }
-var shownRoot = ({ site, tree }) => `${site.name}:${tree.root}`;
-function checkApart(a, b) {
-  const nested = isWithin(posix8, a.tree.root, b.tree.root) || isWithin(posix8, b.tree.root, a.tree.root);
-  if (a.site.id === b.site.id && nested) {
-    throw new Error(`${shownRoot(a)} and ${shownRoot(b)} are the same, or one holds the other.`);
+async function hiddenChanges(from, to, sourceName, signal) {
+  const pairs = [];
+  for (const file of from.tree.entries.values()) {
+    const twin = to.tree.entries.get(file.name);
+    if (file.type !== "file" || !twin || !sameContent2(file, twin)) continue;
+    if (sourceName) pairs.push([twin, { ...file, name: sourceName }]);
+    else if (mayHideChange([file, twin], [from.tree, to.tree])) pairs.push([twin, file]);
   }
+  const identical = await identicalFiles([to, from], pairs, signal).catch(() => /* @__PURE__ */ new Set());
+  signal?.throwIfAborted();
+  return new Set(pairs.map(([{ name: name2 }]) => name2).filter((name2) => !identical.has(name2)));
 }
 function seenFromParent({ site, tree }, name2) {
   const entry = tree.entries.get("");
   const entries = new Map(entry ? [[name2, { ...entry, name: name2 }]] : []);
   return { site, tree: { ...tree, root: posix8.dirname(tree.root), entries } };
 }
-function changesFor(from, to, mayDelete, problems) {
+function changesFor(from, to, differing, mayDelete, problems) {
   const changes = { send: [], chmod: [], remove: [] };
   const comparesModes = from.site.keepsModes && to.site.keepsModes;
   const blocked = /* @__PURE__ */ new Set();
@@ -9966,11 +10218,12 @@ function changesFor(from, to, mayDelete, problems) {
     const existing = to.tree.entries.get(entry.name);
     if (existing === void 0) {
       changes.send.push(entry);
-    } else if (sameContent2(entry, existing)) {
+    } else if (sameContent2(entry, existing) && !differing.has(entry.name)) {
       const hasMode = comparesModes && entry.type !== "link" && entry.name !== "";
       if (hasMode && entry.mode !== existing.mode) changes.chmod.push(entry);
     } else if (entry.type !== "folder" && existing.type !== "folder") {
-      changes.send.push(entry);
+      const keepsOwnMode = !from.site.keepsModes && existing.type === "file";
+      changes.send.push(keepsOwnMode ? { ...entry, mode: existing.mode } : entry);
     } else if (mayDelete) {
       changes.remove.push(existing);
       changes.send.push(entry);
@@ -10055,8 +10308,7 @@ var Caller = class {
     const { agent, callId, name: toolName, signal } = this.#execution;
     const asked = agent && this.ctx.get("approval")?.request({ agent, toolName, callId, reason: action, signal });
     const outcome = await asked ?? "unavailable";
-    if (outcome !== "allowed-once")
-      throw new Error(`${REFUSALS[outcome]}, so nothing was done. (${action})`);
+    if (outcome !== "allowed-once") throw new Error(`${REFUSALS[outcome]}, so nothing was done.`);
   }
 };
 var nameOf = (where) => where?.machine.name ?? HUB;
@@ -10148,16 +10400,16 @@ import { setMaxListeners } from "node:events";
 
 // src/world/across/dial-queue.ts
 var AT_ONCE = 8;
-var PATIENCE_MS5 = 1500;
+var PATIENCE_MS6 = 1500;
 var DialQueue = class {
   #waiting = [];
   #free = AT_ONCE;
   async run(dial2) {
     if (this.#free > 0) this.#free--;
-    else await new Promise((resolve5) => this.#waiting.push(resolve5));
+    else await new Promise((resolve4) => this.#waiting.push(resolve4));
     const slot = Promise.withResolvers();
     void slot.promise.then(() => this.#release());
-    const timer = setTimeout(slot.resolve, PATIENCE_MS5);
+    const timer = setTimeout(slot.resolve, PATIENCE_MS6);
     try {
       return await dial2();
     } finally {
@@ -10271,7 +10523,7 @@ function selectMachines(machines, selectors) {
   const selected = selectors.flatMap((selector) => {
     if (!isPattern(selector)) return machines.get(selector);
     const rules = parseGlobArguments([selector.toLowerCase()]);
-    const matches = machines.list().filter(({ name: name2 }) => rules.admits({ path: rawName(name2.toLowerCase()), isFolder: false }));
+    const matches = machines.list().filter(({ name: name2 }) => rules.admits({ path: toBytes(name2.toLowerCase()), isFolder: false }));
     if (matches.length === 0) throw new Error(`No machine's name matches ${selector}.`);
     return matches;
   });
@@ -10358,10 +10610,10 @@ function tail(text2, length) {
 }
 
 // src/world/across/named-files.ts
-import { createReadStream, lstatSync as lstatSync4, statSync as statSync5 } from "node:fs";
+import { createReadStream, lstatSync as lstatSync5, statSync as statSync5 } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { homedir as homedir7 } from "node:os";
-import { basename as basename4, dirname as dirname7, join as join16 } from "node:path";
+import { basename as basename4, dirname as dirname8, join as join16 } from "node:path";
 import { Readable as Readable2 } from "node:stream";
 var UNCONFINED = { mode: "danger-full-access", root: "/" };
 async function filesAt(endpoint, signal) {
@@ -10388,6 +10640,8 @@ async function onMachine(world, path, policy, signal) {
   };
 }
 function onHub(path, policy, signal) {
+  const site = new HubSite();
+  checkNotState(site, { root: path, stateDir: hubStateDir() });
   const notAFile = () => new Error(`hub:${path} is not a regular file.`);
   return {
     async read() {
@@ -10396,7 +10650,7 @@ function onHub(path, policy, signal) {
     },
     async list() {
       return (await readdir(path)).map((name2) => {
-        const stats = lstatSync4(join16(path, name2), { throwIfNoEntry: false });
+        const stats = lstatSync5(join16(path, name2), { throwIfNoEntry: false });
         return {
           name: name2,
           isFolder: stats?.isDirectory() ?? false,
@@ -10405,16 +10659,22 @@ function onHub(path, policy, signal) {
       });
     },
     async write(text2) {
-      const site = new HubSite();
-      checkWritable(site, { root: path, stateDir: realHubPath(farhandHome()) }, policy);
+      checkWritable(site, path, policy);
       const old = statSync5(path, { throwIfNoEntry: false });
       if (old && !old.isFile()) throw notAFile();
       const content = Buffer.from(text2);
-      const name2 = rawName(basename4(path));
+      const name2 = toBytes(basename4(path));
       const mode = (old?.mode ?? 384) & 511;
-      const entry = { name: name2, type: "file", mode, size: content.length, mtimeMs: Date.now() };
+      const entry = {
+        name: name2,
+        type: "file",
+        mode,
+        size: content.length,
+        mtimeMs: Date.now(),
+        ctimeMs: 0
+      };
       const batch = {
-        root: dirname7(path),
+        root: dirname8(path),
         rootMode: void 0,
         bytes: content.length,
         members: 1,
@@ -10554,13 +10814,13 @@ var listTool = machineTool({
   name: "machine_list",
   description: "List the user's machines with state, OS and last error; or connect or disconnect one by name. Other calls connect by themselves.",
   parameters: { connect: { type: "string" }, disconnect: { type: "string" } },
-  present({ connect: connect3, disconnect }) {
-    const title = connect3 ? `Connect ${connect3}` : disconnect ? `Disconnect ${disconnect}` : "List machines";
+  present({ connect: connect4, disconnect }) {
+    const title = connect4 ? `Connect ${connect4}` : disconnect ? `Disconnect ${disconnect}` : "List machines";
     return { card: "generic", title };
   },
-  async run({ connect: connect3, disconnect }, caller) {
-    if (connect3 && disconnect) throw new Error("Give connect or disconnect, not both.");
-    if (connect3) await (await approved("Connect to", connect3, caller)).connect(caller.signal);
+  async run({ connect: connect4, disconnect }, caller) {
+    if (connect4 && disconnect) throw new Error("Give connect or disconnect, not both.");
+    if (connect4) await (await approved("Connect to", connect4, caller)).connect(caller.signal);
     if (disconnect) await (await approved("Disconnect from", disconnect, caller)).link.disconnect();
     const own = caller.isOwn(void 0) ? " (this session's)" : "";
     const rows = caller.hub.machines.list().map((machine) => rowOf(machine, caller));
@@ -10619,7 +10879,7 @@ function hasMachines(hub) {
 
 // src/dsh/web/live.ts
 import { hash } from "node:crypto";
-import { EventEmitter as EventEmitter5, once as once9 } from "node:events";
+import { EventEmitter as EventEmitter5, once as once10 } from "node:events";
 
 // src/dsh/web/questions.ts
 import { randomUUID as randomUUID7 } from "node:crypto";
@@ -10672,7 +10932,7 @@ function parseSecrets(name2, text2) {
 }
 
 // src/dsh/web/questions.ts
-var PATIENCE_MS6 = 12e4;
+var PATIENCE_MS7 = 12e4;
 function askerWith(keyringOf, person) {
   return async (question, signal) => {
     const subject = subjectOf(question);
@@ -10700,16 +10960,16 @@ var BrowserQuestions = class {
   list() {
     return [...this.#waiting.values()].map(({ question }) => question);
   }
-  ask = ({ attempt, ...asked }, signal) => new Promise((resolve5) => {
+  ask = ({ attempt, ...asked }, signal) => new Promise((resolve4) => {
     const id = randomUUID7();
     const giveUp = () => settle();
-    const timer = setTimeout(giveUp, PATIENCE_MS6).unref();
+    const timer = setTimeout(giveUp, PATIENCE_MS7).unref();
     const settle = (reply) => {
       clearTimeout(timer);
       signal.removeEventListener("abort", giveUp);
       this.#waiting.delete(id);
       this.#onChange();
-      resolve5(reply);
+      resolve4(reply);
     };
     if (signal.aborted) return giveUp();
     signal.addEventListener("abort", giveUp);
@@ -10789,8 +11049,10 @@ function serveRpc(routes) {
 function problemOf(error) {
   if (!(error instanceof Error)) return { message: String(error) };
   if (error instanceof FileError) return { message: error.message, kind: error.code };
-  const fault2 = [error, error.cause].find((candidate) => candidate instanceof SshError);
-  return { message: error.message, ...fault2 && { kind: fault2.kind } };
+  const fault2 = [error, error.cause].find(
+    (one) => one instanceof SshError || one instanceof MachineError
+  );
+  return { message: error.message, ...fault2?.kind && { kind: fault2.kind } };
 }
 
 // src/dsh/web/live.ts
@@ -10816,7 +11078,7 @@ var LiveState = class {
       const snapshot = this.#snapshot();
       if (snapshot.revision !== seen || Date.now() > deadline) return snapshot;
       const recheck = setTimeout(this.changed, RECHECK_MS).unref();
-      await once9(this.#events, "change", { signal }).finally(() => clearTimeout(recheck));
+      await once10(this.#events, "change", { signal }).finally(() => clearTimeout(recheck));
     }
   }
   linkChanged = (world) => {
@@ -10851,12 +11113,14 @@ var LiveState = class {
     const { machines } = this.#hub;
     const rows = this.#rows.byMachine();
     const defaultId = machines.default?.id;
+    const view = (machine) => ({
+      ...this.#status(machine),
+      isDefault: machine.id === defaultId,
+      workspaceCount: rows.get(machine.id)?.length ?? 0
+    });
     const state = {
-      machines: machines.list().map((machine) => ({
-        ...this.#status(machine),
-        isDefault: machine.id === defaultId,
-        workspaceCount: rows.get(machine.id)?.length ?? 0
-      })),
+      machines: machines.list().map(view),
+      recalled: machines.recalled.map(view),
       questions: this.questions.list(),
       forwards: this.#forwards
     };
@@ -10902,7 +11166,9 @@ async function makeFolder(world, parent, name2) {
   const rules = rulesOf(parent);
   if (!rules.isAbsolute(parent)) throw new Error(`"${parent}" is not an absolute path.`);
   if (/^\.{0,2}$/.test(name2.trim()) || name2.includes("/") || name2.includes(rules.sep)) {
-    throw new Error(`"${name2}" cannot name a folder: give one name, with no slash.`);
+    throw new MachineError(`"${name2}" cannot name a folder: give one name, with no slash.`, {
+      kind: "bad-folder-name"
+    });
   }
   await world.files.makeDir(rules.join(parent, name2));
 }
@@ -10956,22 +11222,41 @@ function sessionMethods(hub, live, rows) {
     makeFolder: (input) => makeFolder(worldOf(input), input.text("parent"), input.text("name")),
     recentPlaces: (input) => recentPlaces(hub, input.text("id")),
     addWorkspace: (input) => rows.add(worldOf(input).machine, input.text("path"), input.signal),
-    place: (input) => hub.placeOf(input.text("cwd")) ?? null,
+    async place(input) {
+      const place = hub.placeOf(input.text("cwd"));
+      if (place) await hub.machines.recall(place.machineId, hub.nameOf(place.machineId));
+      return place ?? null;
+    },
     preview: (input) => preview(hub, input.text("cwd"), input.text("path"), input.signal)
   };
 }
 
+// src/machines/typed.ts
+import { existsSync as existsSync5 } from "node:fs";
+function nameFromLogin(login) {
+  const host = login.replace(/^(ssh:\/\/)?(.*@)?/, "").replace(/(?<=^[^:]*|\])(:\d+)?\/?$/, "");
+  const name2 = host.includes(":") ? `ip6-${host}` : host;
+  return name2.replaceAll(/[^\p{L}\p{N}._]+/gu, "-").replaceAll(/^[._-]+|-$/g, "").slice(0, 64);
+}
+async function checkTarget(target) {
+  const { sshArgs } = target;
+  const keys = sshArgs.filter((word4, at) => sshArgs[at - 1] === "-i" && !/^~|[%$]/.test(word4));
+  const missing = keys.find((key) => !existsSync5(key));
+  if (missing) throw new MachineError(`There is no key file at ${missing}.`, { kind: "no-key" });
+  await resolveSshConfig(target);
+}
+
 // src/ssh/aliases.ts
-import { glob, readFile as readFile3 } from "node:fs/promises";
+import { glob, readFile as readFile4 } from "node:fs/promises";
 import { homedir as homedir8 } from "node:os";
-import { dirname as dirname8, join as join17, resolve as resolve3 } from "node:path";
+import { dirname as dirname9, join as join17, resolve as resolve3 } from "node:path";
 async function listAliases(config = join17(homedir8(), ".ssh", "config")) {
   const aliases = /* @__PURE__ */ new Set();
   const seen = /* @__PURE__ */ new Set();
   async function read3(file) {
     if (seen.has(file)) return;
     seen.add(file);
-    const text2 = await readFile3(file, "utf8").catch(() => "");
+    const text2 = await readFile4(file, "utf8").catch(() => "");
     for (const [, keyword = "", values = ""] of text2.matchAll(
       /^[ \t\uFEFF]*(host|include)[ \t=]+(.*)/gim
     )) {
@@ -10982,7 +11267,7 @@ async function listAliases(config = join17(homedir8(), ".ssh", "config")) {
     }
   }
   async function include(pattern) {
-    const absolute = resolve3(dirname8(config), pattern.replace(/^~(?=[\\/])/, homedir8));
+    const absolute = resolve3(dirname9(config), pattern.replace(/^~(?=[\\/])/, homedir8));
     const files = await Array.fromAsync(glob(absolute));
     for (const file of files.sort()) await read3(file);
   }
@@ -10998,9 +11283,6 @@ function wordsOf(values) {
 }
 
 // src/dsh/web/draft.ts
-import { existsSync as existsSync5 } from "node:fs";
-import { homedir as homedir9 } from "node:os";
-import { resolve as resolve4 } from "node:path";
 var LOGIN = /^(?:ssh:\/\/)?(?:(?<user>.+)@)?(?:\[(?<bracketed>.+)\]|(?<named>[^:]+)|(?<bare>.*:.*:.*?))(?::(?<port>\d+))??\/?$/i;
 function draftOf({ id, name: name2, login, sshArgs, confinement }) {
   const draft = { ...BLANK_DRAFT, id, name: name2, accountIsSandbox: confinement === "account" };
@@ -11009,29 +11291,42 @@ function draftOf({ id, name: name2, login, sshArgs, confinement }) {
 function spread(draft) {
   const typed = draft.host.trim();
   if (!/\s/.test(typed)) return withLogin(draft, typed, []);
-  const { login, sshArgs, ignored } = parseSshCommandLine(typed);
-  if (!/\bssh\b/i.test(typed) && ignored.length > 0) {
-    throw new Error(`"${typed}" is not a host: a host name has no spaces.`);
+  try {
+    const { login, sshArgs, ignored } = parseSshCommandLine(typed);
+    if (/\bssh\b/i.test(typed) || ignored.length === 0) return withLogin(draft, login, sshArgs);
+  } catch (cause) {
+    throw new MachineError(cause.message, { cause, kind: "bad-login" });
   }
-  return withLogin(draft, login, sshArgs);
+  throw new MachineError(`"${typed}" is not a host: a host name has no spaces.`, {
+    kind: "bad-login"
+  });
 }
 function settingsOf(draft) {
   const { host, accountIsSandbox, ...boxes } = spread(draft);
   const [user, port, key] = [boxes.user.trim(), boxes.port.trim(), boxes.key.trim()];
-  if (!host) throw new Error("Give a host name, an ssh alias or an ssh command.");
-  if (port && !(/^\d+$/.test(port) && Number(port) >= 1 && Number(port) <= 65535)) {
-    throw new Error(`"${port}" is not a port: give a number from 1 to 65535.`);
+  if (!host) {
+    throw new MachineError("Give a host name, an ssh alias or an ssh command.", {
+      kind: "bad-login"
+    });
   }
+  const { sshArgs: options = [] } = parseGivenSettings({ sshArgs: boxes.options });
   return {
-    name: boxes.name.trim() || host.replaceAll(/[^\p{L}\p{N}._-]+/gu, "-").replace(/^[._-]+/, "").slice(0, 64),
+    name: boxes.name.trim() || nameFromLogin(host),
     login: user ? `${user}@${host}` : host,
     sshArgs: [
-      ...port ? ["-p", port] : [],
-      ...key ? ["-i", keyFile(key)] : [],
-      ...checkSshArgs(splitWords(boxes.options))
+      ...port ? ["-p", String(parsePort(port))] : [],
+      ...key ? ["-i", key.replace(/^(["'])(.*)\1$/, "$2")] : [],
+      ...options
     ],
     confinement: accountIsSandbox ? "account" : "auto"
   };
+}
+function parsePort(typed) {
+  const port = Number(typed);
+  if (/^\s*\d+\s*$/.test(typed) && port >= 1 && port <= 65535) return port;
+  throw new MachineError(`"${typed}" is not a port: give a number from 1 to 65535.`, {
+    kind: "bad-port"
+  });
 }
 function withLogin(draft, login, sshArgs) {
   const parts = LOGIN.exec(login)?.groups ?? {};
@@ -11045,11 +11340,6 @@ function withLogin(draft, login, sshArgs) {
     key: take("-i") ?? draft.key,
     options: others.length > 0 ? others.map(asTyped).join(" ") : draft.options
   };
-}
-function keyFile(typed) {
-  const path = resolve4(typed.replace(/^(["'])(.*)\1$/, "$2").replace(/^~(?=[\\/])/, homedir9));
-  if (existsSync5(path)) return path;
-  throw new Error(`There is no key file at ${path}: give its full path on this computer.`);
 }
 function asTyped(word4) {
   return /^$|[\s'"\\]/.test(word4) ? `'${word4.replaceAll("'", `'"'"'`)}'` : word4;
@@ -11233,10 +11523,12 @@ var Trials = class {
   async run(machine, secrets, signal) {
     const id = randomUUID8();
     const keyring = memoryKeyring(secrets);
-    let unattended = true;
+    const willAskAgain = /* @__PURE__ */ new Set();
     const person = async (question, sshGone) => {
       const reply = await this.#person(question, AbortSignal.any([signal, sshGone]));
-      if (question.kind !== "host-key" && !(question.canSave && reply?.remember)) unattended = false;
+      const settled = question.kind === "host-key" || question.canSave && reply?.remember;
+      if (settled) willAskAgain.delete(question.prompt);
+      else willAskAgain.add(question.prompt);
       return reply;
     };
     const worlds = new Worlds(askerWith(() => keyring, person));
@@ -11245,7 +11537,12 @@ var Trials = class {
       await world.connect(signal);
       const findings = await unlessAborted(Array.fromAsync(examine(world)), signal);
       const fault2 = findings.find(({ level }) => level === "error");
-      return { id, findings, problem: fault2 && { message: fault2.text }, unattended };
+      return {
+        id,
+        findings,
+        problem: fault2 && { message: fault2.text },
+        unattended: willAskAgain.size === 0
+      };
     } catch (error) {
       return { id, findings: [], problem: problemOf(error), unattended: false };
     } finally {
@@ -11262,6 +11559,7 @@ var Trials = class {
 
 // src/dsh/web/settings-methods.ts
 var COMMAND_LIMITS = { timeoutMs: 3e4, maxBytes: 16 * 1024 };
+var FLEET_ALIAS = /^(fleet-|farhand-(relay-|[0-9a-f]{12}$))/;
 function settingsMethods({ hub, live, rows, keyringOf }) {
   const { machines, worlds } = hub;
   const trials = new Trials(live.questions.ask);
@@ -11284,7 +11582,9 @@ function settingsMethods({ hub, live, rows, keyringOf }) {
     return { ...kept, [await passwordSubjectOf(drafted(draft))]: draft.password };
   }
   async function save(draft) {
-    const { name: name2, login, sshArgs, confinement } = drafted(draft);
+    const machine = drafted(draft);
+    await checkTarget(machine);
+    const { name: name2, login, sshArgs, confinement } = machine;
     const settings = { login, sshArgs, confinement };
     if (!draft.id) return machines.add(name2, settings);
     const before = await machines.rename(draft.id, name2);
@@ -11293,7 +11593,16 @@ function settingsMethods({ hub, live, rows, keyringOf }) {
     return after;
   }
   return {
-    aliases: () => listAliases(),
+    aliases: async () => (await listAliases()).filter((alias) => !FLEET_ALIAS.test(alias)),
+    async sightings() {
+      const overview2 = await callFleet(hubOwner(hub), "overview", {});
+      return Object.fromEntries(
+        overview2.machines.map(({ id, online, os, roundTripMs }) => [
+          id,
+          { online, system: os, roundTripMs: roundTripMs && Math.ceil(roundTripMs) }
+        ])
+      );
+    },
     async draftOf(input) {
       const machine = savedMachine(input.text("id"));
       const secrets = await keyringOf(machine.id).read();
@@ -11302,7 +11611,9 @@ function settingsMethods({ hub, live, rows, keyringOf }) {
     spread: (input) => ({ ...spread(readDraft(input)), password: "" }),
     async test(input) {
       const draft = readDraft(input);
-      return trials.run(drafted(draft), await draftedSecrets(draft), input.signal);
+      const machine = drafted(draft);
+      await checkTarget(machine);
+      return trials.run(machine, await draftedSecrets(draft), input.signal);
     },
     async save(input) {
       const draft = readDraft(input);
@@ -11324,13 +11635,13 @@ function settingsMethods({ hub, live, rows, keyringOf }) {
       const localPort = input.text("localPort");
       await forwards.open({
         machineId: input.text("id"),
-        remotePort: Number(input.text("remotePort")),
-        ...localPort && { localPort: Number(localPort) }
+        remotePort: parsePort(input.text("remotePort")),
+        ...localPort && { localPort: parsePort(localPort) }
       });
       await live.listForwards();
     },
     async closeForward(input) {
-      await forwards.close(Number(input.text("localPort")));
+      await forwards.close(parsePort(input.text("localPort")));
       await live.listForwards();
     }
   };
@@ -11361,7 +11672,19 @@ function mountWeb(ctx, hub) {
     const text2 = await terminal?.(question, signal);
     return text2 === void 0 ? void 0 : { text: text2, remember: question.wasSaved };
   });
+  ctx.inject(["credentials"], (scope) => sweepSecrets(scope, hub));
   ctx.inject(["webServer", "workspaceRegistry", "credentials"], (web) => serveBrowser(web, hub));
+}
+function sweepSecrets(ctx, { machines }) {
+  const credentials = ctx.get("credentials");
+  const sweep = () => {
+    machines.sweepRemoved((id) => savedKeyring(credentials, id).write({})).catch((error) => ctx.logger.warn(error));
+  };
+  ctx.effect(() => {
+    machines.on("change", sweep);
+    sweep();
+    return () => void machines.off("change", sweep);
+  });
 }
 function serveBrowser(ctx, hub) {
   const { machines, worlds } = hub;
@@ -11378,13 +11701,13 @@ function serveBrowser(ctx, hub) {
   const followMachines = async () => {
     const goneIds = knownIds.filter((id) => !machines.byId(id));
     knownIds = machines.list().flatMap(({ id, source: source2 }) => source2 === "saved" ? [id] : []);
-    const forgetting = goneIds.flatMap((id) => [keyringOf(id).write({}), worlds.close(id)]);
-    await Promise.all([...forgetting, rows.retitle()]);
+    await Promise.all([...goneIds.map((id) => worlds.close(id)), rows.retitle()]);
   };
   const machinesChanged = () => {
     live.changed();
     followMachines().catch((error) => ctx.logger.warn(error));
   };
+  recallLogins(hub).catch((error) => ctx.logger.warn(error));
   ctx.effect(() => ctx.webServer.register({ kind: "prefix", path: ROUTE, handler }));
   ctx.effect(() => {
     const withoutBrowser = worlds.asker;
@@ -11401,6 +11724,12 @@ function serveBrowser(ctx, hub) {
       live.questions.declineAll();
     };
   });
+}
+async function recallLogins({ anchors, machines }) {
+  const names = new Map(
+    anchors.list().map(({ machineId, machineName }) => [machineId, machineName])
+  );
+  for (const [id, login] of names) await machines.recall(id, login);
 }
 function askerFor(ctx, { machines, worlds }, person) {
   return askerWith((name2) => {

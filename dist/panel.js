@@ -37,6 +37,39 @@
     rowsByList.set(list, rows);
   }
 
+  // src/dsh/panel/page/hub-text-zh.ts
+  var HUB_SENTENCES = {
+    "A pairing code has ten letters and digits, such as 3F9A1-C07BE.": "配对码由十位字母和数字组成，例如 3F9A1-C07BE。",
+    "No request has that code. If you typed it right, the waiting request is a stranger’s: deny it.": "没有与此配对码对应的请求。如果输入无误，那么等待中的请求来自陌生人，请拒绝它。",
+    "No machine is waiting for approval.": "没有等待批准的机器。",
+    "That request is not waiting any more ({}).": "该请求已不再等待批准（{}）。",
+    "Invitation {} is not open any more ({}).": "邀请 {} 已失效（{}）。",
+    "There is already a machine named {}.": "已有名为 {} 的机器。",
+    "{} cannot name a machine: use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.": "{} 不能用作机器名称：最多 64 个字母、数字、点、连字符或下划线，并以字母或数字开头。",
+    "No enrolled machine is named {}. See: farhand list": "没有名为 {} 的已加入机器。",
+    '{} cannot name a relay. Use up to 40 letters, digits, ".", "_" and "-".': "{} 不能用作中继名称：最多 40 个英文字母、数字、点、连字符或下划线。",
+    "That server is already relay {}.": "该服务器已是中继 {}。",
+    "Give this relay a name of its own with --name.": "请为此中继另取一个名称。",
+    "{} still uses relay {}. Revoke its machines first.": "{} 仍在使用中继 {}，请先吊销其上的机器。",
+    "Relay set-up on {} failed: {}": "在 {} 上设置中继失败：{}",
+    'Run "farhand relay" in a terminal, where ssh and sudo can ask.': "请在终端运行 farhand relay，以便回答 ssh 和 sudo 的提问。",
+    "Relay {} will not start after a reboot.": "服务器重启后，中继 {} 不会自动启动。",
+    "The join port of relay {} cannot be reached.": "无法访问中继 {} 的加入端口。",
+    "Open TCP ports {} and {} in its firewall and your provider's.": "请在服务器和云服务商的防火墙中放行 TCP 端口 {} 和 {}。",
+    "Relay {} failed: {}": "连接中继 {} 失败：{}",
+    'If you reinstalled it, run "farhand relay add" again.': "如果重装过该服务器，请重新运行 farhand relay add。",
+    "Open the address that dsh web printed, then try again.": "请先打开 dsh web 输出的地址，然后重试。"
+  };
+  function inChinese(message) {
+    return Object.entries(HUB_SENTENCES).reduce((text, [english2, chinese2]) => {
+      const pattern = english2.replace(/[.()]/g, "\\$&").replaceAll("{}", '("[^"]*"|\\S+)');
+      return text.replace(
+        new RegExp(pattern),
+        (_sentence, ...values) => chinese2.replaceAll("{}", () => values.shift() ?? "")
+      );
+    }, message);
+  }
+
   // src/dsh/panel/page/text-zh.ts
   var chinese = {
     title: "机群",
@@ -45,7 +78,6 @@
     otherLanguage: "English",
     switchTheme: "浅色 / 深色",
     unreachable: "dsh web 没有响应，当前内容可能已过时。",
-    failed: "操作未完成：{}",
     step1: "设置中继",
     step1Detail: "任意装有 OpenSSH 的 Linux 服务器，它无法读取你的会话。",
     step2: "邀请机器",
@@ -57,7 +89,6 @@
     codeHint: "请输入机器屏幕上的配对码。上面的名称只是它自己的声明。",
     optionalName: "名称（可选）",
     approve: "批准",
-    approveFailed: "未能批准，请核对配对码和名称。（{}）",
     approvedNews: "已批准 {}。在 dsh 中添加工作区时即可选择它。",
     deny: "拒绝",
     inviteTitle: "邀请机器",
@@ -135,7 +166,6 @@
     otherLanguage: "中文",
     switchTheme: "Light or dark",
     unreachable: "dsh web does not answer. What you see may be out of date.",
-    failed: "{}",
     step1: "Set up a relay",
     step1Detail: "Any Linux server with OpenSSH. It cannot read your sessions.",
     step2: "Invite a machine",
@@ -147,7 +177,6 @@
     codeHint: "Type the code from the machine’s own screen. The names above are only what it claims.",
     optionalName: "Name (optional)",
     approve: "Approve",
-    approveFailed: "{}",
     approvedNews: "{} is approved. Choose it in dsh when you add a workspace.",
     deny: "Deny",
     inviteTitle: "Invite a machine",
@@ -224,6 +253,9 @@
     const template = (language === "zh" ? chinese : english)[key];
     return template.replaceAll("{}", () => String(values.shift()));
   }
+  function fromHub(message) {
+    return language === "zh" ? inChinese(message) : message;
+  }
 
   // src/dsh/panel/page/hub.ts
   var CHANGED = "fleet-changed";
@@ -235,7 +267,7 @@
     }).catch(() => void 0);
     if (!response) throw new Error(t("unreachable"));
     const value = await response.json();
-    if (!response.ok) throw new Error(value.error);
+    if (!response.ok) throw new Error(fromHub(value.error));
     return value;
   }
   function announce(text, tone = "good") {
@@ -245,10 +277,10 @@
     news.focus();
   }
   async function act(work) {
-    await work().catch((error) => announce(t("failed", error.message), "bad"));
+    await work().catch((error) => announce(error.message, "bad"));
     document.dispatchEvent(new Event(CHANGED));
   }
-  function onSubmit(selector, failure, work) {
+  function onSubmit(selector, work) {
     const form = find(selector);
     const complaint = find(`${selector} .error`);
     async function submit() {
@@ -258,7 +290,7 @@
         await work(Object.fromEntries(new FormData(form)));
         form.reset();
       } catch (error) {
-        setText(complaint, t(failure, error.message));
+        setText(complaint, error.message);
       }
       form.ariaBusy = "false";
       document.dispatchEvent(new Event(CHANGED));
@@ -286,12 +318,12 @@
   var linesById = /* @__PURE__ */ new Map();
   var justMade;
   function startJoining() {
-    onSubmit("#invite-form", "failed", async (fields) => {
+    onSubmit("#invite-form", async (fields) => {
       const made = await call("invite", { ...fields, preApproved: "preApproved" in fields });
       linesById.set(made.id, made.lines);
       justMade = made.id;
     });
-    onSubmit("#approve-form", "approveFailed", async (fields) => {
+    onSubmit("#approve-form", async (fields) => {
       announce(t("approvedNews", (await call("approve", fields)).name));
     });
   }
@@ -438,9 +470,9 @@
   // src/dsh/panel/page/relays.ts
   var adder = find("#relay-adder");
   function startRelays() {
-    onSubmit("#relay-form", "failed", async (fields) => {
+    onSubmit("#relay-form", async (fields) => {
       const { relay, warnings } = await call("addRelay", fields);
-      if (warnings.length > 0) announce(warnings.join(" "), "bad");
+      if (warnings.length > 0) announce(fromHub(warnings.join(" ")), "bad");
       else announce(t("relayNews", relay.name));
     });
   }
@@ -471,7 +503,7 @@
         element("span", "hint", t("relayLoad", machines)),
         machines === 0 && button(t("remove"), "danger", remove)
       ),
-      problem && element("p", "bad", problem),
+      problem && element("p", "bad", fromHub(problem)),
       relay.boot === "none" && element("p", "bad", t("noBoot")),
       ...relay.revoking.map((machine) => element("p", "bad", t("revoking", machine)))
     );

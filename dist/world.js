@@ -6,7 +6,7 @@ import {
   isRecord,
   parseAddress,
   servesWeb
-} from "./shared-7TGBWNXW.js";
+} from "./shared-PH3G6HAM.js";
 
 // src/dsh/world-plugin.ts
 var name = "farhand-world";

@@ -88,6 +88,12 @@ function asWords({ letter, value }) {
 // src/machines/machine.ts
 var MachineError = class extends Error {
   name = "MachineError";
+  /** What was wrong, for programs and translations: `name-taken`, `bad-<setting>`. */
+  kind;
+  constructor(message, options = {}) {
+    super(message, options);
+    this.kind = options.kind;
+  }
 };
 var DEFAULT_SETTINGS = {
   sshArgs: [],
@@ -127,30 +133,37 @@ function parseGivenSettings(raw) {
     throw new MachineError("Machine settings must be a mapping, such as `{ login: me@host }`.");
   }
   const given = Object.entries(raw).filter(([, value]) => value !== void 0 && value !== null);
-  return Object.fromEntries(given.map(([key, value]) => [key, parseSetting(key, value)]));
+  return Object.fromEntries(given.map(([key, value]) => parseSetting(settingNamed(key), value)));
 }
 function parseMachineName(raw) {
   const name = typeof raw === "string" ? raw.trim().normalize() : "";
   if (name.toLowerCase() === "hub") {
-    throw new MachineError("`hub` stands for this computer: choose another name.");
+    throw new MachineError("`hub` stands for this computer: choose another name.", {
+      kind: "reserved-name"
+    });
   }
   if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u.test(name)) return name;
   throw new MachineError(
-    `${JSON.stringify(raw)} cannot name a machine: use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.`
+    `${JSON.stringify(raw ?? "")} cannot name a machine: use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.`,
+    { kind: "bad-name" }
   );
 }
 function isRecord(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
-function parseSetting(key, value) {
-  const name = SETTING_NAMES.find((known) => known === key);
-  if (!name) {
-    throw new MachineError(`\`${key}\` is not a machine setting: use ${SETTING_NAMES.join(", ")}.`);
-  }
+function settingNamed(key) {
+  const name = SETTING_NAMES.find((known) => known.toLowerCase() === key.trim().toLowerCase());
+  if (name) return name;
+  throw new MachineError(`\`${key}\` is not a machine setting: use ${SETTING_NAMES.join(", ")}.`);
+}
+function parseSetting(name, value) {
   try {
-    return PARSERS[name](value);
+    return [name, PARSERS[name](value)];
   } catch (cause) {
-    throw new MachineError(`Bad \`${key}\`: ${cause.message}`, { cause });
+    throw new MachineError(`Bad \`${name}\`: ${cause.message}`, {
+      cause,
+      kind: `bad-${name}`
+    });
   }
 }
 function expected(what, value) {
@@ -189,6 +202,9 @@ function parseEnv(value) {
     if (!/^[A-Za-z_]\w*$/.test(name)) throw expected("a variable's name", name);
     if (!["string", "number", "boolean"].includes(typeof text) || String(text).includes("\0")) {
       throw new Error(`the value of ${name} must be text.`);
+    }
+    if (name.endsWith("PATH") && /(^|:)~|\$[{a-z]/i.test(String(text))) {
+      throw new Error(`no shell expands ~ or $ in ${name}, so write each folder out in full.`);
     }
     return [name, String(text)];
   });
@@ -350,6 +366,7 @@ function parseAddress(text) {
 }
 
 // src/dsh/web/rows.ts
+import { basename } from "node:path";
 var MACHINE_SUFFIX = / \[SSH: [^\]]+\]$/;
 function rowTitle(path2, machineName) {
   return `${rulesOf(path2).basename(path2) || path2} [SSH: ${machineName}]`;
@@ -376,20 +393,18 @@ var Rows = class {
   }
   /** Follows renamed machines, leaving alone whatever else the user has made of a title. */
   async retitle() {
-    for (const [machineId, rows] of this.byMachine()) {
-      const machine = this.#hub.machines.byId(machineId ?? "");
-      if (!machine) continue;
-      for (const row of rows) {
-        const title = row.title.replace(MACHINE_SUFFIX, () => ` [SSH: ${machine.name}]`);
-        if (title !== row.title) await row.setTitle(title);
-      }
+    for (const row of this.#registry.list()) {
+      const place = this.#hub.placeOf(row.path);
+      const name = place && this.#hub.machines.byId(place.machineId)?.name;
+      if (!place || !name) continue;
+      const title = row.title === basename(row.path) ? rowTitle(place.path, name) : row.title.replace(MACHINE_SUFFIX, () => ` [SSH: ${name}]`);
+      if (title !== row.title) await row.setTitle(title);
     }
   }
 };
 
 export {
   parseSshCommandLine,
-  checkSshArgs,
   splitWords,
   MachineError,
   parseMachineSettings,
