@@ -24,8 +24,8 @@ for (const [runner, options] of Object.entries(MACHINES)) {
     `${runner} holds commands to the permission mode`,
     runner === 'landlock' ? landlockSetpriv.needs : {},
     async (t) => {
-      const mounts = { '/data disk': 'nosuid,nodev', '/srv/app/mounted': 'size=1m' }
-      const machine = await startMachine({ ...options, mounts, setup: 'ln -s app /srv/current' })
+      const mounts = { '/data disk/covered': 'size=1m', '/data disk': 'nosuid,nodev', '/srv/app/mounted': 'size=1m' }
+      const machine = await startMachine({ ...options, mounts, setup: 'ln -s app /srv/current; mkdir "/data disk/covered"' })
       const world = worldOn(machine)
       t.after(() => world.close().then(() => machine.stop()))
       assert.equal((await world.account()).sandbox, runner)

@@ -27,9 +27,15 @@ ${1%/}/
     case $point in *\\*) point=$(printf %b "$(printf %s "$point" | sed 's/\\/\\0/g')") ;; esac
     case $(access_for "$point/"):${options%%,*} in
       rw:ro) mount -o remount,bind,rw "$point" 2>/dev/null || true ;;
-      ro:rw) mount -o remount,bind,ro "$point" 2>/dev/null || ! mountpoint -q "$point" || exit ;;
+      ro:rw) make_read_only "$point" || exit ;;
     esac
   done
+}
+
+# A mount that another has covered may be out of reach, or its path may now be a plain folder.
+make_read_only() {
+  mount -o remount,bind,ro "$1" 2>/dev/null || [ ! -e "$1" ] ||
+    { mount --rbind "$1" "$1" && mount -o remount,bind,ro "$1"; }
 }
 
 access_for() {
