@@ -10,7 +10,10 @@ $HasTasks = [bool] (Get-Command Register-ScheduledTask -ErrorAction SilentlyCont
 
 # With the start time, so that a number that has passed to another program is not mistaken for ours.
 function Save-Process([string] $Name, [Diagnostics.Process] $Process) {
-    [IO.File]::WriteAllText((Join-Path $Dir "$Name.process"), "$($Process.Id) $($Process.StartTime.ToFileTimeUtc())")
+    # A process that has already ended may have no start time.
+    $started = $Process.StartTime
+    if (-not $started) { return }
+    [IO.File]::WriteAllText((Join-Path $Dir "$Name.process"), "$($Process.Id) $($started.ToFileTimeUtc())")
 }
 
 function Find-Process([string] $Name) {
@@ -29,7 +32,7 @@ function Invoke-Hidden([string] $Name, [string] $Program, [string] $Arguments) {
     # The relay holds the tunnel until this pipe closes.
     $start.RedirectStandardInput = $true
     $process = [Diagnostics.Process]::Start($start)
-    if (-not $process.HasExited) { Save-Process $Name $process }
+    Save-Process $Name $process
     $process
 }
 

@@ -21,8 +21,8 @@ const REFUSALS: Record<string, [LaunchOptions, RegExp]> = {
   ],
   'a refused login': [{ workspace: 'stranger@devbox:/srv/app' }, /devbox refused/],
   'a misspelt setting': [
-    { patch: worldRow('{ login: devbox, cwd: /srv/app, sshargs: [] }') },
-    /sshargs/,
+    { patch: worldRow('{ login: devbox, cwd: /srv/app, sshOptions: [] }') },
+    /sshOptions/,
   ],
   'malformed machines': [
     { patch: '- { id: farhand, config: { machines: [devbox] } }' },

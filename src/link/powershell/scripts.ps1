@@ -2,6 +2,11 @@
 
 $scripts = @{}
 $idleRunspaces = [Collections.Stack]::new()
+# PowerShell speeds up a block that it has run before, and starts afresh with the same text.
+$runCompiled = @'
+if ("$compiled" -cne $scriptText) { $global:compiled = [scriptblock]::Create($scriptText) }
+& $compiled
+'@
 
 # The script gets the variables and a stream, $reply. Its frame follows when it ends, with a look.
 function Open-Script([string] $id, [string] $name, [string] $text, [string[]] $names, [string[]] $values) {
@@ -12,9 +17,10 @@ function Open-Script([string] $id, [string] $name, [string] $text, [string[]] $n
   $reply = [IO.MemoryStream]::new()
   $runspace.SessionStateProxy.SetVariable('reply', $reply)
   for ($index = 0; $index -lt $names.Length; $index++) { $runspace.SessionStateProxy.SetVariable($names[$index], $values[$index]) }
+  $runspace.SessionStateProxy.SetVariable('scriptText', $text)
   $shell = [powershell]::Create()
   $shell.Runspace = $runspace
-  $running = $shell.AddScript($text, $true).BeginInvoke()
+  $running = $shell.AddScript($runCompiled, $true).BeginInvoke()
   $scripts[$name] = @{
     Id = $id; Lane = $keeper.Lane; Look = $args; Reply = $reply
     Shell = $shell; Running = $running; Age = [Diagnostics.Stopwatch]::StartNew()

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto'
+import type { Facts } from '../../link/facts.ts'
 import { nameToBytes } from '../../link/names.ts'
 import { packagedText } from '../../packaged.ts'
 import { shellQuote } from '../../shell-quote.ts'
@@ -13,8 +14,9 @@ const RULE_FILES = ['.gitignore', '.ignore', '.rgignore', '.git', '.jj']
 const LARGE_FILE_BYTES = 8 * 1024 * 1024
 
 /** Scans with the sh, find, xargs, grep and stat of GNU, BusyBox or BSD. */
-export function posixScanner(processes: Pick<Processes, 'run'>): Scanner {
-  const library = packagedText('src/world/search/scan.sh').replace(/^\s*(#.*\n)?/gm, '')
+export function posixScanner(processes: Pick<Processes, 'run'>, tools: Facts['tools']): Scanner {
+  const text = packagedText('src/world/search/scan.sh').replace(/^\s*(#.*\n)?/gm, '')
+  const library = assign({ tools }) + text
   return async (request, signal) => {
     const mark = randomBytes(8).toString('hex')
     const { stdout, stderr } = await processes.run(['sh'], {

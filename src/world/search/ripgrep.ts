@@ -78,7 +78,7 @@ async function search(
   const facts = await world.connect(options.signal)
   const { rg } = (await world.account()).programs
   const scanner = facts.tools === 'powershell' ? powerShellScanner : posixScanner
-  if (!walkers.has(world)) walkers.set(world, new Walker(scanner(world.processes)))
+  if (!walkers.has(world)) walkers.set(world, new Walker(scanner(world.processes, facts.tools)))
   const withStockTools = (): Promise<RunResult> =>
     answerLikeRipgrep(
       walkers.get(world)!,

@@ -37,8 +37,13 @@ rule_file() {
 
 rules_from_above() {
   config=${XDG_CONFIG_HOME:-$HOME/.config}/git
-  global=$(cat "$HOME/.gitconfig" "$config/config" 2>/dev/null |
-    grep -i '^[[:space:]]*excludesfile[[:space:]]*=' | sed 's/^[^=]*=["[:space:]]*//;s/["[:space:]]*$//;q')
+  global=
+  for file in "$HOME/.gitconfig" "$config/config"; do
+    [ -n "$global" ] || [ ! -f "$file" ] ||
+      global=$(sed -n '/^[[:space:]]*[Ee][Xx][Cc][Ll][Uu][Dd][Ee][Ss][Ff][Ii][Ll][Ee][[:space:]]*=/{
+        s/^[^=]*=["[:space:]]*//;s/["[:space:]]*$//;p;q
+      }' "$file" 2>/dev/null)
+  done
   case $global in \~*) global=$HOME${global#?} ;; esac
   rules "${global:-$config/ignore}" ''
   folder=${PWD%/}
@@ -49,7 +54,7 @@ rules_from_above() {
   done
 }
 
-has_nul() { [ "$(tr -dc '\000' | head -c 1 | wc -c)" -gt 0 ]; }
+has_nul() { tr -dc '\000' | tr '\000' '\n' | read -r _; }
 
 # Swaps NUL for a byte that every tool can carry and that UTF-8 never uses.
 without_nul() { tr '\000\377' '\377\376'; }
@@ -94,8 +99,9 @@ grep_many() {
     [ $((count += 1)) -lt 20 ] || break
   done
   # grep takes UTF-16 for binary, so each file's first two bytes are looked at too.
-  for file in $(head -c 2 /dev/null "$@" | grep -a -B 1 -E "$utf16" | sed -n 's/^==> \(.*\) <==$/\1/p'); do
-    grep_one "$file" "$file"
+  for line in $(head -c 2 /dev/null "$@" | grep -a -B 1 -E "$utf16"); do
+    file=${line#'==> '}
+    [ "$file" = "$line" ] || grep_one "${file%' <=='}" "${file%' <=='}"
   done
   matching=$(grep -lIE -e "$expression" "$@") || [ $? = 1 ] ||
     for file; do [ -r "$file" ] || [ ! -e "$file" ] || record unreadable-file "$file"; done
@@ -108,10 +114,10 @@ list() {
   record files ''
   if [ "$report" = names ]; then
     printf ' %s//\n' "$@"
-  elif stat -c %y / >/dev/null 2>&1; then
-    stat -c '%y %n//' "$@"
-  else
+  elif [ "$tools" = bsd ]; then
     stat -f '%Fm %N//' "$@"
+  else
+    stat -c '%y %n//' "$@"
   fi
 }
 

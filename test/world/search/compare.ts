@@ -50,7 +50,7 @@ export class StockTools {
   constructor(PATH, { home = scratch, uid } = {}) {
     this.account = { env: { PATH, HOME: home }, uid }
     this.walker = new Walker(
-      (PATH === TOOL_SETS.PowerShell ? powerShellScanner : posixScanner)(this),
+      (PATH === TOOL_SETS.PowerShell ? powerShellScanner : posixScanner)(this, 'gnu'),
     )
   }
 
