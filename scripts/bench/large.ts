@@ -18,6 +18,8 @@ awk 'BEGIN { for (d = 1; d <= 500; d++) for (f = 1; f <= 40; f++) {
   path = d "/" f ".ts"; print "export const value = " d * 1000 + f >path; close(path) } }'`
 
 const readOf = (file_path: string): Step => ({
+  // An unchanged file would come from the hub's memory.
+  after: () => bash(`touch ${file_path}`),
   call: () => ['read', { file_path, limit: 5 }],
   gives: /marker/,
 })

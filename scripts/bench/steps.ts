@@ -15,6 +15,8 @@ const RUNS_BY_ROUND_TRIP = new Map([
   [40, 9],
   [150, 5],
 ])
+/** The goal is stated for this link, and another plugin may take seconds a step. */
+const RIVAL_RUNS = new Map([[40, 3]])
 const DEEP = 'a/b/c/d/e/f/g/h'
 const FILL = `mkdir -p .git src/lib ${DEEP}
 echo 'Be brief.' >AGENTS.md
@@ -61,7 +63,7 @@ export async function bench(rival: Rival): Promise<void> {
     const launch = await launchOptions(dsh, machine, rival)
     const rows = Object.keys(STEPS).map((step) => ({ step, 'stock dsh': stock[step]! }))
 
-    for (const [roundTripMs, runs] of RUNS_BY_ROUND_TRIP) {
+    for (const [roundTripMs, runs] of rival.patch ? RIVAL_RUNS : RUNS_BY_ROUND_TRIP) {
       machine.proxy.roundTripMs = roundTripMs
       await dsh.headless(async (agent) => {
         const times = await timeSteps(agent, runs)
@@ -73,7 +75,7 @@ export async function bench(rival: Rival): Promise<void> {
     }
 
     printTable(`${rival.patch ?? remote}: median ms a step, and the cost over stock dsh`, rows)
-    await reportStart(dsh, machine, launch)
+    if (!rival.patch) await reportStart(dsh, machine, launch)
     await machine.stop()
   }
 }

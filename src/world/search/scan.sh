@@ -39,10 +39,10 @@ rules_from_above() {
   config=${XDG_CONFIG_HOME:-$HOME/.config}/git
   global=
   for file in "$HOME/.gitconfig" "$config/config"; do
-    [ -n "$global" ] || [ ! -f "$file" ] ||
+    [ -n "$global" ] || [ ! -r "$file" ] ||
       global=$(sed -n '/^[[:space:]]*[Ee][Xx][Cc][Ll][Uu][Dd][Ee][Ss][Ff][Ii][Ll][Ee][[:space:]]*=/{
         s/^[^=]*=["[:space:]]*//;s/["[:space:]]*$//;p;q
-      }' "$file" 2>/dev/null)
+      }' "$file")
   done
   case $global in \~*) global=$HOME${global#?} ;; esac
   rules "${global:-$config/ignore}" ''

@@ -20,7 +20,7 @@ const scratch = tempFolder('search')
 chmodSync(scratch, 0o755)
 const busybox = findProgram('busybox')
 mkdirSync(join(scratch, 'busybox'))
-export const TOOLS = 'sh env printf find xargs grep stat head cat tr sed wc'.split(' ')
+export const TOOLS = 'sh env printf find xargs grep stat head cat tr sed'.split(' ')
 for (const tool of TOOLS) symlinkSync(busybox, join(scratch, 'busybox', tool))
 
 export const TOOL_SETS = {

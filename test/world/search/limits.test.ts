@@ -52,11 +52,15 @@ test('too much output is flagged, and a flood from an ignored folder is learnt f
 
 test('a missing tool is an error, not an empty answer', async () => {
   const root = tree({ 'a/b': 'hit\n' })
+  const home = tree({ '.gitconfig': '' })
   for (const missing of TOOLS.filter((tool) => tool !== 'sh')) {
     const bin = join(tree({}), 'bin')
     mkdirSync(bin)
     for (const tool of TOOLS) if (tool !== missing) symlinkSync(`/usr/bin/${tool}`, join(bin, tool))
     const args = missing === 'stat' ? glob('*') : grep('hit')
-    await assert.rejects(new StockTools(bin).search(root, args), new RegExp(`${missing}'?: `))
+    await assert.rejects(
+      new StockTools(bin, { home }).search(root, args),
+      new RegExp(`${missing}'?: `),
+    )
   }
 })
