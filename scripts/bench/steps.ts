@@ -144,6 +144,9 @@ async function launchOptions(
     const { code, stderr } = await dsh.run(['dsh', 'plugin', '--profile', 'headless', 'add', add])
     if (code !== 0) throw new Error(`Could not install ${add}:\n${stderr}`)
   }
+  // Many plugins take the session's local folder for the remote one.
+  const link = 'mkdir -p "${here%/*}" && ln -s "$workspace" "$here"'
+  await machine.sh(link, { env: { here: dsh.cwd, workspace: machine.workspace } })
   const values: Record<string, string> = {
     alias: machine.name,
     host: '127.0.0.1',
