@@ -7622,8 +7622,9 @@ function relative(path) {
 // src/world/search/posix.ts
 var RULE_FILES = [".gitignore", ".ignore", ".rgignore", ".git", ".jj"];
 var LARGE_FILE_BYTES = 8 * 1024 * 1024;
-function posixScanner(processes) {
-  const library = packagedText("src/world/search/scan.sh").replace(/^\s*(#.*\n)?/gm, "");
+function posixScanner(processes, tools) {
+  const text2 = packagedText("src/world/search/scan.sh").replace(/^\s*(#.*\n)?/gm, "");
+  const library = assign2({ tools }) + text2;
   return async (request2, signal) => {
     const mark = randomBytes12(8).toString("hex");
     const { stdout, stderr } = await processes.run(["sh"], {
@@ -8061,7 +8062,7 @@ async function search(world, args, options) {
   const facts = await world.connect(options.signal);
   const { rg } = (await world.account()).programs;
   const scanner = facts.tools === "powershell" ? powerShellScanner : posixScanner;
-  if (!walkers.has(world)) walkers.set(world, new Walker(scanner(world.processes)));
+  if (!walkers.has(world)) walkers.set(world, new Walker(scanner(world.processes, facts.tools)));
   const withStockTools = () => answerLikeRipgrep(
     walkers.get(world),
     facts.os === "Windows" ? withSlashes(args) : args,
