@@ -1,9 +1,9 @@
-// What the plugin costs while nothing happens, and how quickly the command starts.
+// What the plugin costs while nothing happens.
 import { readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { createDsh, type TestDsh } from '../../test/support/dsh.ts'
 import { startMachine } from '../../test/support/machine.ts'
-import { median, printTable } from './support/report.ts'
+import { printTable } from './support/report.ts'
 
 const IDLE_SECONDS = 20
 
@@ -34,11 +34,6 @@ export async function bench(): Promise<void> {
   )
   await machine.stop()
   printTable(`Idle for ${IDLE_SECONDS} s: ms of CPU a second`, rows)
-
-  printTable('Start-up: median ms', [
-    { command: 'node -e 0', ms: await timeNode(dsh, ['-e', '0']) },
-    { command: 'farhand --help', ms: await timeNode(dsh, [await dsh.farhandBin(), '--help']) },
-  ])
 }
 
 /** For each group of /proc folders. */
@@ -57,15 +52,4 @@ function cpuMs(processFolders: string[]): number {
       readFileSync(`${folder}/stat`, 'utf8').split(') ')[1]!.split(' ').slice(11, 15),
     )
     .reduce((sum, ticks) => sum + Number(ticks) * 10, 0)
-}
-
-async function timeNode(dsh: TestDsh, args: string[]): Promise<number> {
-  const times: number[] = []
-  while (times.length < 21) {
-    const start = performance.now()
-    const { code, stderr } = await dsh.run([process.execPath, ...args])
-    if (code !== 0) throw new Error(stderr)
-    times.push(performance.now() - start)
-  }
-  return median(times)
 }
