@@ -11,10 +11,10 @@ import {
   tooLarge,
   type WriteIntent,
 } from './files/checks.ts'
-import { describeLine, type Description } from './files/entries.ts'
+import { describeLine, type Description, type FileEntry } from './files/entries.ts'
 import { listChildren, listNames, type Names } from './files/listing.ts'
 import type { Lookups } from './files/lookups.ts'
-import { Reader, type FileEntry } from './files/reader.ts'
+import { Reader } from './files/reader.ts'
 import { applyEdit, decodeText, diffBasis, withLf, type Edit } from './files/text.ts'
 import { Writer } from './files/writer.ts'
 import type { Policy } from './policy.ts'

@@ -28,7 +28,10 @@ export function mayWrite(
   realPath: string,
 ): boolean {
   if (mode === 'danger-full-access') return true
-  const holds = (folder: string): boolean => isWithin(pathRules(facts), folder, realPath)
+  const rules = pathRules(facts)
+  // Past a missing folder nothing is resolved, so `..` there could lead back through a symlink.
+  if (realPath.split(rules.sep).includes('..')) return false
+  const holds = (folder: string): boolean => isWithin(rules, folder, realPath)
   if (facts.stateDir !== undefined && holds(facts.stateDir)) return false
   // Real paths have the case that is stored, and a folder on Windows can be made to tell case apart.
   const holdsExactly = (folder: string): boolean => holds(folder) && realPath.startsWith(folder)

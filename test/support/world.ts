@@ -21,7 +21,8 @@ export function spawnScript(world: World, script: string, more: object = {}) {
     argv: ['bash', '-c', script],
     cwd: '/srv/app',
     stdio: { stdin: 'ignore', stdout: collect, stderr: collect },
-    graceMs: 500,
+    // Also the time for output to drain, which a loaded machine needs.
+    graceMs: 1500,
     ...more,
   })
 }

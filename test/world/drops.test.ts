@@ -1,39 +1,49 @@
 // Links that stall, drop or sleep.
 import assert from 'node:assert/strict'
 import { once } from 'node:events'
-import { describe, test, type TestContext } from 'node:test'
+import { readdirSync, readFileSync } from 'node:fs'
+import { describe, test } from 'node:test'
 import { setTimeout } from 'node:timers/promises'
 import { LinkError } from '../../src/link/errors.ts'
 import { waitFor } from '../support/basics.ts'
-import { startMachine } from '../support/machine.ts'
+import { startMachine, type TestMachine } from '../support/machine.ts'
 import { FULL_ACCESS, runScript, spawnScript, WORKSPACE_WRITE, worldOn } from '../support/world.ts'
+import { open } from './bad-link.ts'
 
-async function open(t: TestContext, settings = {}, sshdConfig = 'MaxSessions 1') {
-  const machine = await startMachine({ roundTripMs: 0, sshdConfig })
-  const world = worldOn(machine, settings)
-  t.after(() => world.close().then(() => machine.stop()))
-  await world.account()
-  const running = (pattern: RegExp) =>
-    machine.processes().filter(({ command }) => pattern.test(command))
-  const state = (wanted: string) => waitFor(wanted, () => world.link.state === wanted, 40_000)
-  return { machine, world, proxy: machine.proxy, running, state }
+function isMasterFor({ sshConfig }: TestMachine, pid: string): boolean {
+  try {
+    const words = readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0')
+    const isMaster = words.some((word) => word.endsWith('ControlMaster=yes'))
+    return words[0]!.endsWith('ssh') && isMaster && words.includes(sshConfig)
+  } catch {
+    return false // Not a process, or it ended meanwhile.
+  }
 }
 
 describe('a link', { concurrency: 3 }, () => {
   test('is found dead by the default heartbeat, and its lane cannot land a request late', async (t) => {
     const { machine, world, proxy, state } = await open(t)
+    await machine.write('late', 'old')
     const ref = await world.files.resolve('/srv/app/late')
+    await world.files.readText(ref)
+    // With a version that it knows, the write is sent with no look before it.
+    const { version } = (await world.files.stat(ref))!
     // The far side keeps its end open, as when the hub's network has gone.
     const sshd = machine.processes().find(({ command }) => command.startsWith('sshd'))
     await machine.sh(`kill -STOP ${sshd!.pid}`)
-    const write = world.files.writeText(ref, 'late', undefined, FULL_ACCESS)
+    const write = world.files.writeText(
+      ref,
+      'late',
+      { kind: 'replaceIfVersion', version },
+      FULL_ACCESS,
+    )
     await assert.rejects(write, /no answer for 25 s.*unknown/)
     await state('connected')
     await machine.sh(`kill -CONT ${sshd!.pid}`)
     assert.equal(proxy.connectionCount, 2)
     await world.close()
     await machine.assertClean()
-    assert.equal(await machine.exists('late'), false)
+    assert.equal(await machine.read('late'), 'old')
   })
 
   test('rides out a 10 s stall', async (t) => {
@@ -77,10 +87,10 @@ describe('a link', { concurrency: 3 }, () => {
   })
 
   test('cut around a command’s start, runs it at most once and says which', async (t) => {
-    const { machine, world, proxy } = await open(t)
+    const { machine, world, proxy, cutAtNextReply } = await open(t)
     proxy.cutAfter(100, 'up')
     await assert.rejects(runScript(world, 'echo lost >>log'), /did not run/)
-    proxy.cutAfter(1, 'down')
+    await cutAtNextReply()
     assert.equal((await runScript(world, 'echo once >>log; exit 255')).exitCode, 255)
     assert.equal(await machine.read('log'), 'once\n')
   })
@@ -109,7 +119,7 @@ describe('a link', { concurrency: 3 }, () => {
   })
 
   test('ends terminals and piped commands with an error when cut, and their processes too', async (t) => {
-    const { world, proxy, running } = await open(t, {}, '')
+    const { world, proxy, running } = await open(t, { sshdConfig: '' })
     const piped = spawnScript(world, 'sleep 701', {
       stdio: { stdin: 'pipe', stdout: 'pipe', stderr: 'pipe' },
     })
@@ -144,17 +154,38 @@ describe('a link', { concurrency: 3 }, () => {
   })
 
   test('that stays down past the lease ends the work, which is reported so', async (t) => {
-    const { machine, world, proxy, running } = await open(t, { leaseSeconds: 3 })
+    const { machine, world, proxy, running } = await open(t, {}, { leaseSeconds: 6 })
     const job = spawnScript(world, `trap '' TERM; sleep 704`)
-    await setTimeout(6000)
+    await setTimeout(12_000)
     assert.equal(running(/^sleep 704/).length, 1, 'a connected hub renews the lease')
     proxy.refusing = true
     proxy.cut()
+    await waitFor('the lease to run out', () => running(/^sleep 704/).length === 0)
     await machine.assertClean()
     proxy.refusing = false
     await world.connect()
     await assert.rejects(job.done, /longer than the lease/)
     assert.equal((await runScript(world, 'echo fine')).stdout, 'fine\n')
+  })
+
+  test('whose master is killed is dialled again, and another hub on the account notices nothing', async (t) => {
+    const { machine, world, running } = await open(t)
+    const master = await waitFor('the master', () =>
+      readdirSync('/proc').find((pid) => isMasterFor(machine, pid)),
+    )
+    const other = worldOn(machine)
+    t.after(() => other.close())
+    const job = spawnScript(other, 'sleep 706')
+    await waitFor('the job', () => running(/^sleep 706/).length)
+    process.kill(Number(master), 'SIGKILL')
+    await waitFor('a new login', () => machine.loginCount() === 3)
+    assert.equal((await runScript(world, 'echo back')).stdout, 'back\n')
+    await world.close()
+    job.terminate()
+    assert.deepEqual(await job.done, { exitCode: null, signal: 'SIGTERM' })
+    await other.close()
+    await machine.assertClean()
+    assert.equal(machine.loginCount(), 3)
   })
 
   test('refused once is not tried again, however many calls wait', async (t) => {

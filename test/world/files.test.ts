@@ -155,6 +155,7 @@ for (const [flavour, options] of Object.entries(KINDS)) {
       const write = async (path: string, policy: typeof READ_ONLY | typeof WORKSPACE_WRITE) =>
         world.files.writeText(await at(path), 'y', undefined, policy)
       await assert.rejects(write('door/new', WORKSPACE_WRITE), denied)
+      await assert.rejects(write('missing/../door/new', WORKSPACE_WRITE), denied)
       await assert.rejects(write('fenced/f', READ_ONLY), denied)
       const control = await at(
         `${world.link.facts!.outputDir}/../control/x`.replace('output/../', ''),
@@ -242,4 +243,16 @@ test('where times are whole seconds, an edit of the same size is still a new ver
     await assert.rejects(late, { code: 'FS_STALE_VERSION' })
     ;({ version } = (await world.files.stat(ref))!)
   }
+})
+
+test('a file that holds far more than its stated size is not read without end', async (t) => {
+  const machine = await startMachine({ files: { f: 'x'.repeat(600_000) } })
+  const world = worldOn(machine)
+  t.after(() => world.close().then(() => machine.stop()))
+  const ref = await world.files.resolve('/srv/app/f')
+  const { version } = (await world.files.stat(ref))!
+  await machine.sh('truncate -s 300M f')
+  const attempt = world.files.editText(ref, edit('x', 'y'), { version }, FULL_ACCESS)
+  await assert.rejects(attempt, { code: 'FS_STALE_VERSION' })
+  assert(world.link.requestCount < 40, `${world.link.requestCount} requests`)
 })

@@ -171,7 +171,7 @@ for (const [name, options] of Object.entries(MACHINES)) {
       let screen = ''
       terminal.output.on('data', (chunk) => (screen += chunk))
       const shows = (wanted: string) =>
-        waitFor(wanted, () => screen.includes(wanted), 10_000).catch(() =>
+        waitFor(wanted, () => screen.includes(wanted)).catch(() =>
           assert.fail(JSON.stringify(screen)),
         )
       await shows('ready> ')

@@ -2,10 +2,11 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { NoSandboxError } from '../../src/world/errors.ts'
 import { RUNNERS } from '../../src/world/sandbox/runners.ts'
+import { waitFor } from '../support/basics.ts'
 import { landlockSetpriv } from '../support/landlock.ts'
 import { startMachine } from '../support/machine.ts'
 import type { MachineOptions } from '../support/machine-options.ts'
-import { READ_ONLY, runScript, WORKSPACE_WRITE, worldOn } from '../support/world.ts'
+import { READ_ONLY, runScript, spawnScript, WORKSPACE_WRITE, worldOn } from '../support/world.ts'
 
 const MACHINES: Record<string, MachineOptions> = {
   bwrap: {},
@@ -24,8 +25,16 @@ for (const [runner, options] of Object.entries(MACHINES)) {
     `${runner} holds commands to the permission mode`,
     runner === 'landlock' ? landlockSetpriv.needs : {},
     async (t) => {
-      const mounts = { '/data disk/covered': 'size=1m', '/data disk': 'nosuid,nodev', '/srv/app/mounted': 'size=1m' }
-      const machine = await startMachine({ ...options, mounts, setup: 'ln -s app /srv/current; mkdir "/data disk/covered"' })
+      const mounts = {
+        '/data disk/covered': 'size=1m',
+        '/data disk': 'nosuid,nodev',
+        '/srv/app/mounted': 'size=1m',
+      }
+      const machine = await startMachine({
+        ...options,
+        mounts,
+        setup: 'ln -s app /srv/current; mkdir "/data disk/covered"',
+      })
       const world = worldOn(machine)
       t.after(() => world.close().then(() => machine.stop()))
       assert.equal((await world.account()).sandbox, runner)
@@ -58,11 +67,17 @@ for (const [runner, options] of Object.entries(MACHINES)) {
           denial,
         )
       }
-      const stopped = await runScript(world, 'sleep 600', {
-        policy,
-        signal: AbortSignal.timeout(500),
-      })
-      assert.equal(stopped.signal, 'SIGTERM')
+      await machine.sh('mkdir /dev/shm/app')
+      const inMemory = { cwd: '/dev/shm/app', policy: { ...policy, root: '/dev/shm/app' } }
+      await runScript(world, 'pwd >here', inMemory)
+      assert.equal(await machine.sh('cat /dev/shm/app/here; rm -r /dev/shm/app'), '/dev/shm/app\n')
+
+      const stopped = spawnScript(world, 'sleep 600', { policy })
+      await waitFor('the command', () =>
+        machine.processes().some(({ command }) => command === 'sleep 600'),
+      )
+      stopped.terminate()
+      assert.equal((await stopped.done).signal, 'SIGTERM')
       await world.close()
       await machine.assertClean(/^\/tmp\/t$/)
     },

@@ -86,7 +86,7 @@ serve() {
   PATH=$PATH:/usr/bin:/bin env -0 || PATH=$PATH:/usr/bin:/bin env
   printf '%s)%s' "$mark" "$mark"
 
-  taking_turns='' control='' output='' warden=''
+  taking_turns='' control='' output='' warden='' warden_start=''
   unset CDPATH IFS QUOTING_STYLE POSIXLY_CORRECT
   export LC_ALL=C TZ=UTC0 PATH="/usr/bin:/bin:/usr/sbin:/sbin:$PATH"
   account_umask=$(umask)

@@ -1,12 +1,14 @@
-# Picks a process tree out of a process table: the root's group and session, the PIDs already
+# Picks a process tree out of a process table: the root's group and session, the processes already
 # known, and all their descendants. Columns: pid [(name)] state parent group session tty foreground.
+# A process is known by its PID and, where the table has it, its start time.
 {
   pid = $1
   if (!sub(/^.*\) /, "")) sub(/^ *[0-9]+ +/, "")
   if ($1 ~ /^[ZX]/) next
   parent[pid] = $2
-  line[pid] = pid " " $3 " " $6
-  if ($3 == root || $4 == root || index(" " known " ", " " pid " ")) member[pid] = 1
+  identity = pid "." $20
+  line[pid] = identity " " $3 " " $6
+  if ($3 == root || $4 == root || index(" " known " ", " " identity " ")) member[pid] = 1
 }
 END {
   for (pid in parent) {

@@ -5,17 +5,18 @@
 
 # /var/tmp comes first because no sandbox makes it writable.
 open_state() {
-  state_kept='' host=$(uname -n)
+  host=$(uname -n)
   for base in "${1%/*}" /var/tmp /tmp "${TMPDIR-}" /dev/shm "${HOME-}"; do
     { [ -n "$base" ] && cd -P "$base"; } || continue
     state_root=${PWD%/}/farhand-$(id -u)
     claim_state && keep_warden && return
   done
-  state_root='' control='' output=''
+  state_root='' control='' output='' state_kept=''
   return 1
 }
 
 claim_state() {
+  state_kept=''
   mkdir -p "$state_root"
   # Another account may have made this name first.
   # shellcheck disable=SC3067 # every sh in use has -O
@@ -59,12 +60,17 @@ renew_lease() {
 
 keep_warden() {
   echo "$$ $(started "$$")" >"$control/lane"
-  read -r warden <"$control/warden"
-  if [ -z "$warden" ] || ! kill -0 "$warden"; then
+  read -r warden warden_start <"$control/warden"
+  if ! warden_lives; then
     warden &
     warden=$!
+    warden_start=$(started "$warden")
   fi
-  echo "$warden" >"$control/warden" || true
+  echo "$warden $warden_start" >"$control/warden" || true
+}
+
+warden_lives() {
+  [ -n "$warden" ] && kill -0 "$warden" && [ "$(started "$warden")" = "$warden_start" ]
 }
 
 warden() {
@@ -102,7 +108,7 @@ signal_jobs() {
 op_goodbye() {
   [ -n "$control" ] || return 0
   signal_jobs KILL
-  kill "$warden"
+  ! warden_lives || kill "$warden"
   remove_state
   control=''
 }

@@ -13,7 +13,7 @@ started() {
   fi
 }
 
-# root known: a line "pid group foregroundGroup" for each live process of the tree.
+# root known: a line "pid.start group foregroundGroup" for each live process of the tree.
 members() {
   if [ -e /proc/self/stat ]; then
     printf '%s\n' /proc/[0-9]*/stat | xargs cat
@@ -22,19 +22,24 @@ members() {
   fi | awk -v root="$1" -v known="$2" "$members_awk"
 }
 
-# signal root known: prints the PIDs that were there to be signalled.
+# signal root known: prints the processes that were there to be signalled.
 signal_tree() {
-  pids=$(members "$2" "$3" | while read -r pid group _; do
-    echo "$pid"
-    [ "$group" = "$2" ] || kill -"$1" "$pid"
+  pids=$(members "$2" "$3" | while read -r identity group _; do
+    echo "$identity"
+    [ "$group" = "$2" ] || kill -"$1" "${identity%.*}"
   done)
   # Without awk, the group is all that can be seen.
-  ! kill -"$1" "-$2" || command -v awk >/dev/null || pids=$2
+  [ "$2" = none ] || ! kill -"$1" "-$2" || command -v awk >/dev/null || pids=$2
   echo "$pids"
 }
 
+# signal root known job
 op_signal() {
   part
+  # Once the root has exited, a process with its PID is a stranger, and so is that group.
+  for record in "$control/$4".exit.*; do
+    [ ! -e "$record" ] || [ -z "$(started "$2")" ] || set -- "$1" none "$3"
+  done
   signal_tree "$@"
 }
 
@@ -45,8 +50,8 @@ op_signal_group() {
 # Each member of a terminal's session, with the system call that it waits in if that can be read.
 op_foreground() {
   part
-  members "$1" '' | while read -r pid group foreground; do
-    call=''
+  members "$1" '' | while read -r identity group foreground; do
+    pid=${identity%.*} call=''
     [ "$group" != "$foreground" ] || read -r call <"/proc/$pid/syscall"
     echo "$pid $group $foreground $call"
   done

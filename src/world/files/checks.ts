@@ -1,6 +1,5 @@
 import { FileError } from '../errors.ts'
-import type { Entry } from './entries.ts'
-import type { FileEntry } from './reader.ts'
+import type { Entry, FileEntry } from './entries.ts'
 
 // Which state of a file gives which refusal. The codes and the words are dsh's.
 

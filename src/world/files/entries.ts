@@ -25,6 +25,8 @@ export interface Entry {
   head?: Buffer
 }
 
+export type FileEntry = Entry & { info: Description }
+
 export const HEAD_BYTES = 512 * 1024
 
 const TYPE_BITS: Record<number, Description['type']> = { 8: 'file', 4: 'directory', 10: 'symlink' }

@@ -1,14 +1,13 @@
 import type { Link } from '../../link/link.ts'
 import { FileError } from '../errors.ts'
-import { describeLine, HEAD_BYTES, inodeOf, type Description, type Entry } from './entries.ts'
+import { stale } from './checks.ts'
+import { describeLine, HEAD_BYTES, inodeOf, type FileEntry } from './entries.ts'
 import { MAX_KEPT_FILE_BYTES, type Memory } from './memory.ts'
 
 const BLOCK_BYTES = 65_536
 const CHUNK_BYTES = 16 * BLOCK_BYTES
 /** Enough to keep ssh's own window full, and little enough that Stop does not queue for long. */
 const CHUNKS_IN_FLIGHT = 4
-
-export type FileEntry = Entry & { info: Description }
 
 /** A file's bytes, from what is already on the hub where possible. */
 export class Reader {
@@ -21,7 +20,13 @@ export class Reader {
   }
 
   async whole(entry: FileEntry, path: string): Promise<Buffer> {
-    const chunks = await Array.fromAsync(this.chunks(entry, path))
+    const chunks: Buffer[] = []
+    // Files under /proc hold more than they state, and some have no end.
+    let room = entry.info.size + MAX_KEPT_FILE_BYTES
+    for await (const chunk of this.chunks(entry, path)) {
+      if ((room -= chunk.length) < 0) throw stale('read', path)
+      chunks.push(chunk)
+    }
     return chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)
   }
 
@@ -32,9 +37,11 @@ export class Reader {
       yield known
       return
     }
-    const keeping = entry.info.size <= MAX_KEPT_FILE_BYTES ? [head] : undefined
+    let keeping = entry.info.size <= MAX_KEPT_FILE_BYTES ? [head] : undefined
     if (head.length > 0) yield head
+    let total = head.length
     for await (const chunk of this.range(entry, path, head.length, Infinity)) {
+      if ((total += chunk.length) > entry.info.size) keeping = undefined
       keeping?.push(chunk)
       yield chunk
     }

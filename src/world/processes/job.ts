@@ -37,6 +37,12 @@ export class Job {
     this.#tails = tails
   }
 
+  /** A caller may have given up before the PID was known, and Stop still needs that. */
+  get isOver(): boolean {
+    const run = this.#run
+    return run.settled && (run.hasStarted || run.tree.isGone)
+  }
+
   /** False if the machine had nowhere to write, and so nothing was started. */
   async start(dialect: Dialect, command: Prepared, stdin: Buffer): Promise<boolean> {
     const run = this.#run
@@ -62,7 +68,9 @@ export class Job {
       // It may be running. The next poll finds out, so it is never sent again.
       if (!(error instanceof LinkError && error.sent)) throw error
     }
-    const stopPolling = (): void => [this.#pollTimer, this.#drainTimer].forEach(clearTimeout)
+    const stopPolling = (): void => {
+      if (this.isOver) [this.#pollTimer, this.#drainTimer].forEach(clearTimeout)
+    }
     run.done.then(stopPolling, stopPolling)
     this.#pollLater()
     return true
@@ -83,11 +91,11 @@ export class Job {
   }
 
   async poll(): Promise<void> {
-    if (this.#run.settled || this.#pollTimer === undefined) return
+    if (this.isOver || this.#pollTimer === undefined) return
     clearTimeout(this.#pollTimer)
     const drained = this.#drained
     try {
-      if (this.#run.tree.stopping) await this.#link.line()
+      if (this.#run.tree.stopping && !this.#run.settled) await this.#link.line()
       const isNeeded = this.wantsProgress || drained || this.#run.tree.stopping
       if (isNeeded && this.#link.state === 'connected') {
         const offsets = this.#tails.flatMap((tail) => [tail.end, tail.limits.maxBytes])
@@ -103,7 +111,7 @@ export class Job {
 
   #update(names: string, reply: Reply, rideAlong?: RideAlong, drained = false): void {
     const run = this.#run
-    if (run.settled) return
+    if (this.isOver) return
     const records = names.trim().split(' ')
     const liveRoot = reply.text()
     for (const tail of this.#tails) readSegments(reply, tail)
@@ -128,7 +136,7 @@ export class Job {
 
   /** A child that keeps the pipes open must not keep the caller waiting. */
   #drainLater(): void {
-    if (this.#run.settled) return
+    if (this.isOver) return
     this.#drainTimer ??= setTimeout(() => {
       this.#drained = true
       void this.poll()
@@ -137,7 +145,7 @@ export class Job {
 
   #pollLater(): void {
     clearTimeout(this.#pollTimer)
-    if (this.#run.settled) return
+    if (this.isOver) return
     this.#pollTimer = setTimeout(() => void this.poll(), this.#pollMs)
     this.#pollMs = Math.min(this.#pollMs * 1.25, SLOWEST_POLL_MS)
   }

@@ -4,7 +4,7 @@ import type { Line } from '../../link/dial.ts'
 import { OutputTail } from './output-tail.ts'
 import type { Run } from './run.ts'
 import type { OutputMode, Prepared, SpawnSpec } from './spec.ts'
-import { launchOf, supervise } from './stream.ts'
+import { launchOf, pipeFeeder, supervise } from './stream.ts'
 
 /** Where one output goes on the hub. */
 export type Sink = OutputTail | PassThrough | 'inherit'
@@ -51,7 +51,7 @@ export async function runPiped(
   else channel.stdin.end(typeof stdinMode === 'object' ? stdinMode.data : '')
   void channel.closed.then(() => ends.stdin?.destroy())
 
-  channel.stdout.on('data', feeder(channel.stdout, ends.stdout, process.stdout))
+  channel.stdout.on('data', feeder(run, channel.stdout, ends.stdout, process.stdout))
   // Only a known outcome makes the output whole. Until then its end could be a cut.
   const endOutput = (): void => {
     for (const sink of [ends.stdout, ends.stderr]) if (sink instanceof PassThrough) sink.end()
@@ -65,18 +65,20 @@ export async function runPiped(
     launch,
     channel,
     carrier: channel.stderr,
-    onOutput: feeder(channel.stderr, ends.stderr, process.stderr),
+    onOutput: feeder(run, channel.stderr, ends.stderr, process.stderr),
     onStart: (pid) => run.started(pid),
   })
   // What a pipe's reader has yet to take is still in the channel.
   if (![ends.stdout, ends.stderr].some((sink) => sink instanceof PassThrough)) channel.close()
 }
 
-function feeder(source: Readable, sink: Sink, inherited: Writable): (bytes: Buffer) => void {
+function feeder(
+  run: Run,
+  source: Readable,
+  sink: Sink,
+  inherited: Writable,
+): (bytes: Buffer) => void {
   if (sink instanceof OutputTail) return (bytes) => sink.add(bytes)
   if (sink === 'inherit') return (bytes) => void inherited.write(bytes)
-  sink.on('drain', () => source.resume()).on('close', () => source.resume())
-  return (bytes) => {
-    if (!sink.destroyed && !sink.write(bytes)) source.pause()
-  }
+  return pipeFeeder(run, source, sink)
 }

@@ -15,6 +15,7 @@ export class Roster {
   #finished: { name: string; spills: string[] }[] = []
   #tidyTimer: NodeJS.Timeout | undefined
   #count = 0
+  #hadState = false
 
   constructor(link: Link) {
     this.#link = link
@@ -31,7 +32,7 @@ export class Roster {
       this.#jobs.delete(run.name)
       const spilled = Object.keys(tails).filter((stream) => tails[stream]?.spillPath)
       this.#finished.push({ name: run.name, spills: spilled.map((name) => `${run.name}.${name}`) })
-      this.#tidyTimer ??= setTimeout(() => this.#tidy(), TIDY_AFTER_MS).unref()
+      this.#tidyLater()
     })
     return run
   }
@@ -40,8 +41,11 @@ export class Roster {
     this.#jobs.set(run.name, job)
   }
 
+  /** Someone wants the output, which is worth a login unless the link is redialling by itself. */
   async poll(): Promise<void> {
-    await Promise.all(Array.from(this.#jobs.values(), (job) => job.poll()))
+    const jobs = [...this.#jobs.values()].filter((job) => !job.isOver)
+    if (jobs.length > 0 && this.#link.state !== 'reconnecting') await this.#link.line()
+    await Promise.all(jobs.map((job) => job.poll()))
   }
 
   async terminateAll(): Promise<void> {
@@ -59,21 +63,26 @@ export class Roster {
     }
   }
 
-  #resume({ stateKept, sameBoot }: Line): void {
+  #resume({ stateKept, sameBoot, facts }: Line): void {
+    const wasSent = (run: Run): boolean => run.hasStarted || this.#jobs.has(run.name)
     if (!sameBoot) {
-      this.abandonAll(
-        'the machine has restarted',
-        (run) => run.hasStarted || this.#jobs.has(run.name),
-      )
-    } else if (!stateKept) {
+      this.abandonAll('the machine has restarted', wasSent)
+    } else if (this.#hadState && !stateKept) {
       const reason = 'the link was down for longer than the lease, which ends every command'
-      this.abandonAll(reason, (run) => this.#jobs.has(run.name))
+      this.abandonAll(reason, wasSent)
     }
+    this.#hadState = facts.stateDir !== undefined
     for (const job of this.#jobs.values()) job.resume()
+    for (const run of this.#runs.values()) run.tree.resume()
+    if (this.#finished.length > 0) this.#tidyLater()
+  }
+
+  #tidyLater(): void {
+    if (this.#tidyTimer !== undefined) return
+    this.#tidyTimer = setTimeout(() => this.#tidy(), TIDY_AFTER_MS).unref()
   }
 
   #tidy(): void {
-    clearTimeout(this.#tidyTimer)
     this.#tidyTimer = undefined
     if (this.#link.state !== 'connected') return
     const finished = this.#finished

@@ -24,7 +24,7 @@ export class Run {
     this.name = name
     this.machineName = machineName
     this.graceMs = graceMs
-    this.tree = new ProcessTree(link, graceMs)
+    this.tree = new ProcessTree(link, name, graceMs)
     this.done = this.#outcome.promise
     // A caller that only wants the streams need not look at the outcome.
     this.done.catch(() => undefined)

@@ -1,4 +1,4 @@
-import type { Readable } from 'node:stream'
+import type { Readable, Writable } from 'node:stream'
 import type { Line } from '../../link/dial.ts'
 import type { Launch } from '../../link/dialect.ts'
 import { MarkSplitter, newMark } from '../../link/frames.ts'
@@ -15,6 +15,20 @@ const MAX_NEWS_BYTES = 4096
 export function launchOf({ facts }: Line, run: Run, command: Prepared): Launch {
   const record = facts.outputDir && pathRules(facts).join(facts.outputDir, '../control', run.name)
   return { ...command, mark: newMark(), record }
+}
+
+/**
+ * Passes output on with back-pressure. Once the command's processes have gone, what little is left
+ * is let through, since the news of its end may wait behind it.
+ */
+export function pipeFeeder(run: Run, source: Readable, sink: Writable): (bytes: Buffer) => void {
+  const resume = (): void => void source.resume()
+  sink.on('drain', resume).on('close', resume)
+  void run.tree.gone.then(resume)
+  return (bytes) => {
+    const awaitsNews = run.tree.isGone && !run.settled
+    if (sink.writable && !sink.write(bytes) && !awaitsNews) source.pause()
+  }
 }
 
 export interface Supervised {

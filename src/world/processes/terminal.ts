@@ -5,7 +5,7 @@ import { settlesWithin } from '../../link/waiting.ts'
 import type { Channel } from '../../ssh/connection.ts'
 import type { Run } from './run.ts'
 import type { Command, Outcome, Prepared } from './spec.ts'
-import { launchOf, supervise } from './stream.ts'
+import { launchOf, pipeFeeder, supervise } from './stream.ts'
 
 export type TerminalSpec = Command & TerminalSize
 export type TerminalSignal = 'SIGINT' | 'SIGTERM' | 'SIGKILL' | 'SIGTSTP' | 'SIGHUP'
@@ -53,9 +53,7 @@ export class Terminal {
       channel,
       carrier: channel.stdout,
       onTerminal: (device) => (terminal.#device = device),
-      onOutput(bytes) {
-        if (terminal.output.writable && !terminal.output.write(bytes)) channel.stdout.pause()
-      },
+      onOutput: pipeFeeder(run, channel.stdout, terminal.output),
       onStart(pid, session) {
         run.started(pid, session)
         terminal.#session = session
@@ -73,7 +71,6 @@ export class Terminal {
     channel.stderr.resume()
     // `done` reports a channel that has gone.
     channel.stdin.on('error', () => undefined)
-    this.output.on('drain', () => channel.stdout.resume())
     void run.done
       .then(
         () => this.output.end(),

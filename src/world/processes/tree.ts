@@ -21,7 +21,10 @@ const SIGNALS: Record<number, NodeJS.Signals> = {
   15: 'SIGTERM',
 }
 const QUICKEST_CHECK_MS = 15
+const SLOWEST_CHECK_IN_GRACE_MS = 250
 const SLOWEST_CHECK_MS = 5000
+const FIRST_BACK_OFF_MS = 1000
+const LONGEST_BACK_OFF_MS = 30_000
 
 /** A command with all its descendants. It keeps trying across drops until it has seen them end. */
 export class ProcessTree {
@@ -32,6 +35,7 @@ export class ProcessTree {
   isGone = false
 
   readonly #link: Link
+  readonly #name: string
   readonly #graceMs: number
   readonly #ending = Promise.withResolvers<void>()
   readonly #root = Promise.withResolvers<number>()
@@ -39,8 +43,9 @@ export class ProcessTree {
   #following = false
   #members: string[] = []
 
-  constructor(link: Link, graceMs: number) {
+  constructor(link: Link, name: string, graceMs: number) {
     this.#link = link
+    this.#name = name
     this.#graceMs = graceMs
     this.gone = this.#ending.promise
   }
@@ -64,6 +69,11 @@ export class ProcessTree {
     this.stopping = true
     this.#wake.abort()
     this.follow()
+  }
+
+  /** The link is back, so there is no need to sit out a back-off. */
+  resume(): void {
+    this.#wake.abort()
   }
 
   /** Watches for the end of whatever has outlived the command. */
@@ -94,13 +104,18 @@ export class ProcessTree {
       this.#wake = new AbortController()
       const due = performance.now() >= killAt ? 'SIGKILL' : undefined
       const signal = this.stopping && killAt === Infinity ? 'SIGTERM' : due
-      if (signal !== undefined && signal !== this.sent) pauseMs = QUICKEST_CHECK_MS
-      const delivered = await this.#signal(root, signal)
-      if (delivered && signal === 'SIGTERM') killAt = performance.now() + this.#graceMs
-      const untilKill = signal === 'SIGKILL' ? Infinity : Math.max(0, killAt - performance.now())
-      const waitMs = Math.min(pauseMs, this.stopping ? 250 : SLOWEST_CHECK_MS, untilKill)
+      const isNew = signal !== undefined && signal !== this.sent
+      if (await this.#signal(root, signal)) {
+        if (signal === 'SIGTERM') killAt = performance.now() + this.#graceMs
+        const inGrace = killAt !== Infinity && signal !== 'SIGKILL'
+        const untilKill = Math.max(1, killAt - performance.now())
+        const slowest = inGrace ? Math.min(SLOWEST_CHECK_IN_GRACE_MS, untilKill) : SLOWEST_CHECK_MS
+        pauseMs = Math.min(isNew ? QUICKEST_CHECK_MS : pauseMs, slowest)
+      } else {
+        pauseMs = Math.min(Math.max(pauseMs, FIRST_BACK_OFF_MS), LONGEST_BACK_OFF_MS)
+      }
       const options = { signal: this.#wake.signal, ref: this.stopping }
-      if (!this.isGone) await sleep(waitMs, undefined, options).catch(() => undefined)
+      if (!this.isGone) await sleep(pauseMs, undefined, options).catch(() => undefined)
     }
   }
 
@@ -110,9 +125,9 @@ export class ProcessTree {
       if (this.stopping) await this.#link.line()
       if (this.isGone || this.#link.state !== 'connected') return false
       this.sent = signal ?? this.sent
-      const name = signal?.slice(3) ?? '0'
-      const reply = await this.#link.request('signal', [name, root, this.#members.join(' ')])
-      this.#members = reply.text().match(/\d+/g) ?? []
+      const args = [signal?.slice(3) ?? '0', root, this.#members.join(' '), this.#name]
+      const reply = await this.#link.request('signal', args)
+      this.#members = reply.text().match(/\d[\d.]*/g) ?? []
       if (this.#members.length === 0) this.markGone()
       return true
     } catch {

@@ -34,9 +34,10 @@ export const RUNNERS: readonly Runner[] = [
     denial: 'read-only file system',
     failure: 'bwrap: ',
     args: ({ writable, state }) => [
-      ...'--ro-bind / /'.split(' '),
-      ...writable.flatMap((folder) => ['--bind', folder, folder]),
-      ...'--dev /dev --proc /proc --die-with-parent'.split(' '),
+      writable.includes('/') ? '--bind' : '--ro-bind',
+      ...'/ / --dev /dev --proc /proc --die-with-parent'.split(' '),
+      // After /dev, which would cover a folder in /dev/shm.
+      ...writable.flatMap((folder) => (folder === '/' ? [] : ['--bind', folder, folder])),
       ...(state ? ['--tmpfs', state.root] : []),
       ...(state ? ['--ro-bind-try', state.output, state.output, '--remount-ro', state.root] : []),
       '--',
