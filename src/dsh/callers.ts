@@ -58,9 +58,9 @@ export class Callers {
     }
   }
 
-  /** Serve a web request that is about the workspace at `cwd`, though no session is calling. */
-  duringRequest<T>(cwd: string, work: () => T): T {
-    return this.#requestCwd.run(cwd, work)
+  /** Serve a request that is about the workspace at `cwd`, though no session may be calling. */
+  duringRequest<T>(cwd: string | undefined, work: () => T): T {
+    return cwd !== undefined && this.hub.placeOf(cwd) ? this.#requestCwd.run(cwd, work) : work()
   }
 
   /** The session decides. Only where there is none, as in a web request, do `hubPaths` decide. */

@@ -11,10 +11,12 @@ import { mountFleet } from './panel/mount.ts'
 import { addRemoteCommand } from './remote-command.ts'
 import { routeFiles } from './routers/files.ts'
 import { routeMentions } from './routers/mentions.ts'
+import { refuseOpenIn } from './routers/open-in.ts'
 import { routeProcesses } from './routers/processes.ts'
 import { routeSessionMentions } from './routers/session-mentions.ts'
 import { routeSkills } from './routers/skills.ts'
 import { routeSpills } from './routers/spills.ts'
+import { refuseOnceStopped } from './session/stopped.ts'
 import { followToolCalls } from './session/tool-calls.ts'
 import { followTurns } from './session/turns.ts'
 import { failStartUp, printFault } from './start-up.ts'
@@ -33,6 +35,8 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
   routeSpills(ctx, callers)
   routeMentions(ctx, callers)
   routeSessionMentions(ctx, hub)
+  refuseOpenIn(ctx, hub)
+  refuseOnceStopped(ctx, hub)
   followTurns(ctx, callers, routeSkills(ctx, callers))
   followToolCalls(ctx, callers)
   addRemoteCommand(ctx, callers)

@@ -13,6 +13,7 @@ import path, { dirname, join } from 'node:path'
 import { test } from 'node:test'
 import { anchorSegments, placeOf } from '../../src/dsh/anchor-path.ts'
 import { Anchors } from '../../src/dsh/anchors.ts'
+import { recentPlaces } from '../../src/dsh/web/folders.ts'
 import { CHECKOUT, tempFolder } from '../support/basics.ts'
 import { Random } from '../support/random.ts'
 
@@ -103,6 +104,15 @@ test('anchors stored by format 1 still open', () => {
     assert.equal(anchor, join(home, stored[remote]))
     assert.deepEqual(placeOf(`/moved/farhand/${stored[remote]}`), { machineId, path: remote })
   }
+})
+
+test('recent places come from the stored anchors, the last opened first', () => {
+  const home = tempFolder()
+  cpSync(FIXTURE, home, { recursive: true })
+  const anchors = new Anchors(home)
+  const stored = anchors.list().map((anchor) => anchor.path)
+  anchors.create(machine, stored[1])
+  assert.deepEqual(recentPlaces({ anchors } as never, machineId), [stored[1], stored[0]])
 })
 
 test('an anchor is a private real path, even under a linked home', () => {

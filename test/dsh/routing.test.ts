@@ -4,10 +4,11 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { dirname, join } from 'node:path'
 import { after, test } from 'node:test'
 import { Anchors } from '../../src/dsh/anchors.ts'
+import { waitFor } from '../support/basics.ts'
 import { createDsh } from '../support/dsh.ts'
 import { startMachine } from '../support/machine.ts'
 import type { Agent } from '../support/model.ts'
-import { skill } from './fixtures.ts'
+import { skill, withPlugin } from './fixtures.ts'
 
 const machine = await startMachine({
   name: 'devbox',
@@ -76,6 +77,9 @@ test('instructions, skills and the prompt follow the machine', async () => {
       assert.match(await agent.call('write', { file_path, content: 'x' }), /read-only/)
       const above = await agent.call('read', { file_path: '/dsh-user-skills/mine/../../AGENTS.md' })
       assert.match(above, /not found/)
+      for (const bad of [`${file_path}/below`, file_path + 'x'.repeat(300)]) {
+        assert.match(await agent.call('read', { file_path: bad }), /cannot read "\/dsh-user-skills/)
+      }
 
       await agent.bash(
         `mkdir .dsh/skills/fresh && echo '${skill('fresh')}' >.dsh/skills/fresh/SKILL.md`,
@@ -146,6 +150,30 @@ test('tools, subagents and spills act on the machine, whatever path they are giv
   assert.equal(await machine.exists('/home/dev/outside'), false)
 })
 
+test('a hook that runs before the first turn is confined on the machine, and told true paths', async () => {
+  await dsh.headless(
+    () => waitFor('the hook', () => machine.exists('/srv/app/hook.txt')),
+    { workspace, patch: withPlugin('hooks.mjs') },
+  )
+  const event = JSON.stringify({ transcript_path: '', cwd: '/srv/app' })
+  assert.equal(await machine.read('hook.txt'), `devbox\n/srv/app\n${event}`)
+  assert.equal(await machine.exists('/home/dev/by-hook'), false)
+})
+
+test('an image is read from the machine', async () => {
+  const pixel =
+    'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
+  await machine.write('pixel.png', Buffer.from(pixel, 'base64'))
+  const models = '[{ id: deepseek-v4-flash, inputModalities: [text, image] }]'
+  await dsh.headless(
+    async (agent) => {
+      const read = await agent.call('read_image', { file_path: 'pixel.png' })
+      assert.match(read, /\/srv\/app\/pixel.png[^]*1x1/)
+    },
+    { workspace, patch: `- { id: llm-deepseek, config: { models: ${models} } }\n` },
+  )
+})
+
 test('a typed directory means its real one, and no hub folder becomes the project root', async () => {
   const real = '/home/dev/Odd: 100%/{{x}}'
   await dsh.headless(
@@ -165,7 +193,7 @@ test('a typed directory means its real one, and no hub folder becomes the projec
 test('a local session is told and does the same with and without the plugin', async () => {
   const stock = await createDsh({ plugin: false })
   const plugged = await createDsh()
-  const [without, withPlugin] = await Promise.all(
+  const [without, withFarhand] = await Promise.all(
     [stock, plugged].map(async (hub) => {
       let seen = ''
       await hub.headless(async (agent) => {
@@ -178,7 +206,7 @@ test('a local session is told and does the same with and without the plugin', as
       return seen.replaceAll(hub.folder, '').replace(/Task [\w-]+|call-\d+/g, '')
     }),
   )
-  assert.equal(withPlugin, without)
+  assert.equal(withFarhand, without)
 })
 
 test('without the plugin, an anchor tells the model to stop', async () => {

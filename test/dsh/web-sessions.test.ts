@@ -1,6 +1,6 @@
 // Sessions side by side in one `dsh web`, driven through its API.
 import assert from 'node:assert/strict'
-import { renameSync } from 'node:fs'
+import { renameSync, writeFileSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
 import { after, test } from 'node:test'
@@ -9,7 +9,7 @@ import { Machines } from '../../src/machines/registry.ts'
 import { waitFor } from '../support/basics.ts'
 import { createDsh } from '../support/dsh.ts'
 import { startMachine } from '../support/machine.ts'
-import { skill } from './fixtures.ts'
+import { skill, withPlugin } from './fixtures.ts'
 
 const machine = await startMachine({
   name: 'devbox',
@@ -28,7 +28,7 @@ const home = join(dsh.dshHome, 'farhand')
 const machines = new Machines(home)
 const box = await machines.add('box', { login: 'devbox' })
 const anchor = new Anchors(home).create(box, '/srv/app/pkg')
-const web = await dsh.web()
+const web = await dsh.web({ patch: withPlugin('open-in.mjs') })
 after(async () => {
   await web.stop()
   await machine.stop()
@@ -146,6 +146,46 @@ test('the preset that edits dsh itself refuses', async () => {
     await refusedTurn(await web.session(anchor, 'cordis')),
     /changes dsh itself, which does not run on box/,
   )
+})
+
+test("a later dsh's Open in… refuses a remote workspace's paths, and no others", async () => {
+  await Promise.all([web.session(anchor), web.session(dsh.cwd)])
+  for (const route of ['/open-in-app/open', '/open-file']) {
+    const open = async (path: string): Promise<string> => {
+      const headers = { 'content-type': 'application/json' }
+      const body = JSON.stringify({ path })
+      return (await fetch(web.url + route, { method: 'POST', headers, body })).text()
+    }
+    assert.match(await open(anchor), /That is on box/)
+    assert.match(await open('/srv/app/pkg/src/main.ts'), /That is on box/)
+    assert.equal(await open(dsh.cwd), `opened ${dsh.cwd}`)
+  }
+})
+
+test('with the plugin switched off, remote sessions refuse until it is on again', async () => {
+  const switchTo = (on: boolean) => {
+    const patch = `- { id: farhand, disabled: ${!on} }\n`
+    writeFileSync(join(dsh.dshHome, 'profiles/web/cordis.patch.yml'), patch)
+    const ask = {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: '{"cwd":"/"}',
+    }
+    return waitFor(
+      'the switch',
+      async () => (await fetch(`${web.url}/farhand/place`, ask)).ok === on,
+    )
+  }
+  await switchTo(false)
+  // This preset mounts a file provider of its own, which nothing is left to route.
+  const session = await web.session(anchor, 'minimal')
+  assert.match(await refusedTurn(session), /is on box, but dsh-farhand is switched off/)
+  await web.turn(await web.session(dsh.cwd), (agent) => agent.bash('true'))
+  await switchTo(true)
+  await web.turn(session, async (agent) => {
+    const view = { command: 'view', path: '/home/dev/side' }
+    assert.match(await agent.call('str_replace_editor', view), /remote/)
+  })
 })
 
 test('a dead link fails tools by name, and withdraws no instructions or skills', async () => {

@@ -8,6 +8,7 @@ import type { Caller } from '../callers.ts'
 import { absolutePath } from '../hub.ts'
 import { INSTRUCTION_FILES, ROOT_MARKER } from '../session/probed-names.ts'
 import { relativeWithin, type Workspace } from '../workspace.ts'
+import { withoutHubPath } from './fs-errors.ts'
 import { targetOf, type Located } from './targets.ts'
 
 export interface ResolveOptions {
@@ -52,7 +53,7 @@ export class PathFinder {
     const { cwd, signal } = options
     if (signal?.aborted) throw new FsError('resolve aborted', 'FS_ABORTED')
     const lend = async (hubPath: string, shown: string): Promise<FsTarget> => {
-      const target = await stock.resolve(hubPath, signal && { signal })
+      const target = await withoutHubPath(shown, stock.resolve(hubPath, signal && { signal }))
       return targetOf({ on: 'hub', target: { ...target, displayPath: shown } }, shown)
     }
 

@@ -22,6 +22,19 @@ export async function withFsErrors<T>(work: () => Promise<T>): Promise<T> {
   }
 }
 
+/** An error about a file that the hub lends may quote its true path. */
+export async function withoutHubPath<T>(shown: string, work: Promise<T>): Promise<T> {
+  try {
+    return await work
+  } catch (error) {
+    const { message, code } = error as NodeJS.ErrnoException
+    if (error instanceof FsError && (message.includes(`"${shown}"`) || code === 'FS_ABORTED'))
+      throw error
+    if (code === 'FS_NOT_FOUND') throw new FsError(`cannot read "${shown}": not found`, code)
+    throw new FsError(`cannot read "${shown}": ${code ?? 'it failed'}`, 'FS_IO_ERROR')
+  }
+}
+
 export async function* streamWithFsErrors(chunks: AsyncIterable<string>): AsyncIterable<string> {
   try {
     yield* chunks

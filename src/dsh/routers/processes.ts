@@ -14,6 +14,7 @@ import { NoSandboxError, ProgramNotFoundError } from '../../world/errors.ts'
 import type { Policy } from '../../world/policy.ts'
 import { spawnSearch } from '../../world/search/ripgrep.ts'
 import type { Caller, Callers } from '../callers.ts'
+import { eventOnMachine, followHooks } from './hooks.ts'
 import { intercept, type Route } from './intercept.ts'
 import { followScripts, readOnly, startsScript } from './scripts.ts'
 import { followWebRequests } from './web-requests.ts'
@@ -36,6 +37,7 @@ const PACKAGED_RIPGREP = /(^|-)rg(\.exe)?$/
 const CHANGE_RECORDER = 'workspace-changes'
 
 export function routeProcesses(ctx: Context, callers: Callers): void {
+  followHooks(ctx, callers)
   followScripts(ctx, callers)
   followWebRequests(ctx, callers)
   const route = ({ workspace }: Caller, provider: object): Route => ({
@@ -99,6 +101,10 @@ class RemoteSubprocess {
       )
     }
     const spec = { ...given, ...this.#translate(given) }
+    const { stdin } = given.stdio
+    if (typeof stdin === 'object') {
+      spec.stdio = { ...given.stdio, stdin: { data: eventOnMachine(stdin.data, workspace) } }
+    }
     const [program = '', ...args] = spec.argv
     if (tool && SEARCH_TOOLS.has(tool.name) && PACKAGED_RIPGREP.test(basename(program))) {
       return spawnSearch(world, args, spec)

@@ -22,7 +22,7 @@ import type { Policy } from '../../world/policy.ts'
 import type { Caller, Callers } from '../callers.ts'
 import { relativeWithin } from '../workspace.ts'
 import { fenceOn } from './fence.ts'
-import { refuse, streamWithFsErrors, withFsErrors } from './fs-errors.ts'
+import { refuse, streamWithFsErrors, withFsErrors, withoutHubPath } from './fs-errors.ts'
 import { patchText } from './patches.ts'
 import type { PathFinder, ResolveOptions } from './find-path.ts'
 import { inScriptRuntime } from './scripts.ts'
@@ -230,7 +230,8 @@ export class RemoteFileSystem {
   ): Promise<T> {
     return withFsErrors(() => {
       const where = this.#where(target)
-      if (where.on === 'hub') return onHub(this.#call.stock, where.target)
+      if (where.on === 'hub')
+        return withoutHubPath(target.displayPath, onHub(this.#call.stock, where.target))
       if (where.on === 'nowhere')
         throw new FsError(`cannot read "${target.displayPath}": not found`, 'FS_NOT_FOUND')
       return onMachine(this.#call.callers.hub.worldOf(where).files, where.ref, where.machineId)

@@ -13,10 +13,7 @@ export function followWebRequests(ctx: Context, callers: Callers): void {
       const { session, workspaceRoot } = Object(subject) as Partial<Agent> & {
         workspaceRoot?: string
       }
-      const cwd = session?.header.cwd ?? workspaceRoot
-      return cwd !== undefined && callers.hub.placeOf(cwd)
-        ? callers.duringRequest(cwd, call)
-        : call()
+      return callers.duringRequest(session?.header.cwd ?? workspaceRoot, call)
     })
   }
 }
