@@ -13,7 +13,7 @@ PATH=$PWD/node_modules/.bin:$cache/node/bin:$cache/bin:$PATH:/usr/sbin:/sbin:$ca
 # program:package
 REMOTE_PROGRAMS='ssh:openssh-client bwrap:bubblewrap'
 TEST_PROGRAMS='rg:ripgrep busybox:busybox bsdtar:libarchive-tools fish:fish zsh:zsh tcsh:tcsh
-  git:git curl:curl rsync:rsync ip:iproute2 nft:nftables ps:procps useradd:passwd
+  git:git curl:curl rsync:rsync zstd:zstd ip:iproute2 nft:nftables ps:procps useradd:passwd
   systemd-analyze:systemd shellcheck:shellcheck'
 
 say() { echo "set-up: $*" >&2; }

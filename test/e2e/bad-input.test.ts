@@ -56,7 +56,11 @@ const MISTAKES: [string, LaunchOptions, RegExp][] = [
   ['an ssh option for a host', { workspace: '-oProxyCommand=false:/srv/app' }, /-oProxyCommand/],
   ['a config with no cwd', row('{ login: devbox }'), /"cwd"/],
   ['a config that is a list', row('[devbox]'), /"login"/],
-  ['a misspelt setting', row('{ login: devbox, cwd: /srv/app, sshOptions: [] }'), /sshOptions.*sshArgs/],
+  [
+    'a misspelt setting',
+    row('{ login: devbox, cwd: /srv/app, sshOptions: [] }'),
+    /sshOptions.*sshArgs/,
+  ],
   [
     'a setting of the wrong type',
     row('{ login: devbox, cwd: /srv/app, multiplex: 3 }'),
