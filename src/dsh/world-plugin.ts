@@ -3,6 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-workspace'
 import { parseAddress } from '../machines/address.ts'
 import { isRecord, type Machine } from '../machines/machine.ts'
+import { dshHome } from '../machines/state.ts'
 import { HUB_SERVICE, type Hub } from './hub.ts'
 import { failStartUp, servesWeb } from './start-up.ts'
 import { Rows } from './web/rows.ts'
@@ -17,6 +18,8 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
     const { login, cwd, settings } = parseConfig(config ?? {})
     const machine = await hub.machines.resolve(login, settings)
     if (servesWeb(ctx)) return addToSidebar(ctx, hub, machine, cwd)
+    // A relative one would move with the change of directory.
+    if (process.env.DSH_HOME) process.env.DSH_HOME = dshHome()
     // dsh's runners take the workspace from the process, once every row has loaded.
     process.chdir((await hub.openWorkspace(machine, cwd)).anchor)
   } catch (error) {

@@ -1,7 +1,7 @@
 // What a session sees and touches, through real headless dsh.
 import assert from 'node:assert/strict'
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { dirname, join, relative } from 'node:path'
 import { after, test } from 'node:test'
 import { Anchors } from '../../src/dsh/anchors.ts'
 import { waitFor } from '../support/basics.ts'
@@ -151,10 +151,10 @@ test('tools, subagents and spills act on the machine, whatever path they are giv
 })
 
 test('a hook that runs before the first turn is confined on the machine, and told true paths', async () => {
-  await dsh.headless(
-    () => waitFor('the hook', () => machine.exists('/srv/app/hook.txt')),
-    { workspace, patch: withPlugin('hooks.mjs') },
-  )
+  await dsh.headless(() => waitFor('the hook', () => machine.exists('/srv/app/hook.txt')), {
+    workspace,
+    patch: withPlugin('hooks.mjs'),
+  })
   const event = JSON.stringify({ transcript_path: '', cwd: '/srv/app' })
   assert.equal(await machine.read('hook.txt'), `devbox\n/srv/app\n${event}`)
   assert.equal(await machine.exists('/home/dev/by-hook'), false)
@@ -172,6 +172,16 @@ test('an image is read from the machine', async () => {
     },
     { workspace, patch: `- { id: llm-deepseek, config: { models: ${models} } }\n` },
   )
+})
+
+test('a relative DSH_HOME stays where it was when dsh moves into the anchor', async () => {
+  const other = await createDsh({ machines: [machine] })
+  await other.headless((agent) => agent.bash('true'), {
+    workspace,
+    env: { DSH_HOME: relative(other.cwd, other.dshHome) },
+  })
+  const [{ anchor }] = new Anchors(join(other.dshHome, 'farhand')).list()
+  assert.deepEqual(readdirSync(dirname(anchor)), ['app'])
 })
 
 test('a typed directory means its real one, and no hub folder becomes the project root', async () => {

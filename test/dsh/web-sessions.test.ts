@@ -162,6 +162,19 @@ test("a later dsh's Open in… refuses a remote workspace's paths, and no others
   }
 })
 
+test('a job that ends after its turn wakes the session on the machine', async () => {
+  await web.turn(await web.session(anchor), (agent) =>
+    agent.bash('until [ -e /tmp/go ]; do sleep 0.05; done', { run_in_background: true }),
+  )
+  const woken = dsh.model.on('until [ -e /tmp/go ]', async (agent) => {
+    assert.match(await agent.bash('uname -n; touch ~/outside'), /^devbox[^]*access denied/)
+    assert.ok(!agent.context.includes(dsh.folder))
+  })
+  await machine.write('/tmp/go', '')
+  await woken
+  await machine.sh('rm /tmp/go')
+})
+
 test('with the plugin switched off, remote sessions refuse until it is on again', async () => {
   const switchTo = (on: boolean) => {
     const patch = `- { id: farhand, disabled: ${!on} }\n`
@@ -181,7 +194,10 @@ test('with the plugin switched off, remote sessions refuse until it is on again'
   const session = await web.session(anchor, 'minimal')
   assert.match(await refusedTurn(session), /is on box, but dsh-farhand is switched off/)
   await web.turn(await web.session(dsh.cwd), (agent) => agent.bash('true'))
+  const standard = await web.session(anchor)
+  await refusedTurn(standard)
   await switchTo(true)
+  await web.turn(standard, (agent) => assert.ok(!agent.context.includes(dsh.folder)))
   await web.turn(session, async (agent) => {
     const view = { command: 'view', path: '/home/dev/side' }
     assert.match(await agent.call('str_replace_editor', view), /remote/)

@@ -3,6 +3,8 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import { LlmError } from '@deepseek-ai/dsh-llm'
 import { HUB_SERVICE, type Hub } from '../hub.ts'
+import { Workspace } from '../workspace.ts'
+import { describeMachine } from './prompt.ts'
 
 const guarded = new WeakSet<object>()
 
@@ -19,6 +21,12 @@ export function refuseOnceStopped({ root }: Context, hub: Hub): void {
       'REMOTE_WORKSPACE',
     )
   }
+  // A refused turn still logs its context, which the model is shown once the plugin is back.
+  root.on('system-prompt/assemble', async (_, { agent }, next) => {
+    const workspace = Workspace.at(hub, agent?.session.header.cwd)
+    if (!workspace || root.get(HUB_SERVICE)) return next()
+    return describeMachine(await next(), workspace, undefined)
+  })
   root.on('agent/request', check, { prepend: true })
   root.on('tools/execute', check, { prepend: true })
 }
