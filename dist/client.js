@@ -760,7 +760,7 @@ var CHINESE_FINDINGS = {
   ],
   "tools.no-bash": ["没有 bash，模型的命令将由 sh 执行，部分会失败。", "请在那台机器上安装 bash。"],
   "tools.no-ripgrep": [
-    "没有 ripgrep，grep 和 glob 将改用较慢的系统工具。",
+    "没有 ripgrep，grep 将改用较慢的系统工具。",
     "项目较大时建议安装 ripgrep。"
   ],
   "sandbox.account": ["以此账户作为沙箱：命令拥有该账户的全部权限。"],

@@ -3660,7 +3660,9 @@ function writableFolders(mode, realRoot, facts) {
 }
 function mayWrite(mode, realRoot, facts, realPath) {
   if (mode === "danger-full-access") return true;
-  const holds = (folder) => isWithin(pathRules(facts), folder, realPath);
+  const rules = pathRules(facts);
+  if (realPath.split(rules.sep).includes("..")) return false;
+  const holds = (folder) => isWithin(rules, folder, realPath);
   if (facts.stateDir !== void 0 && holds(facts.stateDir)) return false;
   const holdsExactly = (folder) => holds(folder) && realPath.startsWith(folder);
   return writableFolders(mode, realRoot, facts).some(holdsExactly);
@@ -3692,9 +3694,10 @@ var init_runners = __esm({
         denial: "read-only file system",
         failure: "bwrap: ",
         args: ({ writable, state }) => [
-          ..."--ro-bind / /".split(" "),
-          ...writable.flatMap((folder) => ["--bind", folder, folder]),
-          ..."--dev /dev --proc /proc --die-with-parent".split(" "),
+          writable.includes("/") ? "--bind" : "--ro-bind",
+          ..."/ / --dev /dev --proc /proc --die-with-parent".split(" "),
+          // After /dev, which would cover a folder in /dev/shm.
+          ...writable.flatMap((folder) => folder === "/" ? [] : ["--bind", folder, folder]),
           ...state ? ["--tmpfs", state.root] : [],
           ...state ? ["--ro-bind-try", state.output, state.output, "--remount-ro", state.root] : [],
           "--"
@@ -4214,6 +4217,7 @@ var init_reader = __esm({
   "src/world/files/reader.ts"() {
     "use strict";
     init_errors3();
+    init_checks();
     init_entries2();
     init_memory();
     BLOCK_BYTES = 65536;
@@ -4227,7 +4231,12 @@ var init_reader = __esm({
         this.#memory = memory;
       }
       async whole(entry, path2) {
-        const chunks = await Array.fromAsync(this.chunks(entry, path2));
+        const chunks = [];
+        let room = entry.info.size + MAX_KEPT_FILE_BYTES;
+        for await (const chunk of this.chunks(entry, path2)) {
+          if ((room -= chunk.length) < 0) throw stale("read", path2);
+          chunks.push(chunk);
+        }
         return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
       }
       async *chunks(entry, path2) {
@@ -4237,9 +4246,11 @@ var init_reader = __esm({
           yield known;
           return;
         }
-        const keeping = entry.info.size <= MAX_KEPT_FILE_BYTES ? [head] : void 0;
+        let keeping = entry.info.size <= MAX_KEPT_FILE_BYTES ? [head] : void 0;
         if (head.length > 0) yield head;
+        let total = head.length;
         for await (const chunk of this.range(entry, path2, head.length, Infinity)) {
+          if ((total += chunk.length) > entry.info.size) keeping = void 0;
           keeping?.push(chunk);
           yield chunk;
         }
@@ -4870,6 +4881,11 @@ var init_job = __esm({
         this.#run = run2;
         this.#tails = tails;
       }
+      /** A caller may have given up before the PID was known, and Stop still needs that. */
+      get isOver() {
+        const run2 = this.#run;
+        return run2.settled && (run2.hasStarted || run2.tree.isGone);
+      }
       /** False if the machine had nowhere to write, and so nothing was started. */
       async start(dialect, command, stdin) {
         const run2 = this.#run;
@@ -4894,7 +4910,9 @@ var init_job = __esm({
         } catch (error) {
           if (!(error instanceof LinkError && error.sent)) throw error;
         }
-        const stopPolling = () => [this.#pollTimer, this.#drainTimer].forEach(clearTimeout);
+        const stopPolling = () => {
+          if (this.isOver) [this.#pollTimer, this.#drainTimer].forEach(clearTimeout);
+        };
         run2.done.then(stopPolling, stopPolling);
         this.#pollLater();
         return true;
@@ -4912,11 +4930,11 @@ var init_job = __esm({
         if (this.#pollTimer !== void 0) void this.poll();
       }
       async poll() {
-        if (this.#run.settled || this.#pollTimer === void 0) return;
+        if (this.isOver || this.#pollTimer === void 0) return;
         clearTimeout(this.#pollTimer);
         const drained = this.#drained;
         try {
-          if (this.#run.tree.stopping) await this.#link.line();
+          if (this.#run.tree.stopping && !this.#run.settled) await this.#link.line();
           const isNeeded = this.wantsProgress || drained || this.#run.tree.stopping;
           if (isNeeded && this.#link.state === "connected") {
             const offsets = this.#tails.flatMap((tail) => [tail.end, tail.limits.maxBytes]);
@@ -4931,7 +4949,7 @@ var init_job = __esm({
       }
       #update(names, reply, rideAlong, drained = false) {
         const run2 = this.#run;
-        if (run2.settled) return;
+        if (this.isOver) return;
         const records = names.trim().split(" ");
         const liveRoot = reply.text();
         for (const tail of this.#tails) readSegments(reply, tail);
@@ -4953,7 +4971,7 @@ var init_job = __esm({
       }
       /** A child that keeps the pipes open must not keep the caller waiting. */
       #drainLater() {
-        if (this.#run.settled) return;
+        if (this.isOver) return;
         this.#drainTimer ??= setTimeout(() => {
           this.#drained = true;
           void this.poll();
@@ -4961,7 +4979,7 @@ var init_job = __esm({
       }
       #pollLater() {
         clearTimeout(this.#pollTimer);
-        if (this.#run.settled) return;
+        if (this.isOver) return;
         this.#pollTimer = setTimeout(() => void this.poll(), this.#pollMs);
         this.#pollMs = Math.min(this.#pollMs * 1.25, SLOWEST_POLL_MS);
       }
@@ -5031,6 +5049,15 @@ var init_output_tail = __esm({
 function launchOf({ facts }, run2, command) {
   const record = facts.outputDir && pathRules(facts).join(facts.outputDir, "../control", run2.name);
   return { ...command, mark: newMark(), record };
+}
+function pipeFeeder(run2, source2, sink) {
+  const resume = () => void source2.resume();
+  sink.on("drain", resume).on("close", resume);
+  void run2.tree.gone.then(resume);
+  return (bytes2) => {
+    const awaitsNews = run2.tree.isGone && !run2.settled;
+    if (sink.writable && !sink.write(bytes2) && !awaitsNews) source2.pause();
+  };
 }
 async function supervise(options) {
   const { run: run2, launch, channel } = options;
@@ -5109,7 +5136,7 @@ async function runPiped(line, run2, command, stdinMode, ends) {
   if (ends.stdin) ends.stdin.pipe(channel.stdin);
   else channel.stdin.end(typeof stdinMode === "object" ? stdinMode.data : "");
   void channel.closed.then(() => ends.stdin?.destroy());
-  channel.stdout.on("data", feeder(channel.stdout, ends.stdout, process.stdout));
+  channel.stdout.on("data", feeder(run2, channel.stdout, ends.stdout, process.stdout));
   const endOutput = () => {
     for (const sink of [ends.stdout, ends.stderr]) if (sink instanceof import_node_stream3.PassThrough) sink.end();
   };
@@ -5122,18 +5149,15 @@ async function runPiped(line, run2, command, stdinMode, ends) {
     launch,
     channel,
     carrier: channel.stderr,
-    onOutput: feeder(channel.stderr, ends.stderr, process.stderr),
+    onOutput: feeder(run2, channel.stderr, ends.stderr, process.stderr),
     onStart: (pid) => run2.started(pid)
   });
   if (![ends.stdout, ends.stderr].some((sink) => sink instanceof import_node_stream3.PassThrough)) channel.close();
 }
-function feeder(source2, sink, inherited) {
+function feeder(run2, source2, sink, inherited) {
   if (sink instanceof OutputTail) return (bytes2) => sink.add(bytes2);
   if (sink === "inherit") return (bytes2) => void inherited.write(bytes2);
-  sink.on("drain", () => source2.resume()).on("close", () => source2.resume());
-  return (bytes2) => {
-    if (!sink.destroyed && !sink.write(bytes2)) source2.pause();
-  };
+  return pipeFeeder(run2, source2, sink);
 }
 var import_node_stream3, import_promises11;
 var init_piped = __esm({
@@ -5205,9 +5229,7 @@ var init_terminal = __esm({
           channel,
           carrier: channel.stdout,
           onTerminal: (device) => terminal.#device = device,
-          onOutput(bytes2) {
-            if (terminal.output.writable && !terminal.output.write(bytes2)) channel.stdout.pause();
-          },
+          onOutput: pipeFeeder(run2, channel.stdout, terminal.output),
           onStart(pid, session) {
             run2.started(pid, session);
             terminal.#session = session;
@@ -5223,7 +5245,6 @@ var init_terminal = __esm({
         this.#channel = channel;
         channel.stderr.resume();
         channel.stdin.on("error", () => void 0);
-        this.output.on("drain", () => channel.stdout.resume());
         void run2.done.then(
           () => this.output.end(),
           (error) => this.output.destroy(error)
@@ -5410,7 +5431,7 @@ var init_processes = __esm({
 });
 
 // src/world/processes/tree.ts
-var import_promises12, SIGNALS, QUICKEST_CHECK_MS, SLOWEST_CHECK_MS, ProcessTree;
+var import_promises12, SIGNALS, QUICKEST_CHECK_MS, SLOWEST_CHECK_IN_GRACE_MS, SLOWEST_CHECK_MS, FIRST_BACK_OFF_MS2, LONGEST_BACK_OFF_MS2, ProcessTree;
 var init_tree = __esm({
   "src/world/processes/tree.ts"() {
     "use strict";
@@ -5431,7 +5452,10 @@ var init_tree = __esm({
       15: "SIGTERM"
     };
     QUICKEST_CHECK_MS = 15;
+    SLOWEST_CHECK_IN_GRACE_MS = 250;
     SLOWEST_CHECK_MS = 5e3;
+    FIRST_BACK_OFF_MS2 = 1e3;
+    LONGEST_BACK_OFF_MS2 = 3e4;
     ProcessTree = class {
       gone;
       /** The strongest signal sent so far. */
@@ -5439,14 +5463,16 @@ var init_tree = __esm({
       stopping = false;
       isGone = false;
       #link;
+      #name;
       #graceMs;
       #ending = Promise.withResolvers();
       #root = Promise.withResolvers();
       #wake = new AbortController();
       #following = false;
       #members = [];
-      constructor(link, graceMs) {
+      constructor(link, name, graceMs) {
         this.#link = link;
+        this.#name = name;
         this.#graceMs = graceMs;
         this.gone = this.#ending.promise;
       }
@@ -5466,6 +5492,10 @@ var init_tree = __esm({
         this.stopping = true;
         this.#wake.abort();
         this.follow();
+      }
+      /** The link is back, so there is no need to sit out a back-off. */
+      resume() {
+        this.#wake.abort();
       }
       /** Watches for the end of whatever has outlived the command. */
       follow() {
@@ -5492,13 +5522,18 @@ var init_tree = __esm({
           this.#wake = new AbortController();
           const due = performance.now() >= killAt ? "SIGKILL" : void 0;
           const signal = this.stopping && killAt === Infinity ? "SIGTERM" : due;
-          if (signal !== void 0 && signal !== this.sent) pauseMs = QUICKEST_CHECK_MS;
-          const delivered = await this.#signal(root, signal);
-          if (delivered && signal === "SIGTERM") killAt = performance.now() + this.#graceMs;
-          const untilKill = signal === "SIGKILL" ? Infinity : Math.max(0, killAt - performance.now());
-          const waitMs = Math.min(pauseMs, this.stopping ? 250 : SLOWEST_CHECK_MS, untilKill);
+          const isNew = signal !== void 0 && signal !== this.sent;
+          if (await this.#signal(root, signal)) {
+            if (signal === "SIGTERM") killAt = performance.now() + this.#graceMs;
+            const inGrace = killAt !== Infinity && signal !== "SIGKILL";
+            const untilKill = Math.max(1, killAt - performance.now());
+            const slowest = inGrace ? Math.min(SLOWEST_CHECK_IN_GRACE_MS, untilKill) : SLOWEST_CHECK_MS;
+            pauseMs = Math.min(isNew ? QUICKEST_CHECK_MS : pauseMs, slowest);
+          } else {
+            pauseMs = Math.min(Math.max(pauseMs, FIRST_BACK_OFF_MS2), LONGEST_BACK_OFF_MS2);
+          }
           const options = { signal: this.#wake.signal, ref: this.stopping };
-          if (!this.isGone) await (0, import_promises12.setTimeout)(waitMs, void 0, options).catch(() => void 0);
+          if (!this.isGone) await (0, import_promises12.setTimeout)(pauseMs, void 0, options).catch(() => void 0);
         }
       }
       async #signal(root, signal) {
@@ -5506,9 +5541,9 @@ var init_tree = __esm({
           if (this.stopping) await this.#link.line();
           if (this.isGone || this.#link.state !== "connected") return false;
           this.sent = signal ?? this.sent;
-          const name = signal?.slice(3) ?? "0";
-          const reply = await this.#link.request("signal", [name, root, this.#members.join(" ")]);
-          this.#members = reply.text().match(/\d+/g) ?? [];
+          const args = [signal?.slice(3) ?? "0", root, this.#members.join(" "), this.#name];
+          const reply = await this.#link.request("signal", args);
+          this.#members = reply.text().match(/\d[\d.]*/g) ?? [];
           if (this.#members.length === 0) this.markGone();
           return true;
         } catch {
@@ -5542,7 +5577,7 @@ var init_run = __esm({
         this.name = name;
         this.machineName = machineName;
         this.graceMs = graceMs;
-        this.tree = new ProcessTree(link, graceMs);
+        this.tree = new ProcessTree(link, name, graceMs);
         this.done = this.#outcome.promise;
         this.done.catch(() => void 0);
       }
@@ -5600,6 +5635,7 @@ var init_roster = __esm({
       #finished = [];
       #tidyTimer;
       #count = 0;
+      #hadState = false;
       constructor(link) {
         this.#link = link;
         link.on("notice", (name, reply) => this.#jobs.get(name)?.notice(reply));
@@ -5614,15 +5650,18 @@ var init_roster = __esm({
           this.#jobs.delete(run2.name);
           const spilled = Object.keys(tails).filter((stream) => tails[stream]?.spillPath);
           this.#finished.push({ name: run2.name, spills: spilled.map((name) => `${run2.name}.${name}`) });
-          this.#tidyTimer ??= setTimeout(() => this.#tidy(), TIDY_AFTER_MS).unref();
+          this.#tidyLater();
         });
         return run2;
       }
       follow(run2, job) {
         this.#jobs.set(run2.name, job);
       }
+      /** Someone wants the output, which is worth a login unless the link is redialling by itself. */
       async poll() {
-        await Promise.all(Array.from(this.#jobs.values(), (job) => job.poll()));
+        const jobs = [...this.#jobs.values()].filter((job) => !job.isOver);
+        if (jobs.length > 0 && this.#link.state !== "reconnecting") await this.#link.line();
+        await Promise.all(jobs.map((job) => job.poll()));
       }
       async terminateAll() {
         const runs = [...this.#runs.values()];
@@ -5637,20 +5676,24 @@ var init_roster = __esm({
           if (!run2.settled) run2.vanish(reason);
         }
       }
-      #resume({ stateKept, sameBoot }) {
+      #resume({ stateKept, sameBoot, facts }) {
+        const wasSent = (run2) => run2.hasStarted || this.#jobs.has(run2.name);
         if (!sameBoot) {
-          this.abandonAll(
-            "the machine has restarted",
-            (run2) => run2.hasStarted || this.#jobs.has(run2.name)
-          );
-        } else if (!stateKept) {
+          this.abandonAll("the machine has restarted", wasSent);
+        } else if (this.#hadState && !stateKept) {
           const reason = "the link was down for longer than the lease, which ends every command";
-          this.abandonAll(reason, (run2) => this.#jobs.has(run2.name));
+          this.abandonAll(reason, wasSent);
         }
+        this.#hadState = facts.stateDir !== void 0;
         for (const job of this.#jobs.values()) job.resume();
+        for (const run2 of this.#runs.values()) run2.tree.resume();
+        if (this.#finished.length > 0) this.#tidyLater();
+      }
+      #tidyLater() {
+        if (this.#tidyTimer !== void 0) return;
+        this.#tidyTimer = setTimeout(() => this.#tidy(), TIDY_AFTER_MS).unref();
       }
       #tidy() {
-        clearTimeout(this.#tidyTimer);
         this.#tidyTimer = void 0;
         if (this.#link.state !== "connected") return;
         const finished4 = this.#finished;
@@ -10930,7 +10973,7 @@ function toolFindings({ platform, tools }, { programs }) {
     findings.push(warning("tools.no-bash", text3, "Install bash there."));
   }
   if (!programs["rg"]) {
-    const text3 = "There is no ripgrep, so grep and glob use slower stock tools.";
+    const text3 = "There is no ripgrep, so grep uses slower stock tools.";
     findings.push(warning("tools.no-ripgrep", text3, "For large trees, install ripgrep there."));
   }
   return findings;

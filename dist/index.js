@@ -4,9 +4,11 @@ import {
   Hub,
   MachineError,
   Rows,
+  StateFile,
   absolutePath,
   anchorSegments,
   failStartUp,
+  farhandHome,
   isRecord,
   parseGivenSettings,
   parseMachineName,
@@ -17,8 +19,10 @@ import {
   rulesOf,
   servesWeb,
   splitAddress,
-  splitWords
-} from "./shared-PH3G6HAM.js";
+  splitWords,
+  withLock,
+  writePrivateFile
+} from "./shared-VVTN7FIU.js";
 
 // src/machines/registry.ts
 import { EventEmitter } from "node:events";
@@ -79,10 +83,10 @@ function typedDestination(target) {
 function resolveSshConfig(target, signal) {
   const args = ["-G", "-vvv", ...destination(target, ["--"])];
   const timeout = target.connectTimeoutSeconds * 1e3;
-  return new Promise((resolve4, reject) => {
+  return new Promise((resolve3, reject) => {
     const options = { timeout, signal, windowsHide: true, maxBuffer: 64 << 20 };
     execFile("ssh", args, options, (error, stdout, stderr) => {
-      if (!error) resolve4({ options: parseOptions(stdout), debugLog: stderr });
+      if (!error) resolve3({ options: parseOptions(stdout), debugLog: stderr });
       else if (signal?.aborted) reject(signal.reason);
       else if (typeof error.code === "string") reject(cannotRunSsh(target.name, error));
       else reject(badConfig(target, error.killed ? "a Match exec command hangs" : fault(stderr)));
@@ -128,142 +132,9 @@ async function derivedMachineId(target) {
 }
 
 // src/machines/saved.ts
-import { join as join3 } from "node:path";
-
-// src/machines/state.ts
-import { randomUUID as randomUUID2 } from "node:crypto";
-import { mkdirSync as mkdirSync2, readFileSync, renameSync as renameSync2, rmSync as rmSync2, statSync, writeFileSync as writeFileSync2 } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, join as join2, resolve } from "node:path";
-
-// src/machines/lock.ts
-import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
-var ABANDONED_MS = 3e4;
-async function withLock(lock, action) {
-  const deadline = performance.now() + 2 * ABANDONED_MS;
-  while (performance.now() < deadline) {
-    const owner = `${process.pid}_${Date.now()}_${randomUUID()}`;
-    if (acquire(lock, owner)) {
-      try {
-        return action();
-      } finally {
-        release(lock, owner);
-      }
-    }
-    const holder = holderOf(lock);
-    if (holder === void 0 || isAbandoned(holder)) release(lock, holder);
-    await delay(2 + Math.random() * 10);
-  }
-  throw new Error(`Cannot lock ${lock}: if no other farhand or dsh is busy, delete it.`);
-}
-function isRunning(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return error.code === "EPERM";
-  }
-}
-function acquire(lock, owner) {
-  const claim = `${lock}.${owner}`;
-  mkdirSync(claim, { mode: 448 });
-  try {
-    writeFileSync(join(claim, owner), "");
-    renameSync(claim, lock);
-    return true;
-  } catch (error) {
-    rmSync(claim, { recursive: true, force: true });
-    const taken = process.platform === "win32" ? ["EPERM"] : ["ENOTEMPTY", "EEXIST"];
-    if (taken.includes(error.code ?? "")) return false;
-    throw error;
-  }
-}
-function release(lock, owner) {
-  if (owner) rmSync(join(lock, owner), { force: true });
-  try {
-    rmdirSync(lock);
-  } catch {
-  }
-}
-function holderOf(lock) {
-  try {
-    return readdirSync(lock)[0];
-  } catch {
-    return void 0;
-  }
-}
-function isAbandoned(holder) {
-  const [pid = 0, since2 = 0] = holder.split("_").map(Number);
-  return !isRunning(pid) || Math.abs(Date.now() - since2) > ABANDONED_MS;
-}
-
-// src/machines/state.ts
-function dshHome() {
-  const configured = process.env["DSH_HOME"];
-  if (!configured?.trim()) return join2(homedir(), ".dsh");
-  return resolve(configured.replace(/^~(?=$|[\\/])/, homedir));
-}
-function farhandHome() {
-  return join2(dshHome(), "farhand");
-}
-var StateFile = class {
-  path;
-  #format;
-  #cached;
-  constructor(path, format) {
-    this.path = path;
-    this.#format = format;
-  }
-  /** Always current, at the cost of one `stat`. The result is shared, so leave it unchanged. */
-  read() {
-    const stats = statSync(this.path, { throwIfNoEntry: false });
-    const stamp = stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
-    if (this.#cached?.stamp !== stamp) this.#cached = { stamp, state: this.#load() };
-    return this.#cached.state;
-  }
-  /** Lets `change` alter the latest state in place, and saves it unless `change` throws. */
-  async update(change) {
-    mkdirSync2(dirname(this.path), { recursive: true, mode: 448 });
-    return withLock(`${this.path}.lock`, () => {
-      const state = this.#load();
-      const result = change(state);
-      const fields = { version: this.#format.version, ...state };
-      writePrivateFile(this.path, `${JSON.stringify(fields, void 0, 2)}
-`);
-      this.#cached = void 0;
-      return result;
-    });
-  }
-  #load() {
-    const { version, empty, parse } = this.#format;
-    try {
-      const text2 = new TextDecoder().decode(readFileSync(this.path));
-      const { version: found, ...fields } = JSON.parse(text2);
-      if (found === version) return parse ? parse(fields) : fields;
-      const newer = typeof found === "number" && found > version;
-      throw new Error(newer ? "a newer dsh-farhand wrote it" : `its "version" is not ${version}`);
-    } catch (cause) {
-      if (cause.code === "ENOENT") return empty();
-      const reason = cause instanceof SyntaxError ? "it is not valid JSON" : cause.message;
-      throw new Error(`Cannot read ${this.path} (${reason}): repair it or move it away.`, { cause });
-    }
-  }
-};
-function writePrivateFile(path, content) {
-  const temp = `${path}.${randomUUID2()}.tmp`;
-  try {
-    writeFileSync2(temp, content, { mode: 384, flag: "wx", flush: true });
-    renameSync2(temp, path);
-  } finally {
-    rmSync2(temp, { force: true });
-  }
-}
-
-// src/machines/saved.ts
 function machinesFile(home) {
-  return new StateFile(join3(home, "machines.json"), {
+  return new StateFile(join(home, "machines.json"), {
     version: 1,
     empty: () => ({ machines: [] }),
     parse(fields) {
@@ -548,7 +419,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 // src/ssh/connection.ts
 import { execFile as execFile2 } from "node:child_process";
-import { writeFileSync as writeFileSync3 } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { isIPv6 } from "node:net";
 import { promisify } from "node:util";
 
@@ -770,24 +641,24 @@ async function isProhibited(localPort, logFile) {
 
 // src/ssh/launcher.ts
 import { readFile as readFile2, rm as rm2 } from "node:fs/promises";
-import { join as join6 } from "node:path";
+import { join as join4 } from "node:path";
 
 // src/ssh/askpass-server.ts
-import { randomUUID as randomUUID3 } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { once as once2 } from "node:events";
 import { createServer } from "node:net";
-import { join as join4 } from "node:path";
+import { join as join2 } from "node:path";
 import { createInterface as createInterface2 } from "node:readline";
 import { pathToFileURL } from "node:url";
 
 // src/packaged.ts
-import { readFileSync as readFileSync2 } from "node:fs";
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 function packagedPath(path) {
   return fileURLToPath(import.meta.resolve(`#package/${path}`));
 }
 function packagedText(path) {
-  return readFileSync2(packagedPath(path), "utf8");
+  return readFileSync(packagedPath(path), "utf8");
 }
 
 // src/ssh/askpass-server.ts
@@ -796,14 +667,14 @@ var AskpassServer = class {
   #handlers = /* @__PURE__ */ new Map();
   #server = createServer((socket) => this.#serve(socket)).unref();
   constructor(folder) {
-    this.#address = process.platform === "win32" ? String.raw`\\.\pipe\farhand-${randomUUID3()}` : join4(folder, "askpass");
+    this.#address = process.platform === "win32" ? String.raw`\\.\pipe\farhand-${randomUUID()}` : join2(folder, "askpass");
   }
   async listen() {
     await once2(this.#server.listen(this.#address), "listening");
   }
   /** The environment that sends an ssh's prompts to `handler`, until `signal` aborts. */
   route(handler, signal, platform = process.platform) {
-    const token = randomUUID3();
+    const token = randomUUID();
     this.#handlers.set(token, handler);
     signal.addEventListener("abort", () => this.#handlers.delete(token));
     return {
@@ -859,11 +730,11 @@ import { spawn } from "node:child_process";
 import { mkdtempSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join as join5 } from "node:path";
+import { join as join3 } from "node:path";
 var WINDOWS = process.platform === "win32";
 var MAX_BASE_LENGTH = 63;
 var Scratch = class {
-  folder = mkdtempSync(join5(socketBase(tmpdir()), "farhand-"));
+  folder = mkdtempSync(join3(socketBase(tmpdir()), "farhand-"));
   #running = /* @__PURE__ */ new Map();
   #reaper = WINDOWS ? void 0 : startReaper(this.folder);
   spawnSsh(args, env) {
@@ -903,8 +774,8 @@ function socketBase(temp) {
   return WINDOWS || temp.length <= MAX_BASE_LENGTH && /^\/[\w./-]*$/.test(temp) ? temp : "/tmp";
 }
 function exited(child) {
-  return new Promise((resolve4) => {
-    child.once("exit", () => resolve4()).on("error", () => resolve4());
+  return new Promise((resolve3) => {
+    child.once("exit", () => resolve3()).on("error", () => resolve3());
   });
 }
 function startReaper(folder) {
@@ -939,7 +810,7 @@ var SshChannel = class {
     });
     this.stdin = child.stdin;
     this.stdin.write(start.input);
-    const stdoutEnded = new Promise((resolve4) => child.stdout.once("close", resolve4));
+    const stdoutEnded = new Promise((resolve3) => child.stdout.once("close", resolve3));
     void stdoutEnded.then(() => this.stdout.end());
     const ended = Promise.all([stdoutEnded, this.#relayStderr()]).then(() => {
     });
@@ -957,7 +828,7 @@ var SshChannel = class {
   #skipTo(marker) {
     const source2 = this.#child.stdout;
     let carried = Buffer.alloc(0);
-    return new Promise((resolve4) => {
+    return new Promise((resolve3) => {
       const scan2 = (chunk) => {
         const seen = Buffer.concat([carried, chunk]);
         const at = seen.indexOf(marker);
@@ -969,7 +840,7 @@ var SshChannel = class {
         source2.off("data", scan2);
         this.stdout.write(seen.subarray(at + marker.length));
         source2.pipe(this.stdout, { end: false });
-        resolve4(true);
+        resolve3(true);
       };
       source2.on("data", scan2);
     });
@@ -984,7 +855,7 @@ var SshChannel = class {
       if (!this.stderr.write(chunk) && !unread && running2) source2.pause();
     });
     this.stderr.on("drain", () => source2.resume()).on("close", () => source2.resume());
-    const closed = new Promise((resolve4) => source2.once("close", resolve4));
+    const closed = new Promise((resolve3) => source2.once("close", resolve3));
     await exited(this.#child);
     running2 = false;
     source2.resume();
@@ -1014,7 +885,7 @@ var Launcher = class {
   }
   /** A path in the connection's private folder. */
   path(name2) {
-    return join6(this.#scratch.folder, name2);
+    return join4(this.#scratch.folder, name2);
   }
   async launch(launch) {
     const { args, start, interview, isMaster = false } = launch;
@@ -1114,7 +985,7 @@ var Attempt = class {
 // src/ssh/send-env.ts
 import { readFile as readFile3 } from "node:fs/promises";
 import { userInfo } from "node:os";
-import { join as join7 } from "node:path";
+import { join as join5 } from "node:path";
 var LOGGED_NAME_BYTES = 200;
 async function configWithoutSendEnv({ options, debugLog }, sshArgs) {
   if (!options.has("sendenv")) return void 0;
@@ -1137,7 +1008,7 @@ function pathOf(logged, sshArgs) {
   );
   const name2 = Buffer.from(unescaped, "latin1");
   if (name2.length < LOGGED_NAME_BYTES) return name2;
-  const candidates = [...sshArgs.toReversed(), join7(userInfo().homedir, ".ssh", "config")];
+  const candidates = [...sshArgs.toReversed(), join5(userInfo().homedir, ".ssh", "config")];
   return candidates.find((path) => Buffer.from(path).indexOf(name2) === 0) ?? name2;
 }
 
@@ -1249,7 +1120,7 @@ var SshConnection = class _SshConnection {
   #loginArguments(options, { command }) {
     const { target, config } = this;
     const configFile = this.#launcher.path("config");
-    if (this.#ownConfig) writeFileSync3(configFile, this.#ownConfig);
+    if (this.#ownConfig) writeFileSync(configFile, this.#ownConfig);
     return [
       ...options,
       ...loginOptions(target, config),
@@ -1815,11 +1686,11 @@ function laneStart(dialect, mark, request2) {
 // src/link/waiting.ts
 function unlessAborted(work, signal) {
   if (signal === void 0) return work;
-  return new Promise((resolve4, reject) => {
+  return new Promise((resolve3, reject) => {
     const abort = () => reject(signal.reason);
     if (signal.aborted) abort();
     signal.addEventListener("abort", abort, { once: true });
-    void work.then(resolve4, reject).finally(() => signal.removeEventListener("abort", abort));
+    void work.then(resolve3, reject).finally(() => signal.removeEventListener("abort", abort));
   });
 }
 async function settlesWithin(work, timeoutMs) {
@@ -2017,7 +1888,9 @@ function writableFolders(mode, realRoot, facts) {
 }
 function mayWrite(mode, realRoot, facts, realPath) {
   if (mode === "danger-full-access") return true;
-  const holds = (folder) => isWithin(pathRules(facts), folder, realPath);
+  const rules = pathRules(facts);
+  if (realPath.split(rules.sep).includes("..")) return false;
+  const holds = (folder) => isWithin(rules, folder, realPath);
   if (facts.stateDir !== void 0 && holds(facts.stateDir)) return false;
   const holdsExactly = (folder) => holds(folder) && realPath.startsWith(folder);
   return writableFolders(mode, realRoot, facts).some(holdsExactly);
@@ -2034,9 +1907,10 @@ var RUNNERS = [
     denial: "read-only file system",
     failure: "bwrap: ",
     args: ({ writable, state }) => [
-      ..."--ro-bind / /".split(" "),
-      ...writable.flatMap((folder) => ["--bind", folder, folder]),
-      ..."--dev /dev --proc /proc --die-with-parent".split(" "),
+      writable.includes("/") ? "--bind" : "--ro-bind",
+      ..."/ / --dev /dev --proc /proc --die-with-parent".split(" "),
+      // After /dev, which would cover a folder in /dev/shm.
+      ...writable.flatMap((folder) => folder === "/" ? [] : ["--bind", folder, folder]),
       ...state ? ["--tmpfs", state.root] : [],
       ...state ? ["--ro-bind-try", state.output, state.output, "--remount-ro", state.root] : [],
       "--"
@@ -2491,7 +2365,12 @@ var Reader = class {
     this.#memory = memory;
   }
   async whole(entry, path) {
-    const chunks = await Array.fromAsync(this.chunks(entry, path));
+    const chunks = [];
+    let room = entry.info.size + MAX_KEPT_FILE_BYTES;
+    for await (const chunk of this.chunks(entry, path)) {
+      if ((room -= chunk.length) < 0) throw stale("read", path);
+      chunks.push(chunk);
+    }
     return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
   }
   async *chunks(entry, path) {
@@ -2501,9 +2380,11 @@ var Reader = class {
       yield known;
       return;
     }
-    const keeping = entry.info.size <= MAX_KEPT_FILE_BYTES ? [head] : void 0;
+    let keeping = entry.info.size <= MAX_KEPT_FILE_BYTES ? [head] : void 0;
     if (head.length > 0) yield head;
+    let total = head.length;
     for await (const chunk of this.range(entry, path, head.length, Infinity)) {
+      if ((total += chunk.length) > entry.info.size) keeping = void 0;
       keeping?.push(chunk);
       yield chunk;
     }
@@ -2674,19 +2555,19 @@ var Writer = class {
     if (!mayWrite(mode, realRoot, facts, entry.realPath)) throw denied(change);
   }
   /** Returns no version if the file was no longer as in `entry`, and then nothing was written. */
-  async #put(path, entry, { bytes: bytes2, basis, guarded }) {
+  async #put(path, entry, { bytes: bytes2, basis, guarded: guarded2 }) {
     const { rules, memory, watchList } = this.#lookups;
     const { realPath, info } = entry;
     const temp = rules.join(rules.dirname(realPath), `.farhand-${randomBytes5(8).toString("hex")}`);
-    const { head, tail: tail2 } = guarded && basis ? sharedEnds(basis, bytes2) : { head: 0, tail: 0 };
+    const { head, tail: tail2 } = guarded2 && basis ? sharedEnds(basis, bytes2) : { head: 0, tail: 0 };
     watchList.noteProbe(path, rules, { foresee: true });
     this.#lookups.expire();
     const rideAlong = this.#lookups.rideAlong([path]);
     const reply = await this.#link.request("put", [
       path,
       realPath,
-      guarded ? info?.stamp ?? "absent" : "",
-      guarded ? info?.checksum ?? "" : "",
+      guarded2 ? info?.stamp ?? "absent" : "",
+      guarded2 ? info?.checksum ?? "" : "",
       info?.mode.toString(8) ?? "",
       temp,
       bytes2.length,
@@ -3060,6 +2941,11 @@ var Job = class {
     this.#run = run;
     this.#tails = tails;
   }
+  /** A caller may have given up before the PID was known, and Stop still needs that. */
+  get isOver() {
+    const run = this.#run;
+    return run.settled && (run.hasStarted || run.tree.isGone);
+  }
   /** False if the machine had nowhere to write, and so nothing was started. */
   async start(dialect, command, stdin) {
     const run = this.#run;
@@ -3084,7 +2970,9 @@ var Job = class {
     } catch (error) {
       if (!(error instanceof LinkError && error.sent)) throw error;
     }
-    const stopPolling = () => [this.#pollTimer, this.#drainTimer].forEach(clearTimeout);
+    const stopPolling = () => {
+      if (this.isOver) [this.#pollTimer, this.#drainTimer].forEach(clearTimeout);
+    };
     run.done.then(stopPolling, stopPolling);
     this.#pollLater();
     return true;
@@ -3102,11 +2990,11 @@ var Job = class {
     if (this.#pollTimer !== void 0) void this.poll();
   }
   async poll() {
-    if (this.#run.settled || this.#pollTimer === void 0) return;
+    if (this.isOver || this.#pollTimer === void 0) return;
     clearTimeout(this.#pollTimer);
     const drained = this.#drained;
     try {
-      if (this.#run.tree.stopping) await this.#link.line();
+      if (this.#run.tree.stopping && !this.#run.settled) await this.#link.line();
       const isNeeded = this.wantsProgress || drained || this.#run.tree.stopping;
       if (isNeeded && this.#link.state === "connected") {
         const offsets = this.#tails.flatMap((tail2) => [tail2.end, tail2.limits.maxBytes]);
@@ -3121,7 +3009,7 @@ var Job = class {
   }
   #update(names, reply, rideAlong, drained = false) {
     const run = this.#run;
-    if (run.settled) return;
+    if (this.isOver) return;
     const records = names.trim().split(" ");
     const liveRoot = reply.text();
     for (const tail2 of this.#tails) readSegments(reply, tail2);
@@ -3143,7 +3031,7 @@ var Job = class {
   }
   /** A child that keeps the pipes open must not keep the caller waiting. */
   #drainLater() {
-    if (this.#run.settled) return;
+    if (this.isOver) return;
     this.#drainTimer ??= setTimeout(() => {
       this.#drained = true;
       void this.poll();
@@ -3151,7 +3039,7 @@ var Job = class {
   }
   #pollLater() {
     clearTimeout(this.#pollTimer);
-    if (this.#run.settled) return;
+    if (this.isOver) return;
     this.#pollTimer = setTimeout(() => void this.poll(), this.#pollMs);
     this.#pollMs = Math.min(this.#pollMs * 1.25, SLOWEST_POLL_MS);
   }
@@ -3230,6 +3118,15 @@ function launchOf({ facts }, run, command) {
   const record = facts.outputDir && pathRules(facts).join(facts.outputDir, "../control", run.name);
   return { ...command, mark: newMark(), record };
 }
+function pipeFeeder(run, source2, sink) {
+  const resume = () => void source2.resume();
+  sink.on("drain", resume).on("close", resume);
+  void run.tree.gone.then(resume);
+  return (bytes2) => {
+    const awaitsNews = run.tree.isGone && !run.settled;
+    if (sink.writable && !sink.write(bytes2) && !awaitsNews) source2.pause();
+  };
+}
 async function supervise(options) {
   const { run, launch, channel } = options;
   const exit = Promise.withResolvers();
@@ -3296,7 +3193,7 @@ async function runPiped(line, run, command, stdinMode, ends) {
   if (ends.stdin) ends.stdin.pipe(channel.stdin);
   else channel.stdin.end(typeof stdinMode === "object" ? stdinMode.data : "");
   void channel.closed.then(() => ends.stdin?.destroy());
-  channel.stdout.on("data", feeder(channel.stdout, ends.stdout, process.stdout));
+  channel.stdout.on("data", feeder(run, channel.stdout, ends.stdout, process.stdout));
   const endOutput = () => {
     for (const sink of [ends.stdout, ends.stderr]) if (sink instanceof PassThrough2) sink.end();
   };
@@ -3309,18 +3206,15 @@ async function runPiped(line, run, command, stdinMode, ends) {
     launch,
     channel,
     carrier: channel.stderr,
-    onOutput: feeder(channel.stderr, ends.stderr, process.stderr),
+    onOutput: feeder(run, channel.stderr, ends.stderr, process.stderr),
     onStart: (pid) => run.started(pid)
   });
   if (![ends.stdout, ends.stderr].some((sink) => sink instanceof PassThrough2)) channel.close();
 }
-function feeder(source2, sink, inherited) {
+function feeder(run, source2, sink, inherited) {
   if (sink instanceof OutputTail) return (bytes2) => sink.add(bytes2);
   if (sink === "inherit") return (bytes2) => void inherited.write(bytes2);
-  sink.on("drain", () => source2.resume()).on("close", () => source2.resume());
-  return (bytes2) => {
-    if (!sink.destroyed && !sink.write(bytes2)) source2.pause();
-  };
+  return pipeFeeder(run, source2, sink);
 }
 
 // src/world/processes/script.ts
@@ -3369,9 +3263,7 @@ var Terminal = class _Terminal {
       channel,
       carrier: channel.stdout,
       onTerminal: (device) => terminal.#device = device,
-      onOutput(bytes2) {
-        if (terminal.output.writable && !terminal.output.write(bytes2)) channel.stdout.pause();
-      },
+      onOutput: pipeFeeder(run, channel.stdout, terminal.output),
       onStart(pid, session) {
         run.started(pid, session);
         terminal.#session = session;
@@ -3387,7 +3279,6 @@ var Terminal = class _Terminal {
     this.#channel = channel;
     channel.stderr.resume();
     channel.stdin.on("error", () => void 0);
-    this.output.on("drain", () => channel.stdout.resume());
     void run.done.then(
       () => this.output.end(),
       (error) => this.output.destroy(error)
@@ -3574,7 +3465,10 @@ var SIGNALS = {
   15: "SIGTERM"
 };
 var QUICKEST_CHECK_MS = 15;
+var SLOWEST_CHECK_IN_GRACE_MS = 250;
 var SLOWEST_CHECK_MS = 5e3;
+var FIRST_BACK_OFF_MS2 = 1e3;
+var LONGEST_BACK_OFF_MS2 = 3e4;
 var ProcessTree = class {
   gone;
   /** The strongest signal sent so far. */
@@ -3582,14 +3476,16 @@ var ProcessTree = class {
   stopping = false;
   isGone = false;
   #link;
+  #name;
   #graceMs;
   #ending = Promise.withResolvers();
   #root = Promise.withResolvers();
   #wake = new AbortController();
   #following = false;
   #members = [];
-  constructor(link, graceMs) {
+  constructor(link, name2, graceMs) {
     this.#link = link;
+    this.#name = name2;
     this.#graceMs = graceMs;
     this.gone = this.#ending.promise;
   }
@@ -3609,6 +3505,10 @@ var ProcessTree = class {
     this.stopping = true;
     this.#wake.abort();
     this.follow();
+  }
+  /** The link is back, so there is no need to sit out a back-off. */
+  resume() {
+    this.#wake.abort();
   }
   /** Watches for the end of whatever has outlived the command. */
   follow() {
@@ -3635,13 +3535,18 @@ var ProcessTree = class {
       this.#wake = new AbortController();
       const due = performance.now() >= killAt ? "SIGKILL" : void 0;
       const signal = this.stopping && killAt === Infinity ? "SIGTERM" : due;
-      if (signal !== void 0 && signal !== this.sent) pauseMs = QUICKEST_CHECK_MS;
-      const delivered = await this.#signal(root, signal);
-      if (delivered && signal === "SIGTERM") killAt = performance.now() + this.#graceMs;
-      const untilKill = signal === "SIGKILL" ? Infinity : Math.max(0, killAt - performance.now());
-      const waitMs = Math.min(pauseMs, this.stopping ? 250 : SLOWEST_CHECK_MS, untilKill);
+      const isNew = signal !== void 0 && signal !== this.sent;
+      if (await this.#signal(root, signal)) {
+        if (signal === "SIGTERM") killAt = performance.now() + this.#graceMs;
+        const inGrace = killAt !== Infinity && signal !== "SIGKILL";
+        const untilKill = Math.max(1, killAt - performance.now());
+        const slowest = inGrace ? Math.min(SLOWEST_CHECK_IN_GRACE_MS, untilKill) : SLOWEST_CHECK_MS;
+        pauseMs = Math.min(isNew ? QUICKEST_CHECK_MS : pauseMs, slowest);
+      } else {
+        pauseMs = Math.min(Math.max(pauseMs, FIRST_BACK_OFF_MS2), LONGEST_BACK_OFF_MS2);
+      }
       const options = { signal: this.#wake.signal, ref: this.stopping };
-      if (!this.isGone) await sleep2(waitMs, void 0, options).catch(() => void 0);
+      if (!this.isGone) await sleep2(pauseMs, void 0, options).catch(() => void 0);
     }
   }
   async #signal(root, signal) {
@@ -3649,9 +3554,9 @@ var ProcessTree = class {
       if (this.stopping) await this.#link.line();
       if (this.isGone || this.#link.state !== "connected") return false;
       this.sent = signal ?? this.sent;
-      const name2 = signal?.slice(3) ?? "0";
-      const reply = await this.#link.request("signal", [name2, root, this.#members.join(" ")]);
-      this.#members = reply.text().match(/\d+/g) ?? [];
+      const args = [signal?.slice(3) ?? "0", root, this.#members.join(" "), this.#name];
+      const reply = await this.#link.request("signal", args);
+      this.#members = reply.text().match(/\d[\d.]*/g) ?? [];
       if (this.#members.length === 0) this.markGone();
       return true;
     } catch {
@@ -3677,7 +3582,7 @@ var Run = class {
     this.name = name2;
     this.machineName = machineName;
     this.graceMs = graceMs;
-    this.tree = new ProcessTree(link, graceMs);
+    this.tree = new ProcessTree(link, name2, graceMs);
     this.done = this.#outcome.promise;
     this.done.catch(() => void 0);
   }
@@ -3728,6 +3633,7 @@ var Roster = class {
   #finished = [];
   #tidyTimer;
   #count = 0;
+  #hadState = false;
   constructor(link) {
     this.#link = link;
     link.on("notice", (name2, reply) => this.#jobs.get(name2)?.notice(reply));
@@ -3742,15 +3648,18 @@ var Roster = class {
       this.#jobs.delete(run.name);
       const spilled = Object.keys(tails).filter((stream) => tails[stream]?.spillPath);
       this.#finished.push({ name: run.name, spills: spilled.map((name2) => `${run.name}.${name2}`) });
-      this.#tidyTimer ??= setTimeout(() => this.#tidy(), TIDY_AFTER_MS).unref();
+      this.#tidyLater();
     });
     return run;
   }
   follow(run, job) {
     this.#jobs.set(run.name, job);
   }
+  /** Someone wants the output, which is worth a login unless the link is redialling by itself. */
   async poll() {
-    await Promise.all(Array.from(this.#jobs.values(), (job) => job.poll()));
+    const jobs = [...this.#jobs.values()].filter((job) => !job.isOver);
+    if (jobs.length > 0 && this.#link.state !== "reconnecting") await this.#link.line();
+    await Promise.all(jobs.map((job) => job.poll()));
   }
   async terminateAll() {
     const runs = [...this.#runs.values()];
@@ -3765,20 +3674,24 @@ var Roster = class {
       if (!run.settled) run.vanish(reason);
     }
   }
-  #resume({ stateKept, sameBoot }) {
+  #resume({ stateKept, sameBoot, facts }) {
+    const wasSent = (run) => run.hasStarted || this.#jobs.has(run.name);
     if (!sameBoot) {
-      this.abandonAll(
-        "the machine has restarted",
-        (run) => run.hasStarted || this.#jobs.has(run.name)
-      );
-    } else if (!stateKept) {
+      this.abandonAll("the machine has restarted", wasSent);
+    } else if (this.#hadState && !stateKept) {
       const reason = "the link was down for longer than the lease, which ends every command";
-      this.abandonAll(reason, (run) => this.#jobs.has(run.name));
+      this.abandonAll(reason, wasSent);
     }
+    this.#hadState = facts.stateDir !== void 0;
     for (const job of this.#jobs.values()) job.resume();
+    for (const run of this.#runs.values()) run.tree.resume();
+    if (this.#finished.length > 0) this.#tidyLater();
+  }
+  #tidyLater() {
+    if (this.#tidyTimer !== void 0) return;
+    this.#tidyTimer = setTimeout(() => this.#tidy(), TIDY_AFTER_MS).unref();
   }
   #tidy() {
-    clearTimeout(this.#tidyTimer);
     this.#tidyTimer = void 0;
     if (this.#link.state !== "connected") return;
     const finished3 = this.#finished;
@@ -3950,15 +3863,15 @@ var Worlds = class extends EventEmitter3 {
 
 // src/dsh/anchors.ts
 import {
-  mkdirSync as mkdirSync3,
-  readdirSync as readdirSync2,
-  readFileSync as readFileSync3,
+  mkdirSync,
+  readdirSync,
+  readFileSync as readFileSync2,
   realpathSync,
-  renameSync as renameSync3,
-  rmSync as rmSync3,
-  statSync as statSync2
+  renameSync,
+  rmSync,
+  statSync
 } from "node:fs";
-import { join as join8 } from "node:path";
+import { join as join6 } from "node:path";
 var NOTICE_FILE = "AGENTS.md";
 var Anchors = class {
   #home;
@@ -3968,20 +3881,20 @@ var Anchors = class {
   /** Make the anchor for a remote directory, given by its real path, and return it. */
   create(machine, path) {
     const [machineFolder, tree, ...names] = anchorSegments({ machineId: machine.id, path });
-    const folder = join8(this.#root(), machineFolder);
-    const anchor = join8(folder, tree, ...names);
-    if (isRetired(anchor)) rmSync3(anchor);
-    mkdirSync3(anchor, { recursive: true, mode: 448 });
-    writePrivateFile(join8(anchor, NOTICE_FILE), notice(machine.name, path));
+    const folder = join6(this.#root(), machineFolder);
+    const anchor = join6(folder, tree, ...names);
+    if (isRetired(anchor)) rmSync(anchor);
+    mkdirSync(anchor, { recursive: true, mode: 448 });
+    writePrivateFile(join6(anchor, NOTICE_FILE), notice(machine.name, path));
     const record = { version: 1, machineId: machine.id, machineName: machine.name, path };
-    writePrivateFile(join8(folder, `${tree}.json`), `${JSON.stringify(record)}
+    writePrivateFile(join6(folder, `${tree}.json`), `${JSON.stringify(record)}
 `);
     return anchor;
   }
   /** Every anchor, or one machine's. Retired ones are included. */
   list(machineId) {
     const root = this.#root();
-    return readdirSync2(root, { withFileTypes: true }).filter((entry) => entry.isDirectory()).flatMap(({ name: name2 }) => readdirSync2(join8(root, name2)).map((file) => join8(root, name2, file))).filter((file) => file.endsWith(".json")).flatMap((file) => readRecord(file, root) ?? []).filter((anchor) => machineId === void 0 || anchor.machineId === machineId);
+    return readdirSync(root, { withFileTypes: true }).filter((entry) => entry.isDirectory()).flatMap(({ name: name2 }) => readdirSync(join6(root, name2)).map((file) => join6(root, name2, file))).filter((file) => file.endsWith(".json")).flatMap((file) => readRecord(file, root) ?? []).filter((anchor) => machineId === void 0 || anchor.machineId === machineId);
   }
   /**
    * Turn anchors into plain files, so that a dsh without the plugin can neither run nor write in
@@ -3990,32 +3903,32 @@ var Anchors = class {
   retire(machineId) {
     const live = this.list(machineId).filter(({ anchor }) => !isRetired(anchor));
     for (const { anchor, machineName, path } of live) {
-      mkdirSync3(anchor, { recursive: true, mode: 448 });
-      rmSync3(join8(anchor, NOTICE_FILE), { force: true });
-      if (readdirSync2(anchor).length > 0) renameSync3(anchor, `${anchor}.kept-${Date.now()}`);
-      else rmSync3(anchor, { recursive: true });
+      mkdirSync(anchor, { recursive: true, mode: 448 });
+      rmSync(join6(anchor, NOTICE_FILE), { force: true });
+      if (readdirSync(anchor).length > 0) renameSync(anchor, `${anchor}.kept-${Date.now()}`);
+      else rmSync(anchor, { recursive: true });
       writePrivateFile(anchor, notice(machineName, path));
     }
     return live;
   }
   /** dsh compares workspaces by their real paths. */
   #root() {
-    const root = join8(this.#home, "workspaces");
-    mkdirSync3(root, { recursive: true, mode: 448 });
+    const root = join6(this.#home, "workspaces");
+    mkdirSync(root, { recursive: true, mode: 448 });
     return realpathSync.native(root);
   }
 };
 function isRetired(anchor) {
-  return statSync2(anchor, { throwIfNoEntry: false })?.isFile() === true;
+  return statSync(anchor, { throwIfNoEntry: false })?.isFile() === true;
 }
 function readRecord(file, root) {
   try {
-    const { machineId, machineName, path } = JSON.parse(readFileSync3(file, "utf8"));
+    const { machineId, machineName, path } = JSON.parse(readFileSync2(file, "utf8"));
     return {
       machineId,
       machineName,
       path,
-      anchor: join8(root, ...anchorSegments({ machineId, path }))
+      anchor: join6(root, ...anchorSegments({ machineId, path }))
     };
   } catch {
     return void 0;
@@ -4035,7 +3948,7 @@ or to delete this workspace.
 import { AsyncLocalStorage } from "node:async_hooks";
 
 // src/dsh/workspace.ts
-import { join as join9 } from "node:path";
+import { join as join7 } from "node:path";
 
 // src/dsh/windows/paths.ts
 function disguiseEditorPath(exec) {
@@ -4089,7 +4002,7 @@ var Workspace = class _Workspace {
   }
   /** The hub path that mirrors a true path; none if a name in it would lead elsewhere on the hub. */
   mirror(path) {
-    const hubPath = join9(this.anchor, ...this.rules.relative(this.path, path).split(this.rules.sep));
+    const hubPath = join7(this.anchor, ...this.rules.relative(this.path, path).split(this.rules.sep));
     return this.mirrored(hubPath) === path ? hubPath : void 0;
   }
   /** The workspace's directory and each parent, nearest first. */
@@ -4130,9 +4043,9 @@ var Callers = class {
       activity.over = true;
     }
   }
-  /** Serve a web request that is about the workspace at `cwd`, though no session is calling. */
+  /** Serve a request that is about the workspace at `cwd`, though no session may be calling. */
   duringRequest(cwd, work) {
-    return this.#requestCwd.run(cwd, work);
+    return cwd !== void 0 && this.hub.placeOf(cwd) ? this.#requestCwd.run(cwd, work) : work();
   }
   /** The session decides. Only where there is none, as in a web request, do `hubPaths` decide. */
   current(hubPaths2 = []) {
@@ -4333,21 +4246,21 @@ function forwardControl(owner, machines) {
 
 // src/fleet/owner.ts
 import { once as once5 } from "node:events";
-import { join as join10 } from "node:path";
-import { setTimeout as delay2 } from "node:timers/promises";
+import { join as join8 } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 
 // src/fleet/owner-socket.ts
-import { randomUUID as randomUUID4 } from "node:crypto";
+import { randomUUID as randomUUID2 } from "node:crypto";
 import { once as once4 } from "node:events";
 import { lstatSync } from "node:fs";
 import { mkdtemp, rm as rm3 } from "node:fs/promises";
 import { createConnection, createServer as createServer3 } from "node:net";
-import { dirname as dirname2 } from "node:path";
+import { dirname } from "node:path";
 import { createInterface as createInterface3 } from "node:readline";
 import { finished as finished2 } from "node:stream/promises";
 var WINDOWS2 = process.platform === "win32";
 async function listen(callee) {
-  const path = WINDOWS2 ? `\\\\.\\pipe\\farhand-${randomUUID4()}` : `${await mkdtemp("/tmp/farhand-owner-")}/socket`;
+  const path = WINDOWS2 ? `\\\\.\\pipe\\farhand-${randomUUID2()}` : `${await mkdtemp("/tmp/farhand-owner-")}/socket`;
   const callers = /* @__PURE__ */ new Set();
   const server = createServer3((socket) => {
     callers.add(socket.unref());
@@ -4365,14 +4278,14 @@ async function listen(callee) {
   };
 }
 async function removeSocket(path) {
-  if (isOurs(path)) await rm3(dirname2(path), { recursive: true, force: true });
+  if (isOurs(path)) await rm3(dirname(path), { recursive: true, force: true });
 }
 async function connect2(path) {
   if (!WINDOWS2 && !isOurs(path)) return void 0;
-  return new Promise((resolve4, reject) => {
-    const socket = createConnection(path, () => resolve4(socket));
+  return new Promise((resolve3, reject) => {
+    const socket = createConnection(path, () => resolve3(socket));
     socket.on("error", (error) => {
-      if (["ENOENT", "ECONNREFUSED", "ECONNRESET"].includes(error.code ?? "")) resolve4(void 0);
+      if (["ENOENT", "ECONNREFUSED", "ECONNRESET"].includes(error.code ?? "")) resolve3(void 0);
       else reject(error);
     });
   });
@@ -4394,7 +4307,7 @@ async function ask2(socket, method, params) {
 }
 function isOurs(path) {
   if (!/^\/tmp\/farhand-owner-\w+\/socket$/.test(path)) return false;
-  const folder = lstatSync(dirname2(path), { throwIfNoEntry: false });
+  const folder = lstatSync(dirname(path), { throwIfNoEntry: false });
   return folder !== void 0 && folder.uid === process.geteuid?.();
 }
 async function answer(socket, callee) {
@@ -4413,9 +4326,9 @@ async function answer(socket, callee) {
   }
 }
 function firstLine(socket) {
-  return new Promise((resolve4) => {
-    createInterface3({ input: socket }).once("line", resolve4).on("error", () => resolve4(void 0));
-    socket.once("close", () => resolve4(void 0));
+  return new Promise((resolve3) => {
+    createInterface3({ input: socket }).once("line", resolve3).on("error", () => resolve3(void 0));
+    socket.once("close", () => resolve3(void 0));
   });
 }
 
@@ -4431,7 +4344,7 @@ var Owner = class {
   #callsUnderWay = 0;
   #onlyVisiting = false;
   constructor(home, startServices) {
-    this.#file = new StateFile(join10(home, "owner.json"), { version: 1, empty: () => ({}) });
+    this.#file = new StateFile(join8(home, "owner.json"), { version: 1, empty: () => ({}) });
     this.#startServices = startServices;
   }
   get owning() {
@@ -4465,7 +4378,7 @@ var Owner = class {
   /** Waits while this process owns work that is not done. */
   async idle() {
     this.#onlyVisiting = false;
-    while (await this.busy()) await delay2(POLL_MS);
+    while (await this.busy()) await delay(POLL_MS);
   }
   async busy() {
     if (this.#closed) return false;
@@ -4482,7 +4395,7 @@ var Owner = class {
       if (!other) return this.owning ? this.#run(method, params, this.#closing.signal) : void 0;
       const reply = await ask2(other, method, params);
       if (reply) return reply.value;
-      await delay2(POLL_MS);
+      await delay(POLL_MS);
     }
   }
   async #run(name2, params, callerGone) {
@@ -4547,7 +4460,7 @@ var Owner = class {
 
 // src/fleet/desk.ts
 import { randomBytes as randomBytes10 } from "node:crypto";
-import { setTimeout as delay3 } from "node:timers/promises";
+import { setTimeout as delay2 } from "node:timers/promises";
 
 // src/fleet/certificate.ts
 import { createHash as createHash2, generateKeyPairSync, sign, X509Certificate } from "node:crypto";
@@ -4658,14 +4571,14 @@ function baseUrl({ address, joinPort }) {
 
 // src/fleet/keys.ts
 import { execFile as execFile3 } from "node:child_process";
-import { mkdirSync as mkdirSync4, readFileSync as readFileSync4, rmSync as rmSync4 } from "node:fs";
+import { mkdirSync as mkdirSync2, readFileSync as readFileSync3, rmSync as rmSync2 } from "node:fs";
 import { promisify as promisify2 } from "node:util";
 
 // src/fleet/records.ts
-import { join as join11 } from "node:path";
+import { join as join9 } from "node:path";
 var PATIENCE_MS3 = 30 * 6e4;
 function fleetPath(home, ...names) {
-  return join11(home, "fleet", ...names);
+  return join9(home, "fleet", ...names);
 }
 function recordsFile(home) {
   return new StateFile(fleetPath(home, "records.json"), {
@@ -4688,13 +4601,13 @@ function keyPath(home, name2) {
 }
 async function createKey(home, name2) {
   const path = keyPath(home, name2);
-  mkdirSync4(fleetPath(home, "keys"), { recursive: true, mode: 448 });
+  mkdirSync2(fleetPath(home, "keys"), { recursive: true, mode: 448 });
   removeKey(home, name2);
   await promisify2(execFile3)("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-C", "", "-f", path]);
-  return readFileSync4(`${path}.pub`, "utf8").trim().slice("ssh-ed25519 ".length);
+  return readFileSync3(`${path}.pub`, "utf8").trim().slice("ssh-ed25519 ".length);
 }
 function removeKey(home, name2) {
-  for (const ending of ["", ".pub"]) rmSync4(keyPath(home, name2) + ending, { force: true });
+  for (const ending of ["", ".pub"]) rmSync2(keyPath(home, name2) + ending, { force: true });
 }
 function isPublicKey(text2) {
   return /^AAAAC3NzaC1lZDI1NTE5AAAAI[A-P][A-Za-z0-9+/]{42}$/.test(text2);
@@ -4726,7 +4639,7 @@ function withoutPrefix(typed) {
 }
 
 // src/fleet/ssh-config.ts
-import { existsSync, readFileSync as readFileSync5 } from "node:fs";
+import { existsSync, readFileSync as readFileSync4 } from "node:fs";
 function sshConfigPath(home) {
   return fleetPath(home, "ssh_config");
 }
@@ -4812,7 +4725,7 @@ function withoutTokens(path) {
 function replaceIfChanged(path, lines) {
   const text2 = `${lines.join("\n")}
 `;
-  if (!existsSync(path) || readFileSync5(path, "utf8") !== text2) writePrivateFile(path, text2);
+  if (!existsSync(path) || readFileSync4(path, "utf8") !== text2) writePrivateFile(path, text2);
 }
 
 // src/fleet/members.ts
@@ -5105,7 +5018,7 @@ var Desk = class {
     const deadline = Date.now() + FIRST_CONTACT_MS;
     let online = await fleet.status.probe(member);
     for (let pauseMs = 100; !online && Date.now() < deadline; pauseMs *= 1.3) {
-      await delay3(pauseMs, void 0, { signal: fleet.closing });
+      await delay2(pauseMs, void 0, { signal: fleet.closing });
       online = await fleet.status.probe(member);
     }
     await fleet.status.saveSightings();
@@ -5171,18 +5084,18 @@ import { randomBytes as randomBytes11 } from "node:crypto";
 import { EventEmitter as EventEmitter4, once as once6 } from "node:events";
 
 // src/fleet/audit.ts
-import { appendFileSync, existsSync as existsSync2, readFileSync as readFileSync6, renameSync as renameSync4, statSync as statSync3 } from "node:fs";
+import { appendFileSync, existsSync as existsSync2, readFileSync as readFileSync5, renameSync as renameSync2, statSync as statSync2 } from "node:fs";
 var ROTATE_BYTES = 1 << 20;
 function audit(home, event, subject) {
   const path = fleetPath(home, "audit.log");
   const entry = { version: 1, at: (/* @__PURE__ */ new Date()).toISOString(), event, subject };
-  if (existsSync2(path) && statSync3(path).size > ROTATE_BYTES) renameSync4(path, `${path}.1`);
+  if (existsSync2(path) && statSync2(path).size > ROTATE_BYTES) renameSync2(path, `${path}.1`);
   appendFileSync(path, `${JSON.stringify(entry)}
 `, { mode: 384 });
 }
 function readAudit(home, limit = Infinity) {
   const path = fleetPath(home, "audit.log");
-  return [`${path}.1`, path].flatMap((file) => existsSync2(file) ? readFileSync6(file, "utf8").split("\n") : []).filter((line) => line !== "").slice(-limit).flatMap(parseEntry).reverse();
+  return [`${path}.1`, path].flatMap((file) => existsSync2(file) ? readFileSync5(file, "utf8").split("\n") : []).filter((line) => line !== "").slice(-limit).flatMap(parseEntry).reverse();
 }
 function parseEntry(line) {
   try {
@@ -5193,7 +5106,7 @@ function parseEntry(line) {
 }
 
 // src/fleet/relay-link.ts
-import { rmSync as rmSync5 } from "node:fs";
+import { rmSync as rmSync3 } from "node:fs";
 var CAN_SHARE = process.platform !== "win32";
 var DEADLINE_MS2 = 15e3;
 var PROBE_MS = 5e3;
@@ -5244,12 +5157,12 @@ var RelayLink = class {
     const { child, ended } = this.#spawn([...this.#shared(), "-W", `127.77.0.1:${slot}`]);
     const deadline = setTimeout(() => child.kill("SIGKILL"), PROBE_MS);
     let sentAt;
-    const answered = new Promise((resolve4) => {
+    const answered = new Promise((resolve3) => {
       child.stdout.once("data", (greeting) => {
-        if (!greeting.toString("latin1").startsWith("SSH-2.0-")) return resolve4();
+        if (!greeting.toString("latin1").startsWith("SSH-2.0-")) return resolve3();
         sentAt = performance.now();
         child.stdin.write("farhand probe\r\n");
-        child.stdout.once("data", () => resolve4());
+        child.stdout.once("data", () => resolve3());
       });
     });
     await Promise.race([answered, ended]);
@@ -5263,7 +5176,7 @@ var RelayLink = class {
     await this.#scratch?.dispose();
   }
   async #openMaster() {
-    rmSync5(this.#socket(), { force: true });
+    rmSync3(this.#socket(), { force: true });
     return this.#hold(CAN_SHARE ? ["-M", ...this.#shared()] : [], "hold");
   }
   #shared() {
@@ -5279,7 +5192,7 @@ var RelayLink = class {
   async #hold(options, command) {
     const { child, ended } = this.#spawn(options, command);
     const deadline = setTimeout(() => child.kill("SIGKILL"), DEADLINE_MS2);
-    const ready = new Promise((resolve4) => child.stdout.on("data", () => resolve4("ready")));
+    const ready = new Promise((resolve3) => child.stdout.on("data", () => resolve3("ready")));
     const outcome = await Promise.race([ready, ended.then((complaint) => ({ complaint }))]);
     clearTimeout(deadline);
     if (outcome !== "ready") throw this.#error(outcome.complaint ?? "it hung up");
@@ -5297,11 +5210,11 @@ var RelayLink = class {
     child.on("exit", (_code, signal) => {
       if (signal) for (const pipe of [child.stdout, child.stderr]) pipe.destroy();
     });
-    const ended = new Promise((resolve4) => {
-      child.on("error", (error) => resolve4(error.message));
+    const ended = new Promise((resolve3) => {
+      child.on("error", (error) => resolve3(error.message));
       child.on(
         "close",
-        (code) => resolve4(code === 0 ? void 0 : lastLine(complaint) || "no answer")
+        (code) => resolve3(code === 0 ? void 0 : lastLine(complaint) || "no answer")
       );
     });
     return { child, ended };
@@ -5979,11 +5892,11 @@ function remoteCommand(args) {
 }
 
 // src/fleet/ssh-include.ts
-import { existsSync as existsSync3, mkdirSync as mkdirSync5, readFileSync as readFileSync7, realpathSync as realpathSync2 } from "node:fs";
-import { homedir as homedir2 } from "node:os";
-import { dirname as dirname3, join as join12 } from "node:path";
+import { existsSync as existsSync3, mkdirSync as mkdirSync3, readFileSync as readFileSync6, realpathSync as realpathSync2 } from "node:fs";
+import { homedir } from "node:os";
+import { dirname as dirname2, join as join10 } from "node:path";
 function userSshConfigPath() {
-  return join12(homedir2(), ".ssh", "config");
+  return join10(homedir(), ".ssh", "config");
 }
 function includeLine(home) {
   const pattern = configPath(sshConfigPath(home)).replace(/[*?[$]/g, "[$&]");
@@ -6000,7 +5913,7 @@ function setIncluded(home, included) {
   const ours = included ? asBytes(includeLine(home)) + ending : "";
   const rest = others.join("").replace(/^\xef\xbb\xbf/, "");
   const path = userSshConfigPath();
-  mkdirSync5(dirname3(path), { recursive: true, mode: 448 });
+  mkdirSync3(dirname2(path), { recursive: true, mode: 448 });
   const target = existsSync3(path) ? realpathSync2(path) : path;
   writePrivateFile(target, Buffer.from(ours + rest, "latin1"));
 }
@@ -6009,7 +5922,7 @@ function isOurs2(line, home) {
 }
 function readLines() {
   const path = userSshConfigPath();
-  return existsSync3(path) ? readFileSync7(path, "latin1").split(/(?<=\n)/) : [];
+  return existsSync3(path) ? readFileSync6(path, "latin1").split(/(?<=\n)/) : [];
 }
 function asBytes(text2) {
   return Buffer.from(text2).toString("latin1");
@@ -6211,15 +6124,52 @@ async function status({ world, path }) {
 }
 
 // src/dsh/routers/find-path.ts
-import { homedir as homedir3 } from "node:os";
+import { homedir as homedir2 } from "node:os";
 import * as hubPaths from "node:path";
-import { FsError } from "@deepseek-ai/dsh-fs";
+import { FsError as FsError2 } from "@deepseek-ai/dsh-fs";
 
 // src/dsh/session/probed-names.ts
 var ROOT_MARKER = ".git";
 var INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md", "AGENTS.local.md", "CLAUDE.local.md"];
 var SKILL_FOLDERS = [".dsh/skills", ".agents/skills"];
 var SKILL_FILE = "SKILL.md";
+
+// src/dsh/routers/fs-errors.ts
+import { FsError } from "@deepseek-ai/dsh-fs";
+function asFsError(error) {
+  if (error instanceof FsError || !(error instanceof Error)) return error;
+  const code = error instanceof FileError ? error.code : error.name === "AbortError" ? "FS_ABORTED" : "FS_IO_ERROR";
+  return new FsError(error.message, code);
+}
+async function withFsErrors(work) {
+  try {
+    return await work();
+  } catch (error) {
+    throw asFsError(error);
+  }
+}
+async function withoutHubPath(shown, work) {
+  try {
+    return await work;
+  } catch (error) {
+    const { message, code } = error;
+    if (error instanceof FsError && (message.includes(`"${shown}"`) || code === "FS_ABORTED"))
+      throw error;
+    if (code === "FS_NOT_FOUND") throw new FsError(`cannot read "${shown}": not found`, code);
+    throw new FsError(`cannot read "${shown}": ${code ?? "it failed"}`, "FS_IO_ERROR");
+  }
+}
+async function* streamWithFsErrors(chunks) {
+  try {
+    yield* chunks;
+  } catch (error) {
+    throw asFsError(error);
+  }
+}
+function refuse(verb, { displayPath }, advice = "") {
+  const message = `cannot ${verb} "${displayPath}": it is on another machine${advice}`;
+  return Promise.reject(new FsError(message, "FS_IO_ERROR"));
+}
 
 // src/dsh/routers/targets.ts
 import { FsTargetKey } from "@deepseek-ai/dsh-fs";
@@ -6254,17 +6204,17 @@ var PathFinder = class {
   }
   async remotePath(workspace, stock, path, { cwd, signal } = {}) {
     if (path.trim() === "")
-      throw new FsError("file_path must be a non-empty string", "FS_NOT_FOUND");
-    if (/^~($|\/)/.test(path) && (await stock.resolve("~")).displayPath === homedir3())
+      throw new FsError2("file_path must be a non-empty string", "FS_NOT_FOUND");
+    if (/^~($|\/)/.test(path) && (await stock.resolve("~")).displayPath === homedir2())
       return absolutePath((await workspace.world.connect(signal)).home, path);
     return workspace.resolve(path, cwd);
   }
   async resolve(caller, stock, path, options = {}) {
     const { workspace, tool } = caller;
     const { cwd, signal } = options;
-    if (signal?.aborted) throw new FsError("resolve aborted", "FS_ABORTED");
+    if (signal?.aborted) throw new FsError2("resolve aborted", "FS_ABORTED");
     const lend = async (hubPath, shown) => {
-      const target = await stock.resolve(hubPath, signal && { signal });
+      const target = await withoutHubPath(shown, stock.resolve(hubPath, signal && { signal }));
       return targetOf({ on: "hub", target: { ...target, displayPath: shown } }, shown);
     };
     if (!tool && cwd === void 0 && hubPaths.isAbsolute(path)) {
@@ -6406,32 +6356,6 @@ function fenceOn(machineId, policy) {
   const root = placeOf(policy?.workspaceRoot);
   if (policy && root?.machineId === machineId) return { mode: policy.mode, root: root.path };
   return { mode: policy?.mode === "danger-full-access" ? policy.mode : "read-only", root: "/" };
-}
-
-// src/dsh/routers/fs-errors.ts
-import { FsError as FsError2 } from "@deepseek-ai/dsh-fs";
-function asFsError(error) {
-  if (error instanceof FsError2 || !(error instanceof Error)) return error;
-  const code = error instanceof FileError ? error.code : error.name === "AbortError" ? "FS_ABORTED" : "FS_IO_ERROR";
-  return new FsError2(error.message, code);
-}
-async function withFsErrors(work) {
-  try {
-    return await work();
-  } catch (error) {
-    throw asFsError(error);
-  }
-}
-async function* streamWithFsErrors(chunks) {
-  try {
-    yield* chunks;
-  } catch (error) {
-    throw asFsError(error);
-  }
-}
-function refuse(verb, { displayPath }, advice = "") {
-  const message = `cannot ${verb} "${displayPath}": it is on another machine${advice}`;
-  return Promise.reject(new FsError2(message, "FS_IO_ERROR"));
 }
 
 // src/dsh/routers/patches.ts
@@ -6625,7 +6549,8 @@ var RemoteFileSystem = class {
   #read(target, onMachine2, onHub2) {
     return withFsErrors(() => {
       const where = this.#where(target);
-      if (where.on === "hub") return onHub2(this.#call.stock, where.target);
+      if (where.on === "hub")
+        return withoutHubPath(target.displayPath, onHub2(this.#call.stock, where.target));
       if (where.on === "nowhere")
         throw new FsError4(`cannot read "${target.displayPath}": not found`, "FS_NOT_FOUND");
       return onMachine2(this.#call.callers.hub.worldOf(where).files, where.ref, where.machineId);
@@ -6669,12 +6594,12 @@ function routeFiles(ctx, callers) {
 function fromStartingAnchor({ hub }, stock) {
   const cwd = process.cwd();
   const place = hub.placeOf(cwd);
-  const resolve4 = (path, options) => stock.resolve(path, { cwd, ...options });
-  return place && { provider: { resolve: resolve4 }, machineName: () => hub.nameOf(place.machineId) };
+  const resolve3 = (path, options) => stock.resolve(path, { cwd, ...options });
+  return place && { provider: { resolve: resolve3 }, machineName: () => hub.nameOf(place.machineId) };
 }
 
 // src/dsh/routers/mentions.ts
-import { setTimeout as delay4 } from "node:timers/promises";
+import { setTimeout as delay3 } from "node:timers/promises";
 
 // src/world/search/answer.ts
 import { isUtf8 as isUtf84 } from "node:buffer";
@@ -7275,9 +7200,9 @@ function parseGlob(source2, lenient) {
   }
   if (open.length > 0) throw new Error("unclosed alternate group; missing '}'");
   const pieces2 = branches[0];
-  return pieces2.length === 1 && pieces2[0] === LEADING_FOLDERS ? piece(anything, "**") : join14(pieces2);
+  return pieces2.length === 1 && pieces2[0] === LEADING_FOLDERS ? piece(anything, "**") : join12(pieces2);
 }
-function join14(pieces2) {
+function join12(pieces2) {
   let outlines = [""];
   let shared = "";
   let faithful = pieces2.every((part) => part.faithful);
@@ -7291,8 +7216,8 @@ function join14(pieces2) {
   return { pattern: { kind: "sequence", parts: pieces2.map((p) => p.pattern) }, outlines, faithful };
 }
 function alternatives(branches) {
-  const globs = branches.map(join14).filter((glob2) => glob2.outlines[0] !== "");
-  if (globs.length === 0) return join14([]);
+  const globs = branches.map(join12).filter((glob2) => glob2.outlines[0] !== "");
+  if (globs.length === 0) return join12([]);
   return {
     pattern: choice(...globs.map((glob2) => glob2.pattern)),
     outlines: globs.flatMap((glob2) => glob2.outlines),
@@ -8051,10 +7976,10 @@ function spawnSearch(world, ripgrepArgs, spec) {
     },
     done,
     terminate: () => stop.abort(),
-    waitForExit: (giveUp) => new Promise((resolve4) => {
-      if (giveUp?.aborted) resolve4(false);
-      giveUp?.addEventListener("abort", () => resolve4(false), { once: true });
-      void done.then(() => resolve4(true));
+    waitForExit: (giveUp) => new Promise((resolve3) => {
+      if (giveUp?.aborted) resolve3(false);
+      giveUp?.addEventListener("abort", () => resolve3(false), { once: true });
+      void done.then(() => resolve3(true));
     })
   };
 }
@@ -8166,7 +8091,7 @@ function routeMentions(ctx, callers) {
     for (const anchor of [...kept.keys()].slice(0, -MAX_KEPT_INDEXES)) kept.delete(anchor);
     if (state.index && (state.scanning || Date.now() < state.freshUntil)) return state.index;
     state.scanning ??= scan(workspace).then((index) => Object.assign(state, { index, freshUntil: Date.now() + FRESH_MS2 }).index).finally(() => state.scanning = void 0);
-    return state.index ? Promise.race([state.scanning, delay4(PATIENCE_MS5, state.index)]) : state.scanning;
+    return state.index ? Promise.race([state.scanning, delay3(PATIENCE_MS5, state.index)]) : state.scanning;
   }
   wrap(ctx, "fileReferences", (stock) => ({
     async list(agent, typed, signal) {
@@ -8218,18 +8143,85 @@ async function scan({ world, path, rules }) {
   return MentionIndex.ofFiles(lines.slice(lossy ? 1 : 0, -1));
 }
 
+// src/dsh/routers/open-in.ts
+import { Readable } from "node:stream";
+var FOLDER_ROUTE = "/open-in-app/open";
+function refuseOpenIn(ctx, hub) {
+  const check = (path) => {
+    const machineId = typeof path === "string" ? machineOf(ctx, hub, path) : void 0;
+    if (machineId === void 0) return;
+    const name2 = hub.nameOf(machineId);
+    throw new HttpError(409, `That is on ${name2}, so a program on this computer cannot open it.`);
+  };
+  wrap(
+    ctx,
+    "sessionController",
+    ({ openWorkspacePath: open }) => open ? {
+      async openWorkspacePath(request2, ...rest) {
+        check(request2.path);
+        return open(request2, ...rest);
+      }
+    } : {}
+  );
+  const checked = (open) => async (request2, response) => {
+    try {
+      checkLogin(ctx, request2);
+      const body = await readJson(request2);
+      check(body?.path);
+      const { headers, method, url, socket } = request2;
+      const unread = Readable.from([Buffer.from(JSON.stringify(body))]);
+      await open(Object.assign(unread, { headers, method, url, socket }), response);
+    } catch (error) {
+      if (!(error instanceof HttpError)) throw error;
+      sendJson(response, error.status, { code: "bad-request", message: error.message });
+    }
+  };
+  wrap(
+    ctx,
+    "webServer",
+    ({ match }) => match ? {
+      match(pathname) {
+        const route = match(pathname);
+        if (pathname !== FOLDER_ROUTE || !route) return route;
+        return { ...route, handler: checked(route.handler) };
+      }
+    } : {}
+  );
+}
+function machineOf(ctx, hub, path) {
+  const anchored = hub.placeOf(path);
+  if (anchored) return anchored.machineId;
+  const around = (ctx.get("workspaceRegistry")?.list() ?? []).map((row) => hub.placeOf(row.path) ?? { machineId: void 0, path: row.path }).filter((workspace) => relativeWithin(workspace.path, path) !== void 0);
+  const nearest = Math.max(...around.map((workspace) => workspace.path.length));
+  return around.find((each) => each.machineId && each.path.length === nearest)?.machineId;
+}
+
 // src/dsh/routers/processes.ts
 import { basename as basename2 } from "node:path";
 import { HarnessError } from "@deepseek-ai/dsh-llm";
 import * as subprocess from "@deepseek-ai/dsh-subprocess";
+
+// src/dsh/routers/hooks.ts
+var TRANSCRIPT = /(?<="transcript_path":)"(?:[^"\\]|\\.)*"/;
+function followHooks(ctx, callers) {
+  surround(
+    ctx,
+    "shell",
+    ([request2], call) => callers.duringRequest(request2?.workdir, call)
+  );
+}
+function eventOnMachine(stdin, { anchor, path }) {
+  const cwd = `"cwd":${JSON.stringify(anchor)}`;
+  if (!stdin.includes(cwd)) return stdin;
+  return stdin.replace(cwd, () => `"cwd":${JSON.stringify(path)}`).replace(TRANSCRIPT, '""');
+}
 
 // src/dsh/routers/web-requests.ts
 function followWebRequests(ctx, callers) {
   for (const service of ["terminalController", "workspaceFiles"]) {
     surround(ctx, service, ([subject], call) => {
       const { session, workspaceRoot } = Object(subject);
-      const cwd = session?.header.cwd ?? workspaceRoot;
-      return cwd !== void 0 && callers.hub.placeOf(cwd) ? callers.duringRequest(cwd, call) : call();
+      return callers.duringRequest(session?.header.cwd ?? workspaceRoot, call);
     });
   }
 }
@@ -8242,6 +8234,7 @@ var SEARCH_TOOLS = /* @__PURE__ */ new Set(["grep", "glob"]);
 var PACKAGED_RIPGREP = /(^|-)rg(\.exe)?$/;
 var CHANGE_RECORDER = "workspace-changes";
 function routeProcesses(ctx, callers) {
+  followHooks(ctx, callers);
   followScripts(ctx, callers);
   followWebRequests(ctx, callers);
   const route = ({ workspace }, provider) => ({
@@ -8291,6 +8284,10 @@ var RemoteSubprocess = class {
       );
     }
     const spec = { ...given, ...this.#translate(given) };
+    const { stdin } = given.stdio;
+    if (typeof stdin === "object") {
+      spec.stdio = { ...given.stdio, stdin: { data: eventOnMachine(stdin.data, workspace) } };
+    }
     const [program = "", ...args] = spec.argv;
     if (tool && SEARCH_TOOLS.has(tool.name) && PACKAGED_RIPGREP.test(basename2(program))) {
       return spawnSearch(world, args, spec);
@@ -8516,37 +8513,7 @@ function routeSpills(ctx, callers) {
   });
 }
 
-// src/dsh/session/tool-calls.ts
-var FILE_TOOLS = /* @__PURE__ */ new Set(["read", "write", "edit"]);
-function followToolCalls(ctx, callers) {
-  ctx.on(
-    "tools/execute",
-    async (exec, next) => {
-      const workspace = callers.workspaceOf(exec.agent);
-      if (!workspace) return next();
-      const { world } = workspace;
-      world.beginStep();
-      if (exec.name === "job_output") await world.processes.refreshOutput().catch(() => void 0);
-      if (SEARCH_TOOLS.has(exec.name)) makeRelative(exec, "path", workspace);
-      if (workspace.rules.sep === "\\") disguiseEditorPath(exec);
-      const result = await callers.during({ tool: exec }, next);
-      if (FILE_TOOLS.has(exec.name)) makeRelative(exec, "file_path", workspace);
-      return result;
-    },
-    { prepend: true }
-  );
-}
-function makeRelative(exec, key, workspace) {
-  const { [key]: path, ...others } = Object(exec.arguments);
-  if (typeof path !== "string" || !workspace.rules.isAbsolute(path)) return;
-  const relative2 = workspace.inside(path)?.replaceAll(workspace.rules.sep, "/");
-  if (relative2 === void 0) return;
-  Reflect.set(exec, "arguments", Object.freeze(relative2 ? { ...others, [key]: relative2 } : others));
-}
-
-// src/dsh/session/turns.ts
-import { readFileSync as readFileSync8, realpathSync as realpathSync3 } from "node:fs";
-import { findPackageJSON } from "node:module";
+// src/dsh/session/stopped.ts
 import { LlmError } from "@deepseek-ai/dsh-llm";
 
 // src/dsh/windows/prompt.ts
@@ -8604,6 +8571,61 @@ function introduction(workspace, facts) {
 function word3(text2) {
   return text2.replace(/[^\p{L}\p{N} ._@\\/-]/gu, "").slice(0, 64);
 }
+
+// src/dsh/session/stopped.ts
+var guarded = /* @__PURE__ */ new WeakSet();
+function refuseOnceStopped({ root }, hub) {
+  if (guarded.has(root.fiber)) return;
+  guarded.add(root.fiber);
+  const check = ({ agent }, next) => {
+    const place = hub.placeOf(agent?.session.header.cwd);
+    if (!place || root.get(HUB_SERVICE)) return next();
+    throw new LlmError(
+      `This workspace is on ${hub.nameOf(place.machineId)}, but dsh-farhand is switched off, so nothing was run. Switch it on in dsh's configuration.`,
+      "REMOTE_WORKSPACE"
+    );
+  };
+  root.on("system-prompt/assemble", async (_, { agent }, next) => {
+    const workspace = Workspace.at(hub, agent?.session.header.cwd);
+    if (!workspace || root.get(HUB_SERVICE)) return next();
+    return describeMachine(await next(), workspace, void 0);
+  });
+  root.on("agent/request", check, { prepend: true });
+  root.on("tools/execute", check, { prepend: true });
+}
+
+// src/dsh/session/tool-calls.ts
+var FILE_TOOLS = /* @__PURE__ */ new Set(["read", "write", "edit"]);
+function followToolCalls(ctx, callers) {
+  ctx.on(
+    "tools/execute",
+    async (exec, next) => {
+      const workspace = callers.workspaceOf(exec.agent);
+      if (!workspace) return next();
+      const { world } = workspace;
+      world.beginStep();
+      if (exec.name === "job_output") await world.processes.refreshOutput().catch(() => void 0);
+      if (SEARCH_TOOLS.has(exec.name)) makeRelative(exec, "path", workspace);
+      if (workspace.rules.sep === "\\") disguiseEditorPath(exec);
+      const result = await callers.during({ tool: exec }, next);
+      if (FILE_TOOLS.has(exec.name)) makeRelative(exec, "file_path", workspace);
+      return result;
+    },
+    { prepend: true }
+  );
+}
+function makeRelative(exec, key, workspace) {
+  const { [key]: path, ...others } = Object(exec.arguments);
+  if (typeof path !== "string" || !workspace.rules.isAbsolute(path)) return;
+  const relative2 = workspace.inside(path)?.replaceAll(workspace.rules.sep, "/");
+  if (relative2 === void 0) return;
+  Reflect.set(exec, "arguments", Object.freeze(relative2 ? { ...others, [key]: relative2 } : others));
+}
+
+// src/dsh/session/turns.ts
+import { readFileSync as readFileSync7, realpathSync as realpathSync3 } from "node:fs";
+import { findPackageJSON } from "node:module";
+import { LlmError as LlmError2 } from "@deepseek-ai/dsh-llm";
 
 // src/dsh/session/shell-tool.ts
 var SHELLS = {
@@ -8680,7 +8702,7 @@ function followTurns(ctx, callers, skillsOf) {
     checkStartedThere(ctx, callers, agent);
     const arrival = arrivals.get(agent.session);
     if (arrival && "error" in arrival) {
-      throw new LlmError(arrival.error.message, "REMOTE_WORKSPACE");
+      throw new LlmError2(arrival.error.message, "REMOTE_WORKSPACE");
     }
     const world = callers.hub.worlds.peek(callers.workspaceOf(agent)?.machineId ?? "");
     if (world?.link.state === "connected") world.account().catch(() => void 0);
@@ -8720,7 +8742,7 @@ function checkRouting(ctx, callers, agent) {
 function checkStartedThere(ctx, callers, agent) {
   const place = callers.hub.placeOf(process.cwd());
   if (!place || callers.workspaceOf(agent) || servesWeb(ctx)) return;
-  throw new LlmError(
+  throw new LlmError2(
     `dsh ${dshVersion()} opened this session in a local folder and not on ${callers.hub.nameOf(place.machineId)}, so nothing was run. Update dsh-farhand, or use dsh 0.1.0-rc.8.`,
     "REMOTE_WORKSPACE"
   );
@@ -8734,7 +8756,7 @@ function checkPreset(agent, workspace) {
 function dshVersion() {
   const manifest = findPackageJSON(".", realpathSync3(process.argv[1] ?? "."));
   if (manifest === void 0) return "(unknown version)";
-  return JSON.parse(readFileSync8(manifest, "utf8")).version;
+  return JSON.parse(readFileSync7(manifest, "utf8")).version;
 }
 
 // src/world/across/copy.ts
@@ -8774,8 +8796,8 @@ import hubRules from "node:path";
 // src/world/across/hub/site.ts
 import { createHash as createHash5 } from "node:crypto";
 import * as fs2 from "node:fs";
-import { homedir as homedir4, tmpdir as tmpdir2 } from "node:os";
-import { dirname as dirname7 } from "node:path";
+import { homedir as homedir3, tmpdir as tmpdir2 } from "node:os";
+import { dirname as dirname6 } from "node:path";
 import { promisify as promisify3 } from "node:util";
 
 // src/world/across/entries.ts
@@ -8821,20 +8843,20 @@ var UnreadableFiles = class extends Error {
 
 // src/world/across/hub/paths.ts
 import { lstatSync as lstatSync2, readlinkSync, realpathSync as realpathSync4 } from "node:fs";
-import { basename as basename3, dirname as dirname5, join as join15, resolve as resolve2, sep } from "node:path";
+import { basename as basename3, dirname as dirname4, join as join13, resolve, sep } from "node:path";
 var MAX_LINK_HOPS = 40;
 function realHubPath(path, hops = 0) {
   try {
     return realpathSync4.native(path).replaceAll(sep, "/");
   } catch (error) {
     if (error.code !== "ENOENT" || hops > MAX_LINK_HOPS) throw error;
-    if (dirname5(path) === path) throw error;
+    if (dirname4(path) === path) throw error;
   }
-  const parent = realHubPath(dirname5(path), hops);
-  const real = join15(parent, basename3(path));
+  const parent = realHubPath(dirname4(path), hops);
+  const real = join13(parent, basename3(path));
   if (!lstatSync2(real, { throwIfNoEntry: false })?.isSymbolicLink())
     return real.replaceAll(sep, "/");
-  return realHubPath(resolve2(parent, readlinkSync(real)), hops + 1);
+  return realHubPath(resolve(parent, readlinkSync(real)), hops + 1);
 }
 var hubStateDir = () => realHubPath(farhandHome());
 function pathOf2(root, name2) {
@@ -8855,11 +8877,11 @@ function reasonOf(error) {
 // src/world/across/hub/write.ts
 import * as fs from "node:fs";
 import { copyFile, rm as rm4, writeFile } from "node:fs/promises";
-import { dirname as dirname6, sep as sep2 } from "node:path";
+import { dirname as dirname5, sep as sep2 } from "node:path";
 async function writeBatch(batch, parcels, signal) {
   const pace = new Pace(signal);
   if (!fs.existsSync(batch.root)) {
-    fs.mkdirSync(dirname6(batch.root), { recursive: true });
+    fs.mkdirSync(dirname5(batch.root), { recursive: true });
     fs.mkdirSync(batch.root, batch.rootMode);
   }
   const placeOf2 = checkedPlaces(batch.root);
@@ -8993,7 +9015,7 @@ var read2 = promisify3(fs2.read);
 var HubSite = class {
   id = HUB;
   name = HUB;
-  home = homedir4();
+  home = homedir3();
   tempDirs = ["/tmp", tmpdir2()].map((path) => realHubPath(path));
   keepsModes = KEEPS_MODES;
   isFolder(path) {
@@ -9054,7 +9076,7 @@ var HubSite = class {
   }
 };
 function nearestStats(path) {
-  return fs2.statSync(path, { throwIfNoEntry: false }) ?? nearestStats(dirname7(path));
+  return fs2.statSync(path, { throwIfNoEntry: false }) ?? nearestStats(dirname6(path));
 }
 function entryAt(root, name2) {
   const path = pathOf2(root, name2);
@@ -9096,7 +9118,7 @@ async function* chunksOf(descriptor, { name: name2, size }, signal) {
 }
 
 // src/world/across/posix/site.ts
-import { randomUUID as randomUUID6 } from "node:crypto";
+import { randomUUID as randomUUID4 } from "node:crypto";
 import { gunzipSync } from "node:zlib";
 
 // src/world/across/posix/byte-reader.ts
@@ -9390,7 +9412,7 @@ async function* parcelsOf(archive, awaited) {
 }
 
 // src/world/across/posix/wire.ts
-import { Readable } from "node:stream";
+import { Readable as Readable2 } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 
@@ -9412,7 +9434,7 @@ var CODECS = {
 };
 
 // src/world/across/posix/stripes.ts
-import { randomUUID as randomUUID5 } from "node:crypto";
+import { randomUUID as randomUUID3 } from "node:crypto";
 import { Writable as Writable2 } from "node:stream";
 import { promisify as promisify4 } from "node:util";
 var COUNT = 3;
@@ -9423,7 +9445,7 @@ var Stripes = class _Stripes {
   #channels;
   #readers;
   constructor(script4, folder, direction, signal) {
-    this.pipes = Array.from({ length: COUNT }, () => `${folder}/stripe-${randomUUID5()}`);
+    this.pipes = Array.from({ length: COUNT }, () => `${folder}/stripe-${randomUUID3()}`);
     this.#channels = this.pipes.map(
       (pipe) => script4.open({ action: "stripe", args: [pipe, direction], signal })
     );
@@ -9500,7 +9522,7 @@ var Wire = class {
       );
       if (stdout)
         return {
-          bytes: decoded(Readable.from([stdout])),
+          bytes: decoded(Readable2.from([stdout])),
           ended: Promise.resolve(ending),
           stop() {
           }
@@ -9517,7 +9539,7 @@ var Wire = class {
     main.stdout.resume();
     main.ended.then(({ failed }) => failed && stop(), stop);
     return {
-      bytes: decoded(Readable.from(stripes.gather(), { objectMode: false })),
+      bytes: decoded(Readable2.from(stripes.gather(), { objectMode: false })),
       ended: main.ended,
       stop
     };
@@ -9839,7 +9861,7 @@ var PosixSite = class {
     return download(this.#wire, this.#script, root, files, signal);
   }
   async write(batch, parcels, signal) {
-    const args = [batch.root, `${STAGE_PREFIX}${randomUUID6()}`, batch.rootMode?.toString(8) ?? ""];
+    const args = [batch.root, `${STAGE_PREFIX}${randomUUID4()}`, batch.rootMode?.toString(8) ?? ""];
     const steps = Buffer.from(stepsOf(batch), "latin1");
     const archive = archiveOf(batch, parcels, this.#writesFractions);
     const ending = await this.#wire.upload(
@@ -10020,11 +10042,11 @@ var BatchPlanner = class {
   /** Folders whose time or mode is to be set again at the end. */
   #disturbed = /* @__PURE__ */ new Set();
   /** @param guarded Whether a file that changed since the scan must be kept. */
-  constructor(source2, destination2, changes, guarded) {
+  constructor(source2, destination2, changes, guarded2) {
     this.#source = source2;
     this.#destination = destination2;
     this.#changes = changes;
-    this.#guarded = guarded;
+    this.#guarded = guarded2;
     this.#removed = new Set(changes.remove.map(({ name: name2 }) => name2));
   }
   batchOf(slice, first, last) {
@@ -10242,7 +10264,7 @@ function changesFor(from, to, differing, mayDelete, problems) {
 }
 
 // src/dsh/tools/caller.ts
-import { homedir as homedir5 } from "node:os";
+import { homedir as homedir4 } from "node:os";
 var REFUSALS = {
   rejected: "The user did not approve this",
   cancelled: "The request for approval was withdrawn",
@@ -10315,7 +10337,7 @@ var Caller = class {
 var nameOf = (where) => where?.machine.name ?? HUB;
 function shownEndpoint(endpoint) {
   const { world, path } = endpoint;
-  return `${nameOf(world)}:${world ? path : realHubPath(absolutePathOf(endpoint, homedir5()))}`;
+  return `${nameOf(world)}:${world ? path : realHubPath(absolutePathOf(endpoint, homedir4()))}`;
 }
 
 // src/dsh/tools/tool.ts
@@ -10394,7 +10416,7 @@ ${text2}`);
 });
 
 // src/dsh/tools/exec.ts
-import { homedir as homedir6 } from "node:os";
+import { homedir as homedir5 } from "node:os";
 
 // src/world/across/exec.ts
 import { setMaxListeners } from "node:events";
@@ -10407,7 +10429,7 @@ var DialQueue = class {
   #free = AT_ONCE;
   async run(dial2) {
     if (this.#free > 0) this.#free--;
-    else await new Promise((resolve4) => this.#waiting.push(resolve4));
+    else await new Promise((resolve3) => this.#waiting.push(resolve3));
     const slot = Promise.withResolvers();
     void slot.promise.then(() => this.#release());
     const timer = setTimeout(slot.resolve, PATIENCE_MS6);
@@ -10578,7 +10600,7 @@ function placesOf(selectors, { hub }) {
 function hubTarget(caller) {
   const { ctx } = caller;
   const { mode } = caller.policyOn(void 0);
-  const cwd = caller.cwdOn(void 0) ?? homedir6();
+  const cwd = caller.cwdOn(void 0) ?? homedir5();
   return {
     name: HUB,
     start: (command, spec) => ctx.get("agents").withoutInitiator(async () => {
@@ -10611,16 +10633,16 @@ function tail(text2, length) {
 }
 
 // src/world/across/named-files.ts
-import { createReadStream, lstatSync as lstatSync5, statSync as statSync5 } from "node:fs";
+import { createReadStream, lstatSync as lstatSync5, statSync as statSync4 } from "node:fs";
 import { readdir } from "node:fs/promises";
-import { homedir as homedir7 } from "node:os";
-import { basename as basename4, dirname as dirname8, join as join16 } from "node:path";
-import { Readable as Readable2 } from "node:stream";
+import { homedir as homedir6 } from "node:os";
+import { basename as basename4, dirname as dirname7, join as join14 } from "node:path";
+import { Readable as Readable3 } from "node:stream";
 var UNCONFINED = { mode: "danger-full-access", root: "/" };
 async function filesAt(endpoint, signal) {
   const { world, policy = UNCONFINED } = endpoint;
   if (world === void 0)
-    return onHub(realHubPath(absolutePathOf(endpoint, homedir7())), policy, signal);
+    return onHub(realHubPath(absolutePathOf(endpoint, homedir6())), policy, signal);
   const { home } = await world.connect(signal);
   return onMachine(world, absolutePathOf(endpoint, home), policy, signal);
 }
@@ -10646,12 +10668,12 @@ function onHub(path, policy, signal) {
   const notAFile = () => new Error(`hub:${path} is not a regular file.`);
   return {
     async read() {
-      if (!statSync5(path).isFile()) throw notAFile();
+      if (!statSync4(path).isFile()) throw notAFile();
       return textOf(path, signal);
     },
     async list() {
       return (await readdir(path)).map((name2) => {
-        const stats = lstatSync5(join16(path, name2), { throwIfNoEntry: false });
+        const stats = lstatSync5(join14(path, name2), { throwIfNoEntry: false });
         return {
           name: name2,
           isFolder: stats?.isDirectory() ?? false,
@@ -10661,7 +10683,7 @@ function onHub(path, policy, signal) {
     },
     async write(text2) {
       checkWritable(site, path, policy);
-      const old = statSync5(path, { throwIfNoEntry: false });
+      const old = statSync4(path, { throwIfNoEntry: false });
       if (old && !old.isFile()) throw notAFile();
       const content = Buffer.from(text2);
       const name2 = toBytes(basename4(path));
@@ -10675,7 +10697,7 @@ function onHub(path, policy, signal) {
         ctimeMs: 0
       };
       const batch = {
-        root: dirname8(path),
+        root: dirname7(path),
         rootMode: void 0,
         bytes: content.length,
         members: 1,
@@ -10686,7 +10708,7 @@ function onHub(path, policy, signal) {
         settle: [],
         moves: [{ name: name2, replaces: old !== void 0 }]
       };
-      await site.write(batch, Readable2.from([{ entry, content }]), signal);
+      await site.write(batch, Readable3.from([{ entry, content }]), signal);
     }
   };
 }
@@ -10883,7 +10905,7 @@ import { hash } from "node:crypto";
 import { EventEmitter as EventEmitter5, once as once10 } from "node:events";
 
 // src/dsh/web/questions.ts
-import { randomUUID as randomUUID7 } from "node:crypto";
+import { randomUUID as randomUUID5 } from "node:crypto";
 
 // src/dsh/web/secrets.ts
 var VERSION = 1;
@@ -10961,8 +10983,8 @@ var BrowserQuestions = class {
   list() {
     return [...this.#waiting.values()].map(({ question }) => question);
   }
-  ask = ({ attempt, ...asked }, signal) => new Promise((resolve4) => {
-    const id = randomUUID7();
+  ask = ({ attempt, ...asked }, signal) => new Promise((resolve3) => {
+    const id = randomUUID5();
     const giveUp = () => settle();
     const timer = setTimeout(giveUp, PATIENCE_MS7).unref();
     const settle = (reply) => {
@@ -10970,7 +10992,7 @@ var BrowserQuestions = class {
       signal.removeEventListener("abort", giveUp);
       this.#waiting.delete(id);
       this.#onChange();
-      resolve4(reply);
+      resolve3(reply);
     };
     if (signal.aborted) return giveUp();
     signal.addEventListener("abort", giveUp);
@@ -11146,7 +11168,7 @@ var LiveState = class {
 };
 
 // src/dsh/web/folders.ts
-import { statSync as statSync6 } from "node:fs";
+import { statSync as statSync5 } from "node:fs";
 var MAX_FOLDERS = 1e5;
 var MAX_RECENT_PLACES = 4;
 var MAX_PREVIEW_BYTES = 256 * 1024;
@@ -11176,7 +11198,7 @@ async function makeFolder(world, parent, name2) {
 function recentPlaces(hub, machineId) {
   return hub.anchors.list(machineId).map(({ anchor, path }) => ({
     path,
-    at: statSync6(anchor, { throwIfNoEntry: false })?.mtimeMs ?? 0
+    at: statSync5(anchor, { throwIfNoEntry: false })?.mtimeMs ?? 0
   })).sort((a, b) => b.at - a.at).slice(0, MAX_RECENT_PLACES).map(({ path }) => path);
 }
 async function preview(hub, cwd, clicked, signal) {
@@ -11249,9 +11271,9 @@ async function checkTarget(target) {
 
 // src/ssh/aliases.ts
 import { glob, readFile as readFile4 } from "node:fs/promises";
-import { homedir as homedir8 } from "node:os";
-import { dirname as dirname9, join as join17, resolve as resolve3 } from "node:path";
-async function listAliases(config = join17(homedir8(), ".ssh", "config")) {
+import { homedir as homedir7 } from "node:os";
+import { dirname as dirname8, join as join15, resolve as resolve2 } from "node:path";
+async function listAliases(config = join15(homedir7(), ".ssh", "config")) {
   const aliases = /* @__PURE__ */ new Set();
   const seen = /* @__PURE__ */ new Set();
   async function read3(file) {
@@ -11268,7 +11290,7 @@ async function listAliases(config = join17(homedir8(), ".ssh", "config")) {
     }
   }
   async function include(pattern) {
-    const absolute = resolve3(dirname9(config), pattern.replace(/^~(?=[\\/])/, homedir8));
+    const absolute = resolve2(dirname8(config), pattern.replace(/^~(?=[\\/])/, homedir7));
     const files = await Array.fromAsync(glob(absolute));
     for (const file of files.sort()) await read3(file);
   }
@@ -11347,7 +11369,7 @@ function asTyped(word4) {
 }
 
 // src/dsh/web/trials.ts
-import { randomUUID as randomUUID8 } from "node:crypto";
+import { randomUUID as randomUUID6 } from "node:crypto";
 
 // src/world/doctor.ts
 import { execFile as execFile4 } from "node:child_process";
@@ -11468,7 +11490,7 @@ function toolFindings({ platform, tools }, { programs }) {
     findings.push(warning("tools.no-bash", text2, "Install bash there."));
   }
   if (!programs["rg"]) {
-    const text2 = "There is no ripgrep, so grep and glob use slower stock tools.";
+    const text2 = "There is no ripgrep, so grep uses slower stock tools.";
     findings.push(warning("tools.no-ripgrep", text2, "For large trees, install ripgrep there."));
   }
   return findings;
@@ -11522,7 +11544,7 @@ var Trials = class {
     this.#person = person;
   }
   async run(machine, secrets, signal) {
-    const id = randomUUID8();
+    const id = randomUUID6();
     const keyring = memoryKeyring(secrets);
     const willAskAgain = /* @__PURE__ */ new Set();
     const person = async (question, sshGone) => {
@@ -11751,6 +11773,8 @@ async function apply(ctx, config) {
   routeSpills(ctx, callers);
   routeMentions(ctx, callers);
   routeSessionMentions(ctx, hub);
+  refuseOpenIn(ctx, hub);
+  refuseOnceStopped(ctx, hub);
   followTurns(ctx, callers, routeSkills(ctx, callers));
   followToolCalls(ctx, callers);
   addRemoteCommand(ctx, callers);

@@ -2,11 +2,12 @@
 import {
   HUB_SERVICE,
   Rows,
+  dshHome,
   failStartUp,
   isRecord,
   parseAddress,
   servesWeb
-} from "./shared-PH3G6HAM.js";
+} from "./shared-VVTN7FIU.js";
 
 // src/dsh/world-plugin.ts
 var name = "farhand-world";
@@ -17,6 +18,7 @@ async function apply(ctx, config) {
     const { login, cwd, settings } = parseConfig(config ?? {});
     const machine = await hub.machines.resolve(login, settings);
     if (servesWeb(ctx)) return addToSidebar(ctx, hub, machine, cwd);
+    if (process.env.DSH_HOME) process.env.DSH_HOME = dshHome();
     process.chdir((await hub.openWorkspace(machine, cwd)).anchor);
   } catch (error) {
     await failStartUp(ctx, hub, error);

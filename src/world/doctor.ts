@@ -145,7 +145,7 @@ function toolFindings({ platform, tools }: Facts, { programs }: Account): Findin
     findings.push(warning('tools.no-bash', text, 'Install bash there.'))
   }
   if (!programs['rg']) {
-    const text = 'There is no ripgrep, so grep and glob use slower stock tools.'
+    const text = 'There is no ripgrep, so grep uses slower stock tools.'
     findings.push(warning('tools.no-ripgrep', text, 'For large trees, install ripgrep there.'))
   }
   return findings
