@@ -759,10 +759,7 @@ var CHINESE_FINDINGS = {
     "请允许该账户写入 /tmp 或其主目录。"
   ],
   "tools.no-bash": ["没有 bash，模型的命令将由 sh 执行，部分会失败。", "请在那台机器上安装 bash。"],
-  "tools.no-ripgrep": [
-    "没有 ripgrep，grep 将改用较慢的系统工具。",
-    "项目较大时建议安装 ripgrep。"
-  ],
+  "tools.no-ripgrep": ["没有 ripgrep，grep 将改用较慢的系统工具。", "项目较大时建议安装 ripgrep。"],
   "sandbox.account": ["以此账户作为沙箱：命令拥有该账户的全部权限。"],
   "sandbox.none": [
     "没有可用的沙箱，命令须经你批准或授予完全访问权限才会运行。",

@@ -22,7 +22,7 @@ import {
   splitWords,
   withLock,
   writePrivateFile
-} from "./shared-VVTN7FIU.js";
+} from "./shared.js";
 
 // src/machines/registry.ts
 import { EventEmitter } from "node:events";

@@ -7,7 +7,7 @@ import {
   isRecord,
   parseAddress,
   servesWeb
-} from "./shared-VVTN7FIU.js";
+} from "./shared.js";
 
 // src/dsh/world-plugin.ts
 var name = "farhand-world";

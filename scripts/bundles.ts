@@ -29,7 +29,7 @@ const PARTS = {
     ...FOR_NODE,
     entryPoints: { index: 'src/dsh/plugin.ts', world: 'src/dsh/world-plugin.ts' },
     splitting: true,
-    chunkNames: 'shared-[hash]',
+    chunkNames: 'shared',
   },
   command: { ...FOR_NODE, entryPoints: { farhand: 'src/cli/main.ts' }, plugins: [lazyBuiltins] },
   // dsh's module loader takes one classic script that registers a CommonJS factory.
