@@ -4964,7 +4964,7 @@ var init_job = __esm({
           this.#drainLater();
         } else if (!records.includes("job")) {
           run2.vanish(run2.hasStarted ? "its record there was removed" : void 0);
-        } else if (liveRoot === "" && closed) {
+        } else if (liveRoot === "" && (closed || !run2.hasStarted)) {
           if (drained) run2.vanish("its supervisor there was ended");
           else this.#drainLater();
         }

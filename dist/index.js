@@ -3024,7 +3024,7 @@ var Job = class {
       this.#drainLater();
     } else if (!records.includes("job")) {
       run.vanish(run.hasStarted ? "its record there was removed" : void 0);
-    } else if (liveRoot === "" && closed) {
+    } else if (liveRoot === "" && (closed || !run.hasStarted)) {
       if (drained) run.vanish("its supervisor there was ended");
       else this.#drainLater();
     }

@@ -38,9 +38,10 @@ op_spawn() {
   # Something may have cleared out the temp folder.
   [ -z "$control" ] || [ -d "$control" ] || { claim_state && keep_warden; }
   if [ -n "$control" ] && echo >"$control/$1.job" && true >"$output/$1.stdout" 2>"$output/$1.stderr"; then
-    part "$output"
+    # Nothing is written until it has started: on a cut link, a write ends the lane.
     start_job "$@" 6>&1 | {
       read -r news
+      part "$output"
       part "$news"
       case $news in pid*) { watch_job "$@" <&3 3<&- & } 3<&0 ;; esac
     }

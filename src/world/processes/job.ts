@@ -127,8 +127,8 @@ export class Job {
       this.#drainLater()
     } else if (!records.includes('job')) {
       run.vanish(run.hasStarted ? 'its record there was removed' : undefined)
-    } else if (liveRoot === '' && closed) {
-      // The supervisor may be about to record the exit, or may have been killed.
+    } else if (liveRoot === '' && (closed || !run.hasStarted)) {
+      // The supervisor may be about to record the PID or the exit, or may have been killed.
       if (drained) run.vanish('its supervisor there was ended')
       else this.#drainLater()
     }
