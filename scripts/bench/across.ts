@@ -1,6 +1,14 @@
 // Copy, sync and exec at a 40 ms round trip, beside rsync, scp and ssh over open ControlMasters.
 import assert from 'node:assert/strict'
-import { appendFileSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  appendFileSync,
+  globSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { Machines } from '../../src/machines/registry.ts'
 import { copy } from '../../src/world/across/copy.ts'
@@ -66,7 +74,7 @@ export async function bench(): Promise<void> {
       )
       fleet.push(...(await Promise.all(numbers.map(connect))))
     }
-    rows.push(await manyMachines(rig, fleet))
+    rows.push(...(await manyMachines(rig, fleet)))
     printTable(`Across machines, at a ${ROUND_TRIP_MS} ms round trip (medians)`, rows)
   } finally {
     await worlds.closeAll()
@@ -85,14 +93,15 @@ async function race(
     peer,
     reset,
   }: Record<'ours' | 'peer', () => Promise<unknown>> & { reset?: () => unknown },
+  clock = (): number => performance.now(),
 ): Promise<Row> {
   const times: [number[], number[]] = [[], []]
   for (let round = 0; round < rounds; round++) {
     for (const [index, contender] of [ours, peer].entries()) {
       await reset?.()
-      const startedAt = performance.now()
+      const startedAt = clock()
       await contender()
-      times[index]!.push(performance.now() - startedAt)
+      times[index]!.push(clock() - startedAt)
     }
   }
   const [mine, theirs] = times.map(median) as [number, number]
@@ -214,7 +223,7 @@ function peakKbOf(pid: number): number {
   }
 }
 
-function manyMachines({ remote, over }: Rig, fleet: World[]): Promise<Row> {
+async function manyMachines({ remote, over }: Rig, fleet: World[]): Promise<Row[]> {
   const command = 'uname -n'
   const targets = fleet.map((world) => machineTarget(world))
   const ssh = [
@@ -224,7 +233,7 @@ function manyMachines({ remote, over }: Rig, fleet: World[]): Promise<Row> {
     remote.name,
     command,
   ]
-  return race(`one command on ${fleet.length} machines`, 5, `ssh under xargs -P ${fleet.length}`, {
+  const contenders = {
     async ours() {
       const results = await execOnAll(targets, command, { timeoutMs: 60_000, maxBytes: 32_000 })
       assert.ok(results.every(succeeded))
@@ -233,5 +242,26 @@ function manyMachines({ remote, over }: Rig, fleet: World[]): Promise<Row> {
       mustRun(['xargs', '-P', String(fleet.length), '-I{}', ...ssh], {
         input: [...fleet.keys()].join('\n'),
       }),
+  }
+  const job = `one command on ${fleet.length} machines`
+  const peerName = `ssh under xargs -P ${fleet.length}`
+  return [
+    await race(job, 5, peerName, contenders),
+    // Here all the machines share the hub's cores, which real ones do not.
+    await race(`${job}: CPU on the hub`, 5, peerName, contenders, hubCpuMs),
+  ]
+}
+
+/** Of this process, its finished children, and every ssh client. The proxy's share is in it too. */
+function hubCpuMs(): number {
+  const clients = readdirSync('/proc').map((pid) => {
+    try {
+      if (readFileSync(`/proc/${pid}/comm`, 'utf8') !== 'ssh\n') return 0
+      return Number.parseInt(readFileSync(`/proc/${pid}/schedstat`, 'utf8')) / 1e6
+    } catch {
+      return 0 // Not a process, or no longer one.
+    }
   })
+  const ownTicks = readFileSync('/proc/self/stat', 'utf8').split(') ')[1]!.split(' ').slice(11, 15)
+  return [...clients, ...ownTicks.map((ticks) => Number(ticks) * 10)].reduce((a, b) => a + b)
 }
