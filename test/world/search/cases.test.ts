@@ -159,7 +159,7 @@ for (const [name, path] of Object.entries(TOOL_SETS)) {
   test(`${name}: what cannot be read fails a search, unless it is ignored`, async () => {
     const root = tree({ open: 'hit\n', 'a/shut': 'hit\n', 'b/shut/x': 'hit\n' })
     for (const shut of ['a/shut', 'b/shut']) chmodSync(join(root, shut), 0)
-    const tools = new StockTools(path, { uid: process.getuid() === 0 ? 65534 : undefined })
+    const tools = new StockTools(path, { obeysModes: true })
     for (const target of ['a', 'b', 'a/shut', 'b/shut'])
       assert.equal(await tools.agrees(root, grep('hit', { path: target })), 'failed')
     assert.match(String((await tools.search(root, glob('*'))).stderr), /b\/shut: Permission denied/)

@@ -41,14 +41,18 @@ export function tree(files, root = mkdtempSync(join(scratch, 'tree-'))) {
   return root
 }
 
+// Another user would do, but may not be able to enter the checkout.
+const WITHOUT_ROOTS_ACCESS = [findProgram('setpriv'), '--bounding-set=-all', '--inh-caps=-all']
+
 const lanes = new Map()
 
 /** One machine's stock tools, run here, with a record of what each round trip brought. */
 export class StockTools {
   replies = []
 
-  constructor(PATH, { home = scratch, uid } = {}) {
-    this.account = { env: { PATH, HOME: home }, uid }
+  constructor(PATH, { home = scratch, obeysModes = false } = {}) {
+    const launcher = obeysModes && process.getuid() === 0 ? WITHOUT_ROOTS_ACCESS : ['/usr/bin/env']
+    this.account = { env: { PATH, HOME: home }, launcher }
     this.walker = new Walker(
       (PATH === TOOL_SETS.PowerShell ? powerShellScanner : posixScanner)(this, 'gnu'),
     )
@@ -64,7 +68,8 @@ export class StockTools {
   }
 
   async run([program], { cwd, stdin }) {
-    const child = spawn(program, { cwd, ...this.account })
+    const { env, launcher } = this.account
+    const child = spawn(launcher[0], [...launcher.slice(1), program], { cwd, env })
     child.stdin.end(stdin)
     const [stdout, stderr] = await Promise.all([buffer(child.stdout), buffer(child.stderr)])
     this.replies.push(stdout)
@@ -79,9 +84,10 @@ export class StockTools {
 
   /** Asserts that ripgrep says the same, and returns what both said. */
   async agrees(cwd, args, note = '') {
-    const real = spawnSync(ripgrep, args, {
+    const { env, launcher } = this.account
+    const real = spawnSync(launcher[0], [...launcher.slice(1), ripgrep, ...args], {
       cwd,
-      ...this.account,
+      env,
       stdio: ['ignore'],
       maxBuffer: 1e9,
     })

@@ -8,10 +8,10 @@ import { PWSH } from '../../support/powershell.ts'
 
 const lanes = []
 
-export function powerShellLane(account) {
+export function powerShellLane({ env, launcher }) {
   const mark = newMark()
   const { command, input } = dialect.lane(mark)
-  const child = spawn(PWSH, ['-c', command], { ...account, cwd: '/' })
+  const child = spawn(launcher[0], [...launcher.slice(1), PWSH, '-c', command], { env, cwd: '/' })
   const { stdin, stdout, stderr } = child
   stdin.write(input)
   const closed = once(child, 'close').then(() => undefined)
