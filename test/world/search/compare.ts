@@ -41,8 +41,8 @@ export function tree(files, root = mkdtempSync(join(scratch, 'tree-'))) {
   return root
 }
 
-// Another user would do, but may not be able to enter the checkout.
-const WITHOUT_ROOTS_ACCESS = [findProgram('setpriv'), '--bounding-set=-all', '--inh-caps=-all']
+// Still the owner of root's files: another user may not be able to enter the checkout.
+const WITHOUT_ROOTS_ACCESS = [findProgram('unshare'), '--map-user=4242', '--map-group=4242']
 
 const lanes = new Map()
 
