@@ -2201,20 +2201,20 @@ function diagnoseLogin(target, failure) {
   const { output } = failure;
   const said = `${failure.log}
 ${output}`;
-  const quote4 = (pattern) => lastLine(pattern.exec(said)?.[0] ?? "");
+  const quote3 = (pattern) => lastLine(pattern.exec(said)?.[0] ?? "");
   const error = (kind, message2, retryable) => new SshError(kind, message2, { output, ...retryable === void 0 ? {} : { retryable } });
   if (CHANGED_HOST_KEY.test(said)) return hostKeyChanged(target, said);
   if (said.includes("Host key verification failed")) return hostKeyUnknown(target);
   if (REFUSED.test(said)) {
-    const reason2 = quote4(/^.*(Permissions \d+ for|no such identity).*/m) || quote4(REFUSED);
+    const reason2 = quote3(/^.*(Permissions \d+ for|no such identity).*/m) || quote3(REFUSED);
     const message2 = `${name} refused the login (${reason2}): check the user name and key with \`ssh -v ${login}\`.`;
     return error("refused-login", message2);
   }
   if (said.includes("Could not resolve hostname")) {
-    const message2 = `Cannot find the host of ${name} (${quote4(/Could not resolve hostname.*/)}): check the spelling, ~/.ssh/config and your network.`;
+    const message2 = `Cannot find the host of ${name} (${quote3(/Could not resolve hostname.*/)}): check the spelling, ~/.ssh/config and your network.`;
     return error("unknown-host", message2, true);
   }
-  const misconfigured = quote4(/^.*(Unable to negotiate|exec: .*not found|command not found).*/m);
+  const misconfigured = quote3(/^.*(Unable to negotiate|exec: .*not found|command not found).*/m);
   if (misconfigured) {
     const message2 = `ssh cannot connect to ${name} as configured (${misconfigured}): fix that until \`ssh ${login}\` works.`;
     return error("bad-config", message2);
@@ -2224,7 +2224,7 @@ ${output}`;
     return error("unreachable", message2);
   }
   if (failure.exitCode !== null && failure.exitCode !== 255) return diagnoseStartUp(target, failure);
-  const reason = quote4(NETWORK_FAULT) || lastLine(said) || "the connection closed";
+  const reason = quote3(NETWORK_FAULT) || lastLine(said) || "the connection closed";
   const message = `Cannot reach ${name} (${reason}): check that it is up and that \`ssh ${login}\` works.`;
   return error("unreachable", message);
 }
@@ -3187,12 +3187,9 @@ function launchLine(entry, launch, more) {
 }
 function word(argument) {
   if (typeof argument === "number") return String(argument);
-  if (typeof argument === "string") return quote(nameToBytes(argument).toString("latin1"));
-  if (!Buffer.isBuffer(argument)) return quote(argument.map(word).join(" "));
+  if (typeof argument === "string") return shellQuote(nameToBytes(argument).toString("latin1"));
+  if (!Buffer.isBuffer(argument)) return shellQuote(argument.map(word).join(" "));
   return `'${argument.toString("latin1").replaceAll(/[\0\x01\x7f\\']/g, octal)}'`;
-}
-function quote(text3) {
-  return `'${text3.replaceAll("'", "'\\''")}'`;
 }
 function oneLine(text3) {
   return text3.replaceAll(/[\0-\x1f\x7f\\]/g, octal);
@@ -3201,7 +3198,7 @@ function octal(byte2) {
   return `\\0${byte2.charCodeAt(0).toString(8).padStart(3, "0")}`;
 }
 function assign(name, value) {
-  return `unset ${name}; ${name}=${quote(value)}`;
+  return `unset ${name}; ${name}=${shellQuote(value)}`;
 }
 function bytes(text3) {
   return Buffer.from(text3, "latin1");
@@ -3216,6 +3213,7 @@ var init_dialect = __esm({
   "src/link/posix/dialect.ts"() {
     "use strict";
     init_packaged();
+    init_shell_quote();
     init_names();
     RUN_LINE = 'read -r line && { [ -n "$line" ] || read -r line; } && eval "$(printf %b "${line#?}")"';
     posixDialect = {
@@ -3231,9 +3229,11 @@ var init_dialect = __esm({
           command: "exec /bin/sh -s lane",
           // The blank line feeds a start-up file that asks a question. A shell that a start-up file
           // put in our place has no $1, so it runs none of this.
-          input: bytes(`
-{ [ "$1" = lane ] && eval "$(printf %b ${quote(oneLine(program))})"; }
-`),
+          input: bytes(
+            `
+{ [ "$1" = lane ] && eval "$(printf %b ${shellQuote(oneLine(program))})"; }
+`
+          ),
           marker: mark
         };
       },
@@ -3262,9 +3262,9 @@ var init_dialect = __esm({
 
 // src/link/powershell/command-line.ts
 function commandLine(args) {
-  return args.map(quote2).join(" ");
+  return args.map(quote).join(" ");
 }
-function quote2(argument) {
+function quote(argument) {
   if (/^[^\s"]+$/.test(argument)) return argument;
   const escaped = argument.replaceAll(/\\+"?|"/g, (run2, at) => {
     if (run2.endsWith('"')) return `${run2.slice(0, -1).repeat(2)}\\"`;
@@ -6249,7 +6249,7 @@ var init_byte_reader = __esm({
 // src/world/across/posix/steps.ts
 function stepsOf(batch) {
   const root = toBytes(batch.root);
-  const enter = (folder) => `enter ${quote3(folder === "" ? root : `${root.replace(/\/$/, "")}/${folder}`)}`;
+  const enter = (folder) => `enter ${quote2(folder === "" ? root : `${root.replace(/\/$/, "")}/${folder}`)}`;
   const steps = [
     ...clearing(batch, enter),
     ...placing(batch, enter),
@@ -6262,7 +6262,7 @@ function stepsOf(batch) {
 function* clearing({ unchanged, unlock, remove: remove2 }, enter) {
   for (const files of chunked(unchanged)) {
     const expected2 = files.map(({ name, version }) => `${version} ./${name}//`).join("\n");
-    yield `unchanged ${quote3(expected2)} ${paths(files)}`;
+    yield `unchanged ${quote2(expected2)} ${paths(files)}`;
   }
   for (const { name } of unlock) yield `${enter(name)}; chmod u+rwx .`;
   for (const [folder, entries] of byFolder(remove2)) {
@@ -6275,7 +6275,7 @@ function* clearing({ unchanged, unlock, remove: remove2 }, enter) {
 function* placing({ moves, staged }, enter) {
   function* place(items) {
     for (const [folder, group] of byFolder(items)) {
-      const sources2 = group.map(({ name }) => `"$stage"/${quote3(stagedName(name))}`);
+      const sources2 = group.map(({ name }) => `"$stage"/${quote2(stagedName(name))}`);
       yield `${enter(folder)}; place ${sources2.join(" ")}`;
     }
   }
@@ -6310,7 +6310,7 @@ function foldersAndOthers(entries) {
   const isFolder = ({ type }) => type === "folder";
   return [entries.filter(isFolder), entries.filter((entry) => !isFolder(entry))];
 }
-function quote3(text3) {
+function quote2(text3) {
   return shellQuote(text3).replaceAll("\n", `'"$nl"'`);
 }
 function* byFolder(items) {
@@ -6337,8 +6337,8 @@ var init_steps = __esm({
     init_entries();
     NAMES_PER_COMMAND = 200;
     MIN_LINKED_FOLDERS = 5;
-    leaves = (items) => items.map(({ name }) => quote3(`./${leafOf(name)}`)).join(" ");
-    paths = (items) => items.map(({ name }) => quote3(`./${name}`)).join(" ");
+    leaves = (items) => items.map(({ name }) => quote2(`./${leafOf(name)}`)).join(" ");
+    paths = (items) => items.map(({ name }) => quote2(`./${name}`)).join(" ");
     stagedName = (name) => childOf("new", name);
   }
 });

@@ -570,20 +570,20 @@ function diagnoseLogin(target, failure) {
   const { output } = failure;
   const said = `${failure.log}
 ${output}`;
-  const quote4 = (pattern) => lastLine(pattern.exec(said)?.[0] ?? "");
+  const quote3 = (pattern) => lastLine(pattern.exec(said)?.[0] ?? "");
   const error = (kind, message2, retryable) => new SshError(kind, message2, { output, ...retryable === void 0 ? {} : { retryable } });
   if (CHANGED_HOST_KEY.test(said)) return hostKeyChanged(target, said);
   if (said.includes("Host key verification failed")) return hostKeyUnknown(target);
   if (REFUSED.test(said)) {
-    const reason2 = quote4(/^.*(Permissions \d+ for|no such identity).*/m) || quote4(REFUSED);
+    const reason2 = quote3(/^.*(Permissions \d+ for|no such identity).*/m) || quote3(REFUSED);
     const message2 = `${name2} refused the login (${reason2}): check the user name and key with \`ssh -v ${login}\`.`;
     return error("refused-login", message2);
   }
   if (said.includes("Could not resolve hostname")) {
-    const message2 = `Cannot find the host of ${name2} (${quote4(/Could not resolve hostname.*/)}): check the spelling, ~/.ssh/config and your network.`;
+    const message2 = `Cannot find the host of ${name2} (${quote3(/Could not resolve hostname.*/)}): check the spelling, ~/.ssh/config and your network.`;
     return error("unknown-host", message2, true);
   }
-  const misconfigured = quote4(/^.*(Unable to negotiate|exec: .*not found|command not found).*/m);
+  const misconfigured = quote3(/^.*(Unable to negotiate|exec: .*not found|command not found).*/m);
   if (misconfigured) {
     const message2 = `ssh cannot connect to ${name2} as configured (${misconfigured}): fix that until \`ssh ${login}\` works.`;
     return error("bad-config", message2);
@@ -593,7 +593,7 @@ ${output}`;
     return error("unreachable", message2);
   }
   if (failure.exitCode !== null && failure.exitCode !== 255) return diagnoseStartUp(target, failure);
-  const reason = quote4(NETWORK_FAULT) || lastLine(said) || "the connection closed";
+  const reason = quote3(NETWORK_FAULT) || lastLine(said) || "the connection closed";
   const message = `Cannot reach ${name2} (${reason}): check that it is up and that \`ssh ${login}\` works.`;
   return error("unreachable", message);
 }
@@ -1434,6 +1434,11 @@ var Lane = class {
   }
 };
 
+// src/shell-quote.ts
+function shellQuote(text2) {
+  return `'${text2.replaceAll("'", `'\\''`)}'`;
+}
+
 // src/link/posix/dialect.ts
 var RUN_LINE = 'read -r line && { [ -n "$line" ] || read -r line; } && eval "$(printf %b "${line#?}")"';
 var posixDialect = {
@@ -1449,9 +1454,11 @@ var posixDialect = {
       command: "exec /bin/sh -s lane",
       // The blank line feeds a start-up file that asks a question. A shell that a start-up file
       // put in our place has no $1, so it runs none of this.
-      input: bytes(`
-{ [ "$1" = lane ] && eval "$(printf %b ${quote(oneLine(program))})"; }
-`),
+      input: bytes(
+        `
+{ [ "$1" = lane ] && eval "$(printf %b ${shellQuote(oneLine(program))})"; }
+`
+      ),
       marker: mark
     };
   },
@@ -1489,12 +1496,9 @@ function launchLine(entry, launch, more) {
 }
 function word(argument) {
   if (typeof argument === "number") return String(argument);
-  if (typeof argument === "string") return quote(nameToBytes(argument).toString("latin1"));
-  if (!Buffer.isBuffer(argument)) return quote(argument.map(word).join(" "));
+  if (typeof argument === "string") return shellQuote(nameToBytes(argument).toString("latin1"));
+  if (!Buffer.isBuffer(argument)) return shellQuote(argument.map(word).join(" "));
   return `'${argument.toString("latin1").replaceAll(/[\0\x01\x7f\\']/g, octal)}'`;
-}
-function quote(text2) {
-  return `'${text2.replaceAll("'", "'\\''")}'`;
 }
 function oneLine(text2) {
   return text2.replaceAll(/[\0-\x1f\x7f\\]/g, octal);
@@ -1503,7 +1507,7 @@ function octal(byte2) {
   return `\\0${byte2.charCodeAt(0).toString(8).padStart(3, "0")}`;
 }
 function assign(name2, value) {
-  return `unset ${name2}; ${name2}=${quote(value)}`;
+  return `unset ${name2}; ${name2}=${shellQuote(value)}`;
 }
 function bytes(text2) {
   return Buffer.from(text2, "latin1");
@@ -1517,9 +1521,9 @@ function script(name2) {
 
 // src/link/powershell/command-line.ts
 function commandLine(args) {
-  return args.map(quote2).join(" ");
+  return args.map(quote).join(" ");
 }
-function quote2(argument) {
+function quote(argument) {
   if (/^[^\s"]+$/.test(argument)) return argument;
   const escaped = argument.replaceAll(/\\+"?|"/g, (run, at) => {
     if (run.endsWith('"')) return `${run.slice(0, -1).repeat(2)}\\"`;
@@ -4510,13 +4514,6 @@ import { randomBytes as randomBytes9 } from "node:crypto";
 // src/fleet/join-scripts.ts
 import { createHash as createHash3 } from "node:crypto";
 import { isIPv6 as isIPv62 } from "node:net";
-
-// src/shell-quote.ts
-function shellQuote(text2) {
-  return `'${text2.replaceAll("'", `'\\''`)}'`;
-}
-
-// src/fleet/join-scripts.ts
 function joinLines(offer) {
   const { relay, token } = offer;
   const flags = isIPv62(relay.address) ? "-gsSk" : "-sSk";
@@ -9165,7 +9162,7 @@ var NAMES_PER_COMMAND = 200;
 var MIN_LINKED_FOLDERS = 5;
 function stepsOf(batch) {
   const root = toBytes(batch.root);
-  const enter = (folder) => `enter ${quote3(folder === "" ? root : `${root.replace(/\/$/, "")}/${folder}`)}`;
+  const enter = (folder) => `enter ${quote2(folder === "" ? root : `${root.replace(/\/$/, "")}/${folder}`)}`;
   const steps = [
     ...clearing(batch, enter),
     ...placing(batch, enter),
@@ -9178,7 +9175,7 @@ function stepsOf(batch) {
 function* clearing({ unchanged, unlock, remove }, enter) {
   for (const files of chunked(unchanged)) {
     const expected = files.map(({ name: name2, version }) => `${version} ./${name2}//`).join("\n");
-    yield `unchanged ${quote3(expected)} ${paths(files)}`;
+    yield `unchanged ${quote2(expected)} ${paths(files)}`;
   }
   for (const { name: name2 } of unlock) yield `${enter(name2)}; chmod u+rwx .`;
   for (const [folder, entries] of byFolder(remove)) {
@@ -9191,7 +9188,7 @@ function* clearing({ unchanged, unlock, remove }, enter) {
 function* placing({ moves, staged }, enter) {
   function* place(items) {
     for (const [folder, group] of byFolder(items)) {
-      const sources2 = group.map(({ name: name2 }) => `"$stage"/${quote3(stagedName(name2))}`);
+      const sources2 = group.map(({ name: name2 }) => `"$stage"/${quote2(stagedName(name2))}`);
       yield `${enter(folder)}; place ${sources2.join(" ")}`;
     }
   }
@@ -9222,14 +9219,14 @@ function* settling({ settle }, enter) {
   }
   for (const { name: name2, mode } of folders2) yield `${enter(name2)}; chmod ${mode.toString(8)} .`;
 }
-var leaves = (items) => items.map(({ name: name2 }) => quote3(`./${leafOf(name2)}`)).join(" ");
-var paths = (items) => items.map(({ name: name2 }) => quote3(`./${name2}`)).join(" ");
+var leaves = (items) => items.map(({ name: name2 }) => quote2(`./${leafOf(name2)}`)).join(" ");
+var paths = (items) => items.map(({ name: name2 }) => quote2(`./${name2}`)).join(" ");
 function foldersAndOthers(entries) {
   const isFolder = ({ type }) => type === "folder";
   return [entries.filter(isFolder), entries.filter((entry) => !isFolder(entry))];
 }
 var stagedName = (name2) => childOf("new", name2);
-function quote3(text2) {
+function quote2(text2) {
   return shellQuote(text2).replaceAll("\n", `'"$nl"'`);
 }
 function* byFolder(items) {

@@ -1,4 +1,5 @@
 import { packagedText } from '../../packaged.ts'
+import { shellQuote } from '../../shell-quote.ts'
 import type { ChannelStart } from '../../ssh/connection.ts'
 import type { Argument, Dialect, Launch, TerminalSize } from '../dialect.ts'
 import { nameToBytes } from '../names.ts'
@@ -21,7 +22,9 @@ export const posixDialect: Dialect = {
       command: 'exec /bin/sh -s lane',
       // The blank line feeds a start-up file that asks a question. A shell that a start-up file
       // put in our place has no $1, so it runs none of this.
-      input: bytes(`\n{ [ "$1" = lane ] && eval "$(printf %b ${quote(oneLine(program))})"; }\n`),
+      input: bytes(
+        `\n{ [ "$1" = lane ] && eval "$(printf %b ${shellQuote(oneLine(program))})"; }\n`,
+      ),
       marker: mark,
     }
   },
@@ -68,15 +71,11 @@ function launchLine(entry: string, launch: Launch, more: readonly Argument[]): B
 /** A list is one word for `eval "set -- …"`. Bytes are one word for `printf %b`. */
 function word(argument: Argument): string {
   if (typeof argument === 'number') return String(argument)
-  if (typeof argument === 'string') return quote(nameToBytes(argument).toString('latin1'))
-  if (!Buffer.isBuffer(argument)) return quote(argument.map(word).join(' '))
+  if (typeof argument === 'string') return shellQuote(nameToBytes(argument).toString('latin1'))
+  if (!Buffer.isBuffer(argument)) return shellQuote(argument.map(word).join(' '))
   // No shell variable holds NUL, and old versions of bash use 01 and 7f themselves.
   // oxlint-disable-next-line no-control-regex
   return `'${argument.toString('latin1').replaceAll(/[\0\x01\x7f\\']/g, octal)}'`
-}
-
-function quote(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`
 }
 
 function oneLine(text: string): string {
@@ -90,7 +89,7 @@ function octal(byte: string): string {
 
 function assign(name: string, value: string): string {
   // Were the name exported already, the value would reach every process.
-  return `unset ${name}; ${name}=${quote(value)}`
+  return `unset ${name}; ${name}=${shellQuote(value)}`
 }
 
 function bytes(text: string): Buffer {
