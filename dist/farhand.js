@@ -3208,7 +3208,7 @@ function script(name) {
   scripts.set(name, text3);
   return text3;
 }
-var RUN_LINE, posixDialect, scripts;
+var RUN_LINE, LANE_PARTS, posixDialect, scripts;
 var init_dialect = __esm({
   "src/link/posix/dialect.ts"() {
     "use strict";
@@ -3216,13 +3216,15 @@ var init_dialect = __esm({
     init_shell_quote();
     init_names();
     RUN_LINE = 'read -r line && { [ -n "$line" ] || read -r line; } && eval "$(printf %b "${line#?}")"';
+    LANE_PARTS = ["tree", "state", "files", "launch", "output", "jobs", "standby", "lane"];
     posixDialect = {
       lane(mark) {
         const program = [
           assign("mark", mark),
           assign("supervisor", script("supervisor.sh")),
           assign("members_awk", script("members.awk")),
-          ...["tree.sh", "state.sh", "files.sh", "launch.sh", "jobs.sh", "lane.sh"].map(script),
+          assign("waiter", script("launch.sh") + script("waiter.sh")),
+          ...LANE_PARTS.map((name) => script(`${name}.sh`)),
           'printf %s "$mark"; serve'
         ].join("\n");
         return {
@@ -5341,7 +5343,11 @@ var init_processes = __esm({
         checkCommand(spec);
         const ends = openEnds(spec);
         const [stdout, stderr] = [tailOf(ends.stdout), tailOf(ends.stderr)];
-        const run2 = this.#host.roster.enrol(this.#host.machineName(), spec.graceMs, { stdout, stderr });
+        const kind = spec.stdio.stdin === "ignore" && stdout && stderr ? "plain" : "other";
+        const run2 = this.#host.roster.enrol(kind, this.#host.machineName(), spec.graceMs, {
+          stdout,
+          stderr
+        });
         const terminate = () => run2.tree.terminate();
         spec.signal?.addEventListener("abort", terminate, { once: true });
         void run2.done.catch((error) => failEnds(ends, error)).then(() => spec.signal?.removeEventListener("abort", terminate));
@@ -5378,7 +5384,7 @@ var init_processes = __esm({
         checkCommand(spec);
         const { link, roster } = this.#host;
         const command = await this.#host.prepare({ ...spec, env: { TERM: "dumb", ...spec.env } });
-        const run2 = roster.enrol(this.#host.machineName(), spec.graceMs, {});
+        const run2 = roster.enrol("other", this.#host.machineName(), spec.graceMs, {});
         return Terminal.open(link, run2, command, spec).catch((error) => {
           run2.fail(error);
           throw error;
@@ -5632,9 +5638,9 @@ var init_roster = __esm({
       #link;
       #runs = /* @__PURE__ */ new Map();
       #jobs = /* @__PURE__ */ new Map();
+      #counts = { plain: 0, other: 0 };
       #finished = [];
       #tidyTimer;
-      #count = 0;
       #hadState = false;
       constructor(link) {
         this.#link = link;
@@ -5642,8 +5648,9 @@ var init_roster = __esm({
         link.on("line", (line) => this.#resume(line));
       }
       /** `tails` are the collected streams, whose spills must stay. */
-      enrol(machineName, graceMs, tails) {
-        const run2 = new Run(this.#link, `job${++this.#count}`, machineName, graceMs);
+      enrol(kind, machineName, graceMs, tails) {
+        const run2 = new Run(this.#link, this.#nextName(kind), machineName, graceMs);
+        this.#counts[kind]++;
         this.#runs.set(run2.name, run2);
         void Promise.allSettled([run2.done, run2.tree.gone]).then(() => {
           this.#runs.delete(run2.name);
@@ -5676,6 +5683,9 @@ var init_roster = __esm({
           if (!run2.settled) run2.vanish(reason);
         }
       }
+      #nextName(kind) {
+        return `${kind === "plain" ? "job" : "run"}${this.#counts[kind] + 1}`;
+      }
       #resume({ stateKept, sameBoot, facts }) {
         const wasSent = (run2) => run2.hasStarted || this.#jobs.has(run2.name);
         if (!sameBoot) {
@@ -5696,6 +5706,9 @@ var init_roster = __esm({
       #tidy() {
         this.#tidyTimer = void 0;
         if (this.#link.state !== "connected") return;
+        if (this.#link.facts?.tools !== "powershell") {
+          this.#link.request("stand_by", [this.#nextName("plain")]).catch(() => void 0);
+        }
         const finished4 = this.#finished;
         this.#finished = [];
         const names = finished4.map(({ name }) => name).join(" ");

@@ -1441,13 +1441,15 @@ function shellQuote(text2) {
 
 // src/link/posix/dialect.ts
 var RUN_LINE = 'read -r line && { [ -n "$line" ] || read -r line; } && eval "$(printf %b "${line#?}")"';
+var LANE_PARTS = ["tree", "state", "files", "launch", "output", "jobs", "standby", "lane"];
 var posixDialect = {
   lane(mark) {
     const program = [
       assign("mark", mark),
       assign("supervisor", script("supervisor.sh")),
       assign("members_awk", script("members.awk")),
-      ...["tree.sh", "state.sh", "files.sh", "launch.sh", "jobs.sh", "lane.sh"].map(script),
+      assign("waiter", script("launch.sh") + script("waiter.sh")),
+      ...LANE_PARTS.map((name2) => script(`${name2}.sh`)),
       'printf %s "$mark"; serve'
     ].join("\n");
     return {
@@ -3353,7 +3355,11 @@ var Processes = class {
     checkCommand(spec);
     const ends = openEnds(spec);
     const [stdout, stderr] = [tailOf(ends.stdout), tailOf(ends.stderr)];
-    const run = this.#host.roster.enrol(this.#host.machineName(), spec.graceMs, { stdout, stderr });
+    const kind = spec.stdio.stdin === "ignore" && stdout && stderr ? "plain" : "other";
+    const run = this.#host.roster.enrol(kind, this.#host.machineName(), spec.graceMs, {
+      stdout,
+      stderr
+    });
     const terminate = () => run.tree.terminate();
     spec.signal?.addEventListener("abort", terminate, { once: true });
     void run.done.catch((error) => failEnds(ends, error)).then(() => spec.signal?.removeEventListener("abort", terminate));
@@ -3390,7 +3396,7 @@ var Processes = class {
     checkCommand(spec);
     const { link, roster } = this.#host;
     const command = await this.#host.prepare({ ...spec, env: { TERM: "dumb", ...spec.env } });
-    const run = roster.enrol(this.#host.machineName(), spec.graceMs, {});
+    const run = roster.enrol("other", this.#host.machineName(), spec.graceMs, {});
     return Terminal.open(link, run, command, spec).catch((error) => {
       run.fail(error);
       throw error;
@@ -3634,9 +3640,9 @@ var Roster = class {
   #link;
   #runs = /* @__PURE__ */ new Map();
   #jobs = /* @__PURE__ */ new Map();
+  #counts = { plain: 0, other: 0 };
   #finished = [];
   #tidyTimer;
-  #count = 0;
   #hadState = false;
   constructor(link) {
     this.#link = link;
@@ -3644,8 +3650,9 @@ var Roster = class {
     link.on("line", (line) => this.#resume(line));
   }
   /** `tails` are the collected streams, whose spills must stay. */
-  enrol(machineName, graceMs, tails) {
-    const run = new Run(this.#link, `job${++this.#count}`, machineName, graceMs);
+  enrol(kind, machineName, graceMs, tails) {
+    const run = new Run(this.#link, this.#nextName(kind), machineName, graceMs);
+    this.#counts[kind]++;
     this.#runs.set(run.name, run);
     void Promise.allSettled([run.done, run.tree.gone]).then(() => {
       this.#runs.delete(run.name);
@@ -3678,6 +3685,9 @@ var Roster = class {
       if (!run.settled) run.vanish(reason);
     }
   }
+  #nextName(kind) {
+    return `${kind === "plain" ? "job" : "run"}${this.#counts[kind] + 1}`;
+  }
   #resume({ stateKept, sameBoot, facts }) {
     const wasSent = (run) => run.hasStarted || this.#jobs.has(run.name);
     if (!sameBoot) {
@@ -3698,6 +3708,9 @@ var Roster = class {
   #tidy() {
     this.#tidyTimer = void 0;
     if (this.#link.state !== "connected") return;
+    if (this.#link.facts?.tools !== "powershell") {
+      this.#link.request("stand_by", [this.#nextName("plain")]).catch(() => void 0);
+    }
     const finished3 = this.#finished;
     this.#finished = [];
     const names = finished3.map(({ name: name2 }) => name2).join(" ");

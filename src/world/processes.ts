@@ -50,7 +50,11 @@ export class Processes {
     checkCommand(spec)
     const ends = openEnds(spec)
     const [stdout, stderr] = [tailOf(ends.stdout), tailOf(ends.stderr)]
-    const run = this.#host.roster.enrol(this.#host.machineName(), spec.graceMs, { stdout, stderr })
+    const kind = spec.stdio.stdin === 'ignore' && stdout && stderr ? 'plain' : 'other'
+    const run = this.#host.roster.enrol(kind, this.#host.machineName(), spec.graceMs, {
+      stdout,
+      stderr,
+    })
     const terminate = (): void => run.tree.terminate()
     spec.signal?.addEventListener('abort', terminate, { once: true })
     void run.done
@@ -92,7 +96,7 @@ export class Processes {
     checkCommand(spec)
     const { link, roster } = this.#host
     const command = await this.#host.prepare({ ...spec, env: { TERM: 'dumb', ...spec.env } })
-    const run = roster.enrol(this.#host.machineName(), spec.graceMs, {})
+    const run = roster.enrol('other', this.#host.machineName(), spec.graceMs, {})
     return Terminal.open(link, run, command, spec).catch((error: unknown) => {
       run.fail(error)
       throw error

@@ -8,6 +8,8 @@ import { nameToBytes } from '../names.ts'
 const RUN_LINE =
   'read -r line && { [ -n "$line" ] || read -r line; } && eval "$(printf %b "${line#?}")"'
 
+const LANE_PARTS = ['tree', 'state', 'files', 'launch', 'output', 'jobs', 'standby', 'lane']
+
 /** The far side in POSIX sh. Strings here hold one byte in each character. */
 export const posixDialect: Dialect = {
   lane(mark: string): ChannelStart {
@@ -15,7 +17,8 @@ export const posixDialect: Dialect = {
       assign('mark', mark),
       assign('supervisor', script('supervisor.sh')),
       assign('members_awk', script('members.awk')),
-      ...['tree.sh', 'state.sh', 'files.sh', 'launch.sh', 'jobs.sh', 'lane.sh'].map(script),
+      assign('waiter', script('launch.sh') + script('waiter.sh')),
+      ...LANE_PARTS.map((name) => script(`${name}.sh`)),
       'printf %s "$mark"; serve',
     ].join('\n')
     return {

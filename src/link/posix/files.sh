@@ -50,7 +50,7 @@ locate() {
 # Three parts for each path (found, real path, has content), the descriptions, then the checksums
 # where the clock is too coarse to show an edit, then the contents.
 op_look() {
-  max_bytes=$3 places=''
+  max_bytes=$3
   eval "set -- $1 '' $2"
   count=$# wanted=yes
   for path; do
@@ -58,12 +58,14 @@ op_look() {
     locate "$path"
     readable=''
     [ -z "$wanted" ] || [ "$found" != yes ] || [ ! -f "$real" ] || [ ! -r "$real" ] || readable=yes
-    places=$places$mark,$found$mark,$real$mark,$readable
+    part "$found"
+    part "$real"
+    part "$readable"
     [ "$found" != yes ] || set -- "$@" "$readable$real"
   done
   shift "$count"
-  described=$(
-    [ $# -gt 0 ] || exit
+  described=''
+  [ $# = 0 ] || described=$(
     for path; do
       shift
       set -- "$@" "${path#yes}"
@@ -71,13 +73,15 @@ op_look() {
     describe "$@"
     echo .
   )
-  printf '%s%s,%s%s,' "$places" "$mark" "${described%.}" "$mark"
+  part "${described%.}"
+  part
   case $described in *'.000000000|'* | *'.000000000 +0000|'*)
+    send
     for path; do checksum "${path#yes}" || echo; done ;;
   esac
   for path; do
     case $path in yes*)
-      part
+      open_part
       if head -c "$max_bytes" "${path#yes}"; then part; else part failed; fi
       ;;
     esac
@@ -85,13 +89,13 @@ op_look() {
 }
 
 op_lstat() {
-  part
+  open_part
   describe "$1" 2>&1
 }
 
 # path firstBlock blocks
 op_read() {
-  part
+  open_part
   failure=''
   if [ -f "$1" ]; then
     { failure=$(dd if="$1" bs=65536 skip="$2" count="$3" 2>&1 >&3) && failure=''; } 3>&1
@@ -105,7 +109,7 @@ enter() {
   if [ -d "$1" ] && [ -r "$1" ] && cd -P "$1"; then
     part
     part "$PWD"
-    part
+    open_part
   else
     part "$(ls "$1/." 2>&1 >/dev/null || true)"
     return 1

@@ -1,31 +1,6 @@
 # Commands whose output is collected in files, so that they outlive the lane that started them.
 # shellcheck shell=sh disable=SC2154
 
-# file spillBytes keepBytes closedMarker
-# Copies stdin to the file. Past the spill's size it goes on in "<file>.<offset>" segments and
-# keeps the last two. dd writes each read at once, so a slow command's output is never held back.
-capture() {
-  trap '' HUP
-  segment=$1 older='' offset=0 limit=$2
-  while true >>"$segment"; do
-    lost=0
-    if copied=$(dd bs=65536 count=256 2>&1 >>"$segment"); then
-      # Fewer reads than asked for means the end. They are counted as "whole+partial records in".
-      reads=${copied%% records in*}
-      [ $((${reads##*[!0-9+]})) -eq 256 ] || break
-    else
-      lost=1 # the disk is full: a gap in the offsets tells the hub
-    fi
-    size=$(wc -c <"$segment") || break
-    [ "$lost" = 1 ] || [ "$((size))" -gt "$limit" ] || continue
-    [ -z "$older" ] || rm -f "$older"
-    older=$segment offset=$((offset + size + lost)) limit=$3
-    segment=$1.$offset
-  done
-  [ -e "$segment" ] || cat
-  true >"$4"
-}
-
 # Only exec really closes a descriptor: any other redirection keeps a copy to restore.
 in_background() {
   exec 3<&0 >/dev/null 5>&- 8>&-
@@ -35,44 +10,66 @@ in_background() {
 # job outSpill outKeep errSpill errKeep cwd environment argv held stdin, then op_look's arguments.
 # Replies with the supervisor's first line. Frames named after the job follow when it ends.
 op_spawn() {
+  [ "$1" != "$standby" ] || { [ "$9${10}" = 0 ] && is_undisturbed && cd -P "$6"; } || dismiss
   # Something may have cleared out the temp folder.
   [ -z "$control" ] || [ -d "$control" ] || { claim_state && keep_warden; }
-  if [ -n "$control" ] && echo >"$control/$1.job" && true >"$output/$1.stdout" 2>"$output/$1.stderr"; then
-    # Nothing is written until it has started: on a cut link, a write ends the lane.
-    start_job "$@" 6>&1 | {
-      read -r news
-      part "$output"
-      part "$news"
-      case $news in pid*) { watch_job "$@" <&3 3<&- & } 3<&0 ;; esac
-    }
-  else
+  if ! record_job "$@"; then
+    dismiss
     part
+  elif [ "$1" = "$standby" ]; then
+    hand_over "$@"
+  else
+    # A pipeline cannot hand parts back, so it sends its own.
+    send
+    start_fed_job "$@" 6>&1 | { follow_job "$@" && send; }
   fi
   drop_payload "$9"
 }
 
+# Fails if nothing is writable, or the disk is full.
+record_job() {
+  [ -n "$control" ] && printf '%s\n' "stdout $2 $3" "stderr $4 $5" >"$control/$1.job" &&
+    true >"$output/$1.stdout" 2>"$output/$1.stderr"
+}
+
+start_fed_job() {
+  if [ "$9${10}" = 0 ]; then
+    start_job "$1" "$6" "$7" "$8"
+  else
+    { (trap '' HUP && exec 6>&- 8>&- && print_payload "$9" "${10}") & } |
+      start_job "$1" "$6" "$7" "$8"
+  fi
+}
+
+# job cwd environment argv
 start_job() {
-  {
-    if [ "$9${10}" = 0 ]; then
-      launch_job "$@"
-    else
-      { (trap '' HUP && exec 5>&- 6>&- 8>&- && print_payload "$9" "${10}") & } | launch_job "$@"
-    fi | in_background capture "$output/$1.stderr" "$4" "$5" "$control/$1.closed.stderr"
-  } 5>&1 | in_background capture "$output/$1.stdout" "$2" "$3" "$control/$1.closed.stdout"
+  { launch_job "$@" | in_background capture "$1" stderr; } 5>&1 | in_background capture "$1" stdout
 }
 
 launch_job() {
   exec 2>&1 >&5 5>&- 8>&-
   umask "$account_umask"
-  launch detached "$control/$1" '' "$6" "$7" "$8"
+  launch detached "$control/$1" '' "$2" "$3" "$4"
+}
+
+# Nothing is written until it has started: on a cut link, a write ends the lane.
+follow_job() {
+  read -r news
+  part "$output"
+  part "$news"
+  case $news in pid*) { watch_job "$@" <&3 3<&- & } 3<&0 ;; esac
 }
 
 # Descriptor 6 ends when the supervisor and both captures have. The first frame matters only if a
 # child keeps the pipes open after the command has gone.
 watch_job() {
-  read -r news && frame "$1" part "$news"
+  read -r news && ! has_closed "$1" && frame "$1" part "$news"
   read -r _
   frame "$1" op_job "$1" 0 "$3" 0 "$5" "${11}" "${12}" "${13}"
+}
+
+has_closed() {
+  [ -e "$control/$1.closed.stdout" ] && [ -e "$control/$1.closed.stderr" ]
 }
 
 # job outFrom outKeep errFrom errKeep, then op_look's arguments.
@@ -84,35 +81,10 @@ op_job() {
   done
   part "$records"
   if read -r root <"$control/$1.pid" && kill -0 "-$root"; then part "$root"; else part; fi
-  print_output "$output/$1.stdout" "$2" "$3"
-  print_output "$output/$1.stderr" "$4" "$5"
+  print_output "$1" stdout "$2" "$3"
+  print_output "$1" stderr "$4" "$5"
   shift 5
   op_look "$@"
-}
-
-# For each segment: its offset, how much of it is skipped, and the rest. Then an empty part.
-print_output() {
-  for segment in "$1" "$1".*; do
-    [ -f "$segment" ] || continue
-    offset=${segment#"$1"} size=0
-    offset=${offset#.}
-    [ ! -s "$segment" ] || size=$(wc -c <"$segment") || continue
-    skip=$(($2 - ${offset:=0}))
-    [ "$skip" -ge $((size - $3)) ] || skip=$((size - $3))
-    [ "$skip" -ge 0 ] || skip=0
-    [ "$skip" -le "$((size))" ] || continue
-    part "$offset"
-    part "$skip"
-    part
-    if [ "$skip" -eq "$((size))" ]; then
-      continue
-    elif [ "$skip" -eq 0 ]; then
-      head -c $((size)) "$segment"
-    else
-      tail -c +$((skip + 1)) "$segment" | head -c $((size - skip))
-    fi
-  done
-  part
 }
 
 # jobs spills: removes all that the jobs left, but for the spills named.

@@ -4,16 +4,26 @@
 
 # Replies are raw bytes between marks. The mark never reaches an argument list or the
 # environment, so no file or process can imitate it.
-part() { printf '%s,%s' "$mark" "${1-}"; }
+part() { unsent=$unsent$mark,${1-}; }
+
+# Starts a part that the caller goes on to print.
+open_part() { part && send; }
+
+# Parts wait for this, since each write is a packet for sshd and ssh to handle.
+send() {
+  printf %s "$unsent"
+  unsent=''
+}
 
 # Writes one frame. Job watchers write too, so a token in an unlinked FIFO gives turns.
 frame() {
   [ -z "$taking_turns" ] || read -r _ <&8
-  printf '%s(%s' "$mark" "$1"
+  unsent="$mark($1"
   shift
   "$@" </dev/null
   cd / || true
-  printf '%s)%s' "$mark" "$mark"
+  unsent="$unsent$mark)$mark"
+  send
   [ -z "$taking_turns" ] || echo >&8
 }
 
@@ -58,7 +68,9 @@ retire() {
 op_hello() {
   session=$1 lease_tick=$2 lease_ticks=$3
   retire "$5" "$6" "$7"
-  open_state "$4"
+  # A job that stands by from the last login would have that login's groups and limits.
+  open_state "$4" && recall_standby
+  dismiss
   part "$$"
   part "$(started "$$")"
   part "$boot"
@@ -81,13 +93,13 @@ serve() {
   [ -z "${BASH_VERSION-}" ] || export -n SHELLOPTS BASHOPTS
   unset -f cd stat cat head tail dd mv rm ln mkdir chmod find wc env kill printf echo read sleep
   exec 2>/dev/null
-  printf '%s(environment' "$mark"
-  part
+  printf '%s(environment%s,' "$mark" "$mark"
   PATH=$PATH:/usr/bin:/bin env -0 || PATH=$PATH:/usr/bin:/bin env
   printf '%s)%s' "$mark" "$mark"
 
-  taking_turns='' control='' output='' warden='' warden_start=''
-  unset CDPATH IFS QUOTING_STYLE POSIXLY_CORRECT
+  taking_turns='' control='' output='' warden='' warden_start='' standby='' waiter_pid=''
+  # Were $unsent exported, the mark would reach every process.
+  unset CDPATH IFS QUOTING_STYLE POSIXLY_CORRECT unsent
   export LC_ALL=C TZ=UTC0 PATH="/usr/bin:/bin:/usr/sbin:/sbin:$PATH"
   account_umask=$(umask)
   umask 077

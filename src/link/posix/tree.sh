@@ -35,7 +35,7 @@ signal_tree() {
 
 # signal root known job
 op_signal() {
-  part
+  open_part
   # Once the root has exited, a process with its PID is a stranger, and so is that group.
   for record in "$control/$4".exit.*; do
     [ ! -e "$record" ] || [ -z "$(started "$2")" ] || set -- "$1" none "$3"
@@ -49,7 +49,7 @@ op_signal_group() {
 
 # Each member of a terminal's session, with the system call that it waits in if that can be read.
 op_foreground() {
-  part
+  open_part
   members "$1" '' | while read -r identity group foreground; do
     pid=${identity%.*} call=''
     [ "$group" != "$foreground" ] || read -r call <"/proc/$pid/syscall"
