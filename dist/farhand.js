@@ -565,77 +565,141 @@ var require_promises2 = __commonJS({
   }
 });
 
+// src/world/across/hub/stage.ts
+function setTime(path2, entry) {
+  fs.lutimesSync(path2, Date.now() / 1e3, secondsOf(entry));
+}
+var fs, import_promises3, import_node_util2, MAX_FILES_IN_FLIGHT, open2, Stage, secondsOf;
+var init_stage = __esm({
+  "src/world/across/hub/stage.ts"() {
+    "use strict";
+    fs = __toESM(require_node_fs(), 1);
+    import_promises3 = __toESM(require_promises2(), 1);
+    import_node_util2 = __toESM(require_node_util(), 1);
+    init_entries();
+    init_paths();
+    MAX_FILES_IN_FLIGHT = 128;
+    open2 = (0, import_node_util2.promisify)(fs.open);
+    Stage = class {
+      #root;
+      #pace;
+      #folders = /* @__PURE__ */ new Set([""]);
+      /** Modes that a new file gets as asked, whatever the umask or a default ACL says. */
+      #exactModes = /* @__PURE__ */ new Set();
+      #writes = [];
+      #failure;
+      constructor(root, pace) {
+        this.#root = root;
+        this.#pace = pace;
+      }
+      /** Settles only when nothing is being written any more. */
+      async fill(staged, parcels) {
+        const folders2 = staged.filter(({ type }) => type === "folder");
+        const makingFolders = this.#noteFailure(this.#makeFolders(folders2));
+        try {
+          for await (const parcel of parcels) {
+            if (this.#pace.due) await this.#pace.pause();
+            if ("content" in parcel && Buffer.isBuffer(parcel.content)) {
+              this.#writes.push(this.#noteFailure(this.#writeSmall(parcel.entry, parcel.content)));
+              if (this.#writes.length === MAX_FILES_IN_FLIGHT)
+                await this.#finish(MAX_FILES_IN_FLIGHT / 2);
+            } else await this.#writeLarge(parcel);
+          }
+        } finally {
+          await Promise.all([makingFolders, ...this.#writes]);
+        }
+        await this.#finish();
+        for (const entry of staged.filter(({ type }) => type === "link")) {
+          const path2 = this.#placeFor(entry.name);
+          fs.symlinkSync(Buffer.from(entry.target, "latin1"), path2);
+          setTime(path2, entry);
+        }
+        for (const entry of folders2) {
+          fs.chmodSync(pathOf(this.#root, entry.name), entry.mode);
+          setTime(pathOf(this.#root, entry.name), entry);
+        }
+      }
+      /** Creating a file is half of its cost, and the only step that is worth a trip to the thread pool. */
+      async #writeSmall(entry, content) {
+        const { name, mode } = entry;
+        const descriptor = await open2(this.#placeFor(name), "wx", mode);
+        try {
+          fs.writeFileSync(descriptor, content);
+          if (!this.#exactModes.has(mode)) {
+            if ((fs.fstatSync(descriptor).mode & 511) === mode) this.#exactModes.add(mode);
+            else fs.fchmodSync(descriptor, mode);
+          }
+          fs.futimesSync(descriptor, Date.now() / 1e3, secondsOf(entry));
+        } finally {
+          fs.closeSync(descriptor);
+        }
+      }
+      async #writeLarge(parcel) {
+        const path2 = this.#placeFor(parcel.entry.name);
+        if ("content" in parcel) await (0, import_promises3.writeFile)(path2, parcel.content, { flag: "wx" });
+        else {
+          await this.#finish();
+          await (0, import_promises3.copyFile)(pathOf(this.#root, parcel.sameAs), path2, fs.constants.COPYFILE_EXCL);
+        }
+        fs.chmodSync(path2, parcel.entry.mode);
+        setTime(path2, parcel.entry);
+      }
+      /** Waits for the oldest writes, and throws if any work has failed. */
+      async #finish(count = this.#writes.length) {
+        await Promise.all(this.#writes.splice(0, count));
+        if (this.#failure) throw this.#failure.error;
+      }
+      #noteFailure(work) {
+        return work.catch((error) => void (this.#failure ??= { error }));
+      }
+      async #makeFolders(folders2) {
+        for (const { name } of folders2) {
+          if (this.#pace.due) await this.#pace.pause();
+          this.#makeFolder(name);
+        }
+      }
+      #placeFor(name) {
+        this.#makeFolder(parentOf(name));
+        return pathOf(this.#root, name);
+      }
+      #makeFolder(name) {
+        if (this.#folders.has(name)) return;
+        for (const folder of [name, ...foldersAbove(name)].reverse()) {
+          if (!this.#folders.has(folder)) fs.mkdirSync(pathOf(this.#root, folder));
+          this.#folders.add(folder);
+        }
+      }
+    };
+    secondsOf = ({ mtimeMs }) => Math.max(0, mtimeMs) / 1e3;
+  }
+});
+
 // src/world/across/hub/write.ts
 async function writeBatch(batch, parcels, signal) {
   const pace = new Pace(signal);
-  if (!fs.existsSync(batch.root)) {
-    fs.mkdirSync((0, import_node_path4.dirname)(batch.root), { recursive: true });
-    fs.mkdirSync(batch.root, batch.rootMode);
+  if (!fs2.existsSync(batch.root)) {
+    fs2.mkdirSync((0, import_node_path4.dirname)(batch.root), { recursive: true });
+    fs2.mkdirSync(batch.root, batch.rootMode);
   }
   const placeOf = checkedPlaces(batch.root);
   placeOf(STAGE_PREFIX);
-  const stage = fs.mkdtempSync(pathOf(batch.root, STAGE_PREFIX));
+  const stage = fs2.mkdtempSync(pathOf(batch.root, STAGE_PREFIX));
   try {
-    await fill(stage, batch.staged, parcels, pace);
+    await new Stage(stage, pace).fill(batch.staged, parcels);
     await commit(stage, batch, pace);
   } finally {
-    await (0, import_promises3.rm)(stage, { recursive: true, force: true });
+    await (0, import_promises4.rm)(stage, { recursive: true, force: true });
   }
   for (const { entry, mode } of batch.settle) {
     if (pace.due) await pace.pause();
     const path2 = placeOf(entry.name);
     if (entry.type === "folder") unless(["EPERM"], () => setTime(path2, entry));
-    if (mode && !fs.lstatSync(path2).isSymbolicLink()) fs.chmodSync(path2, entry.mode);
-  }
-}
-async function fill(stage, staged, parcels, pace) {
-  const made = /* @__PURE__ */ new Set([""]);
-  const makeFolder = (name) => {
-    if (made.has(name)) return;
-    for (const folder of [name, ...foldersAbove(name)].reverse()) {
-      if (!made.has(folder)) fs.mkdirSync(pathOf(stage, folder));
-      made.add(folder);
-    }
-  };
-  for await (const parcel of parcels) {
-    if (pace.due) await pace.pause();
-    const { entry } = parcel;
-    const path2 = pathOf(stage, entry.name);
-    makeFolder(parentOf(entry.name));
-    if ("sameAs" in parcel) {
-      await (0, import_promises3.copyFile)(pathOf(stage, parcel.sameAs), path2, fs.constants.COPYFILE_EXCL);
-    } else if (Buffer.isBuffer(parcel.content)) {
-      writeSmall(path2, parcel.content, entry);
-      continue;
-    } else {
-      await (0, import_promises3.writeFile)(path2, parcel.content, { flag: "wx" });
-    }
-    fs.chmodSync(path2, entry.mode);
-    setTime(path2, entry);
-  }
-  for (const { name, type } of staged) makeFolder(type === "folder" ? name : parentOf(name));
-  for (const entry of staged.filter(({ type }) => type === "link")) {
-    fs.symlinkSync(Buffer.from(entry.target, "latin1"), pathOf(stage, entry.name));
-    setTime(pathOf(stage, entry.name), entry);
-  }
-  for (const entry of staged.filter(({ type }) => type === "folder")) {
-    fs.chmodSync(pathOf(stage, entry.name), entry.mode);
-    setTime(pathOf(stage, entry.name), entry);
-  }
-}
-function writeSmall(path2, content, entry) {
-  const descriptor = fs.openSync(path2, "wx");
-  try {
-    fs.writeFileSync(descriptor, content);
-    fs.fchmodSync(descriptor, entry.mode);
-    fs.futimesSync(descriptor, Date.now() / 1e3, secondsOf(entry));
-  } finally {
-    fs.closeSync(descriptor);
+    if (mode && !fs2.lstatSync(path2).isSymbolicLink()) fs2.chmodSync(path2, entry.mode);
   }
 }
 async function commit(stage, batch, pace) {
   const placeOf = checkedPlaces(batch.root);
-  const statsOf = (name) => fs.lstatSync(placeOf(name), { throwIfNoEntry: false });
+  const statsOf = (name) => fs2.lstatSync(placeOf(name), { throwIfNoEntry: false });
   const shown2 = (name) => `${batch.root}/${toText(name)}`;
   for (const { name, version } of batch.unchanged) {
     const stats = statsOf(name);
@@ -644,11 +708,11 @@ async function commit(stage, batch, pace) {
     }
   }
   for (const { name, mode } of batch.unlock) {
-    if (statsOf(name)?.isDirectory()) fs.chmodSync(placeOf(name), mode | 448);
+    if (statsOf(name)?.isDirectory()) fs2.chmodSync(placeOf(name), mode | 448);
   }
   for (const { name, type } of batch.remove) {
     if (pace.due) await pace.pause();
-    const remove2 = type === "folder" ? fs.rmdirSync : fs.unlinkSync;
+    const remove2 = type === "folder" ? fs2.rmdirSync : fs2.unlinkSync;
     unless(["ENOENT", "ENOTEMPTY", "EEXIST"], () => remove2(placeOf(name)));
   }
   for (const { name, replaces } of batch.moves) {
@@ -659,7 +723,7 @@ async function commit(stage, batch, pace) {
       );
     }
     try {
-      fs.renameSync(pathOf(stage, name), placeOf(name));
+      fs2.renameSync(pathOf(stage, name), placeOf(name));
     } catch (cause) {
       if (cause.code !== "EXDEV") throw cause;
       throw new Error(`${shown2(name)} is on another disk: copy its folder by itself.`, { cause });
@@ -673,16 +737,13 @@ function checkedPlaces(root) {
     if (!checked.has(folder)) {
       const path2 = pathOf(root, folder);
       const expected2 = typeof path2 === "string" ? toBytes(path2) : path2.toString("latin1");
-      if (fs.realpathSync.native(path2, "latin1").replaceAll(import_node_path4.sep, "/") !== expected2) {
+      if (fs2.realpathSync.native(path2, "latin1").replaceAll(import_node_path4.sep, "/") !== expected2) {
         throw new Error(`${path2.toString()} changed during the copy.`);
       }
       checked.add(folder);
     }
     return pathOf(root, name);
   };
-}
-function setTime(path2, entry) {
-  fs.lutimesSync(path2, Date.now() / 1e3, secondsOf(entry));
 }
 function unless(harmless, action) {
   try {
@@ -691,28 +752,28 @@ function unless(harmless, action) {
     if (!harmless.includes(error.code ?? "")) throw error;
   }
 }
-var fs, import_promises3, import_node_path4, secondsOf;
+var fs2, import_promises4, import_node_path4;
 var init_write = __esm({
   "src/world/across/hub/write.ts"() {
     "use strict";
-    fs = __toESM(require_node_fs(), 1);
-    import_promises3 = __toESM(require_promises2(), 1);
+    fs2 = __toESM(require_node_fs(), 1);
+    import_promises4 = __toESM(require_promises2(), 1);
     import_node_path4 = __toESM(require_node_path(), 1);
     init_pace();
     init_scan();
     init_entries();
     init_paths();
-    secondsOf = ({ mtimeMs }) => Math.max(0, mtimeMs) / 1e3;
+    init_stage();
   }
 });
 
 // src/world/across/hub/site.ts
 function nearestStats(path2) {
-  return fs2.statSync(path2, { throwIfNoEntry: false }) ?? nearestStats((0, import_node_path5.dirname)(path2));
+  return fs3.statSync(path2, { throwIfNoEntry: false }) ?? nearestStats((0, import_node_path5.dirname)(path2));
 }
 function entryAt(root, name) {
   const path2 = pathOf(root, name);
-  const stats = fs2.lstatSync(path2, { throwIfNoEntry: false });
+  const stats = fs3.lstatSync(path2, { throwIfNoEntry: false });
   if (stats === void 0) return void 0;
   const { mtimeMs, ctimeMs } = stats;
   const mode = KEEPS_MODES ? stats.mode & 511 : stats.isFile() ? 420 : 493;
@@ -725,17 +786,17 @@ function entryAt(root, name) {
     entry.type = "folder";
   } else if (stats.isSymbolicLink()) {
     entry.type = "link";
-    entry.target = fs2.readlinkSync(path2, "latin1");
+    entry.target = fs3.readlinkSync(path2, "latin1");
   }
   return entry;
 }
 function parcelOf(descriptor, entry, signal) {
   if (entry.size < CHUNK_BYTES) {
     const bytes2 = Buffer.allocUnsafe(entry.size + 1);
-    const length = fs2.readSync(descriptor, bytes2, 0, bytes2.length, 0);
+    const length = fs3.readSync(descriptor, bytes2, 0, bytes2.length, 0);
     if (length === entry.size) return { entry, content: bytes2.subarray(0, length) };
   }
-  const current = { ...entry, size: fs2.fstatSync(descriptor).size };
+  const current = { ...entry, size: fs3.fstatSync(descriptor).size };
   return { entry: current, content: chunksOf(descriptor, current, signal) };
 }
 async function* chunksOf(descriptor, { name, size }, signal) {
@@ -748,15 +809,15 @@ async function* chunksOf(descriptor, { name, size }, signal) {
     yield chunk.subarray(0, bytesRead);
   }
 }
-var import_node_crypto3, fs2, import_node_os2, import_node_path5, import_node_util2, HUB, isHub, KEEPS_MODES, CHUNK_BYTES, OPEN_FLAGS, read2, HubSite;
+var import_node_crypto3, fs3, import_node_os2, import_node_path5, import_node_util3, HUB, isHub, KEEPS_MODES, CHUNK_BYTES, OPEN_FLAGS, read2, HubSite;
 var init_site2 = __esm({
   "src/world/across/hub/site.ts"() {
     "use strict";
     import_node_crypto3 = __toESM(require_node_crypto(), 1);
-    fs2 = __toESM(require_node_fs(), 1);
+    fs3 = __toESM(require_node_fs(), 1);
     import_node_os2 = __toESM(require_node_os(), 1);
     import_node_path5 = __toESM(require_node_path(), 1);
-    import_node_util2 = __toESM(require_node_util(), 1);
+    import_node_util3 = __toESM(require_node_util(), 1);
     init_pace();
     init_scan();
     init_entries();
@@ -767,8 +828,8 @@ var init_site2 = __esm({
     isHub = (name) => name.trim().toLowerCase() === HUB;
     KEEPS_MODES = process.platform !== "win32";
     CHUNK_BYTES = 256 * 1024;
-    OPEN_FLAGS = fs2.constants.O_RDONLY | fs2.constants.O_NOFOLLOW | fs2.constants.O_NONBLOCK;
-    read2 = (0, import_node_util2.promisify)(fs2.read);
+    OPEN_FLAGS = fs3.constants.O_RDONLY | fs3.constants.O_NOFOLLOW | fs3.constants.O_NONBLOCK;
+    read2 = (0, import_node_util3.promisify)(fs3.read);
     HubSite = class {
       id = HUB;
       name = HUB;
@@ -776,7 +837,7 @@ var init_site2 = __esm({
       tempDirs = ["/tmp", (0, import_node_os2.tmpdir)()].map((path2) => realHubPath(path2));
       keepsModes = KEEPS_MODES;
       isFolder(path2) {
-        return fs2.statSync(path2, { throwIfNoEntry: false })?.isDirectory() ?? false;
+        return fs3.statSync(path2, { throwIfNoEntry: false })?.isDirectory() ?? false;
       }
       async scan(path2, { excludes, into, signal }) {
         const root = realHubPath(into !== void 0 && this.isFolder(path2) ? `${path2}/${into}` : path2);
@@ -791,7 +852,7 @@ var init_site2 = __esm({
             if (!entry || name !== "" && excludes.has(name, entry.type === "folder")) continue;
             entries.set(name, entry);
             if (entry.type !== "folder") continue;
-            const leaves2 = fs2.readdirSync(pathOf(root, name), "latin1").sort().reverse();
+            const leaves2 = fs3.readdirSync(pathOf(root, name), "latin1").sort().reverse();
             for (const leaf of leaves2) pending.push(childOf(name, leaf));
           } catch (error) {
             if (name === "") throw error;
@@ -818,12 +879,12 @@ var init_site2 = __esm({
           if (pace.due) await pace.pause();
           let descriptor;
           try {
-            descriptor = fs2.openSync(pathOf(root, entry.name), OPEN_FLAGS);
+            descriptor = fs3.openSync(pathOf(root, entry.name), OPEN_FLAGS);
             if (unreadable.size === 0) yield parcelOf(descriptor, entry, signal);
           } catch (error) {
             unreadable.set(entry.name, reasonOf(error));
           } finally {
-            if (descriptor !== void 0) fs2.closeSync(descriptor);
+            if (descriptor !== void 0) fs3.closeSync(descriptor);
           }
         }
         if (unreadable.size > 0) throw new UnreadableFiles(unreadable);
@@ -988,24 +1049,24 @@ function outlineOf(literal2) {
 function parseGlob(source2, lenient) {
   if (source2.length > MAX_LENGTH) throw new RangeError(`longer than ${MAX_LENGTH} characters`);
   const tokens = source2.match(TOKEN) ?? [];
-  const open2 = [];
+  const open4 = [];
   let branches = [[]];
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at];
     const pieces2 = branches.at(-1);
     if (token === "{") {
-      if (open2.push(branches) > MAX_DEPTH) throw new RangeError("alternate groups nest too deeply");
+      if (open4.push(branches) > MAX_DEPTH) throw new RangeError("alternate groups nest too deeply");
       branches = [[]];
-    } else if (token === "," && open2.length > 0) branches.push([]);
+    } else if (token === "," && open4.length > 0) branches.push([]);
     else if (token === "}") {
       const group = alternatives(branches);
-      const outer = open2.pop();
+      const outer = open4.pop();
       if (!outer) throw new Error("unopened alternate group; missing '{'");
       branches = outer;
       branches.at(-1).push(group);
     } else if (token === "**") {
       const next = tokens[at + 1];
-      const last = next === void 0 || open2.length > 0 && (next === "," || next === "}");
+      const last = next === void 0 || open4.length > 0 && (next === "," || next === "}");
       if (pieces2.length === 0 && (next === void 0 || next === "/")) pieces2.push(LEADING_FOLDERS);
       else if (pieces2.length > 0 && tokens[at - 1].endsWith("/") && (last || next === "/")) {
         const before = pieces2.pop();
@@ -1023,7 +1084,7 @@ function parseGlob(source2, lenient) {
     else
       for (const char of toBytes(token.replace(/^\\/, ""))) pieces2.push(BYTES[char.charCodeAt(0)]);
   }
-  if (open2.length > 0) throw new Error("unclosed alternate group; missing '}'");
+  if (open4.length > 0) throw new Error("unclosed alternate group; missing '}'");
   const pieces = branches[0];
   return pieces.length === 1 && pieces[0] === LEADING_FOLDERS ? piece(anything, "**") : join4(pieces);
 }
@@ -1253,7 +1314,7 @@ function attached(target) {
       outputs[0].pipe(process.stdout, { end: false });
       outputs[1].pipe(process.stderr, { end: false });
       process.stdout.once("error", () => outputs[0].destroy());
-      const drained = Promise.allSettled(outputs.map((output) => (0, import_promises4.finished)(output)));
+      const drained = Promise.allSettled(outputs.map((output) => (0, import_promises5.finished)(output)));
       const finish = async () => {
         const outcome2 = await running.done;
         if (!await settlesWithin(drained, spec.graceMs)) running.terminate();
@@ -1264,11 +1325,11 @@ function attached(target) {
     }
   };
 }
-var import_promises4;
+var import_promises5;
 var init_attached = __esm({
   "src/cli/across/attached.ts"() {
     "use strict";
-    import_promises4 = __toESM(require_promises3(), 1);
+    import_promises5 = __toESM(require_promises3(), 1);
     init_waiting();
   }
 });
@@ -2008,7 +2069,7 @@ async function askOnTerminal(question, signal) {
       done();
     }
   });
-  const reader = (0, import_promises5.createInterface)({ input, output, terminal: true, historySize: 0 });
+  const reader = (0, import_promises6.createInterface)({ input, output, terminal: true, historySize: 0 });
   const prompt = `${question.attempt > 1 ? "Not accepted. " : ""}[${question.machine}] ${question.prompt}`;
   try {
     if (secret) (0, import_node_fs6.writeSync)(screen, prompt);
@@ -2022,12 +2083,12 @@ async function askOnTerminal(question, signal) {
     (0, import_node_fs6.closeSync)(screen);
   }
 }
-var import_node_fs6, import_promises5, import_node_stream, import_node_tty, KEYBOARD, SCREEN, turns;
+var import_node_fs6, import_promises6, import_node_stream, import_node_tty, KEYBOARD, SCREEN, turns;
 var init_askpass = __esm({
   "src/ssh/askpass.ts"() {
     "use strict";
     import_node_fs6 = __toESM(require_node_fs(), 1);
-    import_promises5 = __toESM(require_promises4(), 1);
+    import_promises6 = __toESM(require_promises4(), 1);
     import_node_stream = __toESM(require_node_stream(), 1);
     import_node_tty = __toESM(require_node_tty(), 1);
     init_queue();
@@ -2271,7 +2332,7 @@ var init_diagnosis = __esm({
 
 // src/ssh/forward-probe.ts
 async function isProhibited(localPort, logFile) {
-  const readLog = () => (0, import_promises6.readFile)(logFile, "latin1").catch(() => "");
+  const readLog = () => (0, import_promises7.readFile)(logFile, "latin1").catch(() => "");
   const before = await readLog();
   const socket = (0, import_node_net.connect)(localPort, "127.0.0.1").end().resume();
   await (0, import_node_events3.once)(socket, "close", { signal: AbortSignal.timeout(PATIENCE_MS2) }).catch(() => {
@@ -2279,12 +2340,12 @@ async function isProhibited(localPort, logFile) {
   socket.destroy();
   return (await readLog()).includes("open failed: administratively prohibited", before.length);
 }
-var import_node_events3, import_promises6, import_node_net, PATIENCE_MS2;
+var import_node_events3, import_promises7, import_node_net, PATIENCE_MS2;
 var init_forward_probe = __esm({
   "src/ssh/forward-probe.ts"() {
     "use strict";
     import_node_events3 = __toESM(require_node_events(), 1);
-    import_promises6 = __toESM(require_promises2(), 1);
+    import_promises7 = __toESM(require_promises2(), 1);
     import_node_net = __toESM(require_node_net(), 1);
     PATIENCE_MS2 = 3e3;
   }
@@ -2391,13 +2452,13 @@ function startReaper(folder) {
   child.unref();
   return { child, exit: exited(child) };
 }
-var import_node_child_process2, import_node_fs7, import_promises7, import_node_os4, import_node_path9, WINDOWS, MAX_BASE_LENGTH, Scratch;
+var import_node_child_process2, import_node_fs7, import_promises8, import_node_os4, import_node_path9, WINDOWS, MAX_BASE_LENGTH, Scratch;
 var init_scratch = __esm({
   "src/ssh/scratch.ts"() {
     "use strict";
     import_node_child_process2 = __toESM(require_node_child_process(), 1);
     import_node_fs7 = __toESM(require_node_fs(), 1);
-    import_promises7 = __toESM(require_promises2(), 1);
+    import_promises8 = __toESM(require_promises2(), 1);
     import_node_os4 = __toESM(require_node_os(), 1);
     import_node_path9 = __toESM(require_node_path(), 1);
     init_packaged();
@@ -2429,7 +2490,7 @@ var init_scratch = __esm({
       async dispose() {
         for (const child of this.#running.keys()) this.kill(child);
         await Promise.all(this.#running.values());
-        await (0, import_promises7.rm)(this.folder, { recursive: true, force: true, maxRetries: 3 });
+        await (0, import_promises8.rm)(this.folder, { recursive: true, force: true, maxRetries: 3 });
         this.#reaper?.child.ref();
         this.#reaper?.child.stdin?.end();
         await this.#reaper?.exit;
@@ -2531,11 +2592,11 @@ var init_channel = __esm({
 });
 
 // src/ssh/launcher.ts
-var import_promises8, import_node_path10, Launcher, Attempt;
+var import_promises9, import_node_path10, Launcher, Attempt;
 var init_launcher = __esm({
   "src/ssh/launcher.ts"() {
     "use strict";
-    import_promises8 = __toESM(require_promises2(), 1);
+    import_promises9 = __toESM(require_promises2(), 1);
     import_node_path10 = __toESM(require_node_path(), 1);
     init_askpass_server();
     init_channel();
@@ -2582,7 +2643,7 @@ var init_launcher = __esm({
         start.signal?.addEventListener("abort", abandon, { signal: attempt.over });
         const ready = await channel.ready;
         attempt.end();
-        const log = ready && !interview ? "" : await (0, import_promises8.readFile)(logFile, "utf8").catch(() => "");
+        const log = ready && !interview ? "" : await (0, import_promises9.readFile)(logFile, "utf8").catch(() => "");
         child.once("close", () => this.#forget(channel, logFile));
         if (child.exitCode !== null || child.signalCode !== null) {
           void channel.closed.then(() => this.#forget(channel, logFile));
@@ -2603,7 +2664,7 @@ var init_launcher = __esm({
       }
       #forget(channel, logFile) {
         this.#channels.delete(channel);
-        (0, import_promises8.rm)(logFile, { force: true }).catch(() => {
+        (0, import_promises9.rm)(logFile, { force: true }).catch(() => {
         });
       }
       assertOpen() {
@@ -2660,7 +2721,7 @@ var init_launcher = __esm({
 async function configWithoutSendEnv({ options, debugLog }, sshArgs) {
   if (!options.has("sendenv")) return void 0;
   const files = topLevelFiles(debugLog).map((logged) => pathOf2(logged, sshArgs));
-  const texts = await Promise.all(files.map((file) => (0, import_promises9.readFile)(file)));
+  const texts = await Promise.all(files.map((file) => (0, import_promises10.readFile)(file)));
   const endOfFile = Buffer.from("\nMatch all\n");
   return Buffer.concat([...texts.flatMap((text3) => [text3, endOfFile]), Buffer.from("SendEnv -*\n")]);
 }
@@ -2681,11 +2742,11 @@ function pathOf2(logged, sshArgs) {
   const candidates = [...sshArgs.toReversed(), (0, import_node_path11.join)((0, import_node_os5.userInfo)().homedir, ".ssh", "config")];
   return candidates.find((path2) => Buffer.from(path2).indexOf(name) === 0) ?? name;
 }
-var import_promises9, import_node_os5, import_node_path11, LOGGED_NAME_BYTES;
+var import_promises10, import_node_os5, import_node_path11, LOGGED_NAME_BYTES;
 var init_send_env = __esm({
   "src/ssh/send-env.ts"() {
     "use strict";
-    import_promises9 = __toESM(require_promises2(), 1);
+    import_promises10 = __toESM(require_promises2(), 1);
     import_node_os5 = __toESM(require_node_os(), 1);
     import_node_path11 = __toESM(require_node_path(), 1);
     LOGGED_NAME_BYTES = 200;
@@ -2696,14 +2757,14 @@ var init_send_env = __esm({
 function ttyFlag({ tty }) {
   return [tty ? "-tt" : "-T"];
 }
-var import_node_child_process3, import_node_fs8, import_node_net3, import_node_util3, SshConnection;
+var import_node_child_process3, import_node_fs8, import_node_net3, import_node_util4, SshConnection;
 var init_connection = __esm({
   "src/ssh/connection.ts"() {
     "use strict";
     import_node_child_process3 = __toESM(require_node_child_process(), 1);
     import_node_fs8 = __toESM(require_node_fs(), 1);
     import_node_net3 = __toESM(require_node_net(), 1);
-    import_node_util3 = __toESM(require_node_util(), 1);
+    import_node_util4 = __toESM(require_node_util(), 1);
     init_queue();
     init_arguments();
     init_config();
@@ -2830,7 +2891,7 @@ var init_connection = __esm({
         ];
       }
       async #forwardOverMaster(socket, localPort, rule) {
-        const tellMaster = (order) => (0, import_node_util3.promisify)(import_node_child_process3.execFile)("ssh", overMasterArguments(socket, this.config, ["-O", order, ...rule]), {
+        const tellMaster = (order) => (0, import_node_util4.promisify)(import_node_child_process3.execFile)("ssh", overMasterArguments(socket, this.config, ["-O", order, ...rule]), {
           timeout: this.target.connectTimeoutSeconds * 1e3
         }).then(
           () => true,
@@ -3473,13 +3534,13 @@ function needsPerson(error) {
 function since(time) {
   return performance.now() - time;
 }
-var import_node_crypto7, import_node_events5, import_promises10, PATIENCE_MS3, FAILURE_ANSWERS_FOR_MS, FIRST_BACK_OFF_MS, LONGEST_BACK_OFF_MS, QUERY_ATTEMPTS, Link;
+var import_node_crypto7, import_node_events5, import_promises11, PATIENCE_MS3, FAILURE_ANSWERS_FOR_MS, FIRST_BACK_OFF_MS, LONGEST_BACK_OFF_MS, QUERY_ATTEMPTS, Link;
 var init_link = __esm({
   "src/link/link.ts"() {
     "use strict";
     import_node_crypto7 = __toESM(require_node_crypto(), 1);
     import_node_events5 = __toESM(require_node_events(), 1);
-    import_promises10 = __toESM(require_promises(), 1);
+    import_promises11 = __toESM(require_promises(), 1);
     init_errors();
     init_dial();
     init_errors2();
@@ -3532,7 +3593,7 @@ var init_link = __esm({
             await unlessAborted(this.#dialOnce(), signal);
           } catch (error) {
             if (!patient || this.state !== "reconnecting") throw error;
-            await (0, import_promises10.setTimeout)(FAILURE_ANSWERS_FOR_MS / 2, void 0, { signal });
+            await (0, import_promises11.setTimeout)(FAILURE_ANSWERS_FOR_MS / 2, void 0, { signal });
           }
         }
         return this.#current;
@@ -5142,7 +5203,7 @@ async function runPiped(line, run2, command, stdinMode, ends) {
   const endOutput = () => {
     for (const sink of [ends.stdout, ends.stderr]) if (sink instanceof import_node_stream3.PassThrough) sink.end();
   };
-  void Promise.all([run2.done, (0, import_promises11.finished)(channel.stdout), (0, import_promises11.finished)(channel.stderr)]).then(
+  void Promise.all([run2.done, (0, import_promises12.finished)(channel.stdout), (0, import_promises12.finished)(channel.stderr)]).then(
     endOutput,
     () => channel.close()
   );
@@ -5161,12 +5222,12 @@ function feeder(run2, source2, sink, inherited) {
   if (sink === "inherit") return (bytes2) => void inherited.write(bytes2);
   return pipeFeeder(run2, source2, sink);
 }
-var import_node_stream3, import_promises11;
+var import_node_stream3, import_promises12;
 var init_piped = __esm({
   "src/world/processes/piped.ts"() {
     "use strict";
     import_node_stream3 = __toESM(require_node_stream(), 1);
-    import_promises11 = __toESM(require_promises3(), 1);
+    import_promises12 = __toESM(require_promises3(), 1);
     init_output_tail();
     init_stream();
   }
@@ -5437,11 +5498,11 @@ var init_processes = __esm({
 });
 
 // src/world/processes/tree.ts
-var import_promises12, SIGNALS, QUICKEST_CHECK_MS, SLOWEST_CHECK_IN_GRACE_MS, SLOWEST_CHECK_MS, FIRST_BACK_OFF_MS2, LONGEST_BACK_OFF_MS2, ProcessTree;
+var import_promises13, SIGNALS, QUICKEST_CHECK_MS, SLOWEST_CHECK_IN_GRACE_MS, SLOWEST_CHECK_MS, FIRST_BACK_OFF_MS2, LONGEST_BACK_OFF_MS2, ProcessTree;
 var init_tree = __esm({
   "src/world/processes/tree.ts"() {
     "use strict";
-    import_promises12 = __toESM(require_promises(), 1);
+    import_promises13 = __toESM(require_promises(), 1);
     init_waiting();
     SIGNALS = {
       1: "SIGHUP",
@@ -5539,7 +5600,7 @@ var init_tree = __esm({
             pauseMs = Math.min(Math.max(pauseMs, FIRST_BACK_OFF_MS2), LONGEST_BACK_OFF_MS2);
           }
           const options = { signal: this.#wake.signal, ref: this.stopping };
-          if (!this.isGone) await (0, import_promises12.setTimeout)(pauseMs, void 0, options).catch(() => void 0);
+          if (!this.isGone) await (0, import_promises13.setTimeout)(pauseMs, void 0, options).catch(() => void 0);
         }
       }
       async #signal(root, signal) {
@@ -5868,12 +5929,12 @@ var init_world = __esm({
 });
 
 // src/world/worlds.ts
-var import_node_events6, import_node_util4, Worlds;
+var import_node_events6, import_node_util5, Worlds;
 var init_worlds = __esm({
   "src/world/worlds.ts"() {
     "use strict";
     import_node_events6 = __toESM(require_node_events(), 1);
-    import_node_util4 = __toESM(require_node_util(), 1);
+    import_node_util5 = __toESM(require_node_util(), 1);
     init_world();
     Worlds = class extends import_node_events6.EventEmitter {
       asker;
@@ -5885,7 +5946,7 @@ var init_worlds = __esm({
       /** Never dials. Changed ssh settings apply from the next dial. */
       get(machine) {
         const world = this.#byId.get(machine.id) ?? this.#create(machine);
-        if (world.machine !== machine && !(0, import_node_util4.isDeepStrictEqual)(world.machine, machine)) {
+        if (world.machine !== machine && !(0, import_node_util5.isDeepStrictEqual)(world.machine, machine)) {
           world.machine = machine;
           world.settingsChanged();
         }
@@ -6042,7 +6103,7 @@ async function inSession(work) {
   const worlds = new Worlds(ask3 && ((...question) => status.hiddenDuring(() => ask3(...question))));
   try {
     const exitCode = await work({ machines: new Machines(), worlds, status, signal: stop.signal });
-    await (0, import_promises13.setImmediate)();
+    await (0, import_promises14.setImmediate)();
     if (outputFault) throw outputFault;
     return exitCode;
   } catch (error) {
@@ -6064,12 +6125,12 @@ async function endpointOf(text3, { machines: machines2, worlds }) {
   }
   return { world: worlds.get(await machines2.resolve(address.login)), path: address.path };
 }
-var import_node_os6, import_promises13, INCOMPLETE, STOP_SIGNALS;
+var import_node_os6, import_promises14, INCOMPLETE, STOP_SIGNALS;
 var init_session = __esm({
   "src/cli/across/session.ts"() {
     "use strict";
     import_node_os6 = __toESM(require_node_os(), 1);
-    import_promises13 = __toESM(require_promises(), 1);
+    import_promises14 = __toESM(require_promises(), 1);
     init_address();
     init_registry();
     init_askpass();
@@ -6195,13 +6256,13 @@ async function outwaitFreshFiles(tree, other2, entries, signal) {
   const nowMs = Date.now() + tree.clockAheadMs;
   const newestMs = entries.filter(({ type, mtimeMs }) => type === "file" && mtimeMs < nowMs + CLOCK_ERROR_MS).reduce((newest, { mtimeMs }) => Math.max(newest, mtimeMs), 0);
   const waitMs = Math.floor(newestMs / 1e3) * 1e3 + 1020 - nowMs;
-  if (waitMs > 0) await (0, import_promises14.setTimeout)(waitMs, void 0, { signal });
+  if (waitMs > 0) await (0, import_promises15.setTimeout)(waitMs, void 0, { signal });
 }
-var import_promises14, PLACEHOLDER_TIMES_END_MS, CLOCK_ERROR_MS;
+var import_promises15, PLACEHOLDER_TIMES_END_MS, CLOCK_ERROR_MS;
 var init_compare = __esm({
   "src/world/across/compare.ts"() {
     "use strict";
-    import_promises14 = __toESM(require_promises(), 1);
+    import_promises15 = __toESM(require_promises(), 1);
     PLACEHOLDER_TIMES_END_MS = Date.UTC(1990, 0);
     CLOCK_ERROR_MS = 2e3;
   }
@@ -6442,7 +6503,8 @@ async function* readArchive(chunks) {
       const name = long.L ?? (prefix && `${prefix}/`) + textAt(header, 0, 100);
       const link = long.K ?? textAt(header, 157, 100);
       const content = size <= MAX_HELD_BYTES ? await input.exactly(size) : input.stream(size);
-      yield { name, kind, size, link, content };
+      const mtimeSeconds = parseInt(textAt(header, 136, 12), 8);
+      yield { name, kind, size, mtimeSeconds, link, content };
       long = {};
       idleBlocks = 0;
     }
@@ -6517,7 +6579,6 @@ function namesOf(files) {
 }
 async function* parcelsOf(archive, awaited) {
   const arrived = /* @__PURE__ */ new Set();
-  const nameOf = (path2) => path2.replace(/^\.\//, "");
   for await (const { name, kind, size, link, content } of readArchive(archive)) {
     const entry = awaited.get(nameOf(name));
     if (entry !== void 0 && kind === "0") {
@@ -6531,7 +6592,7 @@ async function* parcelsOf(archive, awaited) {
     awaited.delete(entry.name);
   }
 }
-var CHUNK_BYTES3;
+var CHUNK_BYTES3, nameOf, namesFiles;
 var init_archive = __esm({
   "src/world/across/posix/archive.ts"() {
     "use strict";
@@ -6542,6 +6603,8 @@ var init_archive = __esm({
     init_tar_reader();
     init_tar_writer();
     CHUNK_BYTES3 = 256 * 1024;
+    nameOf = (path2) => path2.replace(/^\.\//, "");
+    namesFiles = ({ errors }) => errors.some((line) => line.includes("./"));
   }
 });
 
@@ -6553,36 +6616,37 @@ var require_consumers = __commonJS({
 });
 
 // src/world/across/posix/codecs.ts
-var import_node_stream6, zlib, BUFFERS, FASTEST_ZSTD, CODECS;
+var import_node_stream6, zlib, ENCODED, DECODED, FASTEST_ZSTD, CODECS;
 var init_codecs = __esm({
   "src/world/across/posix/codecs.ts"() {
     "use strict";
     import_node_stream6 = __toESM(require_node_stream(), 1);
     zlib = __toESM(require_node_zlib(), 1);
-    BUFFERS = { chunkSize: 256 * 1024, highWaterMark: 4 * 1024 * 1024 };
+    ENCODED = { chunkSize: 256 * 1024, highWaterMark: 4 * 1024 * 1024 };
+    DECODED = { chunkSize: 1024 * 1024 };
     FASTEST_ZSTD = { params: { [zlib.constants.ZSTD_c_compressionLevel]: 1 } };
     CODECS = {
       none: { encoder: () => new import_node_stream6.PassThrough(), decoder: () => new import_node_stream6.PassThrough() },
       gzip: {
-        encoder: () => zlib.createGzip({ ...BUFFERS, level: 1 }),
-        decoder: () => zlib.createGunzip(BUFFERS)
+        encoder: () => zlib.createGzip({ ...ENCODED, level: 1 }),
+        decoder: () => zlib.createGunzip(DECODED)
       },
       zstd: {
-        encoder: () => zlib.createZstdCompress({ ...BUFFERS, ...FASTEST_ZSTD }),
-        decoder: () => zlib.createZstdDecompress(BUFFERS)
+        encoder: () => zlib.createZstdCompress({ ...ENCODED, ...FASTEST_ZSTD }),
+        decoder: () => zlib.createZstdDecompress(DECODED)
       }
     };
   }
 });
 
 // src/world/across/posix/stripes.ts
-var import_node_crypto12, import_node_stream7, import_node_util5, COUNT, BLOCK_BYTES2, Stripes, turnAt;
+var import_node_crypto12, import_node_stream7, import_node_util6, COUNT, BLOCK_BYTES2, Stripes, turnAt;
 var init_stripes = __esm({
   "src/world/across/posix/stripes.ts"() {
     "use strict";
     import_node_crypto12 = __toESM(require_node_crypto(), 1);
     import_node_stream7 = __toESM(require_node_stream(), 1);
-    import_node_util5 = __toESM(require_node_util(), 1);
+    import_node_util6 = __toESM(require_node_util(), 1);
     init_byte_reader();
     COUNT = 3;
     BLOCK_BYTES2 = 1024 * 1024;
@@ -6617,7 +6681,7 @@ var init_stripes = __esm({
       }
       dealer() {
         const inputs = this.#channels.map(({ stdin }) => stdin);
-        const writers = inputs.map((input) => (0, import_node_util5.promisify)(input.write.bind(input)));
+        const writers = inputs.map((input) => (0, import_node_util6.promisify)(input.write.bind(input)));
         let at = 0;
         const deal = async (chunk) => {
           while (chunk.length > 0) {
@@ -6648,13 +6712,13 @@ var init_stripes = __esm({
 function withRoute(call, codec, stripes) {
   return { ...call, args: [...call.args, codec, ...stripes?.pipes ?? []] };
 }
-var import_node_stream8, import_consumers, import_promises15, MIB, MAX_LANE_UPLOAD_BYTES, MAX_LANE_DOWNLOAD_BYTES, MAX_COMPRESSED_MEAN_BYTES, MIN_STRIPED_BYTES, MIN_STRIPED_ROUND_TRIP_MS, Wire, weightOf;
+var import_node_stream8, import_consumers, import_promises16, MIB, MAX_LANE_UPLOAD_BYTES, MAX_LANE_DOWNLOAD_BYTES, MAX_COMPRESSED_MEAN_BYTES, MIN_STRIPED_BYTES, MIN_STRIPED_ROUND_TRIP_MS, Wire, weightOf;
 var init_wire = __esm({
   "src/world/across/posix/wire.ts"() {
     "use strict";
     import_node_stream8 = __toESM(require_node_stream(), 1);
     import_consumers = __toESM(require_consumers(), 1);
-    import_promises15 = __toESM(require_promises3(), 1);
+    import_promises16 = __toESM(require_promises3(), 1);
     init_codecs();
     init_stripes();
     MIB = 1024 * 1024;
@@ -6710,7 +6774,7 @@ var init_wire = __esm({
         const codec = this.#codecFor(load);
         const encoder = CODECS[codec].encoder();
         if (weightOf(load) <= MAX_LANE_UPLOAD_BYTES) {
-          const [body] = await Promise.all([(0, import_consumers.buffer)(encoder), (0, import_promises15.pipeline)(archive, encoder)]);
+          const [body] = await Promise.all([(0, import_consumers.buffer)(encoder), (0, import_promises16.pipeline)(archive, encoder)]);
           return this.#script.run(withRoute(plain, codec), Buffer.concat([head, body]), MIB);
         }
         const stripes = this.#script.isConfined ? void 0 : await this.#stripesFor(load, "up", plain.signal);
@@ -6726,7 +6790,7 @@ var init_wire = __esm({
             sourceFailure = { error };
           }
         }
-        (0, import_promises15.pipeline)(untilFailure, encoder, input).catch(() => input.destroy());
+        (0, import_promises16.pipeline)(untilFailure, encoder, input).catch(() => input.destroy());
         try {
           const ending = await main2.ended;
           if (sourceFailure) throw sourceFailure.error;
@@ -6753,8 +6817,9 @@ var init_wire = __esm({
 });
 
 // src/world/across/posix/download.ts
-async function* download(wire, script3, root, files, signal) {
-  const parts = partsOf(files);
+async function* download(wire, script3, root, files, headStart, signal) {
+  const inHand = await headStart ?? /* @__PURE__ */ new Map();
+  const parts = partsOf(files.filter(({ name }) => !inHand.has(name)));
   const started = [];
   const startNext = (part) => {
     const source2 = wire.download(
@@ -6769,6 +6834,7 @@ async function* download(wire, script3, root, files, signal) {
   const unreadable = /* @__PURE__ */ new Map();
   parts.slice(0, PARTS_AT_ONCE).forEach(startNext);
   try {
+    yield* inHand.values();
     for (const [index, part] of parts.entries()) {
       const source2 = await started[0];
       if (parts[index + PARTS_AT_ONCE]) startNext(parts[index + PARTS_AT_ONCE]);
@@ -6790,8 +6856,7 @@ async function* download(wire, script3, root, files, signal) {
       }
       const ending = await source2.ended;
       const reasons = reasonsOf(part, awaited, ending);
-      const namesFiles = ending.errors.some((line) => line.includes("./"));
-      if (reasons.size > 0 ? !namesFiles : ending.failed) throw script3.errorOf(ending);
+      if (reasons.size > 0 ? !namesFiles(ending) : ending.failed) throw script3.errorOf(ending);
       for (const [name, reason] of reasons) unreadable.set(name, reason);
       source2.stop();
       void started.shift();
@@ -6846,10 +6911,56 @@ var init_download = __esm({
     init_byte_reader();
     init_wire();
     PARTS_AT_ONCE = 3;
-    FIRST_PART_BYTES = 1024 * 1024;
+    FIRST_PART_BYTES = 2 * 1024 * 1024;
     MAX_SMALL_FILE_BYTES = 256 * 1024;
     archiveBytes = (files) => weightOf(loadOf(files));
     loadOf = (files) => ({ bytes: totalSize(files), members: files.length });
+  }
+});
+
+// src/world/across/posix/head-start.ts
+var import_node_stream9, CTIME_ERROR_MS, HeadStart;
+var init_head_start = __esm({
+  "src/world/across/posix/head-start.ts"() {
+    "use strict";
+    import_node_stream9 = __toESM(require_node_stream(), 1);
+    init_archive();
+    init_codecs();
+    init_tar_reader();
+    init_wire();
+    CTIME_ERROR_MS = 1100;
+    HeadStart = class {
+      #askedAtMs = Date.now();
+      #archive;
+      constructor(script3, path2, signal) {
+        this.#archive = script3.run({ action: "sample", args: [path2, String(MAX_LANE_DOWNLOAD_BYTES)], signal }, void 0, 2 * MAX_LANE_DOWNLOAD_BYTES).then(
+          (result) => namesFiles(result) ? void 0 : result.stdout,
+          () => void 0
+        );
+      }
+      /** Those of the files that it holds as they were listed, by name. */
+      async take(files, codec, clockAheadMs) {
+        const settledMs = this.#askedAtMs + clockAheadMs - CTIME_ERROR_MS;
+        const settled = files.filter(({ ctimeMs }) => ctimeMs < settledMs);
+        const wanted = new Map(settled.map((file) => [file.name, file]));
+        const parcels = /* @__PURE__ */ new Map();
+        const archive = wanted.size > 0 ? await this.#archive : void 0;
+        if (archive === void 0) return parcels;
+        const members = readArchive(import_node_stream9.Readable.from([archive]).compose(CODECS[codec].decoder()));
+        let room = MAX_LANE_DOWNLOAD_BYTES;
+        try {
+          for await (const { name, kind, size, mtimeSeconds, content } of members) {
+            room -= weightOf({ bytes: size, members: 1 });
+            if (room < 0 || !Buffer.isBuffer(content)) break;
+            const entry = wanted.get(nameOf(name));
+            const isAsListed = entry?.size === size && Math.floor(entry.mtimeMs / 1e3) === mtimeSeconds;
+            if (isAsListed && kind === "0") parcels.set(entry.name, { entry, content });
+          }
+        } catch {
+        }
+        return parcels;
+      }
+    };
   }
 });
 
@@ -6954,7 +7065,11 @@ var init_script2 = __esm({
       /** One round trip. `stdout` is undefined if there was more than `maxBytes` of it. */
       async run(call, stdin, maxBytes) {
         const { argv, ...options } = this.#specOf(call);
-        const result = await this.#world.processes.run(argv, { ...options, stdin, maxBytes });
+        const result = await this.#world.processes.run(argv, {
+          ...options,
+          ...stdin && { stdin },
+          maxBytes
+        });
         call.signal?.throwIfAborted();
         const ending = { failed: result.exitCode !== 0, errors: linesOf(result.stderr) };
         return result.truncated ? ending : { ...ending, stdout: result.stdout };
@@ -7010,6 +7125,7 @@ var init_site3 = __esm({
     init_entries();
     init_archive();
     init_download();
+    init_head_start();
     init_listing2();
     init_script2();
     init_steps();
@@ -7027,6 +7143,7 @@ var init_site3 = __esm({
       #stateDir;
       #script;
       #wire;
+      #takeHeadStart;
       constructor(world, facts, policy) {
         this.id = world.machine.id;
         this.name = world.machine.name;
@@ -7037,10 +7154,13 @@ var init_site3 = __esm({
         this.#script = new CopyScript(world, facts.tools, policy);
         this.#wire = new Wire(world, this.#script);
       }
-      async scan(path2, { excludes, into = "", signal }) {
+      async scan(path2, options) {
+        const { excludes, into = "", willRead, signal } = options;
         const prunes = excludes.plainNames.flatMap(({ glob, foldersOnly }) => ["-o", "-name", glob, ...foldersOnly ? FOLDERS : []]).slice(1);
         const call = { action: "scan", args: [path2, this.#stateDir, into, ...prunes], signal };
-        const result = await this.#script.run(call, Buffer.alloc(0), MAX_LISTING_BYTES / 8);
+        const listing = this.#script.run(call, void 0, MAX_LISTING_BYTES / 8);
+        const headStart = willRead ? new HeadStart(this.#script, path2, signal) : void 0;
+        const result = await listing;
         if (result.failed) throw this.#script.errorOf(result);
         const arrivedAtMs = Date.now();
         const text3 = this.#inflate(result.stdout, path2);
@@ -7050,7 +7170,9 @@ var init_site3 = __esm({
         this.#wire.codec = codec;
         const problems = result.errors.map((line) => ({ path: tree.root, reason: toText(line) }));
         const wholeSeconds = tree.wholeSeconds || !this.#writesFractions;
-        return { ...tree, problems, wholeSeconds, clockAheadMs: Number(clock) * 1e3 - arrivedAtMs };
+        const clockAheadMs = Number(clock) * 1e3 - arrivedAtMs;
+        this.#takeHeadStart = headStart && ((files) => headStart.take(files, codec, clockAheadMs));
+        return { ...tree, problems, wholeSeconds, clockAheadMs };
       }
       async digest(root, files, signal) {
         const names = namesOf(files);
@@ -7061,7 +7183,8 @@ var init_site3 = __esm({
         return sums;
       }
       read(root, files, signal) {
-        return download(this.#wire, this.#script, root, files, signal);
+        const inHand = this.#takeHeadStart?.(files);
+        return download(this.#wire, this.#script, root, files, inHand, signal);
       }
       async write(batch, parcels, signal) {
         const args = [batch.root, `${STAGE_PREFIX}${(0, import_node_crypto13.randomUUID)()}`, batch.rootMode?.toString(8) ?? ""];
@@ -7386,7 +7509,9 @@ async function scanBoth(from, to, options) {
   const toPath = absolutePathOf(to, toSite.home);
   const leaf = fromPath.split(from.world ? "/" : /[\\/]/).at(-1);
   const scanSource = async () => {
-    const tree = await fromSite.scan(fromPath, { excludes, signal });
+    const isAll = !options.dryRun && !options.excludes?.length;
+    const willRead = isAll && toSite.isFolder?.(toPath) === false;
+    const tree = await fromSite.scan(fromPath, { excludes, willRead, signal });
     const type = tree.entries.get("")?.type;
     if (type === "file" || type === "folder") return { site: fromSite, tree };
     const fault2 = type ? "is neither a file nor a folder" : "does not exist";
@@ -8172,7 +8297,7 @@ var init_forward_service = __esm({
 
 // src/fleet/owner-socket.ts
 async function listen(callee) {
-  const path2 = WINDOWS2 ? `\\\\.\\pipe\\farhand-${(0, import_node_crypto15.randomUUID)()}` : `${await (0, import_promises16.mkdtemp)("/tmp/farhand-owner-")}/socket`;
+  const path2 = WINDOWS2 ? `\\\\.\\pipe\\farhand-${(0, import_node_crypto15.randomUUID)()}` : `${await (0, import_promises17.mkdtemp)("/tmp/farhand-owner-")}/socket`;
   const callers = /* @__PURE__ */ new Set();
   const server = (0, import_node_net5.createServer)((socket) => {
     callers.add(socket.unref());
@@ -8190,7 +8315,7 @@ async function listen(callee) {
   };
 }
 async function removeSocket(path2) {
-  if (isOurs(path2)) await (0, import_promises16.rm)((0, import_node_path20.dirname)(path2), { recursive: true, force: true });
+  if (isOurs(path2)) await (0, import_promises17.rm)((0, import_node_path20.dirname)(path2), { recursive: true, force: true });
 }
 async function connect2(path2) {
   if (!WINDOWS2 && !isOurs(path2)) return void 0;
@@ -8207,7 +8332,7 @@ async function ask2(socket, method, params) {
   socket.setEncoding("utf8").on("data", (chunk) => text3 += chunk);
   socket.write(`${JSON.stringify({ method, params })}
 `);
-  await (0, import_promises17.finished)(socket).catch(() => {
+  await (0, import_promises18.finished)(socket).catch(() => {
   });
   if (text3 === "") return void 0;
   if (!text3.endsWith("\n")) {
@@ -8243,30 +8368,30 @@ function firstLine(socket) {
     socket.once("close", () => resolve4(void 0));
   });
 }
-var import_node_crypto15, import_node_events8, import_node_fs9, import_promises16, import_node_net5, import_node_path20, import_node_readline2, import_promises17, WINDOWS2;
+var import_node_crypto15, import_node_events8, import_node_fs9, import_promises17, import_node_net5, import_node_path20, import_node_readline2, import_promises18, WINDOWS2;
 var init_owner_socket = __esm({
   "src/fleet/owner-socket.ts"() {
     "use strict";
     import_node_crypto15 = __toESM(require_node_crypto(), 1);
     import_node_events8 = __toESM(require_node_events(), 1);
     import_node_fs9 = __toESM(require_node_fs(), 1);
-    import_promises16 = __toESM(require_promises2(), 1);
+    import_promises17 = __toESM(require_promises2(), 1);
     import_node_net5 = __toESM(require_node_net(), 1);
     import_node_path20 = __toESM(require_node_path(), 1);
     import_node_readline2 = __toESM(require_node_readline(), 1);
-    import_promises17 = __toESM(require_promises3(), 1);
+    import_promises18 = __toESM(require_promises3(), 1);
     WINDOWS2 = process.platform === "win32";
   }
 });
 
 // src/fleet/owner.ts
-var import_node_events9, import_node_path21, import_promises18, POLL_MS, Owner;
+var import_node_events9, import_node_path21, import_promises19, POLL_MS, Owner;
 var init_owner = __esm({
   "src/fleet/owner.ts"() {
     "use strict";
     import_node_events9 = __toESM(require_node_events(), 1);
     import_node_path21 = __toESM(require_node_path(), 1);
-    import_promises18 = __toESM(require_promises(), 1);
+    import_promises19 = __toESM(require_promises(), 1);
     init_state();
     init_queue();
     init_owner_socket();
@@ -8315,7 +8440,7 @@ var init_owner = __esm({
       /** Waits while this process owns work that is not done. */
       async idle() {
         this.#onlyVisiting = false;
-        while (await this.busy()) await (0, import_promises18.setTimeout)(POLL_MS);
+        while (await this.busy()) await (0, import_promises19.setTimeout)(POLL_MS);
       }
       async busy() {
         if (this.#closed) return false;
@@ -8332,7 +8457,7 @@ var init_owner = __esm({
           if (!other2) return this.owning ? this.#run(method, params, this.#closing.signal) : void 0;
           const reply = await ask2(other2, method, params);
           if (reply) return reply.value;
-          await (0, import_promises18.setTimeout)(POLL_MS);
+          await (0, import_promises19.setTimeout)(POLL_MS);
         }
       }
       async #run(name, params, callerGone) {
@@ -8544,7 +8669,7 @@ async function createKey(home, name) {
   const path2 = keyPath(home, name);
   (0, import_node_fs10.mkdirSync)(fleetPath(home, "keys"), { recursive: true, mode: 448 });
   removeKey(home, name);
-  await (0, import_node_util6.promisify)(import_node_child_process4.execFile)("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-C", "", "-f", path2]);
+  await (0, import_node_util7.promisify)(import_node_child_process4.execFile)("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-C", "", "-f", path2]);
   return (0, import_node_fs10.readFileSync)(`${path2}.pub`, "utf8").trim().slice("ssh-ed25519 ".length);
 }
 function removeKey(home, name) {
@@ -8553,13 +8678,13 @@ function removeKey(home, name) {
 function isPublicKey(text3) {
   return /^AAAAC3NzaC1lZDI1NTE5AAAAI[A-P][A-Za-z0-9+/]{42}$/.test(text3);
 }
-var import_node_child_process4, import_node_fs10, import_node_util6, RELAY_KEY;
+var import_node_child_process4, import_node_fs10, import_node_util7, RELAY_KEY;
 var init_keys = __esm({
   "src/fleet/keys.ts"() {
     "use strict";
     import_node_child_process4 = __toESM(require_node_child_process(), 1);
     import_node_fs10 = __toESM(require_node_fs(), 1);
-    import_node_util6 = __toESM(require_node_util(), 1);
+    import_node_util7 = __toESM(require_node_util(), 1);
     init_records();
     RELAY_KEY = "relays";
   }
@@ -8965,12 +9090,12 @@ function refuseIfEnded(invite3) {
   if (ending) throw new Refusal(410, ending);
   return invite3;
 }
-var import_node_crypto20, import_promises19, REQUESTS_A_MINUTE, LONG_POLL_MS, FIRST_CONTACT_MS, USED, ENDINGS, Desk;
+var import_node_crypto20, import_promises20, REQUESTS_A_MINUTE, LONG_POLL_MS, FIRST_CONTACT_MS, USED, ENDINGS, Desk;
 var init_desk = __esm({
   "src/fleet/desk.ts"() {
     "use strict";
     import_node_crypto20 = __toESM(require_node_crypto(), 1);
-    import_promises19 = __toESM(require_promises(), 1);
+    import_promises20 = __toESM(require_promises(), 1);
     init_certificate();
     init_invitations();
     init_join_scripts();
@@ -9038,7 +9163,7 @@ var init_desk = __esm({
         const deadline = Date.now() + FIRST_CONTACT_MS;
         let online = await fleet.status.probe(member);
         for (let pauseMs = 100; !online && Date.now() < deadline; pauseMs *= 1.3) {
-          await (0, import_promises19.setTimeout)(pauseMs, void 0, { signal: fleet.closing });
+          await (0, import_promises20.setTimeout)(pauseMs, void 0, { signal: fleet.closing });
           online = await fleet.status.probe(member);
         }
         await fleet.status.saveSightings();
@@ -9909,19 +10034,19 @@ var init_hub_owner = __esm({
 
 // src/cli/fleet/with-owner.ts
 function withOwner(work) {
-  return open(async (owner, hub) => {
+  return open3(async (owner, hub) => {
     const result = await work(owner, hub);
     await owner.idle();
     return result;
   });
 }
 function visitOwner(work) {
-  return open((owner, hub) => {
+  return open3((owner, hub) => {
     owner.onlyVisit();
     return work(owner, hub);
   });
 }
-async function open(work) {
+async function open3(work) {
   const hub = { machines: new Machines(), worlds: new Worlds(terminalAsker()) };
   const owner = hubOwner(hub);
   const close = () => owner.close().then(() => hub.worlds.closeAll());
@@ -10258,7 +10383,7 @@ async function nextState(owner, id, since2) {
   }
 }
 async function askForCode(owner, id, decided) {
-  const lines = (0, import_promises20.createInterface)({ input: process.stdin, terminal: false, signal: decided });
+  const lines = (0, import_promises21.createInterface)({ input: process.stdin, terminal: false, signal: decided });
   const prompt = () => process.stderr.write('The code that it shows, or "deny": ');
   prompt();
   for await (const code of lines) {
@@ -10273,11 +10398,11 @@ async function askForCode(owner, id, decided) {
   }
   lines.close();
 }
-var import_promises20;
+var import_promises21;
 var init_follow = __esm({
   "src/cli/fleet/follow.ts"() {
     "use strict";
-    import_promises20 = __toESM(require_promises4(), 1);
+    import_promises21 = __toESM(require_promises4(), 1);
     init_service();
     init_output();
   }
@@ -10755,7 +10880,7 @@ async function verify(dsh, profile) {
   }
   const load = `import('${PACKAGE_NAME}').catch(({ message }) => { console.log(message) })`;
   const cwd = profileFolder(profile);
-  const { stdout: fault2 } = await (0, import_node_util7.promisify)(import_node_child_process7.execFile)(process.execPath, ["-e", load], { cwd });
+  const { stdout: fault2 } = await (0, import_node_util8.promisify)(import_node_child_process7.execFile)(process.execPath, ["-e", load], { cwd });
   if (fault2) throw new Error(`${PACKAGE_NAME} does not load in this dsh: ${fault2.trim()}`);
 }
 function nextSteps({ typed }, profiles) {
@@ -10768,12 +10893,12 @@ function nextSteps({ typed }, profiles) {
     ([profile, step]) => profiles.includes(profile) ? step : []
   );
 }
-var import_node_child_process7, import_node_util7, setup;
+var import_node_child_process7, import_node_util8, setup;
 var init_setup = __esm({
   "src/cli/setup/setup.ts"() {
     "use strict";
     import_node_child_process7 = __toESM(require_node_child_process(), 1);
-    import_node_util7 = __toESM(require_node_util(), 1);
+    import_node_util8 = __toESM(require_node_util(), 1);
     init_command();
     init_output();
     init_dsh();
@@ -10899,7 +11024,7 @@ async function* examine(world) {
   }
 }
 async function sshFindings({ options }) {
-  const { stderr } = await (0, import_node_util8.promisify)(import_node_child_process8.execFile)("ssh", ["-V"], { windowsHide: true });
+  const { stderr } = await (0, import_node_util9.promisify)(import_node_child_process8.execFile)("ssh", ["-V"], { windowsHide: true });
   const [version] = lastLine(stderr).split(/[ ,]/);
   const place = `${options.get("user")}@${options.get("hostname")}:${options.get("port")}`;
   const proxy = options.get("proxyjump") ?? (options.has("proxycommand") && "a ProxyCommand");
@@ -11030,12 +11155,12 @@ function warning(id, text3, fix) {
 function finding(level, id, text3) {
   return { id, topic: id.slice(0, id.indexOf(".")), level, text: printable(text3) };
 }
-var import_node_child_process8, import_node_util8, PINGS, SLOW_ROUND_TRIP_MS;
+var import_node_child_process8, import_node_util9, PINGS, SLOW_ROUND_TRIP_MS;
 var init_doctor = __esm({
   "src/world/doctor.ts"() {
     "use strict";
     import_node_child_process8 = __toESM(require_node_child_process(), 1);
-    import_node_util8 = __toESM(require_node_util(), 1);
+    import_node_util9 = __toESM(require_node_util(), 1);
     init_printable();
     init_config();
     init_errors();
@@ -11614,7 +11739,7 @@ Nothing on the machine is touched. To change its address instead, use \`farhand 
 });
 
 // src/cli/main.ts
-var import_node_util9 = __toESM(require_node_util(), 1);
+var import_node_util10 = __toESM(require_node_util(), 1);
 init_packaged();
 init_printable();
 init_command();
@@ -11759,7 +11884,7 @@ See \`farhand ${entry ? `${name} ` : ""}--help\`.` : "";
 async function invoke(name, command, args) {
   const synopsis = `farhand ${name} ${command.usage}`.trimEnd();
   const options = { ...command.options, ...SHARED_OPTIONS };
-  const { tokens } = (0, import_node_util9.parseArgs)({ args, options, strict: false, tokens: true });
+  const { tokens } = (0, import_node_util10.parseArgs)({ args, options, strict: false, tokens: true });
   const operands = tokens.filter((token) => token.kind === "positional");
   const restStart = operands[command.restAfter ?? Infinity]?.index;
   const own = command.takesRest ? beforeDashes(args).slice(0, restStart) : args;
@@ -11767,7 +11892,7 @@ async function invoke(name, command, args) {
     (token) => token.kind === "option" && token.index < own.length && !Object.hasOwn(options, token.name)
   );
   if (unknown) throw new UsageError(`There is no option ${args[unknown.index]}. Usage: ${synopsis}`);
-  const { values, positionals } = (0, import_node_util9.parseArgs)({ args: own, options, allowPositionals: true });
+  const { values, positionals } = (0, import_node_util10.parseArgs)({ args: own, options, allowPositionals: true });
   if (values.help) return print(`Usage: ${synopsis}
 
 ${command.help.trim()}`);

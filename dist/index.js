@@ -7173,24 +7173,24 @@ var ALL_INSIDE = piece(sequence2(slash, anything), "/**");
 function parseGlob(source2, lenient) {
   if (source2.length > MAX_LENGTH2) throw new RangeError(`longer than ${MAX_LENGTH2} characters`);
   const tokens = source2.match(TOKEN) ?? [];
-  const open = [];
+  const open3 = [];
   let branches = [[]];
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at];
     const pieces3 = branches.at(-1);
     if (token === "{") {
-      if (open.push(branches) > MAX_DEPTH2) throw new RangeError("alternate groups nest too deeply");
+      if (open3.push(branches) > MAX_DEPTH2) throw new RangeError("alternate groups nest too deeply");
       branches = [[]];
-    } else if (token === "," && open.length > 0) branches.push([]);
+    } else if (token === "," && open3.length > 0) branches.push([]);
     else if (token === "}") {
       const group = alternatives(branches);
-      const outer = open.pop();
+      const outer = open3.pop();
       if (!outer) throw new Error("unopened alternate group; missing '{'");
       branches = outer;
       branches.at(-1).push(group);
     } else if (token === "**") {
       const next = tokens[at + 1];
-      const last = next === void 0 || open.length > 0 && (next === "," || next === "}");
+      const last = next === void 0 || open3.length > 0 && (next === "," || next === "}");
       if (pieces3.length === 0 && (next === void 0 || next === "/")) pieces3.push(LEADING_FOLDERS);
       else if (pieces3.length > 0 && tokens[at - 1].endsWith("/") && (last || next === "/")) {
         const before = pieces3.pop();
@@ -7208,7 +7208,7 @@ function parseGlob(source2, lenient) {
     else
       for (const char of toBytes(token.replace(/^\\/, ""))) pieces3.push(BYTES[char.charCodeAt(0)]);
   }
-  if (open.length > 0) throw new Error("unclosed alternate group; missing '}'");
+  if (open3.length > 0) throw new Error("unclosed alternate group; missing '}'");
   const pieces2 = branches[0];
   return pieces2.length === 1 && pieces2[0] === LEADING_FOLDERS ? piece(anything, "**") : join12(pieces2);
 }
@@ -8166,21 +8166,21 @@ function refuseOpenIn(ctx, hub) {
   wrap(
     ctx,
     "sessionController",
-    ({ openWorkspacePath: open }) => open ? {
+    ({ openWorkspacePath: open3 }) => open3 ? {
       async openWorkspacePath(request2, ...rest) {
         check(request2.path);
-        return open(request2, ...rest);
+        return open3(request2, ...rest);
       }
     } : {}
   );
-  const checked = (open) => async (request2, response) => {
+  const checked = (open3) => async (request2, response) => {
     try {
       checkLogin(ctx, request2);
       const body = await readJson(request2);
       check(body?.path);
       const { headers, method, url, socket } = request2;
       const unread = Readable.from([Buffer.from(JSON.stringify(body))]);
-      await open(Object.assign(unread, { headers, method, url, socket }), response);
+      await open3(Object.assign(unread, { headers, method, url, socket }), response);
     } catch (error) {
       if (!(error instanceof HttpError)) throw error;
       sendJson(response, error.status, { code: "bad-request", message: error.message });
@@ -8805,10 +8805,10 @@ import hubRules from "node:path";
 
 // src/world/across/hub/site.ts
 import { createHash as createHash5 } from "node:crypto";
-import * as fs2 from "node:fs";
+import * as fs3 from "node:fs";
 import { homedir as homedir3, tmpdir as tmpdir2 } from "node:os";
 import { dirname as dirname6 } from "node:path";
-import { promisify as promisify3 } from "node:util";
+import { promisify as promisify4 } from "node:util";
 
 // src/world/across/entries.ts
 var MAX_ENTRIES = 1e6;
@@ -8885,20 +8885,123 @@ function reasonOf(error) {
 }
 
 // src/world/across/hub/write.ts
-import * as fs from "node:fs";
-import { copyFile, rm as rm4, writeFile } from "node:fs/promises";
+import * as fs2 from "node:fs";
+import { rm as rm4 } from "node:fs/promises";
 import { dirname as dirname5, sep as sep2 } from "node:path";
+
+// src/world/across/hub/stage.ts
+import * as fs from "node:fs";
+import { copyFile, writeFile } from "node:fs/promises";
+import { promisify as promisify3 } from "node:util";
+var MAX_FILES_IN_FLIGHT = 128;
+var open2 = promisify3(fs.open);
+var Stage = class {
+  #root;
+  #pace;
+  #folders = /* @__PURE__ */ new Set([""]);
+  /** Modes that a new file gets as asked, whatever the umask or a default ACL says. */
+  #exactModes = /* @__PURE__ */ new Set();
+  #writes = [];
+  #failure;
+  constructor(root, pace) {
+    this.#root = root;
+    this.#pace = pace;
+  }
+  /** Settles only when nothing is being written any more. */
+  async fill(staged, parcels) {
+    const folders2 = staged.filter(({ type }) => type === "folder");
+    const makingFolders = this.#noteFailure(this.#makeFolders(folders2));
+    try {
+      for await (const parcel of parcels) {
+        if (this.#pace.due) await this.#pace.pause();
+        if ("content" in parcel && Buffer.isBuffer(parcel.content)) {
+          this.#writes.push(this.#noteFailure(this.#writeSmall(parcel.entry, parcel.content)));
+          if (this.#writes.length === MAX_FILES_IN_FLIGHT)
+            await this.#finish(MAX_FILES_IN_FLIGHT / 2);
+        } else await this.#writeLarge(parcel);
+      }
+    } finally {
+      await Promise.all([makingFolders, ...this.#writes]);
+    }
+    await this.#finish();
+    for (const entry of staged.filter(({ type }) => type === "link")) {
+      const path = this.#placeFor(entry.name);
+      fs.symlinkSync(Buffer.from(entry.target, "latin1"), path);
+      setTime(path, entry);
+    }
+    for (const entry of folders2) {
+      fs.chmodSync(pathOf2(this.#root, entry.name), entry.mode);
+      setTime(pathOf2(this.#root, entry.name), entry);
+    }
+  }
+  /** Creating a file is half of its cost, and the only step that is worth a trip to the thread pool. */
+  async #writeSmall(entry, content) {
+    const { name: name2, mode } = entry;
+    const descriptor = await open2(this.#placeFor(name2), "wx", mode);
+    try {
+      fs.writeFileSync(descriptor, content);
+      if (!this.#exactModes.has(mode)) {
+        if ((fs.fstatSync(descriptor).mode & 511) === mode) this.#exactModes.add(mode);
+        else fs.fchmodSync(descriptor, mode);
+      }
+      fs.futimesSync(descriptor, Date.now() / 1e3, secondsOf(entry));
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  }
+  async #writeLarge(parcel) {
+    const path = this.#placeFor(parcel.entry.name);
+    if ("content" in parcel) await writeFile(path, parcel.content, { flag: "wx" });
+    else {
+      await this.#finish();
+      await copyFile(pathOf2(this.#root, parcel.sameAs), path, fs.constants.COPYFILE_EXCL);
+    }
+    fs.chmodSync(path, parcel.entry.mode);
+    setTime(path, parcel.entry);
+  }
+  /** Waits for the oldest writes, and throws if any work has failed. */
+  async #finish(count = this.#writes.length) {
+    await Promise.all(this.#writes.splice(0, count));
+    if (this.#failure) throw this.#failure.error;
+  }
+  #noteFailure(work) {
+    return work.catch((error) => void (this.#failure ??= { error }));
+  }
+  async #makeFolders(folders2) {
+    for (const { name: name2 } of folders2) {
+      if (this.#pace.due) await this.#pace.pause();
+      this.#makeFolder(name2);
+    }
+  }
+  #placeFor(name2) {
+    this.#makeFolder(parentOf(name2));
+    return pathOf2(this.#root, name2);
+  }
+  #makeFolder(name2) {
+    if (this.#folders.has(name2)) return;
+    for (const folder of [name2, ...foldersAbove(name2)].reverse()) {
+      if (!this.#folders.has(folder)) fs.mkdirSync(pathOf2(this.#root, folder));
+      this.#folders.add(folder);
+    }
+  }
+};
+function setTime(path, entry) {
+  fs.lutimesSync(path, Date.now() / 1e3, secondsOf(entry));
+}
+var secondsOf = ({ mtimeMs }) => Math.max(0, mtimeMs) / 1e3;
+
+// src/world/across/hub/write.ts
 async function writeBatch(batch, parcels, signal) {
   const pace = new Pace(signal);
-  if (!fs.existsSync(batch.root)) {
-    fs.mkdirSync(dirname5(batch.root), { recursive: true });
-    fs.mkdirSync(batch.root, batch.rootMode);
+  if (!fs2.existsSync(batch.root)) {
+    fs2.mkdirSync(dirname5(batch.root), { recursive: true });
+    fs2.mkdirSync(batch.root, batch.rootMode);
   }
   const placeOf2 = checkedPlaces(batch.root);
   placeOf2(STAGE_PREFIX);
-  const stage = fs.mkdtempSync(pathOf2(batch.root, STAGE_PREFIX));
+  const stage = fs2.mkdtempSync(pathOf2(batch.root, STAGE_PREFIX));
   try {
-    await fill(stage, batch.staged, parcels, pace);
+    await new Stage(stage, pace).fill(batch.staged, parcels);
     await commit(stage, batch, pace);
   } finally {
     await rm4(stage, { recursive: true, force: true });
@@ -8907,57 +9010,12 @@ async function writeBatch(batch, parcels, signal) {
     if (pace.due) await pace.pause();
     const path = placeOf2(entry.name);
     if (entry.type === "folder") unless(["EPERM"], () => setTime(path, entry));
-    if (mode && !fs.lstatSync(path).isSymbolicLink()) fs.chmodSync(path, entry.mode);
-  }
-}
-async function fill(stage, staged, parcels, pace) {
-  const made = /* @__PURE__ */ new Set([""]);
-  const makeFolder2 = (name2) => {
-    if (made.has(name2)) return;
-    for (const folder of [name2, ...foldersAbove(name2)].reverse()) {
-      if (!made.has(folder)) fs.mkdirSync(pathOf2(stage, folder));
-      made.add(folder);
-    }
-  };
-  for await (const parcel of parcels) {
-    if (pace.due) await pace.pause();
-    const { entry } = parcel;
-    const path = pathOf2(stage, entry.name);
-    makeFolder2(parentOf(entry.name));
-    if ("sameAs" in parcel) {
-      await copyFile(pathOf2(stage, parcel.sameAs), path, fs.constants.COPYFILE_EXCL);
-    } else if (Buffer.isBuffer(parcel.content)) {
-      writeSmall(path, parcel.content, entry);
-      continue;
-    } else {
-      await writeFile(path, parcel.content, { flag: "wx" });
-    }
-    fs.chmodSync(path, entry.mode);
-    setTime(path, entry);
-  }
-  for (const { name: name2, type } of staged) makeFolder2(type === "folder" ? name2 : parentOf(name2));
-  for (const entry of staged.filter(({ type }) => type === "link")) {
-    fs.symlinkSync(Buffer.from(entry.target, "latin1"), pathOf2(stage, entry.name));
-    setTime(pathOf2(stage, entry.name), entry);
-  }
-  for (const entry of staged.filter(({ type }) => type === "folder")) {
-    fs.chmodSync(pathOf2(stage, entry.name), entry.mode);
-    setTime(pathOf2(stage, entry.name), entry);
-  }
-}
-function writeSmall(path, content, entry) {
-  const descriptor = fs.openSync(path, "wx");
-  try {
-    fs.writeFileSync(descriptor, content);
-    fs.fchmodSync(descriptor, entry.mode);
-    fs.futimesSync(descriptor, Date.now() / 1e3, secondsOf(entry));
-  } finally {
-    fs.closeSync(descriptor);
+    if (mode && !fs2.lstatSync(path).isSymbolicLink()) fs2.chmodSync(path, entry.mode);
   }
 }
 async function commit(stage, batch, pace) {
   const placeOf2 = checkedPlaces(batch.root);
-  const statsOf = (name2) => fs.lstatSync(placeOf2(name2), { throwIfNoEntry: false });
+  const statsOf = (name2) => fs2.lstatSync(placeOf2(name2), { throwIfNoEntry: false });
   const shown = (name2) => `${batch.root}/${toText(name2)}`;
   for (const { name: name2, version } of batch.unchanged) {
     const stats = statsOf(name2);
@@ -8966,11 +9024,11 @@ async function commit(stage, batch, pace) {
     }
   }
   for (const { name: name2, mode } of batch.unlock) {
-    if (statsOf(name2)?.isDirectory()) fs.chmodSync(placeOf2(name2), mode | 448);
+    if (statsOf(name2)?.isDirectory()) fs2.chmodSync(placeOf2(name2), mode | 448);
   }
   for (const { name: name2, type } of batch.remove) {
     if (pace.due) await pace.pause();
-    const remove = type === "folder" ? fs.rmdirSync : fs.unlinkSync;
+    const remove = type === "folder" ? fs2.rmdirSync : fs2.unlinkSync;
     unless(["ENOENT", "ENOTEMPTY", "EEXIST"], () => remove(placeOf2(name2)));
   }
   for (const { name: name2, replaces } of batch.moves) {
@@ -8981,7 +9039,7 @@ async function commit(stage, batch, pace) {
       );
     }
     try {
-      fs.renameSync(pathOf2(stage, name2), placeOf2(name2));
+      fs2.renameSync(pathOf2(stage, name2), placeOf2(name2));
     } catch (cause) {
       if (cause.code !== "EXDEV") throw cause;
       throw new Error(`${shown(name2)} is on another disk: copy its folder by itself.`, { cause });
@@ -8995,7 +9053,7 @@ function checkedPlaces(root) {
     if (!checked.has(folder)) {
       const path = pathOf2(root, folder);
       const expected = typeof path === "string" ? toBytes(path) : path.toString("latin1");
-      if (fs.realpathSync.native(path, "latin1").replaceAll(sep2, "/") !== expected) {
+      if (fs2.realpathSync.native(path, "latin1").replaceAll(sep2, "/") !== expected) {
         throw new Error(`${path.toString()} changed during the copy.`);
       }
       checked.add(folder);
@@ -9003,10 +9061,6 @@ function checkedPlaces(root) {
     return pathOf2(root, name2);
   };
 }
-function setTime(path, entry) {
-  fs.lutimesSync(path, Date.now() / 1e3, secondsOf(entry));
-}
-var secondsOf = ({ mtimeMs }) => Math.max(0, mtimeMs) / 1e3;
 function unless(harmless, action) {
   try {
     action();
@@ -9020,8 +9074,8 @@ var HUB = "hub";
 var isHub = (name2) => name2.trim().toLowerCase() === HUB;
 var KEEPS_MODES = process.platform !== "win32";
 var CHUNK_BYTES2 = 256 * 1024;
-var OPEN_FLAGS = fs2.constants.O_RDONLY | fs2.constants.O_NOFOLLOW | fs2.constants.O_NONBLOCK;
-var read2 = promisify3(fs2.read);
+var OPEN_FLAGS = fs3.constants.O_RDONLY | fs3.constants.O_NOFOLLOW | fs3.constants.O_NONBLOCK;
+var read2 = promisify4(fs3.read);
 var HubSite = class {
   id = HUB;
   name = HUB;
@@ -9029,7 +9083,7 @@ var HubSite = class {
   tempDirs = ["/tmp", tmpdir2()].map((path) => realHubPath(path));
   keepsModes = KEEPS_MODES;
   isFolder(path) {
-    return fs2.statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+    return fs3.statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
   }
   async scan(path, { excludes, into, signal }) {
     const root = realHubPath(into !== void 0 && this.isFolder(path) ? `${path}/${into}` : path);
@@ -9044,7 +9098,7 @@ var HubSite = class {
         if (!entry || name2 !== "" && excludes.has(name2, entry.type === "folder")) continue;
         entries.set(name2, entry);
         if (entry.type !== "folder") continue;
-        const leaves2 = fs2.readdirSync(pathOf2(root, name2), "latin1").sort().reverse();
+        const leaves2 = fs3.readdirSync(pathOf2(root, name2), "latin1").sort().reverse();
         for (const leaf of leaves2) pending.push(childOf(name2, leaf));
       } catch (error) {
         if (name2 === "") throw error;
@@ -9071,12 +9125,12 @@ var HubSite = class {
       if (pace.due) await pace.pause();
       let descriptor;
       try {
-        descriptor = fs2.openSync(pathOf2(root, entry.name), OPEN_FLAGS);
+        descriptor = fs3.openSync(pathOf2(root, entry.name), OPEN_FLAGS);
         if (unreadable2.size === 0) yield parcelOf(descriptor, entry, signal);
       } catch (error) {
         unreadable2.set(entry.name, reasonOf(error));
       } finally {
-        if (descriptor !== void 0) fs2.closeSync(descriptor);
+        if (descriptor !== void 0) fs3.closeSync(descriptor);
       }
     }
     if (unreadable2.size > 0) throw new UnreadableFiles(unreadable2);
@@ -9086,11 +9140,11 @@ var HubSite = class {
   }
 };
 function nearestStats(path) {
-  return fs2.statSync(path, { throwIfNoEntry: false }) ?? nearestStats(dirname6(path));
+  return fs3.statSync(path, { throwIfNoEntry: false }) ?? nearestStats(dirname6(path));
 }
 function entryAt(root, name2) {
   const path = pathOf2(root, name2);
-  const stats = fs2.lstatSync(path, { throwIfNoEntry: false });
+  const stats = fs3.lstatSync(path, { throwIfNoEntry: false });
   if (stats === void 0) return void 0;
   const { mtimeMs, ctimeMs } = stats;
   const mode = KEEPS_MODES ? stats.mode & 511 : stats.isFile() ? 420 : 493;
@@ -9103,17 +9157,17 @@ function entryAt(root, name2) {
     entry.type = "folder";
   } else if (stats.isSymbolicLink()) {
     entry.type = "link";
-    entry.target = fs2.readlinkSync(path, "latin1");
+    entry.target = fs3.readlinkSync(path, "latin1");
   }
   return entry;
 }
 function parcelOf(descriptor, entry, signal) {
   if (entry.size < CHUNK_BYTES2) {
     const bytes2 = Buffer.allocUnsafe(entry.size + 1);
-    const length = fs2.readSync(descriptor, bytes2, 0, bytes2.length, 0);
+    const length = fs3.readSync(descriptor, bytes2, 0, bytes2.length, 0);
     if (length === entry.size) return { entry, content: bytes2.subarray(0, length) };
   }
-  const current = { ...entry, size: fs2.fstatSync(descriptor).size };
+  const current = { ...entry, size: fs3.fstatSync(descriptor).size };
   return { entry: current, content: chunksOf(descriptor, current, signal) };
 }
 async function* chunksOf(descriptor, { name: name2, size }, signal) {
@@ -9341,7 +9395,8 @@ async function* readArchive(chunks) {
       const name2 = long.L ?? (prefix && `${prefix}/`) + textAt(header, 0, 100);
       const link = long.K ?? textAt(header, 157, 100);
       const content = size <= MAX_HELD_BYTES ? await input.exactly(size) : input.stream(size);
-      yield { name: name2, kind, size, link, content };
+      const mtimeSeconds = parseInt(textAt(header, 136, 12), 8);
+      yield { name: name2, kind, size, mtimeSeconds, link, content };
       long = {};
       idleBlocks = 0;
     }
@@ -9401,19 +9456,20 @@ async function* archiveOf(batch, parcels, fractionalTimes) {
   hold(...headerOf(whole, false), END_OF_ARCHIVE);
   yield flush();
 }
+var nameOf = (path) => path.replace(/^\.\//, "");
+var namesFiles = ({ errors }) => errors.some((line) => line.includes("./"));
 function namesOf(files) {
   return Buffer.from(files.map(({ name: name2 }) => `./${name2}\0`).join(""), "latin1");
 }
 async function* parcelsOf(archive, awaited) {
   const arrived = /* @__PURE__ */ new Set();
-  const nameOf2 = (path) => path.replace(/^\.\//, "");
   for await (const { name: name2, kind, size, link, content } of readArchive(archive)) {
-    const entry = awaited.get(nameOf2(name2));
+    const entry = awaited.get(nameOf(name2));
     if (entry !== void 0 && kind === "0") {
       arrived.add(entry.name);
       yield { entry: size === entry.size ? entry : { ...entry, size }, content };
-    } else if (entry !== void 0 && kind === "1" && arrived.has(nameOf2(link))) {
-      yield { entry, sameAs: nameOf2(link) };
+    } else if (entry !== void 0 && kind === "1" && arrived.has(nameOf(link))) {
+      yield { entry, sameAs: nameOf(link) };
     } else {
       throw new BrokenArchive(`${JSON.stringify(toText(name2))} is not a file that was asked for`);
     }
@@ -9429,24 +9485,25 @@ import { pipeline } from "node:stream/promises";
 // src/world/across/posix/codecs.ts
 import { PassThrough as PassThrough5 } from "node:stream";
 import * as zlib from "node:zlib";
-var BUFFERS = { chunkSize: 256 * 1024, highWaterMark: 4 * 1024 * 1024 };
+var ENCODED = { chunkSize: 256 * 1024, highWaterMark: 4 * 1024 * 1024 };
+var DECODED = { chunkSize: 1024 * 1024 };
 var FASTEST_ZSTD = { params: { [zlib.constants.ZSTD_c_compressionLevel]: 1 } };
 var CODECS = {
   none: { encoder: () => new PassThrough5(), decoder: () => new PassThrough5() },
   gzip: {
-    encoder: () => zlib.createGzip({ ...BUFFERS, level: 1 }),
-    decoder: () => zlib.createGunzip(BUFFERS)
+    encoder: () => zlib.createGzip({ ...ENCODED, level: 1 }),
+    decoder: () => zlib.createGunzip(DECODED)
   },
   zstd: {
-    encoder: () => zlib.createZstdCompress({ ...BUFFERS, ...FASTEST_ZSTD }),
-    decoder: () => zlib.createZstdDecompress(BUFFERS)
+    encoder: () => zlib.createZstdCompress({ ...ENCODED, ...FASTEST_ZSTD }),
+    decoder: () => zlib.createZstdDecompress(DECODED)
   }
 };
 
 // src/world/across/posix/stripes.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
 import { Writable as Writable2 } from "node:stream";
-import { promisify as promisify4 } from "node:util";
+import { promisify as promisify5 } from "node:util";
 var COUNT = 3;
 var BLOCK_BYTES2 = 1024 * 1024;
 var Stripes = class _Stripes {
@@ -9480,7 +9537,7 @@ var Stripes = class _Stripes {
   }
   dealer() {
     const inputs = this.#channels.map(({ stdin }) => stdin);
-    const writers = inputs.map((input) => promisify4(input.write.bind(input)));
+    const writers = inputs.map((input) => promisify5(input.write.bind(input)));
     let at = 0;
     const deal = async (chunk) => {
       while (chunk.length > 0) {
@@ -9604,10 +9661,11 @@ function withRoute(call, codec, stripes) {
 
 // src/world/across/posix/download.ts
 var PARTS_AT_ONCE = 3;
-var FIRST_PART_BYTES = 1024 * 1024;
+var FIRST_PART_BYTES = 2 * 1024 * 1024;
 var MAX_SMALL_FILE_BYTES = 256 * 1024;
-async function* download(wire, script4, root, files, signal) {
-  const parts = partsOf(files);
+async function* download(wire, script4, root, files, headStart, signal) {
+  const inHand = await headStart ?? /* @__PURE__ */ new Map();
+  const parts = partsOf(files.filter(({ name: name2 }) => !inHand.has(name2)));
   const started = [];
   const startNext = (part) => {
     const source2 = wire.download(
@@ -9622,6 +9680,7 @@ async function* download(wire, script4, root, files, signal) {
   const unreadable2 = /* @__PURE__ */ new Map();
   parts.slice(0, PARTS_AT_ONCE).forEach(startNext);
   try {
+    yield* inHand.values();
     for (const [index, part] of parts.entries()) {
       const source2 = await started[0];
       if (parts[index + PARTS_AT_ONCE]) startNext(parts[index + PARTS_AT_ONCE]);
@@ -9643,8 +9702,7 @@ async function* download(wire, script4, root, files, signal) {
       }
       const ending = await source2.ended;
       const reasons = reasonsOf(part, awaited, ending);
-      const namesFiles = ending.errors.some((line) => line.includes("./"));
-      if (reasons.size > 0 ? !namesFiles : ending.failed) throw script4.errorOf(ending);
+      if (reasons.size > 0 ? !namesFiles(ending) : ending.failed) throw script4.errorOf(ending);
       for (const [name2, reason] of reasons) unreadable2.set(name2, reason);
       source2.stop();
       void started.shift();
@@ -9690,6 +9748,42 @@ async function* explained(chunks, explain) {
     await explain(error);
   }
 }
+
+// src/world/across/posix/head-start.ts
+import { Readable as Readable3 } from "node:stream";
+var CTIME_ERROR_MS = 1100;
+var HeadStart = class {
+  #askedAtMs = Date.now();
+  #archive;
+  constructor(script4, path, signal) {
+    this.#archive = script4.run({ action: "sample", args: [path, String(MAX_LANE_DOWNLOAD_BYTES)], signal }, void 0, 2 * MAX_LANE_DOWNLOAD_BYTES).then(
+      (result) => namesFiles(result) ? void 0 : result.stdout,
+      () => void 0
+    );
+  }
+  /** Those of the files that it holds as they were listed, by name. */
+  async take(files, codec, clockAheadMs) {
+    const settledMs = this.#askedAtMs + clockAheadMs - CTIME_ERROR_MS;
+    const settled = files.filter(({ ctimeMs }) => ctimeMs < settledMs);
+    const wanted = new Map(settled.map((file) => [file.name, file]));
+    const parcels = /* @__PURE__ */ new Map();
+    const archive = wanted.size > 0 ? await this.#archive : void 0;
+    if (archive === void 0) return parcels;
+    const members2 = readArchive(Readable3.from([archive]).compose(CODECS[codec].decoder()));
+    let room = MAX_LANE_DOWNLOAD_BYTES;
+    try {
+      for await (const { name: name2, kind, size, mtimeSeconds, content } of members2) {
+        room -= weightOf({ bytes: size, members: 1 });
+        if (room < 0 || !Buffer.isBuffer(content)) break;
+        const entry = wanted.get(nameOf(name2));
+        const isAsListed = entry?.size === size && Math.floor(entry.mtimeMs / 1e3) === mtimeSeconds;
+        if (isAsListed && kind === "0") parcels.set(entry.name, { entry, content });
+      }
+    } catch {
+    }
+    return parcels;
+  }
+};
 
 // src/world/across/posix/listing.ts
 import { posix as posix6 } from "node:path";
@@ -9777,7 +9871,11 @@ var CopyScript = class {
   /** One round trip. `stdout` is undefined if there was more than `maxBytes` of it. */
   async run(call, stdin, maxBytes) {
     const { argv, ...options } = this.#specOf(call);
-    const result = await this.#world.processes.run(argv, { ...options, stdin, maxBytes });
+    const result = await this.#world.processes.run(argv, {
+      ...options,
+      ...stdin && { stdin },
+      maxBytes
+    });
     call.signal?.throwIfAborted();
     const ending = { failed: result.exitCode !== 0, errors: linesOf(result.stderr) };
     return result.truncated ? ending : { ...ending, stdout: result.stdout };
@@ -9834,6 +9932,7 @@ var PosixSite = class {
   #stateDir;
   #script;
   #wire;
+  #takeHeadStart;
   constructor(world, facts, policy) {
     this.id = world.machine.id;
     this.name = world.machine.name;
@@ -9844,10 +9943,13 @@ var PosixSite = class {
     this.#script = new CopyScript(world, facts.tools, policy);
     this.#wire = new Wire(world, this.#script);
   }
-  async scan(path, { excludes, into = "", signal }) {
+  async scan(path, options) {
+    const { excludes, into = "", willRead, signal } = options;
     const prunes = excludes.plainNames.flatMap(({ glob: glob2, foldersOnly }) => ["-o", "-name", glob2, ...foldersOnly ? FOLDERS : []]).slice(1);
     const call = { action: "scan", args: [path, this.#stateDir, into, ...prunes], signal };
-    const result = await this.#script.run(call, Buffer.alloc(0), MAX_LISTING_BYTES2 / 8);
+    const listing = this.#script.run(call, void 0, MAX_LISTING_BYTES2 / 8);
+    const headStart = willRead ? new HeadStart(this.#script, path, signal) : void 0;
+    const result = await listing;
     if (result.failed) throw this.#script.errorOf(result);
     const arrivedAtMs = Date.now();
     const text2 = this.#inflate(result.stdout, path);
@@ -9857,7 +9959,9 @@ var PosixSite = class {
     this.#wire.codec = codec;
     const problems = result.errors.map((line) => ({ path: tree.root, reason: toText(line) }));
     const wholeSeconds = tree.wholeSeconds || !this.#writesFractions;
-    return { ...tree, problems, wholeSeconds, clockAheadMs: Number(clock) * 1e3 - arrivedAtMs };
+    const clockAheadMs = Number(clock) * 1e3 - arrivedAtMs;
+    this.#takeHeadStart = headStart && ((files) => headStart.take(files, codec, clockAheadMs));
+    return { ...tree, problems, wholeSeconds, clockAheadMs };
   }
   async digest(root, files, signal) {
     const names = namesOf(files);
@@ -9868,7 +9972,8 @@ var PosixSite = class {
     return sums;
   }
   read(root, files, signal) {
-    return download(this.#wire, this.#script, root, files, signal);
+    const inHand = this.#takeHeadStart?.(files);
+    return download(this.#wire, this.#script, root, files, inHand, signal);
   }
   async write(batch, parcels, signal) {
     const args = [batch.root, `${STAGE_PREFIX}${randomUUID4()}`, batch.rootMode?.toString(8) ?? ""];
@@ -10199,7 +10304,9 @@ async function scanBoth(from, to, options) {
   const toPath = absolutePathOf(to, toSite.home);
   const leaf = fromPath.split(from.world ? "/" : /[\\/]/).at(-1);
   const scanSource = async () => {
-    const tree = await fromSite.scan(fromPath, { excludes, signal });
+    const isAll = !options.dryRun && !options.excludes?.length;
+    const willRead = isAll && toSite.isFolder?.(toPath) === false;
+    const tree = await fromSite.scan(fromPath, { excludes, willRead, signal });
     const type = tree.entries.get("")?.type;
     if (type === "file" || type === "folder") return { site: fromSite, tree };
     const fault2 = type ? "is neither a file nor a folder" : "does not exist";
@@ -10344,10 +10451,10 @@ var Caller = class {
     if (outcome !== "allowed-once") throw new Error(`${REFUSALS[outcome]}, so nothing was done.`);
   }
 };
-var nameOf = (where) => where?.machine.name ?? HUB;
+var nameOf2 = (where) => where?.machine.name ?? HUB;
 function shownEndpoint(endpoint) {
   const { world, path } = endpoint;
-  return `${nameOf(world)}:${world ? path : realHubPath(absolutePathOf(endpoint, homedir4()))}`;
+  return `${nameOf2(world)}:${world ? path : realHubPath(absolutePathOf(endpoint, homedir4()))}`;
 }
 
 // src/dsh/tools/tool.ts
@@ -10587,7 +10694,7 @@ var execTool = machineTool({
     const timeoutMs = checkRange("timeout_seconds", timeout_seconds, 1, 3600) * 1e3;
     const places = placesOf(splitSelectors(machines), caller);
     const manner = caller.mode === "read-only" ? "read-only" : "with no sandbox";
-    await caller.approve(places, `Run on ${places.map(nameOf).join(", ")}, ${manner}: ${command}`);
+    await caller.approve(places, `Run on ${places.map(nameOf2).join(", ")}, ${manner}: ${command}`);
     const targets = places.map(
       (world) => world ? machineTarget(world, { cwd: caller.cwdOn(world), policy: caller.policyOn(world) }) : hubTarget(caller)
     );
@@ -10647,7 +10754,7 @@ import { createReadStream, lstatSync as lstatSync5, statSync as statSync4 } from
 import { readdir } from "node:fs/promises";
 import { homedir as homedir6 } from "node:os";
 import { basename as basename4, dirname as dirname7, join as join14 } from "node:path";
-import { Readable as Readable3 } from "node:stream";
+import { Readable as Readable4 } from "node:stream";
 var UNCONFINED = { mode: "danger-full-access", root: "/" };
 async function filesAt(endpoint, signal) {
   const { world, policy = UNCONFINED } = endpoint;
@@ -10718,7 +10825,7 @@ function onHub(path, policy, signal) {
         settle: [],
         moves: [{ name: name2, replaces: old !== void 0 }]
       };
-      await site.write(batch, Readable3.from([{ entry, content }]), signal);
+      await site.write(batch, Readable4.from([{ entry, content }]), signal);
     }
   };
 }
@@ -10788,13 +10895,13 @@ async function pageOf(lines, offset, limit, numbered) {
 }
 async function* linesOf2(chunks) {
   const shown = (line) => line.length > MAX_LINE_CHARACTERS ? `${line.slice(0, MAX_LINE_CHARACTERS).toWellFormed()}… (line cut)` : line.replace(/\r$/, "");
-  let open = "";
+  let open3 = "";
   for await (const chunk of chunks) {
-    const lines = (open + chunk).split("\n");
-    open = lines.pop().slice(0, MAX_LINE_CHARACTERS + 1);
+    const lines = (open3 + chunk).split("\n");
+    open3 = lines.pop().slice(0, MAX_LINE_CHARACTERS + 1);
     yield* lines.map(shown);
   }
-  if (open !== "") yield shown(open);
+  if (open3 !== "") yield shown(open3);
 }
 
 // src/dsh/tools/forwards.ts
@@ -10828,12 +10935,12 @@ var forwardTool = machineTool({
       await caller.approve([world], `Forward port ${port} of ${name2} to this computer`);
       return lineOf2(await forwards.open({ machineId, remotePort }));
     }
-    const open = (await forwards.list()).filter(
+    const open3 = (await forwards.list()).filter(
       (forward) => forward.machineId === machineId && forward.remotePort === port
     );
-    if (open.length === 0) throw new Error(`Port ${port} of ${name2} is not forwarded.`);
+    if (open3.length === 0) throw new Error(`Port ${port} of ${name2} is not forwarded.`);
     await caller.approve([world], `Stop forwarding port ${port} of ${name2}`);
-    for (const { localPort } of open) await forwards.close(localPort);
+    for (const { localPort } of open3) await forwards.close(localPort);
     return `Port ${port} of ${name2} is no longer forwarded.`;
   }
 });
@@ -11383,7 +11490,7 @@ import { randomUUID as randomUUID6 } from "node:crypto";
 
 // src/world/doctor.ts
 import { execFile as execFile4 } from "node:child_process";
-import { promisify as promisify5 } from "node:util";
+import { promisify as promisify6 } from "node:util";
 var PINGS = 3;
 var SLOW_ROUND_TRIP_MS = 300;
 async function* examine(world) {
@@ -11413,7 +11520,7 @@ async function* examine(world) {
   }
 }
 async function sshFindings({ options }) {
-  const { stderr } = await promisify5(execFile4)("ssh", ["-V"], { windowsHide: true });
+  const { stderr } = await promisify6(execFile4)("ssh", ["-V"], { windowsHide: true });
   const [version] = lastLine(stderr).split(/[ ,]/);
   const place = `${options.get("user")}@${options.get("hostname")}:${options.get("port")}`;
   const proxy = options.get("proxyjump") ?? (options.has("proxycommand") && "a ProxyCommand");

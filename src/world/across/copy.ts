@@ -74,7 +74,9 @@ async function scanBoth(from: Endpoint, to: Endpoint, options: CopyOptions): Pro
   const leaf = fromPath.split(from.world ? '/' : /[\\/]/).at(-1)!
 
   const scanSource = async (): Promise<Side> => {
-    const tree = await fromSite.scan(fromPath, { excludes, signal })
+    const isAll = !options.dryRun && !options.excludes?.length
+    const willRead = isAll && toSite.isFolder?.(toPath) === false
+    const tree = await fromSite.scan(fromPath, { excludes, willRead, signal })
     const type = tree.entries.get('')?.type
     if (type === 'file' || type === 'folder') return { site: fromSite, tree }
     const fault = type ? 'is neither a file nor a folder' : 'does not exist'

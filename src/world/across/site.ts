@@ -29,6 +29,8 @@ export interface ScanOptions {
   excludes: Excludes
   /** If the path is a folder, scan this child of it instead. */
   into?: string | undefined
+  /** All of it is likely to be read next, so the site may start on that. */
+  willRead?: boolean
   signal?: AbortSignal | undefined
 }
 

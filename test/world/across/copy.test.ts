@@ -36,7 +36,7 @@ async function awkwardTree() {
   return folder
 }
 
-for (const { remote, at } of [gnu, busybox, bsdtar]) {
+for (const { remote, world, at } of [gnu, busybox, bsdtar]) {
   describe(`with ${remote.name}`, () => {
     test('a tree goes there and back with every name, mode, time and link', async () => {
       const source = await awkwardTree()
@@ -62,6 +62,24 @@ for (const { remote, at } of [gnu, busybox, bsdtar]) {
         await remote.sh(describeTree('/srv/app/new/tree')),
         await hubSh('/', describeTree(source)),
       )
+    })
+
+    test('files that have been left alone come down with their listing', async (t) => {
+      const far = '/srv/app/settled'
+      await copy(onHub(await awkwardTree()), at(far))
+      await remote.sh(`rm ${far}/random; ln -s settled/a/b/one settled-link`)
+      const { mock } = t.mock.method(world.processes, 'run')
+      const inOneTrip = (path: string) =>
+        waitFor('a copy that asks for no more', async () => {
+          const back = join(await hubFolder(), 'back')
+          mock.resetCalls()
+          await copy(at(path), onHub(back))
+          const asksMore = mock.calls.some(({ arguments: [argv] }) => argv.includes('pack'))
+          return asksMore ? undefined : back
+        })
+      const back = await inOneTrip(far)
+      assert.equal(await hubSh('/', describeTree(back)), await remote.sh(describeTree(far)))
+      assert.equal(readFileSync(await inOneTrip('/srv/app/settled-link'), 'utf8'), 'one\n')
     })
 
     test('an edit of the same size, straight after a copy, is sent', async () => {

@@ -1,12 +1,12 @@
 import * as fs from 'node:fs'
-import { copyFile, rm, writeFile } from 'node:fs/promises'
+import { rm } from 'node:fs/promises'
 import { dirname, sep } from 'node:path'
 import { Pace } from '../../pace.ts'
 import { toBytes, toText } from '../../search/scan.ts'
-import { foldersAbove, parentOf, STAGE_PREFIX } from '../entries.ts'
-import type { Entry } from '../entries.ts'
+import { parentOf, STAGE_PREFIX } from '../entries.ts'
 import type { Batch, Parcel } from '../site.ts'
 import { pathOf, versionOf } from './paths.ts'
+import { setTime, Stage } from './stage.ts'
 
 /** Applies a batch to the hub's own disk. */
 export async function writeBatch(
@@ -23,7 +23,7 @@ export async function writeBatch(
   placeOf(STAGE_PREFIX)
   const stage = fs.mkdtempSync(pathOf(batch.root, STAGE_PREFIX) as string)
   try {
-    await fill(stage, batch.staged, parcels, pace)
+    await new Stage(stage, pace).fill(batch.staged, parcels)
     await commit(stage, batch, pace)
   } finally {
     await rm(stage, { recursive: true, force: true })
@@ -33,63 +33,6 @@ export async function writeBatch(
     const path = placeOf(entry.name)
     if (entry.type === 'folder') unless(['EPERM'], () => setTime(path, entry))
     if (mode && !fs.lstatSync(path).isSymbolicLink()) fs.chmodSync(path, entry.mode)
-  }
-}
-
-/**
- * Everything is created exclusively, and links last, so that nothing is written through a link
- * even where the disk takes two names for the same.
- */
-async function fill(
-  stage: string,
-  staged: Entry[],
-  parcels: AsyncIterable<Parcel>,
-  pace: Pace,
-): Promise<void> {
-  const made = new Set([''])
-  const makeFolder = (name: string): void => {
-    if (made.has(name)) return
-    for (const folder of [name, ...foldersAbove(name)].reverse()) {
-      if (!made.has(folder)) fs.mkdirSync(pathOf(stage, folder))
-      made.add(folder)
-    }
-  }
-  for await (const parcel of parcels) {
-    if (pace.due) await pace.pause()
-    const { entry } = parcel
-    const path = pathOf(stage, entry.name)
-    makeFolder(parentOf(entry.name))
-    if ('sameAs' in parcel) {
-      await copyFile(pathOf(stage, parcel.sameAs), path, fs.constants.COPYFILE_EXCL)
-    } else if (Buffer.isBuffer(parcel.content)) {
-      writeSmall(path, parcel.content, entry)
-      continue
-    } else {
-      await writeFile(path, parcel.content, { flag: 'wx' })
-    }
-    fs.chmodSync(path, entry.mode)
-    setTime(path, entry)
-  }
-  for (const { name, type } of staged) makeFolder(type === 'folder' ? name : parentOf(name))
-  for (const entry of staged.filter(({ type }) => type === 'link')) {
-    fs.symlinkSync(Buffer.from(entry.target!, 'latin1'), pathOf(stage, entry.name))
-    setTime(pathOf(stage, entry.name), entry)
-  }
-  for (const entry of staged.filter(({ type }) => type === 'folder')) {
-    fs.chmodSync(pathOf(stage, entry.name), entry.mode)
-    setTime(pathOf(stage, entry.name), entry)
-  }
-}
-
-/** By descriptor, which spares two walks of the path for each of many thousand files. */
-function writeSmall(path: string | Buffer, content: Buffer, entry: Entry): void {
-  const descriptor = fs.openSync(path, 'wx')
-  try {
-    fs.writeFileSync(descriptor, content)
-    fs.fchmodSync(descriptor, entry.mode)
-    fs.futimesSync(descriptor, Date.now() / 1000, secondsOf(entry))
-  } finally {
-    fs.closeSync(descriptor)
   }
 }
 
@@ -145,13 +88,6 @@ function checkedPlaces(root: string): (name: string) => string | Buffer {
     return pathOf(root, name)
   }
 }
-
-function setTime(path: string | Buffer, entry: Entry): void {
-  fs.lutimesSync(path, Date.now() / 1000, secondsOf(entry))
-}
-
-/** Node takes a negative time for "now". */
-const secondsOf = ({ mtimeMs }: Entry): number => Math.max(0, mtimeMs) / 1000
 
 function unless(harmless: string[], action: () => void): void {
   try {

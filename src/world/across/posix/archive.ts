@@ -2,6 +2,7 @@ import { toText } from '../../search/scan.ts'
 import { type Entry } from '../entries.ts'
 import type { Batch, Parcel } from '../site.ts'
 import { BrokenArchive } from './byte-reader.ts'
+import type { Ending } from './script.ts'
 import { stagedName } from './steps.ts'
 import { readArchive } from './tar-reader.ts'
 import { END_OF_ARCHIVE, headerOf, paddingAfter, type Member } from './tar-writer.ts'
@@ -58,6 +59,13 @@ export async function* archiveOf(
   yield flush()
 }
 
+/** An entry's name, from a member's. */
+export const nameOf = (path: string): string => path.replace(/^\.\//, '')
+
+/** Whether tar complained of files, some of which it may have left out or padded. */
+export const namesFiles = ({ errors }: Ending): boolean =>
+  errors.some((line) => line.includes('./'))
+
 /** The input of copy.sh's `pack` and `digest`. */
 export function namesOf(files: Entry[]): Buffer {
   return Buffer.from(files.map(({ name }) => `./${name}\0`).join(''), 'latin1')
@@ -72,7 +80,6 @@ export async function* parcelsOf(
   awaited: Map<string, Entry>,
 ): AsyncGenerator<Parcel> {
   const arrived = new Set<string>()
-  const nameOf = (path: string): string => path.replace(/^\.\//, '')
   for await (const { name, kind, size, link, content } of readArchive(archive)) {
     const entry = awaited.get(nameOf(name))
     if (entry !== undefined && kind === '0') {

@@ -62,8 +62,7 @@ describe() {
 scan() {
   real=''
   [ -z "$1" ] || locate "$1"
-  command -v zstd >/dev/null && codec=zstd || codec=gzip
-  printf '%s\0' "$real" "$codec"
+  printf '%s\0' "$real" "$best_codec"
   [ -z "$2" ] || [ ! -d "$root" ] || root=${root%/}/$2
   shift 2
   locate "$root"
@@ -99,6 +98,13 @@ archive() {
     *bsdtar*) tar -cf - --format=gnutar -n --null -T - ;;
     *) xargs -0 tar -cf - ;;
   esac
+}
+
+# Prints the first $1 bytes of an archive of the files under 256 KiB.
+sample() {
+  locate "$root"
+  if [ -d "$real/" ]; then enter "${real:-/}" && start=.; else start=./${real##*/}; fi
+  find "$start" -type f -size -512 -print0 | archive | head -c "$1" | "$best_codec" -1
 }
 
 # Arguments: the codec, then the stripes' pipes if there are any.
@@ -215,8 +221,10 @@ unstage() {
 for program in find gzip tar; do
   command -v $program >/dev/null || fail "copying needs $program, which is not installed"
 done
+command -v zstd >/dev/null && best_codec=zstd || best_codec=gzip
 case $action in
   scan) scan "$@" | gzip -1 ;;
+  sample) sample "$@" ;;
   digest) digest ;;
   pack) pack "$@" ;;
   unpack) unpack "$@" ;;

@@ -1,14 +1,14 @@
 import { toText } from '../../search/scan.ts'
 import { totalSize, type Entry } from '../entries.ts'
 import { UnreadableFiles, type Parcel } from '../site.ts'
-import { namesOf, parcelsOf } from './archive.ts'
+import { namesFiles, namesOf, parcelsOf } from './archive.ts'
 import { BrokenArchive } from './byte-reader.ts'
 import type { CopyScript, Ending } from './script.ts'
 import { MAX_LANE_DOWNLOAD_BYTES, weightOf, type Download, type Load, type Wire } from './wire.ts'
 
 /** Together they fill the lane's window, and keep as many of the machine's cores busy. */
 const PARTS_AT_ONCE = 3
-const FIRST_PART_BYTES = 1024 * 1024
+const FIRST_PART_BYTES = 2 * 1024 * 1024
 const MAX_SMALL_FILE_BYTES = 256 * 1024
 
 /** Files from a machine: small ones in lane-sized archives, which need no channel to open. */
@@ -17,9 +17,11 @@ export async function* download(
   script: CopyScript,
   root: string,
   files: Entry[],
+  headStart: Promise<Map<string, Parcel>> | undefined,
   signal: AbortSignal | undefined,
 ): AsyncGenerator<Parcel> {
-  const parts = partsOf(files)
+  const inHand = (await headStart) ?? new Map<string, Parcel>()
+  const parts = partsOf(files.filter(({ name }) => !inHand.has(name)))
   const started: Promise<Download>[] = []
   const startNext = (part: Entry[]): void => {
     const source = wire.download(
@@ -34,6 +36,7 @@ export async function* download(
   const unreadable = new Map<string, string>()
   parts.slice(0, PARTS_AT_ONCE).forEach(startNext)
   try {
+    yield* inHand.values()
     for (const [index, part] of parts.entries()) {
       const source = await started[0]!
       if (parts[index + PARTS_AT_ONCE]) startNext(parts[index + PARTS_AT_ONCE]!)
@@ -55,8 +58,7 @@ export async function* download(
       }
       const ending = await source.ended
       const reasons = reasonsOf(part, awaited, ending)
-      const namesFiles = ending.errors.some((line) => line.includes('./'))
-      if (reasons.size > 0 ? !namesFiles : ending.failed) throw script.errorOf(ending)
+      if (reasons.size > 0 ? !namesFiles(ending) : ending.failed) throw script.errorOf(ending)
       for (const [name, reason] of reasons) unreadable.set(name, reason)
       source.stop()
       void started.shift()

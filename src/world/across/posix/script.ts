@@ -8,7 +8,7 @@ import type { World } from '../../world.ts'
 const MAX_ERROR_BYTES = 1024 * 1024
 
 export interface Call {
-  action: 'scan' | 'digest' | 'pack' | 'unpack' | 'stripe'
+  action: 'scan' | 'sample' | 'digest' | 'pack' | 'unpack' | 'stripe'
   args: string[]
   signal: AbortSignal | undefined
 }
@@ -41,9 +41,17 @@ export class CopyScript {
   }
 
   /** One round trip. `stdout` is undefined if there was more than `maxBytes` of it. */
-  async run(call: Call, stdin: Buffer, maxBytes: number): Promise<Ending & { stdout?: Buffer }> {
+  async run(
+    call: Call,
+    stdin: Buffer | undefined,
+    maxBytes: number,
+  ): Promise<Ending & { stdout?: Buffer }> {
     const { argv, ...options } = this.#specOf(call)
-    const result = await this.#world.processes.run(argv, { ...options, stdin, maxBytes })
+    const result = await this.#world.processes.run(argv, {
+      ...options,
+      ...(stdin && { stdin }),
+      maxBytes,
+    })
     call.signal?.throwIfAborted()
     const ending = { failed: result.exitCode !== 0, errors: linesOf(result.stderr) }
     return result.truncated ? ending : { ...ending, stdout: result.stdout }

@@ -8,6 +8,7 @@ import { STAGE_PREFIX, type Entry } from '../entries.ts'
 import type { Batch, Parcel, ScanOptions, Site, Tree } from '../site.ts'
 import { archiveOf, namesOf } from './archive.ts'
 import { download } from './download.ts'
+import { HeadStart } from './head-start.ts'
 import { parseListing } from './listing.ts'
 import { CopyScript, type Call } from './script.ts'
 import { stepsOf } from './steps.ts'
@@ -28,6 +29,7 @@ export class PosixSite implements Site {
   readonly #stateDir: string
   readonly #script: CopyScript
   readonly #wire: Wire
+  #takeHeadStart: ((files: Entry[]) => Promise<Map<string, Parcel>>) | undefined
 
   constructor(world: World, facts: Facts, policy?: Policy) {
     this.id = world.machine.id
@@ -40,12 +42,15 @@ export class PosixSite implements Site {
     this.#wire = new Wire(world, this.#script)
   }
 
-  async scan(path: string, { excludes, into = '', signal }: ScanOptions): Promise<Tree> {
+  async scan(path: string, options: ScanOptions): Promise<Tree> {
+    const { excludes, into = '', willRead, signal } = options
     const prunes = excludes.plainNames
       .flatMap(({ glob, foldersOnly }) => ['-o', '-name', glob, ...(foldersOnly ? FOLDERS : [])])
       .slice(1)
     const call: Call = { action: 'scan', args: [path, this.#stateDir, into, ...prunes], signal }
-    const result = await this.#script.run(call, Buffer.alloc(0), MAX_LISTING_BYTES / 8)
+    const listing = this.#script.run(call, undefined, MAX_LISTING_BYTES / 8)
+    const headStart = willRead ? new HeadStart(this.#script, path, signal) : undefined
+    const result = await listing
     if (result.failed) throw this.#script.errorOf(result)
     const arrivedAtMs = Date.now()
     const text = this.#inflate(result.stdout, path)
@@ -55,7 +60,9 @@ export class PosixSite implements Site {
     this.#wire.codec = codec
     const problems = result.errors.map((line) => ({ path: tree.root, reason: toText(line) }))
     const wholeSeconds = tree.wholeSeconds || !this.#writesFractions
-    return { ...tree, problems, wholeSeconds, clockAheadMs: Number(clock) * 1000 - arrivedAtMs }
+    const clockAheadMs = Number(clock) * 1000 - arrivedAtMs
+    this.#takeHeadStart = headStart && ((files) => headStart.take(files, codec, clockAheadMs))
+    return { ...tree, problems, wholeSeconds, clockAheadMs }
   }
 
   async digest(root: string, files: Entry[], signal?: AbortSignal): Promise<string[]> {
@@ -68,7 +75,8 @@ export class PosixSite implements Site {
   }
 
   read(root: string, files: Entry[], signal?: AbortSignal): AsyncIterable<Parcel> {
-    return download(this.#wire, this.#script, root, files, signal)
+    const inHand = this.#takeHeadStart?.(files)
+    return download(this.#wire, this.#script, root, files, inHand, signal)
   }
 
   async write(batch: Batch, parcels: AsyncIterable<Parcel>, signal?: AbortSignal): Promise<void> {

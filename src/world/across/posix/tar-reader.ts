@@ -10,6 +10,8 @@ export interface ReadMember {
   name: string
   kind: string
   size: number
+  /** NaN for a time that octal cannot hold. */
+  mtimeSeconds: number
   link: string
   /** A stream must be read to its end before the next member. */
   content: Buffer | AsyncIterable<Buffer>
@@ -36,7 +38,8 @@ export async function* readArchive(chunks: AsyncIterable<Buffer>): AsyncGenerato
       const name = long.L ?? (prefix && `${prefix}/`) + textAt(header, 0, 100)
       const link = long.K ?? textAt(header, 157, 100)
       const content = size <= MAX_HELD_BYTES ? await input.exactly(size) : input.stream(size)
-      yield { name, kind, size, link, content }
+      const mtimeSeconds = parseInt(textAt(header, 136, 12), 8)
+      yield { name, kind, size, mtimeSeconds, link, content }
       long = {}
       idleBlocks = 0
     }

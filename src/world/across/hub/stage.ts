@@ -1,0 +1,123 @@
+import * as fs from 'node:fs'
+import { copyFile, writeFile } from 'node:fs/promises'
+import { promisify } from 'node:util'
+import type { Pace } from '../../pace.ts'
+import { foldersAbove, parentOf, type Entry } from '../entries.ts'
+import type { Parcel } from '../site.ts'
+import { pathOf } from './paths.ts'
+
+/** Each holds a descriptor and at most 256 KiB. */
+const MAX_FILES_IN_FLIGHT = 128
+const open = promisify(fs.open)
+
+/**
+ * A private folder in which a batch is put together. Everything is created exclusively, and links
+ * last, so that nothing is written through a link even where the disk takes two names for the same.
+ */
+export class Stage {
+  readonly #root: string
+  readonly #pace: Pace
+  readonly #folders = new Set([''])
+  /** Modes that a new file gets as asked, whatever the umask or a default ACL says. */
+  readonly #exactModes = new Set<number>()
+  readonly #writes: Promise<void>[] = []
+  #failure: { error: unknown } | undefined
+
+  constructor(root: string, pace: Pace) {
+    this.#root = root
+    this.#pace = pace
+  }
+
+  /** Settles only when nothing is being written any more. */
+  async fill(staged: Entry[], parcels: AsyncIterable<Parcel>): Promise<void> {
+    const folders = staged.filter(({ type }) => type === 'folder')
+    // This needs no content, so it fills the wait for the first.
+    const makingFolders = this.#noteFailure(this.#makeFolders(folders))
+    try {
+      for await (const parcel of parcels) {
+        if (this.#pace.due) await this.#pace.pause()
+        if ('content' in parcel && Buffer.isBuffer(parcel.content)) {
+          this.#writes.push(this.#noteFailure(this.#writeSmall(parcel.entry, parcel.content)))
+          if (this.#writes.length === MAX_FILES_IN_FLIGHT)
+            await this.#finish(MAX_FILES_IN_FLIGHT / 2)
+        } else await this.#writeLarge(parcel)
+      }
+    } finally {
+      await Promise.all([makingFolders, ...this.#writes])
+    }
+    await this.#finish()
+    for (const entry of staged.filter(({ type }) => type === 'link')) {
+      const path = this.#placeFor(entry.name)
+      fs.symlinkSync(Buffer.from(entry.target!, 'latin1'), path)
+      setTime(path, entry)
+    }
+    for (const entry of folders) {
+      fs.chmodSync(pathOf(this.#root, entry.name), entry.mode)
+      setTime(pathOf(this.#root, entry.name), entry)
+    }
+  }
+
+  /** Creating a file is half of its cost, and the only step that is worth a trip to the thread pool. */
+  async #writeSmall(entry: Entry, content: Buffer): Promise<void> {
+    const { name, mode } = entry
+    const descriptor = await open(this.#placeFor(name), 'wx', mode)
+    try {
+      fs.writeFileSync(descriptor, content)
+      if (!this.#exactModes.has(mode)) {
+        if ((fs.fstatSync(descriptor).mode & 0o777) === mode) this.#exactModes.add(mode)
+        else fs.fchmodSync(descriptor, mode)
+      }
+      fs.futimesSync(descriptor, Date.now() / 1000, secondsOf(entry))
+    } finally {
+      fs.closeSync(descriptor)
+    }
+  }
+
+  async #writeLarge(parcel: Parcel): Promise<void> {
+    const path = this.#placeFor(parcel.entry.name)
+    if ('content' in parcel) await writeFile(path, parcel.content, { flag: 'wx' })
+    else {
+      await this.#finish()
+      await copyFile(pathOf(this.#root, parcel.sameAs), path, fs.constants.COPYFILE_EXCL)
+    }
+    fs.chmodSync(path, parcel.entry.mode)
+    setTime(path, parcel.entry)
+  }
+
+  /** Waits for the oldest writes, and throws if any work has failed. */
+  async #finish(count: number = this.#writes.length): Promise<void> {
+    await Promise.all(this.#writes.splice(0, count))
+    if (this.#failure) throw this.#failure.error
+  }
+
+  #noteFailure(work: Promise<void>): Promise<void> {
+    return work.catch((error: unknown) => void (this.#failure ??= { error }))
+  }
+
+  async #makeFolders(folders: Entry[]): Promise<void> {
+    for (const { name } of folders) {
+      if (this.#pace.due) await this.#pace.pause()
+      this.#makeFolder(name)
+    }
+  }
+
+  #placeFor(name: string): string | Buffer {
+    this.#makeFolder(parentOf(name))
+    return pathOf(this.#root, name)
+  }
+
+  #makeFolder(name: string): void {
+    if (this.#folders.has(name)) return
+    for (const folder of [name, ...foldersAbove(name)].reverse()) {
+      if (!this.#folders.has(folder)) fs.mkdirSync(pathOf(this.#root, folder))
+      this.#folders.add(folder)
+    }
+  }
+}
+
+export function setTime(path: string | Buffer, entry: Entry): void {
+  fs.lutimesSync(path, Date.now() / 1000, secondsOf(entry))
+}
+
+/** Node takes a negative time for "now". */
+const secondsOf = ({ mtimeMs }: Entry): number => Math.max(0, mtimeMs) / 1000
