@@ -2040,8 +2040,13 @@ var init_queue = __esm({
     "use strict";
     Queue = class {
       #last = Promise.resolve();
+      #unfinished = 0;
+      get isIdle() {
+        return this.#unfinished === 0;
+      }
       run(work) {
-        const result = this.#last.then(work);
+        this.#unfinished++;
+        const result = this.#last.then(work).finally(() => this.#unfinished--);
         this.#last = result.catch(() => {
         });
         return result;
@@ -3138,6 +3143,7 @@ var init_lane = __esm({
   "src/link/lane.ts"() {
     "use strict";
     init_printable();
+    init_queue();
     init_errors2();
     init_frames();
     PIECE_BYTES = 128 * 1024;
@@ -3153,9 +3159,9 @@ var init_lane = __esm({
       #options;
       #pending = /* @__PURE__ */ new Map();
       #ending = Promise.withResolvers();
+      #uploads = new Queue();
       #endReason;
       #lastId = 0;
-      #uploads = Promise.resolve();
       constructor(channel, options) {
         this.#channel = channel;
         this.#options = options;
@@ -3181,7 +3187,7 @@ var init_lane = __esm({
           (argument) => argument === payload ? [ahead, payload.subarray(ahead * PIECE_BYTES)] : [argument]
         );
         if (payload === void 0 || ahead === 0) return this.#send(operation, finalArgs);
-        const upload = this.#uploads.then(async () => {
+        const upload = this.#uploads.run(async () => {
           const replies = [];
           for (let index = 0; index < ahead; index++) {
             await replies[index - PIECES_IN_FLIGHT];
@@ -3190,7 +3196,6 @@ var init_lane = __esm({
           }
           return { reply: this.#send(operation, finalArgs) };
         });
-        this.#uploads = upload;
         return (await upload).reply;
       }
       async ping() {
@@ -4454,6 +4459,7 @@ var init_writer = __esm({
     "use strict";
     import_node_crypto9 = __toESM(require_node_crypto(), 1);
     init_errors2();
+    init_queue();
     init_errors3();
     init_policy();
     init_checks();
@@ -4475,14 +4481,13 @@ var init_writer = __esm({
       }
       /** Changes of one file run in the order asked. */
       async apply(change) {
-        const result = (this.#queues.get(change.realPath) ?? Promise.resolve()).then(
-          () => this.#attempt(change)
-        );
-        const turn = result.catch(() => void 0);
-        this.#queues.set(change.realPath, turn);
-        await turn;
-        if (this.#queues.get(change.realPath) === turn) this.#queues.delete(change.realPath);
-        return result;
+        const queue = this.#queues.get(change.realPath) ?? new Queue();
+        this.#queues.set(change.realPath, queue);
+        try {
+          return await queue.run(() => this.#attempt(change));
+        } finally {
+          if (queue.isIdle) this.#queues.delete(change.realPath);
+        }
       }
       async #attempt(change) {
         const { path: path2, policy } = change;

@@ -361,8 +361,13 @@ import { ReadStream } from "node:tty";
 // src/queue.ts
 var Queue = class {
   #last = Promise.resolve();
+  #unfinished = 0;
+  get isIdle() {
+    return this.#unfinished === 0;
+  }
   run(work) {
-    const result = this.#last.then(work);
+    this.#unfinished++;
+    const result = this.#last.then(work).finally(() => this.#unfinished--);
     this.#last = result.catch(() => {
     });
     return result;
@@ -1357,9 +1362,9 @@ var Lane = class {
   #options;
   #pending = /* @__PURE__ */ new Map();
   #ending = Promise.withResolvers();
+  #uploads = new Queue();
   #endReason;
   #lastId = 0;
-  #uploads = Promise.resolve();
   constructor(channel, options) {
     this.#channel = channel;
     this.#options = options;
@@ -1385,7 +1390,7 @@ var Lane = class {
       (argument) => argument === payload ? [ahead, payload.subarray(ahead * PIECE_BYTES)] : [argument]
     );
     if (payload === void 0 || ahead === 0) return this.#send(operation, finalArgs);
-    const upload = this.#uploads.then(async () => {
+    const upload = this.#uploads.run(async () => {
       const replies = [];
       for (let index = 0; index < ahead; index++) {
         await replies[index - PIECES_IN_FLIGHT];
@@ -1394,7 +1399,6 @@ var Lane = class {
       }
       return { reply: this.#send(operation, finalArgs) };
     });
-    this.#uploads = upload;
     return (await upload).reply;
   }
   async ping() {
@@ -2516,14 +2520,13 @@ var Writer = class {
   }
   /** Changes of one file run in the order asked. */
   async apply(change) {
-    const result = (this.#queues.get(change.realPath) ?? Promise.resolve()).then(
-      () => this.#attempt(change)
-    );
-    const turn = result.catch(() => void 0);
-    this.#queues.set(change.realPath, turn);
-    await turn;
-    if (this.#queues.get(change.realPath) === turn) this.#queues.delete(change.realPath);
-    return result;
+    const queue = this.#queues.get(change.realPath) ?? new Queue();
+    this.#queues.set(change.realPath, queue);
+    try {
+      return await queue.run(() => this.#attempt(change));
+    } finally {
+      if (queue.isIdle) this.#queues.delete(change.realPath);
+    }
   }
   async #attempt(change) {
     const { path, policy } = change;

@@ -1,4 +1,5 @@
 import { lastLine } from '../printable.ts'
+import { Queue } from '../queue.ts'
 import type { Channel } from '../ssh/connection.ts'
 import type { Argument, Dialect } from './dialect.ts'
 import { LinkError } from './errors.ts'
@@ -29,9 +30,9 @@ export class Lane {
   readonly #options: LaneOptions
   readonly #pending = new Map<string, PromiseWithResolvers<Reply>>()
   readonly #ending = Promise.withResolvers<LinkError>()
+  readonly #uploads = new Queue()
   #endReason: string | undefined
   #lastId = 0
-  #uploads: Promise<unknown> = Promise.resolve()
 
   constructor(channel: Channel, options: LaneOptions) {
     this.#channel = channel
@@ -61,7 +62,7 @@ export class Lane {
     if (payload === undefined || ahead === 0) return this.#send(operation, finalArgs)
 
     // The far side holds the pieces of one payload at a time.
-    const upload = this.#uploads.then(async () => {
+    const upload = this.#uploads.run(async () => {
       const replies: Promise<unknown>[] = []
       for (let index = 0; index < ahead; index++) {
         await replies[index - PIECES_IN_FLIGHT]
@@ -71,7 +72,6 @@ export class Lane {
       }
       return { reply: this.#send(operation, finalArgs) }
     })
-    this.#uploads = upload
     return (await upload).reply
   }
 

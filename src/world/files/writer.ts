@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { LinkError } from '../../link/errors.ts'
 import type { Link } from '../../link/link.ts'
+import { Queue } from '../../queue.ts'
 import { FileError } from '../errors.ts'
 import { mayWrite, type Policy } from '../policy.ts'
 import { stale } from './checks.ts'
@@ -37,7 +38,7 @@ const MOVED_ON = '9'
 export class Writer {
   readonly #link: Link
   readonly #lookups: Lookups
-  readonly #queues = new Map<string, Promise<unknown>>()
+  readonly #queues = new Map<string, Queue>()
   /** Staged by a lane that may have been ended before it could finish. */
   #strays: string[] = []
 
@@ -49,14 +50,13 @@ export class Writer {
 
   /** Changes of one file run in the order asked. */
   async apply<Outcome>(change: Change<Outcome>): Promise<Outcome & { version: string }> {
-    const result = (this.#queues.get(change.realPath) ?? Promise.resolve()).then(() =>
-      this.#attempt(change),
-    )
-    const turn = result.catch(() => undefined)
-    this.#queues.set(change.realPath, turn)
-    await turn
-    if (this.#queues.get(change.realPath) === turn) this.#queues.delete(change.realPath)
-    return result
+    const queue = this.#queues.get(change.realPath) ?? new Queue()
+    this.#queues.set(change.realPath, queue)
+    try {
+      return await queue.run(() => this.#attempt(change))
+    } finally {
+      if (queue.isIdle) this.#queues.delete(change.realPath)
+    }
   }
 
   async #attempt<Outcome>(change: Change<Outcome>): Promise<Outcome & { version: string }> {
