@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { Machines } from '../../src/machines/registry.ts'
 import { copy } from '../../src/world/across/copy.ts'
 import { execOnAll, machineTarget, succeeded } from '../../src/world/across/exec.ts'
@@ -25,6 +26,8 @@ import { median, printTable } from './support/report.ts'
 
 const ROUND_TRIP_MS = 40
 const MACHINE_COUNT = 100
+/** As between an agent's steps. Each machine starts its next job in that time. */
+const PAUSE_MS = 2500
 const WORDS = 'const return import function value index await { } ( ) => \n'.split(' ')
 
 type Row = Record<string, string | number>
@@ -137,7 +140,7 @@ async function smallFiles(
     writeFileSync(join(folder, `file${index}.ts`), words.join(' '))
   }
   const far = '/srv/app/tree'
-  const back = join(tempFolder('back'), 'tree')
+  let back = ''
   const [here, there] = [
     { world: undefined, path: source },
     { world, path: far },
@@ -155,8 +158,9 @@ async function smallFiles(
   const down = await race(`${files}, down`, 5, 'rsync -a', {
     ours: async () =>
       assert.ok((await copy(there, { world: undefined, path: back })).sent.length > count),
-    peer: rsync(`${remote.name}:${far}`, back),
-    reset: () => rmSync(back, { recursive: true, force: true }),
+    peer: () => rsync(`${remote.name}:${far}`, back)(),
+    // Not by deleting the last copy: ext4 would then pass over each of its inodes for every new file.
+    reset: () => (back = join(tempFolder('back'), 'tree')),
   })
   if (count < 10_000 || variant) return [up, down]
   const unchanged = await race(`${files}, unchanged: cp`, 7, 'rsync -a', {
@@ -243,12 +247,14 @@ async function manyMachines({ remote, over }: Rig, fleet: World[]): Promise<Row[
         input: [...fleet.keys()].join('\n'),
       }),
   }
+  const afterAPause = { ...contenders, reset: () => sleep(PAUSE_MS) }
   const job = `one command on ${fleet.length} machines`
   const peerName = `ssh under xargs -P ${fleet.length}`
   return [
-    await race(job, 5, peerName, contenders),
+    await race(job, 9, peerName, afterAPause),
+    await race(`${job}, with no pause`, 5, peerName, contenders),
     // Here all the machines share the hub's cores, which real ones do not.
-    await race(`${job}: CPU on the hub`, 5, peerName, contenders, hubCpuMs),
+    await race(`${job}: CPU on the hub`, 5, peerName, afterAPause, hubCpuMs),
   ]
 }
 
