@@ -5772,7 +5772,8 @@ var init_roster = __esm({
       #tidy() {
         this.#tidyTimer = void 0;
         if (this.#link.state !== "connected") return;
-        if (this.#link.facts?.tools !== "powershell") {
+        const { os, tools } = this.#link.facts;
+        if (os === "Linux" && tools !== "powershell") {
           this.#link.request("stand_by", [this.#nextName("plain")]).catch(() => void 0);
         }
         const finished4 = this.#finished;

@@ -3711,7 +3711,8 @@ var Roster = class {
   #tidy() {
     this.#tidyTimer = void 0;
     if (this.#link.state !== "connected") return;
-    if (this.#link.facts?.tools !== "powershell") {
+    const { os, tools } = this.#link.facts;
+    if (os === "Linux" && tools !== "powershell") {
       this.#link.request("stand_by", [this.#nextName("plain")]).catch(() => void 0);
     }
     const finished3 = this.#finished;

@@ -1,10 +1,11 @@
 # A job started ahead of its command, which then has only itself to start. It takes Linux: there
 # /proc lets the lane open a job's pipes, where a named one would let a sandboxed process in too.
 # $standby is the job's name. Until it has a command, the record "standby" tells the next lane.
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=sh disable=SC2154,SC3013 # every sh in use has -ef
 
 op_stand_by() {
-  [ -d /proc/self/fd ] && [ -n "$control" ] && [ "$1" != "$standby" ] || return 0
+  # In a container, /proc may be missing or show the host's PIDs.
+  [ /proc/self -ef "/proc/$$" ] && [ -n "$control" ] && [ "$1" != "$standby" ] || return 0
   dismiss
   # The shell keeps an entry for each past watcher until it has listed them.
   jobs >/dev/null
@@ -23,7 +24,6 @@ is_undisturbed() {
   # Its PID, its signal and two outputs. A capture that was ended leaves one more.
   set -- "$control/$standby".* "$output/$standby".*
   # A stranger that has taken the PID does not hold the record open.
-  # shellcheck disable=SC3013 # every sh in use has -ef
   [ $# = 4 ] && [ "/proc/$waiter_pid/fd/4" -ef "$control/standby" ]
 }
 

@@ -98,7 +98,8 @@ export class Roster {
   #tidy(): void {
     this.#tidyTimer = undefined
     if (this.#link.state !== 'connected') return
-    if (this.#link.facts?.tools !== 'powershell') {
+    const { os, tools } = this.#link.facts!
+    if (os === 'Linux' && tools !== 'powershell') {
       // Without it, the next command only takes longer to start.
       this.#link.request('stand_by', [this.#nextName('plain')]).catch(() => undefined)
     }
