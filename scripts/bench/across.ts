@@ -26,7 +26,7 @@ import { median, printTable } from './support/report.ts'
 
 const ROUND_TRIP_MS = 40
 const MACHINE_COUNT = 100
-/** As between an agent's steps. Each machine starts its next job in that time. */
+/** As between an agent's steps. In that time a machine starts its next job, and new files settle. */
 const PAUSE_MS = 2500
 const WORDS = 'const return import function value index await { } ( ) => \n'.split(' ')
 
@@ -150,12 +150,13 @@ async function smallFiles(
   const push = rsync(source, `${remote.name}:${far}`)
   const files = `${count.toLocaleString('en')} small files${variant}`
 
-  const up = await race(`${files}, up`, 5, 'rsync -a', {
+  const up = await race(`${files}, up`, 9, 'rsync -a', {
     ours: async () => assert.ok((await copy(here, there)).sent.length > count),
     peer: push,
     reset: () => remote.sh(`rm -rf ${far}`),
   })
-  const down = await race(`${files}, down`, 5, 'rsync -a', {
+  await sleep(PAUSE_MS)
+  const down = await race(`${files}, down`, 9, 'rsync -a', {
     ours: async () =>
       assert.ok((await copy(there, { world: undefined, path: back })).sent.length > count),
     peer: () => rsync(`${remote.name}:${far}`, back)(),
@@ -248,11 +249,12 @@ async function manyMachines({ remote, over }: Rig, fleet: World[]): Promise<Row[
       }),
   }
   const afterAPause = { ...contenders, reset: () => sleep(PAUSE_MS) }
+  const afterAnother = { ...contenders, reset: () => sleep(PAUSE_MS).then(() => contenders.ours()) }
   const job = `one command on ${fleet.length} machines`
   const peerName = `ssh under xargs -P ${fleet.length}`
   return [
     await race(job, 9, peerName, afterAPause),
-    await race(`${job}, with no pause`, 5, peerName, contenders),
+    await race(`${job}, straight after another`, 5, peerName, afterAnother),
     // Here all the machines share the hub's cores, which real ones do not.
     await race(`${job}: CPU on the hub`, 5, peerName, afterAPause, hubCpuMs),
   ]
