@@ -4,6 +4,8 @@ import type { PassThrough } from 'node:stream'
 import { describe, test } from 'node:test'
 import { setTimeout } from 'node:timers/promises'
 import { settlesWithin } from '../../src/link/waiting.ts'
+import type { RemoteProcess } from '../../src/world/processes.ts'
+import type { World } from '../../src/world/world.ts'
 import { waitFor } from '../support/basics.ts'
 import type { TestMachine } from '../support/machine.ts'
 import { runScript, spawnScript } from '../support/world.ts'
@@ -18,14 +20,31 @@ async function reusePid(machine: TestMachine, pid: number) {
   await waitFor('the stranger', () => machine.processes().some((process) => process.pid === pid))
 }
 
+async function assertStopSpares(machine: TestMachine, job: RemoteProcess, pid: number) {
+  await reusePid(machine, pid)
+  job.terminate()
+  await job.waitForExit()
+  assert.equal(machine.processes().filter(({ command }) => /sleep 799/.test(command)).length, 1)
+}
+
+/** Whether a job's output is still being copied. That of the job that stands by does not count. */
+async function isCapturing(machine: TestMachine, world: World) {
+  const { outputDir } = world.link.facts!
+  const standby = `"/$(cat ${outputDir}/../control/standby)."`
+  const copiers = `ls -l /proc/[0-9]*/fd/1 | grep -F ${outputDir}/ | grep -vF ${standby}`
+  return (await machine.exec(copiers)).stdout !== ''
+}
+
 describe('a command', { concurrency: 2 }, () => {
   test('that ends after Disconnect is seen when its output is asked for', async (t) => {
     const { machine, world, running } = await open(t)
     const job = spawnScript(world, 'until [ -e stop ]; do sleep 0.1; done; echo last; exit 4')
     await waitFor('the job', () => job.pid < 2 ** 22)
+    await waitFor('its output to be copied', () => isCapturing(machine, world))
     await world.link.disconnect()
     await machine.write('stop', '')
-    await waitFor('its end', () => running(/^dd |until \[ -e stop/).length === 0)
+    await waitFor('its end', () => running(/until \[ -e stop/).length === 0)
+    await waitFor('its output to end', async () => !(await isCapturing(machine, world)))
     assert.equal(machine.loginCount(), 1)
     await world.processes.refreshOutput()
     assert.equal(job.collected.stdout!.readFrom(0).text, 'last\n')
@@ -69,11 +88,9 @@ describe('a command', { concurrency: 2 }, () => {
     await waitFor('the job', () => job.pid < 2 ** 22)
     await world.link.disconnect()
     await machine.sh(`kill ${job.pid}`)
-    await waitFor('its supervisor to end', () => running(/^dd |sleep 713/).length === 0)
-    await reusePid(machine, job.pid)
-    job.terminate()
-    await job.waitForExit()
-    assert.equal(running(/sleep 799/).length, 1)
+    await waitFor('its supervisor to end', () => running(/sleep 713/).length === 0)
+    await waitFor('its output to end', async () => !(await isCapturing(machine, world)))
+    await assertStopSpares(machine, job, job.pid)
   })
 
   test('does not pass Stop on to a process that took the PID of one of its children', async (t) => {
@@ -86,10 +103,7 @@ describe('a command', { concurrency: 2 }, () => {
     await world.link.disconnect()
     await machine.sh(`kill ${child.pid}`)
     await waitFor('its supervisor to end', () => running(/sleep 714/).length === 0)
-    await reusePid(machine, child.pid)
-    job.terminate()
-    await job.waitForExit()
-    assert.equal(running(/sleep 799/).length, 1)
+    await assertStopSpares(machine, job, child.pid)
   })
 
   test('outlives a cut although the state folder was cleared out after a reconnect', async (t) => {
