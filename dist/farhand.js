@@ -584,8 +584,8 @@ var init_stage = __esm({
       #root;
       #pace;
       #folders = /* @__PURE__ */ new Set([""]);
-      /** Modes that a new file gets as asked, whatever the umask or a default ACL says. */
-      #exactModes = /* @__PURE__ */ new Set();
+      /** Whether a new file gets each mode as asked, which the umask or a default ACL may prevent. */
+      #isExact = /* @__PURE__ */ new Map();
       #writes = [];
       #failure;
       constructor(root, pace) {
@@ -625,10 +625,9 @@ var init_stage = __esm({
         const descriptor = await open2(this.#placeFor(name), "wx", mode);
         try {
           fs.writeFileSync(descriptor, content);
-          if (!this.#exactModes.has(mode)) {
-            if ((fs.fstatSync(descriptor).mode & 511) === mode) this.#exactModes.add(mode);
-            else fs.fchmodSync(descriptor, mode);
-          }
+          const isExact = this.#isExact.get(mode) ?? (fs.fstatSync(descriptor).mode & 511) === mode;
+          this.#isExact.set(mode, isExact);
+          if (!isExact) fs.fchmodSync(descriptor, mode);
           fs.futimesSync(descriptor, Date.now() / 1e3, secondsOf(entry));
         } finally {
           fs.closeSync(descriptor);
@@ -7071,11 +7070,7 @@ var init_script2 = __esm({
       /** One round trip. `stdout` is undefined if there was more than `maxBytes` of it. */
       async run(call, stdin, maxBytes) {
         const { argv, ...options } = this.#specOf(call);
-        const result = await this.#world.processes.run(argv, {
-          ...options,
-          ...stdin && { stdin },
-          maxBytes
-        });
+        const result = await this.#world.processes.run(argv, { ...options, stdin, maxBytes });
         call.signal?.throwIfAborted();
         const ending = { failed: result.exitCode !== 0, errors: linesOf(result.stderr) };
         return result.truncated ? ending : { ...ending, stdout: result.stdout };

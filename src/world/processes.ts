@@ -15,7 +15,7 @@ import { Terminal, type TerminalSpec } from './processes/terminal.ts'
 export type { RemoteProcess, SpawnSpec }
 
 export interface RunOptions extends Partial<Omit<Command, 'argv'>> {
-  stdin?: string | Buffer
+  stdin?: string | Buffer | undefined
   maxBytes?: number
 }
 

@@ -18,8 +18,8 @@ export class Stage {
   readonly #root: string
   readonly #pace: Pace
   readonly #folders = new Set([''])
-  /** Modes that a new file gets as asked, whatever the umask or a default ACL says. */
-  readonly #exactModes = new Set<number>()
+  /** Whether a new file gets each mode as asked, which the umask or a default ACL may prevent. */
+  readonly #isExact = new Map<number, boolean>()
   readonly #writes: Promise<void>[] = []
   #failure: { error: unknown } | undefined
 
@@ -63,10 +63,9 @@ export class Stage {
     const descriptor = await open(this.#placeFor(name), 'wx', mode)
     try {
       fs.writeFileSync(descriptor, content)
-      if (!this.#exactModes.has(mode)) {
-        if ((fs.fstatSync(descriptor).mode & 0o777) === mode) this.#exactModes.add(mode)
-        else fs.fchmodSync(descriptor, mode)
-      }
+      const isExact = this.#isExact.get(mode) ?? (fs.fstatSync(descriptor).mode & 0o777) === mode
+      this.#isExact.set(mode, isExact)
+      if (!isExact) fs.fchmodSync(descriptor, mode)
       fs.futimesSync(descriptor, Date.now() / 1000, secondsOf(entry))
     } finally {
       fs.closeSync(descriptor)

@@ -47,11 +47,7 @@ export class CopyScript {
     maxBytes: number,
   ): Promise<Ending & { stdout?: Buffer }> {
     const { argv, ...options } = this.#specOf(call)
-    const result = await this.#world.processes.run(argv, {
-      ...options,
-      ...(stdin && { stdin }),
-      maxBytes,
-    })
+    const result = await this.#world.processes.run(argv, { ...options, stdin, maxBytes })
     call.signal?.throwIfAborted()
     const ending = { failed: result.exitCode !== 0, errors: linesOf(result.stderr) }
     return result.truncated ? ending : { ...ending, stdout: result.stdout }
