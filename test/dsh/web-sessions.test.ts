@@ -177,8 +177,10 @@ test('a job that ends after its turn wakes the session on the machine', async ()
 
 test('with the plugin switched off, remote sessions refuse until it is on again', async () => {
   const switchTo = (on: boolean) => {
-    const patch = `- { id: farhand, disabled: ${!on} }\n`
-    writeFileSync(join(dsh.dshHome, 'profiles/web/cordis.patch.yml'), patch)
+    const patch = join(dsh.dshHome, 'profiles/web/cordis.patch.yml')
+    // Written in place, it may be read while empty, and dsh's watcher drops changes for 50 ms after.
+    writeFileSync(`${patch}.new`, `- { id: farhand, disabled: ${!on} }\n`)
+    renameSync(`${patch}.new`, patch)
     const ask = {
       method: 'POST',
       headers: { 'content-type': 'application/json' },

@@ -63,11 +63,17 @@ export class DshWeb {
   /** Plays one turn of a session, and waits for its end. */
   async turn(sessionId: string, script: Script): Promise<void> {
     const text = `Task ${randomUUID()}`
-    const played = this.#model.on(text, script)
+    let isAsked = false
+    const played = this.#model.on(text, (agent) => {
+      isAsked = true
+      return script(agent)
+    })
     const content = [{ type: 'text', text }]
     await this.rpc('session.prompt', { sessionId, mode: 'queue', content })
     const ended = this.running.then(({ stderr }) => assert.fail(`dsh web ended\n${stderr}`))
-    await Promise.race([played, ended])
+    // A refused turn never reaches the model.
+    const asked = waitFor('dsh to ask the model', () => isAsked, 60_000)
+    await Promise.race([played, ended, asked.then(() => played)])
     await waitFor('the turn to end', async () => {
       const { items } = await this.rpc('session.list')
       return !items.some((item: any) => item.sessionId === sessionId && item.running)
