@@ -1,5 +1,6 @@
 // Small things that most tests need: places, ports, waiting and running a program.
 import { spawn, type SpawnOptions } from 'node:child_process'
+import { randomInt } from 'node:crypto'
 import { once } from 'node:events'
 import { accessSync, constants, mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { createServer, type AddressInfo, type Server } from 'node:net'
@@ -26,11 +27,28 @@ export async function listenOnLoopback(server: Server, port = 0): Promise<number
   return (server.address() as AddressInfo).port
 }
 
+/** Below the ports that the kernel hands out, and those that a fleet machine's sshd picks from. */
+const FIRST_PORT = 10_000
+const PORT_COUNT = 5000
+
+/**
+ * A port that stays free until the caller uses it. Test files run side by side, so each port has a
+ * twin, on which this process listens until it ends, to tell the others that the port is spoken for.
+ */
 export async function freePort(): Promise<number> {
-  const server = createServer()
-  const port = await listenOnLoopback(server)
-  await once(server.close(), 'close')
-  return port
+  for (;;) {
+    const port = FIRST_PORT + randomInt(PORT_COUNT)
+    const probe = createServer()
+    try {
+      await listenOnLoopback(createServer().unref(), port + PORT_COUNT)
+      await listenOnLoopback(probe, port)
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'EADDRINUSE') continue
+      throw error
+    }
+    await once(probe.close(), 'close')
+    return port
+  }
 }
 
 /** Polls until `probe` gives something truthy, and returns it. */
