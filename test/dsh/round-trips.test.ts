@@ -2,6 +2,8 @@ import assert from 'node:assert/strict'
 import { after, test } from 'node:test'
 import { createDsh } from '../support/dsh.ts'
 import { startMachine } from '../support/machine.ts'
+import type { Agent } from '../support/model.ts'
+import { roundTripsToStart } from '../support/steps.ts'
 import { skill } from './fixtures.ts'
 
 const machine = await startMachine({
@@ -39,20 +41,10 @@ async function assertAtMost(
 }
 
 test('the start takes at most four round trips beyond the login', async () => {
-  const login = await roundTrips(() => dsh.run(['ssh', 'devbox', 'true']))
-  await assertAtMost(4, 'the start', async () => {
-    const launched = machine.proxy.roundTrips
-    let start = Infinity
-    await dsh.headless(
-      (agent) => {
-        start = machine.proxy.roundTrips - launched - login
-        for (const told of [/ROOT-RULE/, /About first/, /About third/])
-          assert.match(agent.context, told)
-      },
-      { workspace },
-    )
-    return start
-  })
+  const isTold = ({ context }: Agent): void => {
+    for (const told of [/ROOT-RULE/, /About first/, /About third/]) assert.match(context, told)
+  }
+  await assertAtMost(4, 'the start', () => roundTripsToStart(dsh, machine, isTold, { workspace }))
 })
 
 test('each step takes one round trip', async () => {

@@ -7,7 +7,7 @@ import { startMachine } from '../../support/machine.ts'
 import { fileNeeds } from '../../support/needs.ts'
 import { personAt } from '../../support/person.ts'
 import { POWERSHELL } from '../../support/powershell.ts'
-import { assertOneRoundTripEach } from '../../support/steps.ts'
+import { assertOneRoundTripEach, roundTripsToStart } from '../../support/steps.ts'
 
 fileNeeds('pwsh')
 const files = {
@@ -51,16 +51,14 @@ test('the model gets pwsh, whose commands wait for approval', async (t) => {
 })
 
 test('the start takes at most four round trips beyond the login, and each step one', async () => {
-  const before = machine.proxy.roundTrips
-  await dsh.run(['ssh', 'devbox', 'exit'])
-  const launched = machine.proxy.roundTrips
-  await dsh.headless(
+  const start = await roundTripsToStart(
+    dsh,
+    machine,
     async (agent) => {
-      const start = machine.proxy.roundTrips - launched - (launched - before)
-      assert(start <= 4, `${start} round trips`)
       assert.match(agent.context, /ROOT-RULE/)
       await assertOneRoundTripEach(agent, machine, 'pwsh')
     },
     { workspace, env: { DSH_PERMISSION_MODE: 'danger-full-access' } },
   )
+  assert(start <= 4, `${start} round trips`)
 })
