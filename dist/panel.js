@@ -274,7 +274,7 @@
     const news = find("#news");
     news.className = `banner ${tone}`;
     news.textContent = text;
-    news.focus();
+    if (tone === "bad" || !find("#invites").contains(document.activeElement)) news.focus();
   }
   async function act(work) {
     await work().catch((error) => announce(error.message, "bad"));

@@ -54,9 +54,22 @@ test('first set-up starts with the relay, and says why a login failed', async ()
   await destination.press('Enter')
   await page.getByText(/set-up on nobody@.* failed/).waitFor()
   await screenshot('first')
+  // The relay shows before its check has ended, and the news of that must not interrupt typing.
+  const name = page.locator('#invite-form [name=name]')
+  await page.route(
+    '**/addRelay',
+    async (route) => {
+      const response = await route.fetch()
+      await name.click()
+      await route.fulfill({ response })
+    },
+    { times: 1 },
+  )
   await destination.fill(`ssh root@${vps.address}`)
   await page.keyboard.press('Tab')
   await page.keyboard.type('vps\n')
+  await page.getByText('Relay vps is ready.').waitFor()
+  assert(await name.evaluate((field) => field.matches(':focus')), 'The name lost the focus')
   await currentStep('Invite a machine')
 })
 

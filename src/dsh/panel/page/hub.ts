@@ -29,7 +29,8 @@ export function announce(text: string, tone: 'good' | 'bad' = 'good'): void {
   const news = find('#news')
   news.className = `banner ${tone}`
   news.textContent = text
-  news.focus()
+  // A new relay's check can end when the user is already inviting a machine.
+  if (tone === 'bad' || !find('#invites').contains(document.activeElement)) news.focus()
 }
 
 export async function act(work: () => Promise<unknown>): Promise<void> {
