@@ -3,7 +3,7 @@ import { after, test } from 'node:test'
 import { createDsh } from '../support/dsh.ts'
 import { startMachine } from '../support/machine.ts'
 import type { Agent } from '../support/model.ts'
-import { roundTripsToStart } from '../support/steps.ts'
+import { roundTripsOf, roundTripsToStart } from '../support/steps.ts'
 import { skill } from './fixtures.ts'
 
 const machine = await startMachine({
@@ -23,12 +23,6 @@ const dsh = await createDsh({ machines: [machine] })
 
 const workspace = 'devbox:/srv/app/a'
 
-async function roundTrips(work: () => Promise<unknown>): Promise<number> {
-  const before = machine.proxy.roundTrips
-  await work()
-  return machine.proxy.roundTrips - before
-}
-
 /** On a busy hub, answers that rode along can expire before dsh asks for them, so try a few times. */
 async function assertAtMost(
   limit: number,
@@ -44,7 +38,12 @@ test('the start takes at most four round trips beyond the login', async () => {
   const isTold = ({ context }: Agent): void => {
     for (const told of [/ROOT-RULE/, /About first/, /About third/]) assert.match(context, told)
   }
-  await assertAtMost(4, 'the start', () => roundTripsToStart(dsh, machine, isTold, { workspace }))
+  const login = await roundTripsOf(machine, () => dsh.run(['ssh', 'devbox', 'true']))
+  await assertAtMost(
+    4,
+    'the start',
+    async () => (await roundTripsToStart(dsh, machine, isTold, { workspace })) - login,
+  )
 })
 
 test('each step takes one round trip', async () => {
@@ -67,7 +66,7 @@ test('each step takes one round trip', async () => {
       }
       for (const [name, step] of Object.entries(steps)) {
         await assertAtMost(1, name, () =>
-          roundTrips(async () => assert.doesNotMatch(await step(), /^Error/)),
+          roundTripsOf(machine, async () => assert.doesNotMatch(await step(), /^Error/)),
         )
       }
     },

@@ -4,21 +4,28 @@ import type { TestMachine } from './machine.ts'
 import type { Agent, Script } from './model.ts'
 
 /**
- * The account probe leaves with the model's first request, and nothing waits for it. Its reply must
- * not come first and be counted, however busy the hub is.
+ * The account probe leaves with the model's first request, which does not wait for it. On a busy hub
+ * and a fast link, its reply would come first and be counted.
  */
 const START_ROUND_TRIP_MS = 400
 
-/** Runs dsh, and counts the round trips before its first request, beyond those of a bare login. */
+export async function roundTripsOf(
+  { proxy }: TestMachine,
+  work: () => Promise<unknown>,
+): Promise<number> {
+  const before = proxy.roundTrips
+  await work()
+  return proxy.roundTrips - before
+}
+
+/** Runs dsh, and counts the round trips before its first request, those of the login included. */
 export async function roundTripsToStart(
   dsh: TestDsh,
-  { name, proxy }: TestMachine,
+  { proxy }: TestMachine,
   script: Script,
   options: LaunchOptions,
 ): Promise<number> {
-  const { roundTrips: before, roundTripMs } = proxy
-  await dsh.run(['ssh', name, 'exit'])
-  const launched = proxy.roundTrips
+  const { roundTrips: launched, roundTripMs } = proxy
   let asked = Infinity
   proxy.roundTripMs = START_ROUND_TRIP_MS
   await dsh.headless((agent) => {
@@ -26,13 +33,13 @@ export async function roundTripsToStart(
     proxy.roundTripMs = roundTripMs
     return script(agent)
   }, options)
-  return asked - launched - (launched - before)
+  return asked - launched
 }
 
 /** The workspace must hold `a/b/file.txt`, with "one" in it. */
 export async function assertOneRoundTripEach(
   agent: Agent,
-  { proxy }: TestMachine,
+  machine: TestMachine,
   shellTool: string,
 ): Promise<void> {
   const file_path = 'a/b/file.txt'
@@ -48,9 +55,9 @@ export async function assertOneRoundTripEach(
     // On a busy hub, answers that rode along can expire before dsh asks.
     let count = Infinity
     for (let tries = 0; tries < 12 && count > 1; tries++) {
-      const before = proxy.roundTrips
-      assert.doesNotMatch(await agent.call(name, args), /^Error/)
-      count = proxy.roundTrips - before
+      count = await roundTripsOf(machine, async () =>
+        assert.doesNotMatch(await agent.call(name, args), /^Error/),
+      )
     }
     assert.equal(count, 1, name)
   }

@@ -7,7 +7,7 @@ import { startMachine } from '../../support/machine.ts'
 import { fileNeeds } from '../../support/needs.ts'
 import { personAt } from '../../support/person.ts'
 import { POWERSHELL } from '../../support/powershell.ts'
-import { assertOneRoundTripEach, roundTripsToStart } from '../../support/steps.ts'
+import { assertOneRoundTripEach, roundTripsOf, roundTripsToStart } from '../../support/steps.ts'
 
 fileNeeds('pwsh')
 const files = {
@@ -51,6 +51,7 @@ test('the model gets pwsh, whose commands wait for approval', async (t) => {
 })
 
 test('the start takes at most four round trips beyond the login, and each step one', async () => {
+  const login = await roundTripsOf(machine, () => dsh.run(['ssh', 'devbox', 'exit']))
   const start = await roundTripsToStart(
     dsh,
     machine,
@@ -60,5 +61,5 @@ test('the start takes at most four round trips beyond the login, and each step o
     },
     { workspace, env: { DSH_PERMISSION_MODE: 'danger-full-access' } },
   )
-  assert(start <= 4, `${start} round trips`)
+  assert(start - login <= 4, `${start - login} round trips`)
 })
