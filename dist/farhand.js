@@ -135,10 +135,10 @@ var require_node_events = __commonJS({
   }
 });
 
-// src/world/across/dial-queue.ts
+// src/exec/dial-queue.ts
 var AT_ONCE, PATIENCE_MS, DialQueue;
 var init_dial_queue = __esm({
-  "src/world/across/dial-queue.ts"() {
+  "src/exec/dial-queue.ts"() {
     "use strict";
     AT_ONCE = 8;
     PATIENCE_MS = 1500;
@@ -167,7 +167,7 @@ var init_dial_queue = __esm({
   }
 });
 
-// src/world/across/exec.ts
+// src/exec/exec.ts
 function machineTarget(world, { cwd, policy } = {}) {
   return {
     name: world.machine.name,
@@ -252,7 +252,7 @@ function groupResults(results) {
 }
 var import_node_events, GRACE_MS, GIVE_UP_MS, dials, succeeded;
 var init_exec = __esm({
-  "src/world/across/exec.ts"() {
+  "src/exec/exec.ts"() {
     "use strict";
     import_node_events = __toESM(require_node_events(), 1);
     init_dial_queue();
@@ -284,10 +284,10 @@ var require_promises = __commonJS({
   }
 });
 
-// src/world/pace.ts
+// src/pace.ts
 var import_promises, TURN_MS, Pace;
 var init_pace = __esm({
-  "src/world/pace.ts"() {
+  "src/pace.ts"() {
     "use strict";
     import_promises = __toESM(require_promises(), 1);
     TURN_MS = 4;
@@ -309,18 +309,17 @@ var init_pace = __esm({
   }
 });
 
-// src/world/search/scan.ts
-var toBytes, toText, MAX_SCAN_BYTES;
-var init_scan = __esm({
-  "src/world/search/scan.ts"() {
+// src/bytes.ts
+var toBytes, toText;
+var init_bytes = __esm({
+  "src/bytes.ts"() {
     "use strict";
     toBytes = (text3) => Buffer.from(text3).toString("latin1");
     toText = (bytes2) => Buffer.from(bytes2, "latin1").toString();
-    MAX_SCAN_BYTES = 32 * 1024 * 1024;
   }
 });
 
-// src/world/across/entries.ts
+// src/transfer/entries.ts
 function foldersAbove(name) {
   const folders2 = [];
   while (name !== "") folders2.push(name = parentOf(name));
@@ -344,7 +343,7 @@ function totalSize(entries) {
 }
 var MAX_ENTRIES, STAGE_PREFIX, parentOf, leafOf, childOf, byName;
 var init_entries = __esm({
-  "src/world/across/entries.ts"() {
+  "src/transfer/entries.ts"() {
     "use strict";
     MAX_ENTRIES = 1e6;
     STAGE_PREFIX = ".farhand-stage-";
@@ -355,12 +354,12 @@ var init_entries = __esm({
   }
 });
 
-// src/world/across/site.ts
+// src/transfer/site.ts
 var shownRoot, UnreadableFiles;
 var init_site = __esm({
-  "src/world/across/site.ts"() {
+  "src/transfer/site.ts"() {
     "use strict";
-    init_scan();
+    init_bytes();
     init_entries();
     shownRoot = ({ site, tree }) => `${site.name}:${tree.root}`;
     UnreadableFiles = class extends Error {
@@ -517,7 +516,7 @@ var init_state = __esm({
   }
 });
 
-// src/world/across/hub/paths.ts
+// src/transfer/hub/paths.ts
 function realHubPath(path2, hops = 0) {
   try {
     return import_node_fs4.realpathSync.native(path2).replaceAll(import_node_path3.sep, "/");
@@ -546,12 +545,12 @@ function reasonOf(error) {
 }
 var import_node_fs4, import_node_path3, MAX_LINK_HOPS, hubStateDir, versionOf;
 var init_paths = __esm({
-  "src/world/across/hub/paths.ts"() {
+  "src/transfer/hub/paths.ts"() {
     "use strict";
     import_node_fs4 = __toESM(require_node_fs(), 1);
     import_node_path3 = __toESM(require_node_path(), 1);
     init_state();
-    init_scan();
+    init_bytes();
     MAX_LINK_HOPS = 40;
     hubStateDir = () => realHubPath(farhandHome());
     versionOf = (stats) => `${stats.mode} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
@@ -565,13 +564,13 @@ var require_promises2 = __commonJS({
   }
 });
 
-// src/world/across/hub/stage.ts
+// src/transfer/hub/stage.ts
 function setTime(path2, entry) {
   fs.lutimesSync(path2, Date.now() / 1e3, secondsOf(entry));
 }
 var fs, import_promises3, import_node_util2, MAX_FILES_IN_FLIGHT, open2, Stage, secondsOf;
 var init_stage = __esm({
-  "src/world/across/hub/stage.ts"() {
+  "src/transfer/hub/stage.ts"() {
     "use strict";
     fs = __toESM(require_node_fs(), 1);
     import_promises3 = __toESM(require_promises2(), 1);
@@ -673,7 +672,7 @@ var init_stage = __esm({
   }
 });
 
-// src/world/across/hub/write.ts
+// src/transfer/hub/write.ts
 async function writeBatch(batch, parcels, signal) {
   const pace = new Pace(signal);
   if (!fs2.existsSync(batch.root)) {
@@ -753,20 +752,20 @@ function unless(harmless, action) {
 }
 var fs2, import_promises4, import_node_path4;
 var init_write = __esm({
-  "src/world/across/hub/write.ts"() {
+  "src/transfer/hub/write.ts"() {
     "use strict";
     fs2 = __toESM(require_node_fs(), 1);
     import_promises4 = __toESM(require_promises2(), 1);
     import_node_path4 = __toESM(require_node_path(), 1);
     init_pace();
-    init_scan();
+    init_bytes();
     init_entries();
     init_paths();
     init_stage();
   }
 });
 
-// src/world/across/hub/site.ts
+// src/transfer/hub/site.ts
 function nearestStats(path2) {
   return fs3.statSync(path2, { throwIfNoEntry: false }) ?? nearestStats((0, import_node_path5.dirname)(path2));
 }
@@ -810,7 +809,7 @@ async function* chunksOf(descriptor, { name, size }, signal) {
 }
 var import_node_crypto3, fs3, import_node_os2, import_node_path5, import_node_util3, HUB, isHub, KEEPS_MODES, CHUNK_BYTES, OPEN_FLAGS, read2, HubSite;
 var init_site2 = __esm({
-  "src/world/across/hub/site.ts"() {
+  "src/transfer/hub/site.ts"() {
     "use strict";
     import_node_crypto3 = __toESM(require_node_crypto(), 1);
     fs3 = __toESM(require_node_fs(), 1);
@@ -818,7 +817,7 @@ var init_site2 = __esm({
     import_node_path5 = __toESM(require_node_path(), 1);
     import_node_util3 = __toESM(require_node_util(), 1);
     init_pace();
-    init_scan();
+    init_bytes();
     init_entries();
     init_site();
     init_paths();
@@ -902,10 +901,10 @@ var require_node_buffer = __commonJS({
   }
 });
 
-// src/world/search/pattern.ts
+// src/glob/pattern.ts
 var START, END, INVALID_BYTE, WORD, sequence, choice, repeat;
 var init_pattern = __esm({
-  "src/world/search/pattern.ts"() {
+  "src/glob/pattern.ts"() {
     "use strict";
     START = { kind: "boundary", holds: (before) => before === "edge" };
     END = { kind: "boundary", holds: (_, after) => after === "edge" };
@@ -922,7 +921,7 @@ var init_pattern = __esm({
   }
 });
 
-// src/world/search/automaton.ts
+// src/glob/automaton.ts
 function sideOf(code) {
   if (code === END_OF_TEXT) return "edge";
   if (code === INVALID_BYTE) return "invalid";
@@ -931,7 +930,7 @@ function sideOf(code) {
 }
 var MAX_NODES, MAX_CACHE_ENTRIES, WORK_PER_SLICE, MAX_SLICES_AT_ONCE, END_OF_TEXT, NO_MATCH, Automaton, wordCharacter;
 var init_automaton = __esm({
-  "src/world/search/automaton.ts"() {
+  "src/glob/automaton.ts"() {
     "use strict";
     init_pattern();
     MAX_NODES = 3e5;
@@ -1041,7 +1040,7 @@ var init_automaton = __esm({
   }
 });
 
-// src/world/search/glob.ts
+// src/glob/glob.ts
 function outlineOf(literal2) {
   return literal2.replace(/[*?[\]\\`]/g, "?");
 }
@@ -1128,10 +1127,10 @@ function characterClass(token) {
 }
 var MAX_OUTLINES, MAX_LENGTH, MAX_DEPTH, SLASH, TOKEN, byte, piece, BYTES, slash, anything, folders, ONE, STAR, LEADING_FOLDERS, INNER_FOLDERS, ALL_INSIDE;
 var init_glob = __esm({
-  "src/world/search/glob.ts"() {
+  "src/glob/glob.ts"() {
     "use strict";
     init_pattern();
-    init_scan();
+    init_bytes();
     MAX_OUTLINES = 32;
     MAX_LENGTH = 8192;
     MAX_DEPTH = 100;
@@ -1170,7 +1169,7 @@ var init_glob = __esm({
   }
 });
 
-// src/world/search/rules.ts
+// src/glob/rules.ts
 function parseGlobArguments(globs) {
   const rules = globs.flatMap((glob) => {
     try {
@@ -1196,7 +1195,7 @@ function parseRule(line, lenient) {
 }
 var import_node_buffer, FOLDER_MARK, RuleSet;
 var init_rules = __esm({
-  "src/world/search/rules.ts"() {
+  "src/glob/rules.ts"() {
     "use strict";
     import_node_buffer = __toESM(require_node_buffer(), 1);
     init_automaton();
@@ -1222,7 +1221,7 @@ var init_rules = __esm({
   }
 });
 
-// src/world/across/select.ts
+// src/exec/select.ts
 function splitSelectors(text3) {
   const selectors = text3.split(/[\s,]+/).filter(Boolean);
   if (selectors.length === 0)
@@ -1241,10 +1240,10 @@ function selectMachines(machines2, selectors) {
 }
 var isPattern;
 var init_select = __esm({
-  "src/world/across/select.ts"() {
+  "src/exec/select.ts"() {
     "use strict";
     init_rules();
-    init_scan();
+    init_bytes();
     isPattern = (selector) => /[*?]/.test(selector);
   }
 });
@@ -1299,7 +1298,7 @@ var init_waiting = __esm({
   }
 });
 
-// src/cli/across/attached.ts
+// src/cli/exec/attached.ts
 function attached(target) {
   const stdin = process.stdin.isTTY ? "ignore" : "pipe";
   return {
@@ -1326,14 +1325,14 @@ function attached(target) {
 }
 var import_promises5;
 var init_attached = __esm({
-  "src/cli/across/attached.ts"() {
+  "src/cli/exec/attached.ts"() {
     "use strict";
     import_promises5 = __toESM(require_promises3(), 1);
     init_waiting();
   }
 });
 
-// src/cli/across/gathering-printer.ts
+// src/cli/exec/gathering-printer.ts
 function gatheringPrinter(targets, { status }, print2) {
   const waiting = new Set(targets.map(({ name }) => name));
   const gathered = [];
@@ -1378,7 +1377,7 @@ function gatheringPrinter(targets, { status }, print2) {
 }
 var GATHER_MS;
 var init_gathering_printer = __esm({
-  "src/cli/across/gathering-printer.ts"() {
+  "src/cli/exec/gathering-printer.ts"() {
     "use strict";
     init_exec();
     GATHER_MS = 3e3;
@@ -5979,7 +5978,7 @@ var init_worlds = __esm({
   }
 });
 
-// src/world/across/report.ts
+// src/transfer/report.ts
 function outcomeOf(from, to, changes, skipped) {
   const sent = changes.send.filter(({ name }) => !skipped.has(name));
   return {
@@ -6033,19 +6032,19 @@ function formatBytes(bytes2) {
 }
 var changeCount;
 var init_report = __esm({
-  "src/world/across/report.ts"() {
+  "src/transfer/report.ts"() {
     "use strict";
     init_printable();
-    init_scan();
+    init_bytes();
     init_entries();
     changeCount = ({ sent, modeChanged, deleted }) => sent.length + modeChanged.length + deleted.length;
   }
 });
 
-// src/cli/across/status-line.ts
+// src/cli/transfer/status-line.ts
 var REDRAW_MS, BAR_CELLS, StatusLine;
 var init_status_line = __esm({
-  "src/cli/across/status-line.ts"() {
+  "src/cli/transfer/status-line.ts"() {
     "use strict";
     init_report();
     REDRAW_MS = 100;
@@ -6092,7 +6091,7 @@ var init_status_line = __esm({
   }
 });
 
-// src/cli/across/session.ts
+// src/cli/session.ts
 async function inSession(work) {
   const stop = new AbortController();
   const onSignal = (name) => stop.abort(name);
@@ -6132,7 +6131,7 @@ async function endpointOf(text3, { machines: machines2, worlds }) {
 }
 var import_node_os6, import_promises14, INCOMPLETE, STOP_SIGNALS;
 var init_session = __esm({
-  "src/cli/across/session.ts"() {
+  "src/cli/session.ts"() {
     "use strict";
     import_node_os6 = __toESM(require_node_os(), 1);
     import_promises14 = __toESM(require_promises(), 1);
@@ -6149,7 +6148,7 @@ var init_session = __esm({
   }
 });
 
-// src/cli/across/exec.ts
+// src/cli/exec/exec.ts
 var exec_exports = {};
 __export(exec_exports, {
   exec: () => exec
@@ -6180,7 +6179,7 @@ function statusAlone(result) {
 }
 var import_node_os7, MAX_BYTES3, MAX_TIMEOUT_SECONDS, TIMED_OUT, NOT_REACHED, exec;
 var init_exec2 = __esm({
-  "src/cli/across/exec.ts"() {
+  "src/cli/exec/exec.ts"() {
     "use strict";
     import_node_os7 = __toESM(require_node_os(), 1);
     init_shell_quote();
@@ -6239,7 +6238,7 @@ up to the last 1 MiB of each; the exit status is then 0 if all succeeded, else 1
   }
 });
 
-// src/world/across/compare.ts
+// src/transfer/compare.ts
 function mayHideChange([file, copy2], [from, to]) {
   if (file.mtimeMs < PLACEHOLDER_TIMES_END_MS) return true;
   if (file.ctimeMs - file.mtimeMs < 1e3) return false;
@@ -6265,7 +6264,7 @@ async function outwaitFreshFiles(tree, other2, entries, signal) {
 }
 var import_promises15, PLACEHOLDER_TIMES_END_MS, CLOCK_ERROR_MS;
 var init_compare = __esm({
-  "src/world/across/compare.ts"() {
+  "src/transfer/compare.ts"() {
     "use strict";
     import_promises15 = __toESM(require_promises(), 1);
     PLACEHOLDER_TIMES_END_MS = Date.UTC(1990, 0);
@@ -6280,10 +6279,10 @@ var require_node_zlib = __commonJS({
   }
 });
 
-// src/world/across/posix/byte-reader.ts
+// src/transfer/posix/byte-reader.ts
 var BrokenArchive, ByteReader;
 var init_byte_reader = __esm({
-  "src/world/across/posix/byte-reader.ts"() {
+  "src/transfer/posix/byte-reader.ts"() {
     "use strict";
     BrokenArchive = class extends Error {
     };
@@ -6325,7 +6324,7 @@ var init_byte_reader = __esm({
   }
 });
 
-// src/world/across/posix/steps.ts
+// src/transfer/posix/steps.ts
 function stepsOf(batch) {
   const root = toBytes(batch.root);
   const enter = (folder) => `enter ${quote2(folder === "" ? root : `${root.replace(/\/$/, "")}/${folder}`)}`;
@@ -6409,10 +6408,10 @@ function stampOf({ mtimeMs }) {
 }
 var NAMES_PER_COMMAND, MIN_LINKED_FOLDERS, leaves, paths, stagedName;
 var init_steps = __esm({
-  "src/world/across/posix/steps.ts"() {
+  "src/transfer/posix/steps.ts"() {
     "use strict";
     init_shell_quote();
-    init_scan();
+    init_bytes();
     init_entries();
     NAMES_PER_COMMAND = 200;
     MIN_LINKED_FOLDERS = 5;
@@ -6422,7 +6421,7 @@ var init_steps = __esm({
   }
 });
 
-// src/world/across/posix/tar-writer.ts
+// src/transfer/posix/tar-writer.ts
 function paddingAfter(size) {
   return ZEROS.subarray(0, (BLOCK - size % BLOCK) % BLOCK);
 }
@@ -6474,7 +6473,7 @@ function writeNumber(bytes2, value, offset, width) {
 }
 var BLOCK, NAME_BYTES, ZEROS, END_OF_ARCHIVE, TEMPLATE;
 var init_tar_writer = __esm({
-  "src/world/across/posix/tar-writer.ts"() {
+  "src/transfer/posix/tar-writer.ts"() {
     "use strict";
     BLOCK = 512;
     NAME_BYTES = 100;
@@ -6487,7 +6486,7 @@ var init_tar_writer = __esm({
   }
 });
 
-// src/world/across/posix/tar-reader.ts
+// src/transfer/posix/tar-reader.ts
 async function* readArchive(chunks) {
   const input = new ByteReader(chunks);
   let long = {};
@@ -6527,7 +6526,7 @@ function numberAt(header, offset, width) {
 }
 var MAX_NAME_BYTES, MAX_HELD_BYTES, MAX_BLOCKS_BETWEEN_MEMBERS;
 var init_tar_reader = __esm({
-  "src/world/across/posix/tar-reader.ts"() {
+  "src/transfer/posix/tar-reader.ts"() {
     "use strict";
     init_byte_reader();
     init_tar_writer();
@@ -6537,7 +6536,7 @@ var init_tar_reader = __esm({
   }
 });
 
-// src/world/across/posix/archive.ts
+// src/transfer/posix/archive.ts
 async function* archiveOf(batch, parcels, fractionalTimes) {
   let held = [];
   let heldBytes = 0;
@@ -6599,9 +6598,9 @@ async function* parcelsOf(archive, awaited) {
 }
 var CHUNK_BYTES3, nameOf, namesFiles;
 var init_archive = __esm({
-  "src/world/across/posix/archive.ts"() {
+  "src/transfer/posix/archive.ts"() {
     "use strict";
-    init_scan();
+    init_bytes();
     init_entries();
     init_byte_reader();
     init_steps();
@@ -6620,10 +6619,10 @@ var require_consumers = __commonJS({
   }
 });
 
-// src/world/across/posix/codecs.ts
+// src/transfer/posix/codecs.ts
 var import_node_stream6, zlib, ENCODED, DECODED, FASTEST_ZSTD, CODECS;
 var init_codecs = __esm({
-  "src/world/across/posix/codecs.ts"() {
+  "src/transfer/posix/codecs.ts"() {
     "use strict";
     import_node_stream6 = __toESM(require_node_stream(), 1);
     zlib = __toESM(require_node_zlib(), 1);
@@ -6644,10 +6643,10 @@ var init_codecs = __esm({
   }
 });
 
-// src/world/across/posix/stripes.ts
+// src/transfer/posix/stripes.ts
 var import_node_crypto12, import_node_stream7, import_node_util6, COUNT, BLOCK_BYTES2, Stripes, turnAt;
 var init_stripes = __esm({
-  "src/world/across/posix/stripes.ts"() {
+  "src/transfer/posix/stripes.ts"() {
     "use strict";
     import_node_crypto12 = __toESM(require_node_crypto(), 1);
     import_node_stream7 = __toESM(require_node_stream(), 1);
@@ -6713,13 +6712,13 @@ var init_stripes = __esm({
   }
 });
 
-// src/world/across/posix/wire.ts
+// src/transfer/posix/wire.ts
 function withRoute(call, codec, stripes) {
   return { ...call, args: [...call.args, codec, ...stripes?.pipes ?? []] };
 }
 var import_node_stream8, import_consumers, import_promises16, MIB, MAX_LANE_UPLOAD_BYTES, MAX_LANE_DOWNLOAD_BYTES, MAX_COMPRESSED_MEAN_BYTES, MIN_STRIPED_BYTES, MIN_STRIPED_ROUND_TRIP_MS, Wire, weightOf;
 var init_wire = __esm({
-  "src/world/across/posix/wire.ts"() {
+  "src/transfer/posix/wire.ts"() {
     "use strict";
     import_node_stream8 = __toESM(require_node_stream(), 1);
     import_consumers = __toESM(require_consumers(), 1);
@@ -6821,7 +6820,7 @@ var init_wire = __esm({
   }
 });
 
-// src/world/across/posix/download.ts
+// src/transfer/posix/download.ts
 async function* download(wire, script3, root, files, headStart, signal) {
   const inHand = await headStart ?? /* @__PURE__ */ new Map();
   const parts = partsOf(files.filter(({ name }) => !inHand.has(name)));
@@ -6907,9 +6906,9 @@ async function* explained(chunks, explain) {
 }
 var PARTS_AT_ONCE, FIRST_PART_BYTES, MAX_SMALL_FILE_BYTES, archiveBytes, loadOf;
 var init_download = __esm({
-  "src/world/across/posix/download.ts"() {
+  "src/transfer/posix/download.ts"() {
     "use strict";
-    init_scan();
+    init_bytes();
     init_entries();
     init_site();
     init_archive();
@@ -6923,10 +6922,10 @@ var init_download = __esm({
   }
 });
 
-// src/world/across/posix/head-start.ts
+// src/transfer/posix/head-start.ts
 var import_node_stream9, CTIME_ERROR_MS, HeadStart;
 var init_head_start = __esm({
-  "src/world/across/posix/head-start.ts"() {
+  "src/transfer/posix/head-start.ts"() {
     "use strict";
     import_node_stream9 = __toESM(require_node_stream(), 1);
     init_archive();
@@ -6969,7 +6968,7 @@ var init_head_start = __esm({
   }
 });
 
-// src/world/across/posix/listing.ts
+// src/transfer/posix/listing.ts
 function parseListing(text3, excludes, machine) {
   const refuse = (what) => new Error(`${machine} sent a file list with ${what}, so nothing was copied.`);
   const quoted = (path2) => JSON.stringify(toText(path2.slice(0, 200)));
@@ -7028,10 +7027,10 @@ function modeOf(symbols) {
 }
 var import_node_path15, MAX_PATH_BYTES, TYPES, HEAD, RECORD, TARGET, PLAIN_PATH;
 var init_listing2 = __esm({
-  "src/world/across/posix/listing.ts"() {
+  "src/transfer/posix/listing.ts"() {
     "use strict";
     import_node_path15 = __toESM(require_node_path(), 1);
-    init_scan();
+    init_bytes();
     init_entries();
     MAX_PATH_BYTES = 4096;
     TYPES = { "-": "file", d: "folder", l: "link" };
@@ -7042,14 +7041,14 @@ var init_listing2 = __esm({
   }
 });
 
-// src/world/across/posix/script.ts
+// src/transfer/posix/script.ts
 var MAX_ERROR_BYTES, CopyScript, linesOf;
 var init_script2 = __esm({
-  "src/world/across/posix/script.ts"() {
+  "src/transfer/posix/script.ts"() {
     "use strict";
     init_packaged();
     init_printable();
-    init_scan();
+    init_bytes();
     MAX_ERROR_BYTES = 1024 * 1024;
     CopyScript = class {
       #world;
@@ -7058,7 +7057,7 @@ var init_script2 = __esm({
       /** @param policy Confines `unpack`, the one action that writes. */
       constructor(world, tools, policy) {
         this.#world = world;
-        this.#argv = ["sh", "-c", packagedText("src/world/across/posix/copy.sh"), "farhand", tools];
+        this.#argv = ["sh", "-c", packagedText("src/transfer/posix/copy.sh"), "farhand", tools];
         this.#policy = policy;
       }
       get machine() {
@@ -7115,14 +7114,14 @@ var init_script2 = __esm({
   }
 });
 
-// src/world/across/posix/site.ts
+// src/transfer/posix/site.ts
 var import_node_crypto13, import_node_zlib, MIB2, MAX_LISTING_BYTES, FOLDERS, PosixSite;
 var init_site3 = __esm({
-  "src/world/across/posix/site.ts"() {
+  "src/transfer/posix/site.ts"() {
     "use strict";
     import_node_crypto13 = __toESM(require_node_crypto(), 1);
     import_node_zlib = __toESM(require_node_zlib(), 1);
-    init_scan();
+    init_bytes();
     init_entries();
     init_archive();
     init_download();
@@ -7210,7 +7209,7 @@ var init_site3 = __esm({
   }
 });
 
-// src/world/across/endpoint.ts
+// src/transfer/endpoint.ts
 async function siteOf({ world, policy }, signal) {
   if (world === void 0) return new HubSite();
   const facts = await world.connect(signal);
@@ -7232,7 +7231,7 @@ function absolutePathOf({ world, path: path2, cwd }, home) {
 }
 var import_node_path16;
 var init_endpoint = __esm({
-  "src/world/across/endpoint.ts"() {
+  "src/transfer/endpoint.ts"() {
     "use strict";
     import_node_path16 = __toESM(require_node_path(), 1);
     init_policy();
@@ -7241,10 +7240,10 @@ var init_endpoint = __esm({
   }
 });
 
-// src/world/across/excludes.ts
+// src/transfer/excludes.ts
 var MAX_PATTERNS, PLAIN_NAME, Excludes;
 var init_excludes = __esm({
-  "src/world/across/excludes.ts"() {
+  "src/transfer/excludes.ts"() {
     "use strict";
     init_rules();
     init_entries();
@@ -7269,7 +7268,7 @@ var init_excludes = __esm({
   }
 });
 
-// src/world/across/fence.ts
+// src/transfer/fence.ts
 function checkNotState(site, { root, stateDir }) {
   if (stateDir !== void 0 && liesIn(root.toLowerCase(), stateDir.toLowerCase())) {
     throw new Error(`${site.name}:${root} is in farhand's own state folder, which it keeps closed.`);
@@ -7306,11 +7305,11 @@ function hideStateDirs(...trees) {
 }
 var import_node_path17, WriteDenied, liesIn;
 var init_fence = __esm({
-  "src/world/across/fence.ts"() {
+  "src/transfer/fence.ts"() {
     "use strict";
     import_node_path17 = __toESM(require_node_path(), 1);
     init_policy();
-    init_scan();
+    init_bytes();
     init_entries();
     init_site();
     WriteDenied = class extends Error {
@@ -7319,7 +7318,7 @@ var init_fence = __esm({
   }
 });
 
-// src/world/across/batches.ts
+// src/transfer/batches.ts
 function slicesOf(send2) {
   const slices = [[]];
   let bytes2 = 0;
@@ -7336,7 +7335,7 @@ function slicesOf(send2) {
 }
 var MAX_BATCH_BYTES, MAX_BATCH_ENTRIES, BatchPlanner, isLocked;
 var init_batches = __esm({
-  "src/world/across/batches.ts"() {
+  "src/transfer/batches.ts"() {
     "use strict";
     init_entries();
     MAX_BATCH_BYTES = 256 * 1024 * 1024;
@@ -7403,7 +7402,7 @@ var init_batches = __esm({
   }
 });
 
-// src/world/across/transfer.ts
+// src/transfer/transfer.ts
 async function transfer(from, to, changes, options) {
   const { sourceName, signal } = options;
   const skipped = /* @__PURE__ */ new Map();
@@ -7436,9 +7435,9 @@ async function transfer(from, to, changes, options) {
 }
 var Meter;
 var init_transfer = __esm({
-  "src/world/across/transfer.ts"() {
+  "src/transfer/transfer.ts"() {
     "use strict";
-    init_scan();
+    init_bytes();
     init_batches();
     init_compare();
     init_entries();
@@ -7474,7 +7473,7 @@ var init_transfer = __esm({
   }
 });
 
-// src/world/across/copy.ts
+// src/transfer/copy.ts
 async function copy(from, to, options = {}) {
   let [source2, destination2] = await scanBoth(from, to, options);
   const route = [shownRoot(source2), shownRoot(destination2)];
@@ -7587,10 +7586,10 @@ function changesFor(from, to, differing, mayDelete, problems) {
 }
 var import_node_path18;
 var init_copy = __esm({
-  "src/world/across/copy.ts"() {
+  "src/transfer/copy.ts"() {
     "use strict";
     import_node_path18 = __toESM(require_node_path(), 1);
-    init_scan();
+    init_bytes();
     init_compare();
     init_endpoint();
     init_entries();
@@ -7616,7 +7615,7 @@ var require_node_vm = __commonJS({
   }
 });
 
-// src/cli/across/buffer-sweeper.ts
+// src/cli/transfer/buffer-sweeper.ts
 function bufferSweeper() {
   let collect;
   let sweptAt = 0;
@@ -7630,7 +7629,7 @@ function bufferSweeper() {
 }
 var import_node_v8, import_node_vm, SWEEP_EVERY_BYTES;
 var init_buffer_sweeper = __esm({
-  "src/cli/across/buffer-sweeper.ts"() {
+  "src/cli/transfer/buffer-sweeper.ts"() {
     "use strict";
     import_node_v8 = __toESM(require_node_v8(), 1);
     import_node_vm = __toESM(require_node_vm(), 1);
@@ -7638,7 +7637,7 @@ var init_buffer_sweeper = __esm({
   }
 });
 
-// src/cli/across/copy-options.ts
+// src/cli/transfer/copy-options.ts
 function copyOptionsOf(values, { status, signal }) {
   status.show(0, () => "comparing");
   const sweep = bufferSweeper();
@@ -7655,7 +7654,7 @@ function copyOptionsOf(values, { status, signal }) {
 }
 var COPY_OPTIONS;
 var init_copy_options = __esm({
-  "src/cli/across/copy-options.ts"() {
+  "src/cli/transfer/copy-options.ts"() {
     "use strict";
     init_buffer_sweeper();
     COPY_OPTIONS = {
@@ -7666,14 +7665,14 @@ var init_copy_options = __esm({
   }
 });
 
-// src/cli/across/cp.ts
+// src/cli/transfer/cp.ts
 var cp_exports = {};
 __export(cp_exports, {
   cp: () => cp
 });
 var cp;
 var init_cp = __esm({
-  "src/cli/across/cp.ts"() {
+  "src/cli/transfer/cp.ts"() {
     "use strict";
     init_copy();
     init_report();
@@ -7715,7 +7714,7 @@ Exit status: 0 done, 1 failed, 3 done but for the files listed.`,
   }
 });
 
-// src/world/across/sync-plan.ts
+// src/transfer/sync-plan.ts
 function doubtfulFiles(sides, before) {
   const doubtful = [];
   for (const a of sides[0].tree.entries.values()) {
@@ -7746,7 +7745,7 @@ function noChanges() {
 }
 var BOTH, other, SyncPlan;
 var init_sync_plan = __esm({
-  "src/world/across/sync-plan.ts"() {
+  "src/transfer/sync-plan.ts"() {
     "use strict";
     init_entries();
     init_report();
@@ -7861,10 +7860,10 @@ var init_sync_plan = __esm({
   }
 });
 
-// src/world/across/sync-record.ts
+// src/transfer/sync-record.ts
 var import_node_crypto14, import_node_path19, STATE, SyncRecord;
 var init_sync_record = __esm({
-  "src/world/across/sync-record.ts"() {
+  "src/transfer/sync-record.ts"() {
     "use strict";
     import_node_crypto14 = __toESM(require_node_crypto(), 1);
     import_node_path19 = __toESM(require_node_path(), 1);
@@ -7921,7 +7920,7 @@ var init_sync_record = __esm({
   }
 });
 
-// src/world/across/sync.ts
+// src/transfer/sync.ts
 async function sync(first, second, options = {}) {
   const { direction = "both", dryRun, signal } = options;
   const excludes = new Excludes(options.excludes);
@@ -7978,7 +7977,7 @@ function isAsRecorded(entry, last) {
 }
 var Agreements;
 var init_sync = __esm({
-  "src/world/across/sync.ts"() {
+  "src/transfer/sync.ts"() {
     "use strict";
     init_compare();
     init_endpoint();
@@ -8030,7 +8029,7 @@ var init_sync = __esm({
   }
 });
 
-// src/cli/across/sync.ts
+// src/cli/transfer/sync.ts
 var sync_exports = {};
 __export(sync_exports, {
   sync: () => sync2
@@ -8049,7 +8048,7 @@ function describe2(result, dryRun) {
 }
 var MAX_HELD_NAMES, sync2;
 var init_sync2 = __esm({
-  "src/cli/across/sync.ts"() {
+  "src/cli/transfer/sync.ts"() {
     "use strict";
     init_report();
     init_sync();
@@ -8096,10 +8095,10 @@ Exit status: 0 done, 1 failed, 3 done but for the conflicts or files listed.`,
   }
 });
 
-// src/world/across/tunnel.ts
+// src/forwards/tunnel.ts
 var RETRY_MS, Tunnel;
 var init_tunnel = __esm({
-  "src/world/across/tunnel.ts"() {
+  "src/forwards/tunnel.ts"() {
     "use strict";
     RETRY_MS = 3e3;
     Tunnel = class {
@@ -8162,7 +8161,7 @@ var init_tunnel = __esm({
   }
 });
 
-// src/world/across/forwards.ts
+// src/forwards/forwards.ts
 function describe3({ world, localPort, remotePort, isOpen, error }) {
   return {
     machineId: world.machine.id,
@@ -8181,7 +8180,7 @@ function checkPort(port) {
 }
 var import_node_events7, import_node_net4, MAX_FORWARDS, Forwards;
 var init_forwards = __esm({
-  "src/world/across/forwards.ts"() {
+  "src/forwards/forwards.ts"() {
     "use strict";
     import_node_events7 = __toESM(require_node_events(), 1);
     import_node_net4 = __toESM(require_node_net(), 1);
@@ -8265,7 +8264,7 @@ var init_forwards = __esm({
   }
 });
 
-// src/world/across/forward-service.ts
+// src/forwards/service.ts
 function forwardService(hub) {
   const forwards = new Forwards(hub.machines, hub.worlds);
   return {
@@ -8289,14 +8288,14 @@ function forwardControl(owner, machines2) {
     close: (localPort) => owner.call("forward.close", { localPort })
   };
 }
-var init_forward_service = __esm({
-  "src/world/across/forward-service.ts"() {
+var init_service = __esm({
+  "src/forwards/service.ts"() {
     "use strict";
     init_forwards();
   }
 });
 
-// src/fleet/owner-socket.ts
+// src/owner/socket.ts
 async function listen(callee) {
   const path2 = WINDOWS2 ? `\\\\.\\pipe\\farhand-${(0, import_node_crypto15.randomUUID)()}` : `${await (0, import_promises17.mkdtemp)("/tmp/farhand-owner-")}/socket`;
   const callers = /* @__PURE__ */ new Set();
@@ -8370,8 +8369,8 @@ function firstLine(socket) {
   });
 }
 var import_node_crypto15, import_node_events8, import_node_fs9, import_promises17, import_node_net5, import_node_path20, import_node_readline2, import_promises18, WINDOWS2;
-var init_owner_socket = __esm({
-  "src/fleet/owner-socket.ts"() {
+var init_socket = __esm({
+  "src/owner/socket.ts"() {
     "use strict";
     import_node_crypto15 = __toESM(require_node_crypto(), 1);
     import_node_events8 = __toESM(require_node_events(), 1);
@@ -8385,17 +8384,17 @@ var init_owner_socket = __esm({
   }
 });
 
-// src/fleet/owner.ts
+// src/owner/owner.ts
 var import_node_events9, import_node_path21, import_promises19, POLL_MS, Owner;
 var init_owner = __esm({
-  "src/fleet/owner.ts"() {
+  "src/owner/owner.ts"() {
     "use strict";
     import_node_events9 = __toESM(require_node_events(), 1);
     import_node_path21 = __toESM(require_node_path(), 1);
     import_promises19 = __toESM(require_promises(), 1);
     init_state();
     init_queue();
-    init_owner_socket();
+    init_socket();
     POLL_MS = 50;
     Owner = class {
       #file;
@@ -9997,7 +9996,7 @@ async function fleetService(machines2, worlds) {
   };
 }
 var WATCH_MS, LAST_SEEN_MS;
-var init_service = __esm({
+var init_service2 = __esm({
   "src/fleet/service.ts"() {
     "use strict";
     init_desk();
@@ -10013,7 +10012,7 @@ var init_service = __esm({
   }
 });
 
-// src/fleet/hub-owner.ts
+// src/dsh/hub-owner.ts
 function hubOwner({ machines: machines2, worlds }) {
   const owner = owners.get(worlds) ?? new Owner(machines2.home, async () => [
     await fleetService(machines2, worlds),
@@ -10024,11 +10023,11 @@ function hubOwner({ machines: machines2, worlds }) {
 }
 var owners;
 var init_hub_owner = __esm({
-  "src/fleet/hub-owner.ts"() {
+  "src/dsh/hub-owner.ts"() {
     "use strict";
-    init_forward_service();
-    init_owner();
     init_service();
+    init_owner();
+    init_service2();
     owners = /* @__PURE__ */ new WeakMap();
   }
 });
@@ -10077,7 +10076,7 @@ var init_with_owner = __esm({
   }
 });
 
-// src/cli/across/forward.ts
+// src/cli/forward.ts
 var forward_exports = {};
 __export(forward_exports, {
   forward: () => forward
@@ -10100,9 +10099,9 @@ function rowOf({ machine, remotePort, url, state, error }) {
 }
 var forward;
 var init_forward = __esm({
-  "src/cli/across/forward.ts"() {
+  "src/cli/forward.ts"() {
     "use strict";
-    init_forward_service();
+    init_service();
     init_command();
     init_with_owner();
     init_output();
@@ -10257,7 +10256,7 @@ var init_relay_setup = __esm({
     init_keys();
     init_names2();
     init_records();
-    init_service();
+    init_service2();
     READY = /^farhand-relay-ready (\w+) ssh-ed25519 (\S+).*$/m;
     MAX_OUTPUT2 = 1 << 16;
     UNATTENDED_MS = 12e4;
@@ -10279,7 +10278,7 @@ var init_relay = __esm({
   "src/cli/fleet/relay.ts"() {
     "use strict";
     init_relay_setup();
-    init_service();
+    init_service2();
     init_command_line();
     init_command();
     init_output();
@@ -10404,7 +10403,7 @@ var init_follow = __esm({
   "src/cli/fleet/follow.ts"() {
     "use strict";
     import_promises21 = __toESM(require_promises4(), 1);
-    init_service();
+    init_service2();
     init_output();
   }
 });
@@ -10442,7 +10441,7 @@ var UNIT_MINUTES, invite2;
 var init_invite = __esm({
   "src/cli/fleet/invite.ts"() {
     "use strict";
-    init_service();
+    init_service2();
     init_command();
     init_output();
     init_follow();
@@ -10498,7 +10497,7 @@ var init_decide = __esm({
   "src/cli/fleet/decide.ts"() {
     "use strict";
     init_records();
-    init_service();
+    init_service2();
     init_command();
     init_output();
     init_follow();
@@ -11558,7 +11557,7 @@ var init_listing3 = __esm({
   "src/cli/fleet/listing.ts"() {
     "use strict";
     init_records();
-    init_service();
+    init_service2();
     init_state();
     init_with_owner();
   }
@@ -11745,7 +11744,7 @@ init_packaged();
 init_printable();
 init_command();
 
-// src/cli/across/commands.ts
+// src/cli/across-commands.ts
 var acrossCommands = {
   exec: {
     summary: "Run a command on one machine or many",

@@ -4083,11 +4083,11 @@ var Callers = class {
   }
 };
 
-// src/world/across/forwards.ts
+// src/forwards/forwards.ts
 import { once as once3 } from "node:events";
 import { createServer as createServer2 } from "node:net";
 
-// src/world/across/tunnel.ts
+// src/forwards/tunnel.ts
 var RETRY_MS = 3e3;
 var Tunnel = class {
   world;
@@ -4147,7 +4147,7 @@ var Tunnel = class {
   }
 };
 
-// src/world/across/forwards.ts
+// src/forwards/forwards.ts
 var MAX_FORWARDS = 100;
 var Forwards = class {
   #machines;
@@ -4240,7 +4240,7 @@ function checkPort(port) {
   }
 }
 
-// src/world/across/forward-service.ts
+// src/forwards/service.ts
 function forwardService(hub) {
   const forwards = new Forwards(hub.machines, hub.worlds);
   return {
@@ -4265,12 +4265,12 @@ function forwardControl(owner, machines) {
   };
 }
 
-// src/fleet/owner.ts
+// src/owner/owner.ts
 import { once as once5 } from "node:events";
 import { join as join8 } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 
-// src/fleet/owner-socket.ts
+// src/owner/socket.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
 import { once as once4 } from "node:events";
 import { lstatSync } from "node:fs";
@@ -4353,7 +4353,7 @@ function firstLine(socket) {
   });
 }
 
-// src/fleet/owner.ts
+// src/owner/owner.ts
 var POLL_MS = 50;
 var Owner = class {
   #file;
@@ -5792,7 +5792,7 @@ async function fleetService(machines, worlds) {
   };
 }
 
-// src/fleet/hub-owner.ts
+// src/dsh/hub-owner.ts
 var owners = /* @__PURE__ */ new WeakMap();
 function hubOwner({ machines, worlds }) {
   const owner = owners.get(worlds) ?? new Owner(machines.home, async () => [
@@ -6618,7 +6618,7 @@ import { setTimeout as delay3 } from "node:timers/promises";
 // src/world/search/answer.ts
 import { isUtf8 as isUtf84 } from "node:buffer";
 
-// src/world/search/pattern.ts
+// src/glob/pattern.ts
 var START = { kind: "boundary", holds: (before) => before === "edge" };
 var END = { kind: "boundary", holds: (_, after) => after === "edge" };
 var INVALID_BYTE = 56320;
@@ -6632,7 +6632,7 @@ var repeat = (body, min, max = Infinity) => ({
   max
 });
 
-// src/world/search/automaton.ts
+// src/glob/automaton.ts
 var MAX_NODES = 3e5;
 var MAX_CACHE_ENTRIES = 5e5;
 var WORK_PER_SLICE = 5e5;
@@ -6744,7 +6744,7 @@ function sideOf(code) {
   return code < 128 ? "ascii-word" : "word";
 }
 
-// src/world/pace.ts
+// src/pace.ts
 import { setImmediate as setImmediate2 } from "node:timers/promises";
 var TURN_MS = 4;
 var Pace = class {
@@ -6762,8 +6762,6 @@ var Pace = class {
     this.#until = performance.now() + TURN_MS;
   }
 };
-
-// src/world/search/pace.ts
 async function paced(work, signal) {
   const pace = new Pace(signal);
   for (; ; ) {
@@ -6856,11 +6854,9 @@ function members(set) {
   return set.beyondAscii && [.../* @__PURE__ */ new Set([...ASCII, ...set.beyondAscii])].filter((c) => set.has(c));
 }
 
-// src/world/search/scan.ts
+// src/bytes.ts
 var toBytes = (text2) => Buffer.from(text2).toString("latin1");
 var toText = (bytes2) => Buffer.from(bytes2, "latin1").toString();
-var asPrefix = (folder) => folder === "" || folder.endsWith("/") ? folder : `${folder}/`;
-var MAX_SCAN_BYTES = 32 * 1024 * 1024;
 
 // src/world/search/prefilter.ts
 var MAX_EXPRESSION_BYTES = 8e3;
@@ -7132,10 +7128,10 @@ error: ${reason}`);
   }
 };
 
-// src/world/search/rules.ts
+// src/glob/rules.ts
 import { isUtf8 as isUtf83 } from "node:buffer";
 
-// src/world/search/glob.ts
+// src/glob/glob.ts
 var MAX_OUTLINES = 32;
 var MAX_LENGTH2 = 8192;
 var MAX_DEPTH2 = 100;
@@ -7256,7 +7252,7 @@ function characterClass(token) {
   return { pattern: byte(has), outlines: [has(SLASH) ? "**" : "?"], faithful: false };
 }
 
-// src/world/search/rules.ts
+// src/glob/rules.ts
 var FOLDER_MARK = { kind: "char", set: { has: (code) => code === 0 } };
 var RuleSet = class {
   rules;
@@ -7312,6 +7308,10 @@ function parseRule(line, lenient) {
   if (glob2.endsWith("/**")) glob2 += "/*";
   return [{ glob: parseGlob(glob2, lenient), admits, foldersOnly }];
 }
+
+// src/world/search/scan.ts
+var asPrefix = (folder) => folder === "" || folder.endsWith("/") ? folder : `${folder}/`;
+var MAX_SCAN_BYTES = 32 * 1024 * 1024;
 
 // src/world/search/query.ts
 function parseQuery(args) {
@@ -8773,10 +8773,10 @@ function dshVersion() {
   return JSON.parse(readFileSync7(manifest, "utf8")).version;
 }
 
-// src/world/across/copy.ts
+// src/transfer/copy.ts
 import { posix as posix8 } from "node:path";
 
-// src/world/across/compare.ts
+// src/transfer/compare.ts
 import { setTimeout as setTimeout2 } from "node:timers/promises";
 var PLACEHOLDER_TIMES_END_MS = Date.UTC(1990, 0);
 var CLOCK_ERROR_MS = 2e3;
@@ -8804,17 +8804,17 @@ async function outwaitFreshFiles(tree, other, entries, signal) {
   if (waitMs > 0) await setTimeout2(waitMs, void 0, { signal });
 }
 
-// src/world/across/endpoint.ts
+// src/transfer/endpoint.ts
 import hubRules from "node:path";
 
-// src/world/across/hub/site.ts
+// src/transfer/hub/site.ts
 import { createHash as createHash5 } from "node:crypto";
 import * as fs3 from "node:fs";
 import { homedir as homedir3, tmpdir as tmpdir2 } from "node:os";
 import { dirname as dirname6 } from "node:path";
 import { promisify as promisify4 } from "node:util";
 
-// src/world/across/entries.ts
+// src/transfer/entries.ts
 var MAX_ENTRIES = 1e6;
 var STAGE_PREFIX = ".farhand-stage-";
 var parentOf = (name2) => name2.slice(0, Math.max(name2.lastIndexOf("/"), 0));
@@ -8843,7 +8843,7 @@ function totalSize(entries) {
   return entries.reduce((sum, { size }) => sum + size, 0);
 }
 
-// src/world/across/site.ts
+// src/transfer/site.ts
 var shownRoot = ({ site, tree }) => `${site.name}:${tree.root}`;
 var UnreadableFiles = class extends Error {
   /** Why, by entry name. */
@@ -8855,7 +8855,7 @@ var UnreadableFiles = class extends Error {
   }
 };
 
-// src/world/across/hub/paths.ts
+// src/transfer/hub/paths.ts
 import { lstatSync as lstatSync2, readlinkSync, realpathSync as realpathSync4 } from "node:fs";
 import { basename as basename3, dirname as dirname4, join as join13, resolve, sep } from "node:path";
 var MAX_LINK_HOPS = 40;
@@ -8888,12 +8888,12 @@ function reasonOf(error) {
   return /^E\w+: ([^,]+)/.exec(message)?.[1] ?? message;
 }
 
-// src/world/across/hub/write.ts
+// src/transfer/hub/write.ts
 import * as fs2 from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
 import { dirname as dirname5, sep as sep2 } from "node:path";
 
-// src/world/across/hub/stage.ts
+// src/transfer/hub/stage.ts
 import * as fs from "node:fs";
 import { copyFile, writeFile } from "node:fs/promises";
 import { promisify as promisify3 } from "node:util";
@@ -8993,7 +8993,7 @@ function setTime(path, entry) {
 }
 var secondsOf = ({ mtimeMs }) => Math.max(0, mtimeMs) / 1e3;
 
-// src/world/across/hub/write.ts
+// src/transfer/hub/write.ts
 async function writeBatch(batch, parcels, signal) {
   const pace = new Pace(signal);
   if (!fs2.existsSync(batch.root)) {
@@ -9072,7 +9072,7 @@ function unless(harmless, action) {
   }
 }
 
-// src/world/across/hub/site.ts
+// src/transfer/hub/site.ts
 var HUB = "hub";
 var isHub = (name2) => name2.trim().toLowerCase() === HUB;
 var KEEPS_MODES = process.platform !== "win32";
@@ -9184,11 +9184,11 @@ async function* chunksOf(descriptor, { name: name2, size }, signal) {
   }
 }
 
-// src/world/across/posix/site.ts
+// src/transfer/posix/site.ts
 import { randomUUID as randomUUID4 } from "node:crypto";
 import { gunzipSync } from "node:zlib";
 
-// src/world/across/posix/byte-reader.ts
+// src/transfer/posix/byte-reader.ts
 var BrokenArchive = class extends Error {
 };
 var ByteReader = class {
@@ -9227,7 +9227,7 @@ var ByteReader = class {
   }
 };
 
-// src/world/across/posix/steps.ts
+// src/transfer/posix/steps.ts
 var NAMES_PER_COMMAND = 200;
 var MIN_LINKED_FOLDERS = 5;
 function stepsOf(batch) {
@@ -9315,7 +9315,7 @@ function stampOf({ mtimeMs }) {
   return `${digits.slice(0, 12)}.${digits.slice(12, 14)}`;
 }
 
-// src/world/across/posix/tar-writer.ts
+// src/transfer/posix/tar-writer.ts
 var BLOCK = 512;
 var NAME_BYTES = 100;
 var ZEROS = Buffer.alloc(2 * BLOCK);
@@ -9374,7 +9374,7 @@ function writeNumber(bytes2, value, offset, width) {
   }
 }
 
-// src/world/across/posix/tar-reader.ts
+// src/transfer/posix/tar-reader.ts
 var MAX_NAME_BYTES = 8192;
 var MAX_HELD_BYTES = 256 * 1024;
 var MAX_BLOCKS_BETWEEN_MEMBERS = 1024;
@@ -9416,7 +9416,7 @@ function numberAt(header, offset, width) {
   return value;
 }
 
-// src/world/across/posix/archive.ts
+// src/transfer/posix/archive.ts
 var CHUNK_BYTES3 = 256 * 1024;
 async function* archiveOf(batch, parcels, fractionalTimes) {
   let held = [];
@@ -9480,12 +9480,12 @@ async function* parcelsOf(archive, awaited) {
   }
 }
 
-// src/world/across/posix/wire.ts
+// src/transfer/posix/wire.ts
 import { Readable as Readable2 } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 
-// src/world/across/posix/codecs.ts
+// src/transfer/posix/codecs.ts
 import { PassThrough as PassThrough5 } from "node:stream";
 import * as zlib from "node:zlib";
 var ENCODED = { chunkSize: 256 * 1024, highWaterMark: 4 * 1024 * 1024 };
@@ -9503,7 +9503,7 @@ var CODECS = {
   }
 };
 
-// src/world/across/posix/stripes.ts
+// src/transfer/posix/stripes.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
 import { Writable as Writable2 } from "node:stream";
 import { promisify as promisify5 } from "node:util";
@@ -9565,7 +9565,7 @@ var Stripes = class _Stripes {
 };
 var turnAt = (offset) => Math.floor(offset / BLOCK_BYTES2) % COUNT;
 
-// src/world/across/posix/wire.ts
+// src/transfer/posix/wire.ts
 var MIB = 1024 * 1024;
 var MAX_LANE_UPLOAD_BYTES = 2 * MIB;
 var MAX_LANE_DOWNLOAD_BYTES = 4 * MIB;
@@ -9662,7 +9662,7 @@ function withRoute(call, codec, stripes) {
   return { ...call, args: [...call.args, codec, ...stripes?.pipes ?? []] };
 }
 
-// src/world/across/posix/download.ts
+// src/transfer/posix/download.ts
 var PARTS_AT_ONCE = 3;
 var FIRST_PART_BYTES = 2 * 1024 * 1024;
 var MAX_SMALL_FILE_BYTES = 256 * 1024;
@@ -9752,7 +9752,7 @@ async function* explained(chunks, explain) {
   }
 }
 
-// src/world/across/posix/head-start.ts
+// src/transfer/posix/head-start.ts
 import { Readable as Readable3 } from "node:stream";
 var CTIME_ERROR_MS = 1100;
 var HeadStart = class {
@@ -9788,7 +9788,7 @@ var HeadStart = class {
   }
 };
 
-// src/world/across/posix/listing.ts
+// src/transfer/posix/listing.ts
 import { posix as posix6 } from "node:path";
 var MAX_PATH_BYTES2 = 4096;
 var TYPES = { "-": "file", d: "folder", l: "link" };
@@ -9853,7 +9853,7 @@ function modeOf(symbols) {
   return mode;
 }
 
-// src/world/across/posix/script.ts
+// src/transfer/posix/script.ts
 var MAX_ERROR_BYTES = 1024 * 1024;
 var CopyScript = class {
   #world;
@@ -9862,7 +9862,7 @@ var CopyScript = class {
   /** @param policy Confines `unpack`, the one action that writes. */
   constructor(world, tools, policy) {
     this.#world = world;
-    this.#argv = ["sh", "-c", packagedText("src/world/across/posix/copy.sh"), "farhand", tools];
+    this.#argv = ["sh", "-c", packagedText("src/transfer/posix/copy.sh"), "farhand", tools];
     this.#policy = policy;
   }
   get machine() {
@@ -9917,7 +9917,7 @@ var CopyScript = class {
 };
 var linesOf = (bytes2) => bytes2.toString("latin1").split("\n").filter(Boolean);
 
-// src/world/across/posix/site.ts
+// src/transfer/posix/site.ts
 var MIB2 = 1024 * 1024;
 var MAX_LISTING_BYTES2 = 256 * MIB2;
 var FOLDERS = ["-type", "d"];
@@ -9995,7 +9995,7 @@ var PosixSite = class {
   }
 };
 
-// src/world/across/endpoint.ts
+// src/transfer/endpoint.ts
 async function siteOf({ world, policy }, signal) {
   if (world === void 0) return new HubSite();
   const facts = await world.connect(signal);
@@ -10016,7 +10016,7 @@ function absolutePathOf({ world, path, cwd }, home) {
   );
 }
 
-// src/world/across/excludes.ts
+// src/transfer/excludes.ts
 var MAX_PATTERNS = 1e3;
 var PLAIN_NAME = /^[^#/?[\]{}\\]+\/?$/;
 var Excludes = class {
@@ -10036,7 +10036,7 @@ var Excludes = class {
   }
 };
 
-// src/world/across/fence.ts
+// src/transfer/fence.ts
 import { posix as posix7 } from "node:path";
 var WriteDenied = class extends Error {
 };
@@ -10076,7 +10076,7 @@ function hideStateDirs(...trees) {
   }
 }
 
-// src/world/across/report.ts
+// src/transfer/report.ts
 function outcomeOf(from, to, changes, skipped) {
   const sent = changes.send.filter(({ name: name2 }) => !skipped.has(name2));
   return {
@@ -10130,7 +10130,7 @@ function formatBytes(bytes2) {
   return `${(bytes2 / 1e3 ** power).toFixed(1)} ${" kMGT"[power]}B`;
 }
 
-// src/world/across/batches.ts
+// src/transfer/batches.ts
 var MAX_BATCH_BYTES = 256 * 1024 * 1024;
 var MAX_BATCH_ENTRIES = 2e4;
 function slicesOf(send2) {
@@ -10207,7 +10207,7 @@ var BatchPlanner = class {
 };
 var isLocked = ({ type, mode }) => type === "folder" && (mode & 448) !== 448;
 
-// src/world/across/transfer.ts
+// src/transfer/transfer.ts
 async function transfer(from, to, changes, options) {
   const { sourceName, signal } = options;
   const skipped = /* @__PURE__ */ new Map();
@@ -10267,7 +10267,7 @@ var Meter = class {
   }
 };
 
-// src/world/across/copy.ts
+// src/transfer/copy.ts
 async function copy(from, to, options = {}) {
   let [source2, destination2] = await scanBoth(from, to, options);
   const route = [shownRoot(source2), shownRoot(destination2)];
@@ -10534,10 +10534,10 @@ ${text2}`);
 // src/dsh/tools/exec.ts
 import { homedir as homedir5 } from "node:os";
 
-// src/world/across/exec.ts
+// src/exec/exec.ts
 import { setMaxListeners } from "node:events";
 
-// src/world/across/dial-queue.ts
+// src/exec/dial-queue.ts
 var AT_ONCE = 8;
 var PATIENCE_MS6 = 1500;
 var DialQueue = class {
@@ -10563,7 +10563,7 @@ var DialQueue = class {
   }
 };
 
-// src/world/across/exec.ts
+// src/exec/exec.ts
 var GRACE_MS2 = 1e3;
 var GIVE_UP_MS = GRACE_MS2 + 2e3;
 var dials = new DialQueue();
@@ -10650,7 +10650,7 @@ function groupResults(results) {
   return [...groups.values()].sort((a, b) => b.length - a.length).map((group) => ({ machines: group.map(({ machine }) => machine), result: group[0] }));
 }
 
-// src/world/across/select.ts
+// src/exec/select.ts
 function splitSelectors(text2) {
   const selectors = text2.split(/[\s,]+/).filter(Boolean);
   if (selectors.length === 0)
@@ -10748,7 +10748,7 @@ function tail(text2, length) {
   return text2.slice(Math.max(0, text2.length - Math.floor(length))).toWellFormed();
 }
 
-// src/world/across/named-files.ts
+// src/transfer/named-files.ts
 import { createReadStream, lstatSync as lstatSync5, statSync as statSync4 } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { homedir as homedir6 } from "node:os";

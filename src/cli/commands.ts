@@ -1,4 +1,4 @@
-import { acrossCommands } from './across/commands.ts'
+import { acrossCommands } from './across-commands.ts'
 import type { CommandTable } from './command.ts'
 import { fleetCommands } from './fleet/commands.ts'
 

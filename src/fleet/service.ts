@@ -6,7 +6,7 @@ import { approve, deny, invite, type InviteOptions } from './invitations.ts'
 import { startJoinServer } from './join-server.ts'
 import { recover, revoke } from './members.ts'
 import { overview, viewInvite, viewMachine } from './overview.ts'
-import type { Owner, Service } from './owner.ts'
+import type { Owner, Service } from '../owner/owner.ts'
 import { isLive, stateOf } from './records.ts'
 import { forgetRelay, type RelaySettings, saveRelay, unusedRelay } from './relays.ts'
 

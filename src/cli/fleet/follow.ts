@@ -1,7 +1,7 @@
 /** Follows an invitation to its end, asking for the pairing code when a person is there. */
 import { createInterface } from 'node:readline/promises'
 import type { InviteView } from '../../fleet/overview.ts'
-import type { Owner } from '../../fleet/owner.ts'
+import type { Owner } from '../../owner/owner.ts'
 import { callFleet } from '../../fleet/service.ts'
 import { note } from '../output.ts'
 

@@ -1,6 +1,6 @@
 /** How a command reaches the owner process, or becomes it. */
-import { hubOwner } from '../../fleet/hub-owner.ts'
-import type { Owner } from '../../fleet/owner.ts'
+import { hubOwner } from '../../dsh/hub-owner.ts'
+import type { Owner } from '../../owner/owner.ts'
 import { Machines } from '../../machines/registry.ts'
 import { terminalAsker } from '../../ssh/askpass.ts'
 import { Worlds } from '../../world/worlds.ts'

@@ -3,7 +3,7 @@ import { parseMachineSettings, type Machine } from '../../machines/machine.ts'
 import type { Machines } from '../../machines/registry.ts'
 import { SshError } from '../../ssh/errors.ts'
 import { examine, type Finding } from '../../world/doctor.ts'
-import { inSession } from '../across/session.ts'
+import { inSession } from '../session.ts'
 import { defineCommand, UsageError } from '../command.ts'
 import { parseAssignments } from './assignments.ts'
 

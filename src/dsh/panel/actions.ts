@@ -1,6 +1,6 @@
 /** All that the /fleet page can ask for. */
 import { readAudit } from '../../fleet/audit.ts'
-import type { Owner } from '../../fleet/owner.ts'
+import type { Owner } from '../../owner/owner.ts'
 import { addRelay, removeRelay } from '../../fleet/relay-setup.ts'
 import { callFleet } from '../../fleet/service.ts'
 import { isIncluded, setIncluded } from '../../fleet/ssh-include.ts'

@@ -1,7 +1,7 @@
 /** Makes `dsh web` the owner process, and gives it the /fleet page. */
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-host-webserver'
-import { hubOwner } from '../../fleet/hub-owner.ts'
+import { hubOwner } from '../hub-owner.ts'
 import { writeSshConfig } from '../../fleet/ssh-config.ts'
 import type { Hub } from '../hub.ts'
 import { panelActions } from './actions.ts'

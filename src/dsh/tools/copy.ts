@@ -1,5 +1,5 @@
-import { copy } from '../../world/across/copy.ts'
-import { describeOutcome, describeProblems } from '../../world/across/report.ts'
+import { copy } from '../../transfer/copy.ts'
+import { describeOutcome, describeProblems } from '../../transfer/report.ts'
 import { shownEndpoint } from './caller.ts'
 import { machineTool, type MachineTool } from './tool.ts'
 

@@ -8,10 +8,10 @@ import {
   machineTarget,
   powershellArgv,
   statusOf,
-} from '../../world/across/exec.ts'
-import type { ExecResult, ExecTarget } from '../../world/across/exec.ts'
-import { HUB, isHub } from '../../world/across/hub/site.ts'
-import { selectMachines, splitSelectors } from '../../world/across/select.ts'
+} from '../../exec/exec.ts'
+import type { ExecResult, ExecTarget } from '../../exec/exec.ts'
+import { HUB, isHub } from '../../transfer/hub/site.ts'
+import { selectMachines, splitSelectors } from '../../exec/select.ts'
 import { nameOf, type Caller, type Where } from './caller.ts'
 import { checkRange, machineTool, type MachineTool } from './tool.ts'
 

@@ -1,5 +1,5 @@
-import { filesAt, type Listed } from '../../world/across/named-files.ts'
-import { counted } from '../../world/across/report.ts'
+import { filesAt, type Listed } from '../../transfer/named-files.ts'
+import { counted } from '../../transfer/report.ts'
 import { shownEndpoint } from './caller.ts'
 import { checkRange, machineTool, type MachineTool } from './tool.ts'
 

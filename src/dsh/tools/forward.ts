@@ -1,4 +1,4 @@
-import type { Forward } from '../../world/across/forwards.ts'
+import type { Forward } from '../../forwards/forwards.ts'
 import { forwardsOf } from './forwards.ts'
 import { checkRange, machineTool, type MachineTool } from './tool.ts'
 

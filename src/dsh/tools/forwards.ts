@@ -1,5 +1,5 @@
-import { hubOwner } from '../../fleet/hub-owner.ts'
-import { forwardControl, type ForwardControl } from '../../world/across/forward-service.ts'
+import { hubOwner } from '../hub-owner.ts'
+import { forwardControl, type ForwardControl } from '../../forwards/service.ts'
 import type { Hub } from '../hub.ts'
 
 export function forwardsOf(hub: Hub): ForwardControl {

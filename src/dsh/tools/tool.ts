@@ -7,7 +7,7 @@ import type {
   ToolCallView,
   ToolDefinition,
 } from '@deepseek-ai/dsh-tools'
-import { WriteDenied } from '../../world/across/fence.ts'
+import { WriteDenied } from '../../transfer/fence.ts'
 import type { Hub } from '../hub.ts'
 import { Caller } from './caller.ts'
 

@@ -1,5 +1,5 @@
-import { WORD } from './pattern.ts'
-import type { CharSet } from './pattern.ts'
+import { WORD } from '../../glob/pattern.ts'
+import type { CharSet } from '../../glob/pattern.ts'
 
 /** The regex flags that bear on a set: `i` and `u`. */
 export interface SetFlags {

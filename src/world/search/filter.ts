@@ -1,8 +1,9 @@
 import { posix } from 'node:path'
 import type { Query } from './query.ts'
-import type { RuleSet } from './rules.ts'
+import type { RuleSet } from '../../glob/rules.ts'
 import { asPrefix } from './scan.ts'
-import type { Bytes, Entry } from './scan.ts'
+import type { Bytes } from '../../bytes.ts'
+import type { Entry } from './scan.ts'
 
 const MAX_CACHED_FOLDERS = 100_000
 

@@ -1,5 +1,5 @@
 import type { Source } from './filter.ts'
-import { outlineOf } from './glob.ts'
+import { outlineOf } from '../../glob/glob.ts'
 import type { Query } from './query.ts'
 import type { Condition, SkipHint } from './scan.ts'
 

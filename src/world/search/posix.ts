@@ -4,10 +4,11 @@ import { nameToBytes } from '../../link/names.ts'
 import { packagedText } from '../../packaged.ts'
 import { shellQuote } from '../../shell-quote.ts'
 import type { Processes } from '../processes.ts'
-import { paced } from './pace.ts'
+import { paced } from '../../pace.ts'
 import { readScan } from './reply.ts'
 import { MAX_SCAN_BYTES } from './scan.ts'
-import type { Bytes, Condition, Scanner, ScanRequest, SkipHint } from './scan.ts'
+import type { Bytes } from '../../bytes.ts'
+import type { Condition, Scanner, ScanRequest, SkipHint } from './scan.ts'
 
 const RULE_FILES = ['.gitignore', '.ignore', '.rgignore', '.git', '.jj']
 /** BusyBox grep reads a binary to its end, so large files get a look at their start first. */

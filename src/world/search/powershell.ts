@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { source } from '../../link/powershell/text.ts'
 import type { Processes } from '../processes.ts'
-import { paced } from './pace.ts'
+import { paced } from '../../pace.ts'
 import { readScan } from './reply.ts'
 import { MAX_SCAN_BYTES } from './scan.ts'
 import type { Condition, Scanner, ScanRequest, SkipHint } from './scan.ts'

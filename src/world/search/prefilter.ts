@@ -1,7 +1,7 @@
 import { ASCII, members } from './char-sets.ts'
-import { END, START } from './pattern.ts'
-import type { CharSet, Pattern } from './pattern.ts'
-import { toBytes } from './scan.ts'
+import { END, START } from '../../glob/pattern.ts'
+import type { CharSet, Pattern } from '../../glob/pattern.ts'
+import { toBytes } from '../../bytes.ts'
 import type { LineFilter } from './scan.ts'
 
 const MAX_EXPRESSION_BYTES = 8_000

@@ -1,10 +1,11 @@
 import { parseArgs } from 'node:util'
-import type { Pattern } from './pattern.ts'
+import type { Pattern } from '../../glob/pattern.ts'
 import { parseRegex } from './regex.ts'
-import { parseGlobArguments } from './rules.ts'
-import type { RuleSet } from './rules.ts'
-import { asPrefix, toBytes } from './scan.ts'
-import type { Bytes } from './scan.ts'
+import { parseGlobArguments } from '../../glob/rules.ts'
+import type { RuleSet } from '../../glob/rules.ts'
+import { toBytes } from '../../bytes.ts'
+import { asPrefix } from './scan.ts'
+import type { Bytes } from '../../bytes.ts'
 
 export interface Query {
   /** Undefined when listing files. */

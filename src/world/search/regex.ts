@@ -1,6 +1,6 @@
 import * as sets from './char-sets.ts'
-import { choice, END, repeat, sequence, START } from './pattern.ts'
-import type { CharSet, Pattern, Side } from './pattern.ts'
+import { choice, END, repeat, sequence, START } from '../../glob/pattern.ts'
+import type { CharSet, Pattern, Side } from '../../glob/pattern.ts'
 
 const MAX_LENGTH = 32_768
 const MAX_DEPTH = 250

@@ -1,6 +1,7 @@
 import { posix } from 'node:path'
-import type { Work } from './pace.ts'
-import type { Bytes, Scan } from './scan.ts'
+import type { Work } from '../../pace.ts'
+import type { Bytes } from '../../bytes.ts'
+import type { Scan } from './scan.ts'
 
 const MAX_PATH_BYTES = 4_096
 const MAX_FILES = 1_000_000

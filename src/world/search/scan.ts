@@ -1,14 +1,11 @@
+import type { Bytes } from '../../bytes.ts'
+
 /**
  * The seam between search and a machine. A scanner walks and greps roughly, in one round trip,
  * and says what it passed over. The hub decides what ripgrep would have said.
  */
 export type Scanner = (request: ScanRequest, signal: AbortSignal) => Promise<Scan>
 
-/** One byte per character, because names and lines need not be UTF-8. */
-export type Bytes = string
-
-export const toBytes = (text: string): Bytes => Buffer.from(text).toString('latin1')
-export const toText = (bytes: Bytes): string => Buffer.from(bytes, 'latin1').toString()
 export const asPrefix = (folder: Bytes): Bytes =>
   folder === '' || folder.endsWith('/') ? folder : `${folder}/`
 

@@ -1,0 +1,40 @@
+import hubRules from 'node:path'
+import { pathRules, type Policy } from '../world/policy.ts'
+import type { World } from '../world/world.ts'
+import { HubSite } from './hub/site.ts'
+import { PosixSite } from './posix/site.ts'
+import type { Site } from './site.ts'
+
+/** A path on a machine or on the hub, as somebody wrote it. */
+export interface Endpoint {
+  /** Undefined for the hub. */
+  world: World | undefined
+  path: string
+  /** Where a relative path starts; the account's home by default. */
+  cwd?: string | undefined
+  /** What may be written there; anything by default. */
+  policy?: Policy | undefined
+}
+
+export async function siteOf({ world, policy }: Endpoint, signal?: AbortSignal): Promise<Site> {
+  if (world === undefined) return new HubSite()
+  const facts = await world.connect(signal)
+  if (facts.platform !== 'posix') {
+    throw new Error(
+      `${world.machine.name} runs Windows, which farhand cannot copy to or from: use scp.`,
+    )
+  }
+  // The fence has judged the real path; the sandbox keeps a confined job from bending it afterwards.
+  const confines = policy?.mode === 'workspace-write' && (await world.account()).sandbox
+  return new PosixSite(world, facts, confines ? policy : undefined)
+}
+
+/** A machine must have been connected. */
+export function absolutePathOf({ world, path, cwd }: Endpoint, home: string): string {
+  if (path.includes('\0')) throw new Error('A path cannot hold a NUL character.')
+  const rules = world === undefined ? hubRules : pathRules(world.link.facts!)
+  return rules.resolve(
+    cwd ?? home,
+    path.replace(rules.sep === '/' ? /^~(?=$|\/)/ : /^~(?=$|[\\/])/, () => home),
+  )
+}

@@ -1,0 +1,81 @@
+import { printable } from '../printable.ts'
+import { toText } from '../bytes.ts'
+import type { Changes } from './batches.ts'
+import { totalSize, type Entry, type Problem } from './entries.ts'
+
+/** What one direction of a copy or sync did, or would do. Folders end in a slash. */
+export interface Outcome {
+  from: string
+  to: string
+  sent: string[]
+  modeChanged: string[]
+  deleted: string[]
+  bytes: number
+}
+
+export function outcomeOf(
+  from: string,
+  to: string,
+  changes: Changes,
+  skipped: Map<string, Problem>,
+): Outcome {
+  const sent = changes.send.filter(({ name }) => !skipped.has(name))
+  return {
+    from,
+    to,
+    sent: sent.map(labelOf),
+    modeChanged: changes.chmod.map(labelOf),
+    deleted: changes.remove.map(labelOf),
+    bytes: totalSize(sent),
+  }
+}
+
+export function labelOf({ name, type }: Entry): string {
+  return `${toText(name) || '.'}${type === 'folder' ? '/' : ''}`
+}
+
+export const changeCount = ({ sent, modeChanged, deleted }: Outcome): number =>
+  sent.length + modeChanged.length + deleted.length
+
+/** One line of summary; for a dry run, also up to `limit` lines of names. */
+export function describeOutcome(outcome: Outcome, dryRun: boolean, limit: number): string[] {
+  const { from, to, sent, modeChanged, deleted, bytes } = outcome
+  const route = printable(`${from} -> ${to}`)
+  if (changeCount(outcome) === 0) return [`${route}: already up to date`]
+  const files = sent.filter((label) => !label.endsWith('/')).length
+  const parts = [
+    files > 0 && `${counted(files, 'file')} (${formatBytes(bytes)})`,
+    sent.length > files && counted(sent.length - files, 'folder'),
+    modeChanged.length > 0 && counted(modeChanged.length, 'mode change'),
+    deleted.length > 0 && counted(deleted.length, 'deletion'),
+  ]
+  const summary = `${route}: ${parts.filter(Boolean).join(', ')}`
+  if (!dryRun) return [summary]
+  const names = [
+    ...deleted.map((label) => `delete ${label}`),
+    ...sent.map((label) => `send   ${label}`),
+    ...modeChanged.map((label) => `chmod  ${label}`),
+  ]
+  return [`${summary} (dry run)`, ...indented(names, limit)]
+}
+
+export function describeProblems(heading: string, problems: Problem[], limit: number): string[] {
+  if (problems.length === 0) return []
+  const lines = problems.map(({ path, reason }) => `${path}: ${reason}`)
+  return [`${heading}:`, ...indented(lines, limit)]
+}
+
+function indented(lines: string[], limit: number): string[] {
+  const shown = lines.slice(0, limit).map((line) => `  ${printable(line).replaceAll('\n', '\\n')}`)
+  return lines.length > limit ? [...shown, `  and ${lines.length - limit} more`] : shown
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+}
+
+export function formatBytes(bytes: number): string {
+  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), 4)
+  if (power === 0) return `${Math.round(bytes)} B`
+  return `${(bytes / 1000 ** power).toFixed(1)} ${' kMGT'[power]}B`
+}
