@@ -3,6 +3,9 @@ import { connect, createServer, type Server, type Socket } from 'node:net'
 import { listenOnLoopback } from './basics.ts'
 
 const MAX_BYTES_IN_FLIGHT = 16 * 1024 * 1024
+const PACKET_BYTES = 1448
+/** How much one connection may queue at a narrow link, as at a home router. */
+const BUFFER_MS = 100
 
 type Direction = 'up' | 'down'
 
@@ -10,6 +13,11 @@ export class Proxy {
   port = 0
   /** May be changed at any time. */
   roundTripMs: number
+  /**
+   * The limit in each direction, shared by all connections. May be changed at any time. What does
+   * not fit the link's buffer waits in the sender's socket, which on loopback holds megabytes.
+   */
+  bitsPerSecond = Infinity
   /** While true, new connections are reset. */
   refusing = false
   connectionCount = 0
@@ -21,6 +29,8 @@ export class Proxy {
   /** The longest chain of request and reply that has been delivered in each direction. */
   readonly #chain = { up: 0, down: 0 }
   readonly #cutAt = { up: Infinity, down: Infinity }
+  /** When the link will have sent all that it has taken. */
+  readonly #busyUntil = { up: 0, down: 0 }
   #stalled = false
 
   static async start(targetPort: number, roundTripMs = 0): Promise<Proxy> {
@@ -43,7 +53,8 @@ export class Proxy {
 
   /**
    * Round trips made one after another; requests sent together count once. Take the difference
-   * around an operation, with a delay of 20 ms or more so that "together" is well defined.
+   * around an operation, with a delay of 20 ms or more and no limit on bandwidth, so that
+   * "together" is well defined.
    */
   get roundTrips(): number {
     return this.#chain.down
@@ -74,6 +85,18 @@ export class Proxy {
     this.cut()
   }
 
+  /** What one connection may have on its way in one direction. */
+  get #windowBytes(): number {
+    const seconds = (this.roundTripMs / 2 + BUFFER_MS) / 1000
+    return Math.min(MAX_BYTES_IN_FLIGHT, (this.bitsPerSecond / 8) * seconds)
+  }
+
+  /** Takes the link's next turn, and returns when that turn ends. */
+  #transmit(bytes: number, direction: Direction): number {
+    const startsAt = Math.max(performance.now(), this.#busyUntil[direction])
+    return (this.#busyUntil[direction] = startsAt + (bytes * 8000) / this.bitsPerSecond)
+  }
+
   #carry(from: Socket, to: Socket, direction: Direction): void {
     const queue: { dueAt: number; chain: number; data: Buffer | undefined }[] = []
     let queuedBytes = 0
@@ -90,21 +113,33 @@ export class Proxy {
         this.#chain[direction] = Math.max(this.#chain[direction], chain)
         this.#deliver(data, to, direction)
         queuedBytes -= data.length
-        if (queuedBytes < MAX_BYTES_IN_FLIGHT) from.resume()
+        if (queuedBytes < this.#windowBytes) from.resume()
       }
     }
     const enqueue = (data?: Buffer): void => {
       const chain = direction === 'up' ? this.#chain.down + 1 : this.#chain.up
-      queue.push({ dueAt: performance.now() + this.roundTripMs / 2, chain, data })
-      queuedBytes += data?.length ?? 0
-      if (queuedBytes >= MAX_BYTES_IN_FLIGHT) from.pause()
+      const bytes = data?.length ?? 0
+      queue.push({ dueAt: this.#transmit(bytes, direction) + this.roundTripMs / 2, chain, data })
+      queuedBytes += bytes
+    }
+    const take = (data: Buffer): void => {
+      const packetBytes = this.bitsPerSecond === Infinity ? data.length : PACKET_BYTES
+      let taken = 0
+      for (; taken < data.length && queuedBytes < this.#windowBytes; taken += packetBytes) {
+        enqueue(data.subarray(taken, taken + packetBytes))
+      }
+      if (queuedBytes >= this.#windowBytes) from.pause()
+      if (taken < data.length) from.unshift(data.subarray(taken))
+      pump()
+    }
+    const end = (): void => {
+      enqueue()
       pump()
     }
 
     this.#sockets.add(from)
     this.#pumps.add(pump)
-    from.on('data', enqueue).on('end', enqueue)
-    from.on('error', () => enqueue())
+    from.on('data', take).on('end', end).on('error', end)
     from.on('close', () => this.#sockets.delete(from))
     to.on('drain', pump).on('close', () => this.#pumps.delete(pump))
   }
