@@ -1,0 +1,14 @@
+/**
+ * From version 4 of dsh's session log, the source `plugin` makes a session unreadable. This is the
+ * form into which dsh itself converts the older one.
+ *
+ * dsh: packages/session/session-format-v3-to-v4/src/sources.ts at eb0a43c7
+ */
+import type { Session } from '@deepseek-ai/dsh-session'
+
+const PLUGIN = 'farhand'
+
+export function pluginSource(session: Session): { kind: 'plugin'; plugin: string } {
+  if (session.header.version < 4) return { kind: 'plugin', plugin: PLUGIN }
+  return { kind: `plugin:${PLUGIN}` } as ReturnType<typeof pluginSource>
+}
