@@ -30,15 +30,20 @@ export class Anchors {
 
   /** Make the anchor for a remote directory, given by its real path, and return it. */
   create(machine: { id: string; name: string }, path: string): string {
-    const [machineFolder, tree, ...names] = anchorSegments({ machineId: machine.id, path })
-    const folder = join(this.#root(), machineFolder)
-    const anchor = join(folder, tree, ...names)
+    const place = { machineId: machine.id, path }
+    const anchor = join(this.#root(), ...anchorSegments(place))
     if (isRetired(anchor)) rmSync(anchor)
     mkdirSync(anchor, { recursive: true, mode: 0o700 })
     writePrivateFile(join(anchor, NOTICE_FILE), notice(machine.name, path))
-    const record = { version: 1, machineId: machine.id, machineName: machine.name, path }
-    writePrivateFile(join(folder, `${tree}.json`), `${JSON.stringify(record)}\n`)
+    this.#writeRecord(place, machine.name)
     return anchor
+  }
+
+  /** So that a machine which is removed later is called by its last name. */
+  rename(machineId: string, machineName: string): void {
+    for (const anchor of this.list(machineId)) {
+      if (anchor.machineName !== machineName) this.#writeRecord(anchor, machineName)
+    }
   }
 
   /** Every anchor, or one machine's. Retired ones are included. */
@@ -67,6 +72,12 @@ export class Anchors {
       writePrivateFile(anchor, notice(machineName, path))
     }
     return live
+  }
+
+  #writeRecord({ machineId, path }: Place, machineName: string): void {
+    const [machineFolder, tree] = anchorSegments({ machineId, path })
+    const record = JSON.stringify({ version: 1, machineId, machineName, path })
+    writePrivateFile(join(this.#root(), machineFolder, `${tree}.json`), `${record}\n`)
   }
 
   /** dsh compares workspaces by their real paths. */

@@ -1,4 +1,5 @@
 /** What the plugin's parts share: the machines, their live worlds, and the workspaces on them. */
+import { CodedError } from '../coded-error.ts'
 import type { Machine } from '../machines/machine.ts'
 import type { Machines } from '../machines/registry.ts'
 import type { World } from '../world/world.ts'
@@ -40,9 +41,12 @@ export class Hub {
   worldOf(place: Pick<Place, 'machineId'>): World {
     const machine = this.machines.byId(place.machineId)
     if (machine !== undefined) return this.worlds.get(machine)
-    throw new Error(
-      `This workspace is on ${this.nameOf(place.machineId)}, which has been removed from this dsh, so nothing was run. ` +
+    const name = this.nameOf(place.machineId)
+    throw new CodedError(
+      'machine-removed',
+      `This workspace is on ${name}, which has been removed from this dsh, so nothing was run. ` +
         'Add the machine and its folder again, and start a new session there.',
+      { values: { machine: name } },
     )
   }
 
@@ -57,13 +61,14 @@ export class Hub {
     const typed = absolutePath(home, typedPath)
     const directory = await world.files.resolve(typed, signal && { signal })
     const info = await world.files.stat(directory, signal)
+    const values = { machine: machine.name, path: typed }
     if (info === undefined) {
-      throw new Error(
-        `${typed} does not exist on ${machine.name}; create it, or name another directory.`,
-      )
+      const message = `${typed} does not exist on ${machine.name}; create it, or name another directory.`
+      throw new CodedError('FS_NOT_FOUND', message, { values })
     }
     if (info.type !== 'directory') {
-      throw new Error(`${typed} on ${machine.name} is a file; name the directory that holds it.`)
+      const message = `${typed} on ${machine.name} is a file; name the directory that holds it.`
+      throw new CodedError('FS_NOT_DIRECTORY', message, { values })
     }
     // The real path, because `..` and `pwd` must mean the same to file tools and to commands.
     const path = directory.realPath

@@ -6,9 +6,16 @@
  */
 import type { Session } from '@deepseek-ai/dsh-session'
 
-const PLUGIN = 'farhand'
+declare module '@deepseek-ai/dsh-llm' {
+  interface MessageSourceMap {
+    'plugin:farhand': { kind: 'plugin:farhand'; form?: 'notice'; summary?: string }
+  }
+}
 
-export function pluginSource(session: Session): { kind: 'plugin'; plugin: string } {
-  if (session.header.version < 4) return { kind: 'plugin', plugin: PLUGIN }
-  return { kind: `plugin:${PLUGIN}` } as ReturnType<typeof pluginSource>
+export function pluginSource(
+  session: Session,
+): { kind: 'plugin'; plugin: string } | { kind: 'plugin:farhand' } {
+  return session.header.version < 4
+    ? { kind: 'plugin', plugin: 'farhand' }
+    : { kind: 'plugin:farhand' }
 }
