@@ -1,36 +1,34 @@
-import { type Api, type Problem, ROUTE } from '../dsh/web/protocol.ts'
-
-class ApiError extends Error {
-  readonly problem: Problem
-
-  constructor(problem: Problem) {
-    super(problem.message)
-    this.problem = problem
-  }
-}
+import { CodedError, type Fault, faultOf as faultOfCoded } from '../coded-error.ts'
+import type { Api } from '../dsh/web/api.ts'
+import { ROUTE } from '../dsh/web/protocol.ts'
 
 export async function call<Method extends keyof Api>(
   method: Method,
   input: Parameters<Api[Method]>[0],
   signal?: AbortSignal,
 ): Promise<ReturnType<Api[Method]>> {
-  const response = await fetch(`${ROUTE}/${method}`, {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify(input),
-    signal: signal ?? null,
-  })
-  const body: unknown = await response.json()
-  if (!response.ok) throw new ApiError(body as Problem)
-  return body as ReturnType<Api[Method]>
+  let response: Response
+  let body: unknown
+  try {
+    response = await fetch(`${ROUTE}/${method}`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(input),
+      signal: signal ?? null,
+    })
+    // A dsh that is still starting answers with something else.
+    body = await response.json()
+  } catch (cause) {
+    throw new CodedError('no-hub', 'dsh is not answering.', { cause })
+  }
+  if (response.ok) return body as ReturnType<Api[Method]>
+  const { code, message, values } = body as Fault
+  throw new CodedError(code, message, { values })
 }
 
-export function problemOf(error: unknown): Problem {
-  if (error instanceof ApiError) return error.problem
-  // All that fetch says of a server that is down.
-  if (error instanceof TypeError) return { kind: 'no-hub', message: '' }
-  if (!(error instanceof Error)) return { message: String(error) }
-  // dsh's own refusals carry a code.
-  const { rpcError } = error as { rpcError?: { code: string; message: string } }
-  return rpcError ? { kind: rpcError.code, message: rpcError.message } : { message: error.message }
+/** Also knows dsh's own refusals, which carry a code. */
+export function faultOf(error: unknown): Fault {
+  const { rpcError } = Object(error) as { rpcError?: { code: string; message: string } }
+  if (!rpcError) return faultOfCoded(error)
+  return { code: rpcError.code, values: { detail: rpcError.message }, message: rpcError.message }
 }

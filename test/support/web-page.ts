@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import { basename } from 'node:path'
 import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core'
-import type { Api } from '../../src/dsh/web/protocol.ts'
+import type { Api } from '../../src/dsh/web/api.ts'
 import type { DshWeb } from './dsh-web.ts'
 
 /** Calls one of the plugin's browser methods. A refusal throws its message. */

@@ -1,15 +1,16 @@
 // dsh guards only its own API, and lets that take 160 MB a request. Our routes bring these guards.
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Context } from '@deepseek-ai/cordis'
+import { CodedError } from '../../coded-error.ts'
 
 const MAX_BODY_BYTES = 1024 * 1024
 const LOOPBACK_HOST = /^(localhost|\[::1\]|127(\.\d{1,3}){3})$/
 
-export class HttpError extends Error {
+export class HttpError extends CodedError<`http-${number}`> {
   readonly status: number
 
   constructor(status: number, message: string) {
-    super(message)
+    super(`http-${status}`, message)
     this.status = status
   }
 }

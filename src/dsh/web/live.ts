@@ -1,23 +1,18 @@
 // The state that browsers follow. Nothing here waits for a machine.
-import { hash } from 'node:crypto'
-import { EventEmitter, once } from 'node:events'
+import { faultOf } from '../../coded-error.ts'
 import type { Machine } from '../../machines/machine.ts'
 import type { World } from '../../world/world.ts'
 import type { Hub } from '../hub.ts'
 import { forwardsOf } from '../tools/forwards.ts'
+import { Feed } from './feed.ts'
 import type { ForwardView, MachineView, Snapshot } from './protocol.ts'
 import { BrowserQuestions } from './questions.ts'
 import type { Rows } from './rows.ts'
-import { problemOf } from './rpc.ts'
-
-/** Round trips and other processes' forwards change with no event. */
-const RECHECK_MS = 1000
-const LONGEST_WAIT_MS = 25_000
 
 export class LiveState {
-  readonly changed = (): void => void this.#events.emit('change')
+  readonly feed = new Feed(() => this.#snapshot())
+  readonly changed = this.feed.changed
   readonly questions = new BrowserQuestions(this.changed)
-  readonly #events = new EventEmitter().setMaxListeners(0)
   readonly #sandboxes = new WeakMap<World, string>()
   readonly #hub: Hub
   readonly #rows: Rows
@@ -27,17 +22,6 @@ export class LiveState {
   constructor(hub: Hub, rows: Rows) {
     this.#hub = hub
     this.#rows = rows
-  }
-
-  async watch(seen: string, signal: AbortSignal): Promise<Snapshot> {
-    const deadline = Date.now() + LONGEST_WAIT_MS
-    for (;;) {
-      if (!this.#listingForwards) void this.listForwards()
-      const snapshot = this.#snapshot()
-      if (snapshot.revision !== seen || Date.now() > deadline) return snapshot
-      const recheck = setTimeout(this.changed, RECHECK_MS).unref()
-      await once(this.#events, 'change', { signal }).finally(() => clearTimeout(recheck))
-    }
   }
 
   readonly linkChanged = (world: World): void => {
@@ -65,7 +49,7 @@ export class LiveState {
         localPort,
         target: `${machine}:${remotePort}`,
         state,
-        problem: error ? { message: error } : undefined,
+        fault: error ? faultOf(error) : undefined,
       }),
     )
     if (JSON.stringify(forwards) === JSON.stringify(this.#forwards)) return
@@ -74,6 +58,7 @@ export class LiveState {
   }
 
   #snapshot(): Snapshot {
+    if (!this.#listingForwards) void this.listForwards()
     const { machines } = this.#hub
     const rows = this.#rows.byMachine()
     const defaultId = machines.default?.id
@@ -82,13 +67,12 @@ export class LiveState {
       isDefault: machine.id === defaultId,
       workspaceCount: rows.get(machine.id)?.length ?? 0,
     })
-    const state = {
+    return {
       machines: machines.list().map(view),
       recalled: machines.recalled.map(view),
       questions: this.questions.list(),
       forwards: this.#forwards,
     }
-    return { ...state, revision: hash('sha1', JSON.stringify(state)) }
   }
 
   #status({ id, name, login, source }: Machine): Omit<MachineView, 'isDefault' | 'workspaceCount'> {
@@ -101,7 +85,7 @@ export class LiveState {
       login,
       source,
       state,
-      problem: isDown && error ? problemOf(error) : undefined,
+      fault: isDown && error ? faultOf(error) : undefined,
       system: facts && `${facts.os} · ${facts.arch}`,
       roundTripMs:
         state === 'connected' && roundTripMs !== undefined ? Math.ceil(roundTripMs) : undefined,

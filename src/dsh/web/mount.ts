@@ -1,13 +1,10 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type {} from '@deepseek-ai/dsh-host-webserver'
 import type { Asker } from '../../ssh/askpass.ts'
 import type { Hub } from '../hub.ts'
-import { checkLogin } from './http.ts'
 import { LiveState } from './live.ts'
-import { ROUTE } from './protocol.ts'
 import { askerWith, type Person } from './questions.ts'
 import { Rows } from './rows.ts'
-import { serveRpc } from './rpc.ts'
+import { serveMethods } from './rpc.ts'
 import { type Credentials, type Keyring, savedKeyring } from './secrets.ts'
 import { sessionMethods } from './session-methods.ts'
 import { settingsMethods } from './settings-methods.ts'
@@ -43,13 +40,8 @@ function serveBrowser(ctx: Context, hub: Hub): void {
   const rows = new Rows(hub, ctx.workspaceRegistry)
   const live = new LiveState(hub, rows)
   const keyringOf = (id: string): Keyring => savedKeyring(ctx.get('credentials') as Credentials, id)
-  const handler = serveRpc({
-    session: sessionMethods(hub, live, rows),
-    settings: settingsMethods({ hub, live, rows, keyringOf }),
-    checkLogin: (request) => checkLogin(ctx, request),
-    trustedHosts: () =>
-      (ctx.get('webRuntime') as { trustedHosts: string[] } | undefined)?.trustedHosts ?? [],
-  })
+  serveMethods(ctx, 'session', sessionMethods(hub, live, rows))
+  serveMethods(ctx, 'settings', settingsMethods({ hub, live, rows, keyringOf }))
   let knownIds: string[] = []
   // By event, since `farhand` changes machines too and cannot reach dsh's sidebar or links.
   const followMachines = async (): Promise<void> => {
@@ -63,7 +55,6 @@ function serveBrowser(ctx: Context, hub: Hub): void {
   }
 
   recallLogins(hub).catch((error: unknown) => ctx.logger.warn(error))
-  ctx.effect(() => ctx.webServer.register({ kind: 'prefix', path: ROUTE, handler }))
   ctx.effect(() => {
     const withoutBrowser = worlds.asker
     worlds.asker = askerFor(ctx, hub, live.questions.ask)

@@ -1,13 +1,13 @@
 // What the browser and the hub say to each other. Both import this file, so it runs no Node code.
+import type { Fault } from '../../coded-error.ts'
 import type { Finding } from '../../world/doctor.ts'
 
-/** Each method is a POST of JSON to `<ROUTE>/<method>`. A failure answers with a `Problem`. */
+/** Each method is a POST of JSON to `<ROUTE>/<method>`. A failure answers with a `Fault`. */
 export const ROUTE = '/farhand'
 
 /** What a session needs. These are open to the hosts that dsh's own sessions are open to. */
 export interface SessionApi {
-  /** Answers as soon as the state differs from the revision last `seen`. */
-  watch(input: { seen: string }): Snapshot
+  watch(input: { seen: string }): Revised<Snapshot>
   /** Starts to connect and answers at once; `watch` tells the outcome. */
   connect(input: { id: string }): void
   disconnect(input: { id: string }): void
@@ -26,7 +26,7 @@ export interface SessionApi {
 export interface SettingsApi {
   aliases(input: object): string[]
   /** Fleet's latest probes, by machine id. Asking renews them. */
-  sightings(input: object): Record<string, Sighting>
+  watchSightings(input: { seen: string }): Revised<{ byId: Record<string, Sighting> }>
   draftOf(input: { id: string }): Draft & { hasSecrets: boolean }
   /** Spreads an ssh command or `user@host:port` in the host box over the other boxes. */
   spread(input: Draft): Draft
@@ -40,18 +40,12 @@ export interface SettingsApi {
   closeForward(input: { localPort: string }): void
 }
 
-export type Api = SessionApi & SettingsApi
-
-export interface Problem {
-  message: string
-  /** The error's kind or code, which the browser names in its own language. */
-  kind?: string
-}
+/** The answer of a feed's method, which waits until the revision differs from the one `seen`. */
+export type Revised<State> = State & { revision: string }
 
 export type LinkState = 'idle' | 'connecting' | 'connected' | 'reconnecting' | 'failed'
 
 export interface Snapshot {
-  revision: string
   machines: MachineView[]
   /** Unsaved logins of past `farhand run` sessions, which show only in those sessions. */
   recalled: MachineView[]
@@ -67,7 +61,7 @@ export interface MachineView {
   isDefault: boolean
   workspaceCount: number
   state: LinkState
-  problem: Problem | undefined
+  fault: Fault | undefined
   system: string | undefined
   roundTripMs: number | undefined
   /** A runner's name, `account` or `none`. */
@@ -95,7 +89,7 @@ export interface ForwardView {
   localPort: number
   target: string
   state: 'open' | 'waiting'
-  problem: Problem | undefined
+  fault: Fault | undefined
 }
 
 /** The machine form. `id` is empty for a new machine, and a blank password keeps the saved one. */
@@ -118,7 +112,7 @@ export interface Trial {
   id: string
   findings: Finding[]
   /** Why the machine could not be reached, if so. */
-  problem: Problem | undefined
+  fault: Fault | undefined
   /** Once saved, it will connect with nobody's help. */
   unattended: boolean
 }

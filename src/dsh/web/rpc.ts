@@ -1,11 +1,17 @@
+// The one way from the browser to the hub. Each feature serves its own methods through it.
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import { isRecord, MachineError } from '../../machines/machine.ts'
-import { SshError } from '../../ssh/errors.ts'
-import { FileError } from '../../world/errors.ts'
-import { HttpError, isTrusted, readJson, sendJson } from './http.ts'
-import { type Api, type Problem, ROUTE, type SessionApi, type SettingsApi } from './protocol.ts'
+import type { Context } from '@deepseek-ai/cordis'
+import type {} from '@deepseek-ai/dsh-host-webserver'
+import { faultOf } from '../../coded-error.ts'
+import { isRecord } from '../../machines/machine.ts'
+import { trustedHosts } from '../later/trusted-hosts.ts'
+import { checkLogin, HttpError, isTrusted, readJson, sendJson } from './http.ts'
+import { ROUTE } from './protocol.ts'
 
 const MAX_TEXT_LENGTH = 16_384
+
+/** `session` is open to the hosts that dsh's own sessions are open to; `settings`, to loopback only. */
+export type Audience = 'session' | 'settings'
 
 /** A request's fields, each checked as it is read. */
 export class Input {
@@ -32,50 +38,59 @@ export class Input {
     if (typeof value === 'boolean') return value
     throw new HttpError(400, `"${name}" must be true or false.`)
   }
-}
 
-export type Methods<Name extends keyof Api> = {
-  [Method in Name]: (input: Input) => ReturnType<Api[Method]> | Promise<ReturnType<Api[Method]>>
-}
+  number(name: string): number {
+    const value = this.#fields[name]
+    if (typeof value === 'number') return value
+    throw new HttpError(400, `"${name}" must be a number.`)
+  }
 
-interface Routes {
-  session: Methods<keyof SessionApi>
-  settings: Methods<keyof SettingsApi>
-  /** From dsh's `--trusted-host`. */
-  trustedHosts: () => readonly string[]
-  checkLogin: (request: IncomingMessage) => void
-}
-
-export function serveRpc(
-  routes: Routes,
-): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
-  const methods = new Map<string, (input: Input) => unknown>(
-    Object.entries({ ...routes.session, ...routes.settings }),
-  )
-  return async (request, response) => {
-    const browserGone = new AbortController()
-    response.on('close', () => response.writableEnded || browserGone.abort())
-    try {
-      const name = request.url?.slice(ROUTE.length + 1) ?? ''
-      if (!isTrusted(request, name in routes.settings ? [] : routes.trustedHosts())) {
-        throw new HttpError(403, 'This works only from dsh’s own page, opened at localhost.')
-      }
-      routes.checkLogin(request)
-      const method = methods.get(name)
-      if (!method) throw new HttpError(404, 'There is no such method.')
-      if (request.method !== 'POST') throw new HttpError(405, 'Use POST.')
-      sendJson(response, 200, await method(new Input(await readJson(request), browserGone.signal)))
-    } catch (error) {
-      sendJson(response, error instanceof HttpError ? error.status : 422, problemOf(error))
-    }
+  group(name: string): Input {
+    return new Input(this.#fields[name], this.signal)
   }
 }
 
-export function problemOf(error: unknown): Problem {
-  if (!(error instanceof Error)) return { message: String(error) }
-  if (error instanceof FileError) return { message: error.message, kind: error.code }
-  const fault = [error, error.cause].find(
-    (one) => one instanceof SshError || one instanceof MachineError,
-  )
-  return { message: error.message, ...(fault?.kind && { kind: fault.kind }) }
+/** The hub's side of an interface such as `SessionApi`. */
+export type Methods<Api> = {
+  [Name in keyof Api]: Api[Name] extends (input: never) => infer Result
+    ? (input: Input) => Result | Promise<Result>
+    : never
+}
+
+/** Serves each method for as long as `ctx` lives. `ctx` must have injected `webServer`. */
+export function serveMethods(
+  ctx: Context,
+  audience: Audience,
+  methods: Record<string, (input: Input) => unknown>,
+): void {
+  for (const [name, method] of Object.entries(methods)) {
+    serveGuarded(ctx, audience, name, async (request, response, signal) => {
+      if (request.method !== 'POST') throw new HttpError(405, 'Use POST.')
+      sendJson(response, 200, await method(new Input(await readJson(request), signal)))
+    })
+  }
+}
+
+/** Serves `<ROUTE>/<name>` behind the guards. What `serve` throws is answered as a `Fault`. */
+export function serveGuarded(
+  ctx: Context,
+  audience: Audience,
+  name: string,
+  serve: (request: IncomingMessage, response: ServerResponse, signal: AbortSignal) => Promise<void>,
+): void {
+  const handler = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+    const browserGone = new AbortController()
+    response.on('close', () => response.writableEnded || browserGone.abort())
+    try {
+      if (!isTrusted(request, audience === 'session' ? trustedHosts(ctx) : [])) {
+        throw new HttpError(403, 'This works only from dsh’s own page, opened at localhost.')
+      }
+      checkLogin(ctx, request)
+      await serve(request, response, browserGone.signal)
+    } catch (error) {
+      if (response.headersSent) response.destroy()
+      else sendJson(response, error instanceof HttpError ? error.status : 422, faultOf(error))
+    }
+  }
+  ctx.effect(() => ctx.webServer.register({ kind: 'exact', path: `${ROUTE}/${name}`, handler }))
 }

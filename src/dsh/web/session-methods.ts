@@ -6,10 +6,10 @@ import type { SessionApi } from './protocol.ts'
 import type { Rows } from './rows.ts'
 import type { Input, Methods } from './rpc.ts'
 
-export function sessionMethods(hub: Hub, live: LiveState, rows: Rows): Methods<keyof SessionApi> {
+export function sessionMethods(hub: Hub, live: LiveState, rows: Rows): Methods<SessionApi> {
   const worldOf = (input: Input): World => hub.worlds.get(hub.machines.get(input.text('id')))
   return {
-    watch: (input) => live.watch(input.text('seen'), input.signal),
+    watch: live.feed.watch,
     connect(input) {
       const { link } = worldOf(input)
       // Only a failed link starts afresh: a live one may carry terminals.

@@ -8,8 +8,15 @@ import type { World } from '../../world/world.ts'
 import type { Hub } from '../hub.ts'
 import { forwardsOf } from '../tools/forwards.ts'
 import { draftOf, parsePort, settingsOf, spread } from './draft.ts'
+import { Feed } from './feed.ts'
 import type { LiveState } from './live.ts'
-import { BLANK_DRAFT, type CommandResult, type Draft, type SettingsApi } from './protocol.ts'
+import {
+  BLANK_DRAFT,
+  type CommandResult,
+  type Draft,
+  type SettingsApi,
+  type Sighting,
+} from './protocol.ts'
 import type { Rows } from './rows.ts'
 import type { Input, Methods } from './rpc.ts'
 import { type Keyring, passwordSubjectOf, type Secrets } from './secrets.ts'
@@ -26,7 +33,7 @@ interface Parts {
   keyringOf: (machineId: string) => Keyring
 }
 
-export function settingsMethods({ hub, live, rows, keyringOf }: Parts): Methods<keyof SettingsApi> {
+export function settingsMethods({ hub, live, rows, keyringOf }: Parts): Methods<SettingsApi> {
   const { machines, worlds } = hub
   const trials = new Trials(live.questions.ask)
   const forwards = forwardsOf(hub)
@@ -67,15 +74,7 @@ export function settingsMethods({ hub, live, rows, keyringOf }: Parts): Methods<
 
   return {
     aliases: async () => (await listAliases()).filter((alias) => !FLEET_ALIAS.test(alias)),
-    async sightings() {
-      const overview = await callFleet(hubOwner(hub), 'overview', {})
-      return Object.fromEntries(
-        overview.machines.map(({ id, online, os, roundTripMs }) => [
-          id,
-          { online, system: os, roundTripMs: roundTripMs && Math.ceil(roundTripMs) },
-        ]),
-      )
-    },
+    watchSightings: new Feed(async () => ({ byId: await sightings(hub) })).watch,
     async draftOf(input) {
       const machine = savedMachine(input.text('id'))
       const secrets = await keyringOf(machine.id).read()
@@ -120,6 +119,16 @@ export function settingsMethods({ hub, live, rows, keyringOf }: Parts): Methods<
       await live.listForwards()
     },
   }
+}
+
+async function sightings(hub: Hub): Promise<Record<string, Sighting>> {
+  const overview = await callFleet(hubOwner(hub), 'overview', {})
+  return Object.fromEntries(
+    overview.machines.map(({ id, online, os, roundTripMs }) => [
+      id,
+      { online, system: os, roundTripMs: roundTripMs && Math.ceil(roundTripMs) },
+    ]),
+  )
 }
 
 function readDraft(input: Input): Draft {

@@ -1,5 +1,6 @@
 // "Test connection": a login of its own, which leaves the saved machine and its link alone.
 import { randomUUID } from 'node:crypto'
+import { faultOf } from '../../coded-error.ts'
 import { unlessAborted } from '../../link/waiting.ts'
 import { randomMachineId } from '../../machines/identity.ts'
 import type { Machine } from '../../machines/machine.ts'
@@ -7,7 +8,6 @@ import { examine } from '../../world/doctor.ts'
 import { Worlds } from '../../world/worlds.ts'
 import type { Trial } from './protocol.ts'
 import { askerWith, type Person } from './questions.ts'
-import { problemOf } from './rpc.ts'
 import { memoryKeyring, type Secrets } from './secrets.ts'
 
 /** How long secrets from a test wait for "Save". */
@@ -41,11 +41,11 @@ export class Trials {
       return {
         id,
         findings,
-        problem: fault && { message: fault.text },
+        fault: fault && faultOf(fault.text),
         unattended: willAskAgain.size === 0,
       }
     } catch (error) {
-      return { id, findings: [], problem: problemOf(error), unattended: false }
+      return { id, findings: [], fault: faultOf(error), unattended: false }
     } finally {
       this.#secrets.set(id, await keyring.read())
       setTimeout(() => this.#secrets.delete(id), KEPT_MS).unref()

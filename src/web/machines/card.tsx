@@ -5,7 +5,7 @@ import { call } from '../api.ts'
 import { FLEET_LINK } from '../fleet-link.tsx'
 import { t } from '../text/translate.ts'
 import { useAction } from '../ui/requests.ts'
-import { LinkDot, ProblemNote } from '../ui/status.tsx'
+import { LinkDot, FaultNote } from '../ui/status.tsx'
 import { CommandBox } from './command-box.tsx'
 import { EditMachine } from './form.tsx'
 import { RemoveDialog } from './remove-dialog.tsx'
@@ -39,7 +39,7 @@ export function MachineCard({ machine, sighting }: Props): ReactNode {
         <Status machine={machine} sighting={sighting} />
       </header>
       <Facts machine={machine} sighting={sighting} />
-      <ProblemNote problem={action.problem ?? machine.problem} />
+      <FaultNote fault={action.fault ?? machine.fault} />
       <div className="fh-row fh-wrap">
         <Button size="sm" variant="outline" onClick={() => send(toggle)}>
           {t(state === 'failed' ? 'card.reconnect' : `card.${toggle}`)}
@@ -75,7 +75,7 @@ export function MachineCard({ machine, sighting }: Props): ReactNode {
         )}
       </div>
       {trying && <CommandBox machine={machine} />}
-      {dialog === 'edit' && <EditMachine machine={machine} onClose={closeDialog} />}
+      {dialog === 'edit' && <EditMachine id={id} onClose={closeDialog} />}
       {dialog === 'remove' && <RemoveDialog machine={machine} onClose={closeDialog} />}
     </article>
   )

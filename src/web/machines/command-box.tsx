@@ -5,7 +5,7 @@ import { call } from '../api.ts'
 import { t } from '../text/translate.ts'
 import { submits } from '../ui/fields.tsx'
 import { useAction } from '../ui/requests.ts'
-import { ProblemNote, Waiting } from '../ui/status.tsx'
+import { FaultNote, Waiting } from '../ui/status.tsx'
 
 export function CommandBox({ machine }: { machine: MachineView }): ReactNode {
   const [command, setCommand] = useState('')
@@ -47,7 +47,7 @@ export function CommandBox({ machine }: { machine: MachineView }): ReactNode {
         </Button>
       </div>
       {action.busy && <Waiting text={t('command.running')} />}
-      <ProblemNote problem={action.problem} />
+      <FaultNote fault={action.fault} />
       {result && (
         <TerminalBlock
           className="fh-output"

@@ -1,26 +1,20 @@
 import { Button, Pill } from '@deepseek-ai/dsh-client-ui-primitives'
 import { type ReactNode, useState } from 'react'
-import { BLANK_DRAFT, type Draft, type MachineView, type Trial } from '../../dsh/web/protocol.ts'
+import { BLANK_DRAFT, type Draft, type Trial } from '../../dsh/web/protocol.ts'
 import { call } from '../api.ts'
 import { t } from '../text/translate.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { Checkbox, Field, PORT_INPUT, submits } from '../ui/fields.tsx'
 import { useAction, useLoaded } from '../ui/requests.ts'
-import { ProblemNote, Waiting } from '../ui/status.tsx'
+import { FaultNote, Waiting } from '../ui/status.tsx'
 import { Findings } from './findings.tsx'
 
 const MAX_ALIASES = 8
 
-export function EditMachine({
-  machine,
-  onClose,
-}: {
-  machine: MachineView
-  onClose: () => void
-}): ReactNode {
-  const { id } = machine
-  const { value: saved, problem } = useLoaded((signal) => call('draftOf', { id }, signal), [id])
-  return saved ? <MachineForm saved={saved} onClose={onClose} /> : <ProblemNote problem={problem} />
+/** For a saved machine or an enrolled one. */
+export function EditMachine({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
+  const { value: saved, fault } = useLoaded((signal) => call('draftOf', { id }, signal), [id])
+  return saved ? <MachineForm saved={saved} onClose={onClose} /> : <FaultNote fault={fault} />
 }
 
 interface Props {
@@ -38,7 +32,7 @@ export function MachineForm({ saved, onSaved, onClose }: Props): ReactNode {
   if (!showsAdvanced && (draft.options || draft.accountIsSandbox)) setShowsAdvanced(true)
   const testing = useAction()
   const saving = useAction()
-  const passed = trial !== undefined && !trial.problem
+  const passed = trial !== undefined && !trial.fault
   const savesNext = passed || saved !== undefined
 
   const change = (changes: Partial<Draft>): void => {
@@ -131,7 +125,7 @@ export function MachineForm({ saved, onSaved, onClose }: Props): ReactNode {
         </details>
         {testing.busy && <Waiting text={t('form.testing')} />}
         {passed && <Findings findings={trial.findings} />}
-        <ProblemNote problem={saving.problem ?? testing.problem ?? trial?.problem} />
+        <FaultNote fault={saving.fault ?? testing.fault ?? trial?.fault} />
         <div className="fh-actions">
           <Button variant="outline" onClick={onClose}>
             {t('cancel')}

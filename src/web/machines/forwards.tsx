@@ -6,7 +6,7 @@ import { live } from '../live.ts'
 import { t } from '../text/translate.ts'
 import { Field, PORT_INPUT, submits } from '../ui/fields.tsx'
 import { useAction } from '../ui/requests.ts'
-import { LinkDot, ProblemNote } from '../ui/status.tsx'
+import { LinkDot, FaultNote } from '../ui/status.tsx'
 import { MachineSelect, useChosenMachine } from './select.tsx'
 
 export function Forwards(): ReactNode {
@@ -52,7 +52,7 @@ export function Forwards(): ReactNode {
           {t('forwards.open')}
         </Button>
       </form>
-      <ProblemNote problem={action.problem} />
+      <FaultNote fault={action.fault} />
     </section>
   )
 }
@@ -76,7 +76,7 @@ function ForwardRow({ forward }: { forward: ForwardView }): ReactNode {
           {t('forwards.close')}
         </Button>
       </div>
-      <ProblemNote problem={action.problem ?? forward.problem} />
+      <FaultNote fault={action.fault ?? forward.fault} />
     </div>
   )
 }

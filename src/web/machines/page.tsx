@@ -4,7 +4,7 @@ import { FLEET_LINK } from '../fleet-link.tsx'
 import { live } from '../live.ts'
 import { t } from '../text/translate.ts'
 import { GlobeIcon, PlusIcon, SearchIcon } from '../ui/icons.ts'
-import { ProblemNote } from '../ui/status.tsx'
+import { FaultNote } from '../ui/status.tsx'
 import { MachineCard } from './card.tsx'
 import { MachineForm } from './form.tsx'
 import { Forwards } from './forwards.tsx'
@@ -15,7 +15,7 @@ const MAX_CARDS = 50
 
 /** Settings → Machines. */
 export function MachinesPage(): ReactNode {
-  const { machines, problem, revision } = live.use()
+  const { machines, fault, revision } = live.use()
   const sightings = useSightings()
   const [filter, setFilter] = useState('')
   const [adding, setAdding] = useState(false)
@@ -27,7 +27,7 @@ export function MachinesPage(): ReactNode {
     <section className="fh-stack">
       <h2 className="fh-title">{t('machines.title')}</h2>
       <p className="fh-intro">{t('machines.intro')}</p>
-      <ProblemNote problem={problem} />
+      <FaultNote fault={fault} />
       {(machines.length >= FILTER_FROM || filter) && (
         <Input
           className="fh-input"

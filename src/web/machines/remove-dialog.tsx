@@ -6,7 +6,7 @@ import { t } from '../text/translate.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { Checkbox } from '../ui/fields.tsx'
 import { useAction } from '../ui/requests.ts'
-import { ProblemNote } from '../ui/status.tsx'
+import { FaultNote } from '../ui/status.tsx'
 
 interface Props {
   machine: MachineView
@@ -29,7 +29,7 @@ export function RemoveDialog({ machine, onClose }: Props): ReactNode {
           onToggle={setWithWorkspaces}
         />
       )}
-      <ProblemNote problem={action.problem} />
+      <FaultNote fault={action.fault} />
       <div className="fh-actions">
         <Button variant="outline" data-autofocus onClick={onClose}>
           {t('cancel')}

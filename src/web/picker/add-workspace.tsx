@@ -9,7 +9,7 @@ import { t } from '../text/translate.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { PlusIcon } from '../ui/icons.ts'
 import { useLoaded } from '../ui/requests.ts'
-import { ProblemNote } from '../ui/status.tsx'
+import { FaultNote } from '../ui/status.tsx'
 import { FolderBrowser } from './folder-browser.tsx'
 import { LocalTab } from './local-tab.tsx'
 import { remoteFolders } from './sources.ts'
@@ -56,7 +56,7 @@ export function AddWorkspace(flow: Props): ReactNode {
 function RemoteTab({ flow }: { flow: Props }): ReactNode {
   const [machine, choose] = useChosenMachine()
   const [adding, setAdding] = useState(false)
-  const { problem } = live.use()
+  const { fault } = live.use()
   const add = (
     <Button
       variant={machine ? 'outline' : 'primary'}
@@ -81,7 +81,7 @@ function RemoteTab({ flow }: { flow: Props }): ReactNode {
         <div className="fh-centre">
           <p className="fh-intro">{t('machines.intro')}</p>
           {add}
-          <ProblemNote problem={problem} />
+          <FaultNote fault={fault} />
         </div>
       )}
       {adding && <MachineForm onSaved={choose} onClose={() => setAdding(false)} />}

@@ -5,7 +5,7 @@ import { t } from '../text/translate.ts'
 import { Checkbox, Field, submits } from '../ui/fields.tsx'
 import { ChevronUpIcon, PlusIcon } from '../ui/icons.ts'
 import { useAction, useLoaded } from '../ui/requests.ts'
-import { ProblemNote, Waiting } from '../ui/status.tsx'
+import { FaultNote, Waiting } from '../ui/status.tsx'
 import { FolderList } from './folder-list.tsx'
 import { NewFolder } from './new-folder.tsx'
 import type { FolderSource } from './sources.ts'
@@ -30,7 +30,7 @@ export function FolderBrowser({ source, flow, recent = [], beforeRetry }: Props)
   const boxId = useId()
   const listId = useId()
   const { folder, prefix } = splitTyped(typed.trimStart())
-  const { value: listing, problem } = useLoaded(
+  const { value: listing, fault } = useLoaded(
     (signal) => source.list(folder, signal),
     [source, folder, tries],
   )
@@ -109,9 +109,9 @@ export function FolderBrowser({ source, flow, recent = [], beforeRetry }: Props)
       <div className="fh-folders">
         {names.length > 0 ? (
           <FolderList id={listId} names={names} active={active} onEnter={enter} />
-        ) : problem ? (
+        ) : fault ? (
           <>
-            <ProblemNote problem={problem} />
+            <FaultNote fault={fault} />
             <Button size="sm" variant="outline" onClick={retry}>
               {t('retry')}
             </Button>
@@ -123,7 +123,7 @@ export function FolderBrowser({ source, flow, recent = [], beforeRetry }: Props)
         )}
       </div>
       {listing?.truncated && <p className="fh-hint">{t('picker.truncated')}</p>}
-      <ProblemNote problem={action.problem} />
+      <FaultNote fault={action.fault} />
       <div className="fh-actions">
         <Button
           variant="outline"

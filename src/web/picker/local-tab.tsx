@@ -4,7 +4,7 @@ import type { DirectoryFlowProps, Workspaces } from '../shell.ts'
 import { t } from '../text/translate.ts'
 import { OpenFolderIcon } from '../ui/icons.ts'
 import { useAction, useLoaded } from '../ui/requests.ts'
-import { ProblemNote, Waiting } from '../ui/status.tsx'
+import { FaultNote, Waiting } from '../ui/status.tsx'
 import { FolderBrowser } from './folder-browser.tsx'
 import { localFolders } from './sources.ts'
 
@@ -18,7 +18,7 @@ const NO_LISTINGS = /^directory-picker[-/]unavailable$/
 
 /** dsh offers either folder listings or the system's chooser, and refuses the other. */
 export function LocalTab({ flow, workspaces }: Props): ReactNode {
-  const { value: source, problem } = useLoaded(
+  const { value: source, fault } = useLoaded(
     async (signal) =>
       localFolders(workspaces, (await workspaces.listDirectory(undefined, signal)).home),
     [workspaces],
@@ -28,16 +28,16 @@ export function LocalTab({ flow, workspaces }: Props): ReactNode {
     // Someone who is moving between the tabs keeps their place.
     if (document.activeElement?.role === 'tab') return
     panel.current?.querySelector<HTMLElement>('[data-autofocus]')?.focus()
-  }, [source, problem])
+  }, [source, fault])
 
   return (
     <div ref={panel} className={source ? 'fh-contents' : 'fh-centre'}>
       {source ? (
         <FolderBrowser source={source} flow={flow} />
-      ) : NO_LISTINGS.test(problem?.kind ?? '') ? (
+      ) : NO_LISTINGS.test(fault?.code ?? '') ? (
         <SystemChooser flow={flow} workspaces={workspaces} />
-      ) : problem ? (
-        <ProblemNote problem={problem} />
+      ) : fault ? (
+        <FaultNote fault={fault} />
       ) : (
         <Waiting text={t('loading')} />
       )}
@@ -64,7 +64,7 @@ function SystemChooser({ flow, workspaces }: Props): ReactNode {
         {t('picker.native')}
       </Button>
       <p className="fh-hint">{t('picker.native.hint')}</p>
-      <ProblemNote problem={action.problem} />
+      <FaultNote fault={action.fault} />
     </>
   )
 }

@@ -4,7 +4,7 @@ import { t } from '../text/translate.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { Field, submits } from '../ui/fields.tsx'
 import { useAction } from '../ui/requests.ts'
-import { ProblemNote } from '../ui/status.tsx'
+import { FaultNote } from '../ui/status.tsx'
 
 interface Props {
   parent: string
@@ -22,7 +22,7 @@ export function NewFolder({ parent, suggestion, onCreate, onClose }: Props): Rea
       <form className="fh-stack" onSubmit={submits(create)}>
         <p className="fh-hint fh-code">{parent}</p>
         <Field label={t('picker.folderName')} data-autofocus value={name} onText={setName} />
-        <ProblemNote problem={action.problem} />
+        <FaultNote fault={action.fault} />
         <div className="fh-actions">
           <Button variant="outline" onClick={onClose}>
             {t('cancel')}

@@ -7,7 +7,7 @@ import { createStore } from '../store.ts'
 import { t } from '../text/translate.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { useLoaded } from '../ui/requests.ts'
-import { ProblemNote, Waiting } from '../ui/status.tsx'
+import { FaultNote, Waiting } from '../ui/status.tsx'
 
 /** Highlighting blocks the page, so long files go without. */
 const MAX_HIGHLIGHTED_LENGTH = 30_000
@@ -43,15 +43,15 @@ export function FilePreview(): ReactNode {
 }
 
 function PreviewDialog({ click }: { click: Click }): ReactNode {
-  const { value: preview, problem } = useLoaded((signal) => call('preview', click, signal), [click])
+  const { value: preview, fault } = useLoaded((signal) => call('preview', click, signal), [click])
   const [copied, setCopied] = useState(false)
   const title = preview
     ? `${preview.machine}:${preview.path}`
     : (click.path.split(/[\\/]/).at(-1) ?? '')
   return (
     <Dialog title={title} size="large" onClose={() => clicked.set(undefined)}>
-      <ProblemNote problem={problem} />
-      {!preview && !problem && <Waiting text={t('loading')} />}
+      <FaultNote fault={fault} />
+      {!preview && !fault && <Waiting text={t('loading')} />}
       {preview && (
         <>
           <Content preview={preview} />

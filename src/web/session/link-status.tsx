@@ -67,15 +67,15 @@ export function LinkBanner(props: SessionProps): ReactNode {
   }
   const { id, name, state } = machine
   if (state !== 'reconnecting' && state !== 'failed') return null
-  const problem = action.problem ?? (state === 'failed' ? machine.problem : undefined)
+  const fault = action.fault ?? (state === 'failed' ? machine.fault : undefined)
   return (
     <div className="fh-banner" role="status">
       <LinkDot state={state} />
       <div className="fh-grow">
         {t(`session.${state}`, { name })}
-        {problem && (
+        {fault && (
           <p className="fh-hint">
-            <Sentence text={problem.message} />
+            <Sentence text={fault.message} />
           </p>
         )}
       </div>
@@ -92,8 +92,8 @@ function useSessionPlace({
   useSessions,
 }: SessionProps): { path: string; machine: MachineView | undefined } | undefined {
   const cwd = useSessions((sessions) => sessions.byId[sessionId]?.cwd)
-  const { machines, recalled, revision, problem } = live.use()
-  const isCurrent = revision !== '' && !problem
+  const { machines, recalled, revision, fault } = live.use()
+  const isCurrent = revision !== '' && !fault
   const { value: place } = useLoaded(
     async (signal) => (cwd && isCurrent ? call('place', { cwd }, signal) : null),
     [cwd, isCurrent],

@@ -1,9 +1,8 @@
 import type { Locale } from '../shell.ts'
-import { en } from './en.ts'
-import { zh } from './zh.ts'
+import { TEXTS } from './all.ts'
 
 export const NAMESPACE = 'farhand'
-export type TextKey = keyof typeof en
+export type TextKey = keyof typeof TEXTS.en
 
 let bound: ReturnType<Locale['bind']>
 
@@ -17,10 +16,10 @@ export function language(): 'en' | 'zh' {
 }
 
 export function isTextKey(key: string): key is TextKey {
-  return Object.hasOwn(en, key)
+  return Object.hasOwn(TEXTS.en, key)
 }
 
 export function registerText(locale: Locale): () => void {
   bound = locale.bind(NAMESPACE)
-  return locale.register(NAMESPACE, { en, zh })
+  return locale.register(NAMESPACE, TEXTS)
 }

@@ -1,29 +1,29 @@
 import { type DependencyList, useEffect, useRef, useState } from 'react'
-import type { Problem } from '../../dsh/web/protocol.ts'
-import { problemOf } from '../api.ts'
+import type { Fault } from '../../coded-error.ts'
+import { faultOf } from '../api.ts'
 
 export interface Action {
   busy: boolean
-  problem: Problem | undefined
+  fault: Fault | undefined
   /** Starts work, giving up on any earlier work. Leaving the view gives up too. */
   run: (work: (signal: AbortSignal) => Promise<unknown>) => void
   cancel: () => void
 }
 
 export function useAction(): Action {
-  const [state, setState] = useState<{ busy: boolean; problem?: Problem }>({ busy: false })
+  const [state, setState] = useState<{ busy: boolean; fault?: Fault }>({ busy: false })
   const running = useRef<AbortController>()
   useEffect(() => () => running.current?.abort(), [])
   return {
     busy: state.busy,
-    problem: state.problem,
+    fault: state.fault,
     run(work) {
       running.current?.abort()
       const { signal } = (running.current = new AbortController())
       setState({ busy: true })
       work(signal).then(
         () => signal.aborted || setState({ busy: false }),
-        (error: unknown) => signal.aborted || setState({ busy: false, problem: problemOf(error) }),
+        (error: unknown) => signal.aborted || setState({ busy: false, fault: faultOf(error) }),
       )
     },
     cancel() {
@@ -35,7 +35,7 @@ export function useAction(): Action {
 
 export interface Loaded<Value> {
   value?: Value
-  problem?: Problem
+  fault?: Fault
 }
 
 /** Loads a value for the current inputs, and never shows one that was loaded for others. */
@@ -51,7 +51,7 @@ export function useLoaded<Value>(
     }
     load(loading.signal).then(
       (value) => settle({ value }),
-      (error: unknown) => settle({ problem: problemOf(error) }),
+      (error: unknown) => settle({ fault: faultOf(error) }),
     )
     return () => loading.abort()
   }, inputs)

@@ -1,8 +1,8 @@
 import { StateDot } from '@deepseek-ai/dsh-client-ui-primitives'
 import type { ReactNode } from 'react'
-import type { LinkState, Problem } from '../../dsh/web/protocol.ts'
-import { CHINESE_REFUSALS } from '../text/refusals-zh.ts'
-import { isTextKey, language, t } from '../text/translate.ts'
+import type { Fault } from '../../coded-error.ts'
+import type { LinkState } from '../../dsh/web/protocol.ts'
+import { isTextKey, t } from '../text/translate.ts'
 
 const DOTS = {
   connecting: 'ongoing',
@@ -15,20 +15,22 @@ export function LinkDot({ state }: { state: LinkState }): ReactNode {
   return state === 'idle' ? <span className="fh-idle-dot" /> : <StateDot state={DOTS[state]} />
 }
 
-/** A known kind of fault is named in the user's language, above the hub's own words. */
-export function ProblemNote({ problem }: { problem: Problem | undefined }): ReactNode {
-  if (!problem) return null
-  const { kind = '', message } = problem
-  const headline = `problem.${kind}`
+/** A fault in the page's language, above what ssh or the machine itself said. */
+export function FaultNote({ fault }: { fault: Fault | undefined }): ReactNode {
+  if (!fault) return null
+  const key = `fault.${fault.code}`
+  const [text, detail] = isTextKey(key)
+    ? [t(key, fault.values), fault.values['detail']]
+    : [t('fault.unexpected'), fault.message]
   return (
-    <div className="fh-problem" role="alert">
-      {isTextKey(headline) && <strong>{t(headline)}</strong>}
-      <Sentence text={(language() === 'zh' && CHINESE_REFUSALS[kind]) || message} />
+    <div className="fh-fault" role="alert">
+      <Sentence text={text} />
+      {detail && <samp>{detail}</samp>}
     </div>
   )
 }
 
-/** The hub's words, which put commands between backticks. */
+/** One of our texts, which put commands between backticks. */
 export function Sentence({ text }: { text: string }): ReactNode {
   const parts = text.split(/`([^`]+)`/)
   return (

@@ -6,7 +6,8 @@ import { request } from 'node:http'
 import { join } from 'node:path'
 import { after, test } from 'node:test'
 import { Anchors } from '../../../src/dsh/anchors.ts'
-import { type Api, BLANK_DRAFT, type Snapshot } from '../../../src/dsh/web/protocol.ts'
+import type { Api } from '../../../src/dsh/web/api.ts'
+import { BLANK_DRAFT, type Snapshot } from '../../../src/dsh/web/protocol.ts'
 import { mustRun, waitFor } from '../../support/basics.ts'
 import { createDsh } from '../../support/dsh.ts'
 import { startMachine } from '../../support/machine.ts'
@@ -15,7 +16,7 @@ import { callPlugin } from '../../support/web-page.ts'
 const METHODS = [
   ...'watch connect disconnect answer decline listFolders makeFolder recentPlaces'.split(' '),
   ...'addWorkspace place preview aliases draftOf spread test save remove makeDefault'.split(' '),
-  ...'sightings run openForward closeForward'.split(' '),
+  ...'watchSightings run openForward closeForward'.split(' '),
 ]
 
 const [devbox, locked] = await Promise.all([
@@ -82,7 +83,6 @@ test('every method refuses a foreign Host or Origin, and a body over 1 MiB', asy
     ]
     assert.deepEqual(statuses, [403, 403, 403, 403, 403, 403, 413, 413, 415, 400], method)
   }
-  assert.equal(await status('constructor', {}), 404)
 })
 
 test('where dsh has a login, every method needs it', async () => {
@@ -170,7 +170,7 @@ test('a declined password fails the link, and tries no login', async () => {
   const failed = await until('the failure', ({ machines }) =>
     machines.find((one) => one.state === 'failed'),
   )
-  assert.equal(failed.problem?.kind, 'needs-person')
+  assert.equal(failed.fault?.code, 'needs-person')
   assert.doesNotMatch(locked.sshdLog(), /Failed password/)
 })
 

@@ -1,13 +1,13 @@
 import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { type ReactNode, useState } from 'react'
-import type { Question } from '../dsh/web/protocol.ts'
-import { call } from './api.ts'
-import { live } from './live.ts'
-import { t } from './text/translate.ts'
-import { Dialog } from './ui/dialog.tsx'
-import { Checkbox, Field, submits } from './ui/fields.tsx'
-import { useAction } from './ui/requests.ts'
-import { ProblemNote } from './ui/status.tsx'
+import type { Question } from '../../dsh/web/protocol.ts'
+import { call } from '../api.ts'
+import { live } from '../live.ts'
+import { t } from '../text/translate.ts'
+import { Dialog } from '../ui/dialog.tsx'
+import { Checkbox, Field, submits } from '../ui/fields.tsx'
+import { useAction } from '../ui/requests.ts'
+import { FaultNote } from '../ui/status.tsx'
 
 /** Shows what ssh is asking, oldest first. */
 export function Questions(): ReactNode {
@@ -49,12 +49,14 @@ function QuestionDialog({ question }: { question: Question }): ReactNode {
           />
         )}
         {question.wasRefused && !isHostKey && (
-          <ProblemNote problem={{ message: t('ask.refused') }} />
+          <p className="fh-fault" role="alert">
+            {t('ask.refused')}
+          </p>
         )}
         {question.canSave && (
           <Checkbox label={t('ask.remember')} checked={remember} onToggle={setRemember} />
         )}
-        <ProblemNote problem={action.problem} />
+        <FaultNote fault={action.fault} />
         <div className="fh-actions">
           <Button variant="outline" onClick={decline}>
             {t('cancel')}

@@ -1,0 +1,4 @@
+import type { SessionApi, SettingsApi } from './protocol.ts'
+
+/** Every method that the browser can call, by feature. */
+export type Api = SessionApi & SettingsApi

@@ -1,0 +1,18 @@
+export const faultsEn = {
+  'fault.unexpected': 'That did not work.',
+  'fault.bad-port': 'A port is a number from 1 to 65535.',
+  'fault.no-hub': 'dsh is not answering. This page will catch up when it is back.',
+  'fault.no-ssh': 'OpenSSH is missing',
+  'fault.bad-config': 'ssh rejects its configuration',
+  'fault.unknown-host': 'Unknown host',
+  'fault.unreachable': 'The machine is not answering',
+  'fault.host-key-unknown': 'The host key is not trusted',
+  'fault.host-key-changed': 'The host key has changed',
+  'fault.needs-person': 'The login needs an answer',
+  'fault.refused-login': 'The login was refused',
+  'fault.FS_NOT_FOUND': 'There is no such folder',
+  'fault.FS_NOT_DIRECTORY': 'That is not a folder',
+  'fault.FS_PERMISSION_DENIED': 'This account may not do that',
+  'fault.directory-unreadable': 'This folder cannot be opened',
+  'fault.start-up': 'The remote shell did not start',
+}
