@@ -14,6 +14,7 @@ export type AuditEvent =
   | 'approved'
   | 'denied'
   | 'joined'
+  | 'renamed'
   | 'revoked'
   | 'revoke-confirmed'
 

@@ -85,6 +85,7 @@ export const english = {
   approved: 'Approved',
   denied: 'Denied',
   joined: 'Joined',
+  renamed: 'Renamed',
   revoked: 'Revoked',
   'revoke-confirmed': 'Relay cut the tunnel',
 }

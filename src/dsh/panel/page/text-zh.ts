@@ -84,6 +84,7 @@ export const chinese: typeof english = {
   approved: '已批准',
   denied: '已拒绝',
   joined: '已加入',
+  renamed: '已重命名',
   revoked: '已吊销',
   'revoke-confirmed': '中继已切断隧道',
 }
