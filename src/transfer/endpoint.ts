@@ -1,4 +1,5 @@
 import hubRules from 'node:path'
+import { expandHome } from '../expand-home.ts'
 import { pathRules, type Policy } from '../world/policy.ts'
 import type { World } from '../world/world.ts'
 import { HubSite } from './hub/site.ts'
@@ -33,8 +34,5 @@ export async function siteOf({ world, policy }: Endpoint, signal?: AbortSignal):
 export function absolutePathOf({ world, path, cwd }: Endpoint, home: string): string {
   if (path.includes('\0')) throw new Error('A path cannot hold a NUL character.')
   const rules = world === undefined ? hubRules : pathRules(world.link.facts!)
-  return rules.resolve(
-    cwd ?? home,
-    path.replace(rules.sep === '/' ? /^~(?=$|\/)/ : /^~(?=$|[\\/])/, () => home),
-  )
+  return rules.resolve(cwd ?? home, expandHome(path, home, rules.sep))
 }
