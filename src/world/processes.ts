@@ -31,7 +31,7 @@ export interface ProcessHost {
   lookups: Lookups
   roster: Roster
   machineName(): string
-  prepare(command: Command): Promise<Prepared>
+  prepare(command: Command, outdated?: Prepared): Promise<Prepared>
 }
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1
@@ -50,8 +50,7 @@ export class Processes {
     checkCommand(spec)
     const ends = openEnds(spec)
     const [stdout, stderr] = [tailOf(ends.stdout), tailOf(ends.stderr)]
-    const kind = spec.stdio.stdin === 'ignore' && stdout && stderr ? 'plain' : 'other'
-    const run = this.#host.roster.enrol(kind, this.#host.machineName(), spec.graceMs, {
+    const run = this.#host.roster.enrol(this.#host.machineName(), spec.graceMs, {
       stdout,
       stderr,
     })
@@ -96,7 +95,7 @@ export class Processes {
     checkCommand(spec)
     const { link, roster } = this.#host
     const command = await this.#host.prepare({ ...spec, env: { TERM: 'dumb', ...spec.env } })
-    const run = roster.enrol('other', this.#host.machineName(), spec.graceMs, {})
+    const run = roster.enrol(this.#host.machineName(), spec.graceMs, {})
     return Terminal.open(link, run, command, spec).catch((error: unknown) => {
       run.fail(error)
       throw error
@@ -134,7 +133,8 @@ export class Processes {
 
   async #start(run: Run, spec: SpawnSpec, ends: Ends): Promise<void> {
     const { link, lookups, roster } = this.#host
-    const command = await this.#host.prepare(spec)
+    const prepared = await this.#host.prepare(spec)
+    const command = { ...prepared, argv: [...(spec.outside ?? []), ...prepared.argv] }
     const line = await link.line()
     if (run.tree.stopping) {
       run.settle({ exitCode: null, signal: 'SIGTERM' })

@@ -27,11 +27,10 @@ async function assertStopSpares(machine: TestMachine, job: RemoteProcess, pid: n
   assert.equal(machine.processes().filter(({ command }) => /sleep 799/.test(command)).length, 1)
 }
 
-/** Whether a job's output is still being copied. That of the job that stands by does not count. */
+/** Whether a job's output is still being copied. */
 async function isCapturing(machine: TestMachine, world: World) {
   const { outputDir } = world.link.facts!
-  const standby = `"/$(cat ${outputDir}/../control/standby)."`
-  const copiers = `ls -l /proc/[0-9]*/fd/1 | grep -F ${outputDir}/ | grep -vF ${standby}`
+  const copiers = `ls -l /proc/[0-9]*/fd/1 | grep -F ${outputDir}/`
   return (await machine.exec(copiers)).stdout !== ''
 }
 

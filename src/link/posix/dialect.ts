@@ -8,7 +8,7 @@ import { nameToBytes } from '../names.ts'
 const RUN_LINE =
   'read -r line && { [ -n "$line" ] || read -r line; } && eval "$(printf %b "${line#?}")"'
 
-const LANE_PARTS = ['tree', 'state', 'files', 'launch', 'output', 'jobs', 'standby', 'lane']
+const LANE_PARTS = ['state', 'files', 'launch', 'output', 'jobs', 'lane']
 
 /** The far side in POSIX sh. Strings here hold one byte in each character. */
 export const posixDialect: Dialect = {
@@ -16,8 +16,7 @@ export const posixDialect: Dialect = {
     const program = [
       assign('mark', mark),
       assign('supervisor', script('supervisor.sh')),
-      assign('members_awk', script('members.awk')),
-      assign('waiter', script('launch.sh') + script('waiter.sh')),
+      processTreeScript(),
       ...LANE_PARTS.map((name) => script(`${name}.sh`)),
       'printf %s "$mark"; serve',
     ].join('\n')
@@ -56,6 +55,11 @@ export const posixDialect: Dialect = {
       launchLine: launchLine('terminal', launch, [rows, cols]),
     }
   },
+}
+
+/** Defines `started`, `boot_id` and `signal_tree`, for any script that ends processes. */
+export function processTreeScript(): string {
+  return `${assign('members_awk', script('members.awk'))}\n${script('tree.sh')}`
 }
 
 function launchLine(entry: string, launch: Launch, more: readonly Argument[]): Buffer {

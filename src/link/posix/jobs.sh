@@ -10,14 +10,10 @@ in_background() {
 # job outSpill outKeep errSpill errKeep cwd environment argv held stdin, then op_look's arguments.
 # Replies with the supervisor's first line. Frames named after the job follow when it ends.
 op_spawn() {
-  [ "$1" != "$standby" ] || { [ "$9${10}" = 0 ] && is_undisturbed && cd -P "$6"; } || dismiss
   # Something may have cleared out the temp folder.
   [ -z "$control" ] || [ -d "$control" ] || { claim_state && keep_warden; }
   if ! record_job "$@"; then
-    dismiss
     part
-  elif [ "$1" = "$standby" ]; then
-    hand_over "$@"
   else
     # A pipeline cannot hand parts back, so it sends its own.
     send

@@ -68,9 +68,7 @@ retire() {
 op_hello() {
   session=$1 lease_tick=$2 lease_ticks=$3
   retire "$5" "$6" "$7"
-  # A job that stands by from the last login would have that login's groups and limits.
-  open_state "$4" && recall_standby
-  dismiss
+  open_state "$4"
   part "$$"
   part "$(started "$$")"
   part "$boot"
@@ -97,16 +95,14 @@ serve() {
   PATH=$PATH:/usr/bin:/bin env -0 || PATH=$PATH:/usr/bin:/bin env
   printf '%s)%s' "$mark" "$mark"
 
-  taking_turns='' control='' output='' warden='' warden_start='' standby='' waiter_pid=''
+  taking_turns='' control='' output='' warden='' warden_start=''
   # Were $unsent exported, the mark would reach every process.
   unset CDPATH IFS QUOTING_STYLE POSIXLY_CORRECT unsent
   export LC_ALL=C TZ=UTC0 PATH="/usr/bin:/bin:/usr/sbin:/sbin:$PATH"
   account_umask=$(umask)
   umask 077
   setsid=$(command -v setsid)
-  # On macOS the boot time moves whenever the clock is set, so it is the last resort.
-  boot=$(cat /proc/sys/kernel/random/boot_id ||
-    sysctl -n kern.bootsessionuuid || sysctl -n kern.boottime)$(started 1)
+  boot=$(boot_id)
   if ! stat -c %s / >/dev/null; then
     tools=bsd
   elif stat --version >/dev/null; then

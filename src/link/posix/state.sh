@@ -107,7 +107,6 @@ signal_jobs() {
 
 op_goodbye() {
   [ -n "$control" ] || return 0
-  dismiss
   signal_jobs KILL
   ! warden_lives || kill "$warden"
   remove_state

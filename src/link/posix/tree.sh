@@ -13,6 +13,13 @@ started() {
   fi
 }
 
+# Differs after a restart, and between containers.
+boot_id() {
+  # On macOS the boot time moves whenever the clock is set, so it is the last resort.
+  echo "$(cat /proc/sys/kernel/random/boot_id ||
+    sysctl -n kern.bootsessionuuid || sysctl -n kern.boottime)$(started 1)"
+}
+
 # root known: a line "pid.start group foregroundGroup" for each live process of the tree.
 members() {
   if [ -e /proc/self/stat ]; then

@@ -4,18 +4,15 @@ import type { Job } from './job.ts'
 import type { OutputTail } from './output-tail.ts'
 import { Run } from './run.ts'
 
-/** Records are removed in batches, and the next job is readied, off the path of any step. */
+/** Records are removed in batches, off the path of any step. */
 const TIDY_AFTER_MS = 1000
-
-/** A plain command has no input and both outputs collected, so a job can stand by for it. */
-type Kind = 'plain' | 'other'
 
 /** The commands that may still have a process or a record on the machine. */
 export class Roster {
   readonly #link: Link
   readonly #runs = new Map<string, Run>()
   readonly #jobs = new Map<string, Job>()
-  readonly #counts: Record<Kind, number> = { plain: 0, other: 0 }
+  #count = 0
   #finished: { name: string; spills: string[] }[] = []
   #tidyTimer: NodeJS.Timeout | undefined
   #hadState = false
@@ -26,15 +23,13 @@ export class Roster {
     link.on('line', (line) => this.#resume(line))
   }
 
+  get running(): number {
+    return [...this.#runs.values()].filter((run) => !run.settled).length
+  }
+
   /** `tails` are the collected streams, whose spills must stay. */
-  enrol(
-    kind: Kind,
-    machineName: string,
-    graceMs: number,
-    tails: Record<string, OutputTail | undefined>,
-  ): Run {
-    const run = new Run(this.#link, this.#nextName(kind), machineName, graceMs)
-    this.#counts[kind]++
+  enrol(machineName: string, graceMs: number, tails: Record<string, OutputTail | undefined>): Run {
+    const run = new Run(this.#link, `job${++this.#count}`, machineName, graceMs)
     this.#runs.set(run.name, run)
     void Promise.allSettled([run.done, run.tree.gone]).then(() => {
       this.#runs.delete(run.name)
@@ -72,10 +67,6 @@ export class Roster {
     }
   }
 
-  #nextName(kind: Kind): string {
-    return `${kind === 'plain' ? 'job' : 'run'}${this.#counts[kind] + 1}`
-  }
-
   #resume({ stateKept, sameBoot, facts }: Line): void {
     const wasSent = (run: Run): boolean => run.hasStarted || this.#jobs.has(run.name)
     if (!sameBoot) {
@@ -98,11 +89,6 @@ export class Roster {
   #tidy(): void {
     this.#tidyTimer = undefined
     if (this.#link.state !== 'connected') return
-    const { os, tools } = this.#link.facts!
-    if (os === 'Linux' && tools !== 'powershell') {
-      // Without it, the next command only takes longer to start.
-      this.#link.request('stand_by', [this.#nextName('plain')]).catch(() => undefined)
-    }
     const finished = this.#finished
     this.#finished = []
     const names = finished.map(({ name }) => name).join(' ')

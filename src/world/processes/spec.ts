@@ -22,6 +22,10 @@ export interface Command {
   graceMs: number
   signal?: AbortSignal | undefined
   policy?: Policy | undefined
+  /** A program and its arguments, which run outside the sandbox and get the rest as arguments. */
+  outside?: readonly string[]
+  /** A person's own command, which also gets the variables that look like secrets. */
+  withholdsNothing?: boolean
 }
 
 export interface SpawnSpec extends Command {
@@ -57,5 +61,10 @@ export type OutputReader = Pick<OutputTail, 'readFrom' | 'bytes'>
 export interface Prepared {
   argv: readonly string[]
   cwd: string
+  /**
+   * Run by sh before `environment` is applied. If it fails, nothing is started, and the command is
+   * prepared once more.
+   */
+  prelude?: string | undefined
   environment: readonly string[]
 }

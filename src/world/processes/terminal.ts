@@ -90,7 +90,7 @@ export class Terminal {
     return this.#run.done
   }
 
-  write(data: string): Promise<void> {
+  write(data: string | Buffer): Promise<void> {
     if (this.#run.settled) return Promise.reject(new Error('terminal process has exited'))
     this.#channel.stdin.write(data)
     return Promise.resolve()
