@@ -25,6 +25,8 @@ export function parseAddress(text: string): Address {
   const address = splitAddress(text.trim())
   if (address) return address
   throw new MachineError(
+    'not-an-address',
     `${JSON.stringify(text)} is not a place on a machine: write host:/path, as in devbox:/srv/app.`,
+    { values: { text } },
   )
 }

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
-import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, renameSync, rmdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
+import { removePath } from '../local-files.ts'
 
 /** Holders do one read and one write, so a lock this old has lost its owner to a reused PID. */
 const ABANDONED_MS = 30_000
@@ -46,7 +47,7 @@ function acquire(lock: string, owner: string): boolean {
     renameSync(claim, lock)
     return true
   } catch (error) {
-    rmSync(claim, { recursive: true, force: true })
+    removePath(claim)
     const taken = process.platform === 'win32' ? ['EPERM'] : ['ENOTEMPTY', 'EEXIST']
     if (taken.includes((error as NodeJS.ErrnoException).code ?? '')) return false
     throw error
@@ -54,7 +55,7 @@ function acquire(lock: string, owner: string): boolean {
 }
 
 function release(lock: string, owner: string | undefined): void {
-  if (owner) rmSync(join(lock, owner), { force: true })
+  if (owner) removePath(join(lock, owner))
   try {
     rmdirSync(lock)
   } catch {

@@ -61,8 +61,10 @@ export class Machines extends EventEmitter<{ change: [] }> {
     const machine = this.byId(nameOrId) ?? this.find(nameOrId)
     if (machine) return machine
     const names = this.list().map(({ name }) => name)
-    const next = names.length > 0 ? `use ${names.join(', ')}` : 'add one with `farhand add`'
-    throw new MachineError(`There is no machine named ${JSON.stringify(nameOrId)}: ${next}.`)
+    const known = names.join(', ')
+    const next = known ? `use ${known}` : 'add one with `farhand add`'
+    const message = `There is no machine named ${JSON.stringify(nameOrId)}: ${next}.`
+    throw new MachineError('no-machine', message, { values: { name: nameOrId, known } })
   }
 
   /** The one that the user chose, else the only one. */
@@ -105,7 +107,10 @@ export class Machines extends EventEmitter<{ change: [] }> {
     const id = await derivedMachineId(target)
     const twin = this.#unsaved.get(id)
     if (twin?.source === 'config' && !sameName(twin.name, target.name)) {
-      throw new MachineError(`${target.name} and ${twin.name} are the same login: keep one.`)
+      const message = `${target.name} and ${twin.name} are the same login: keep one.`
+      throw new MachineError('same-login', message, {
+        values: { machine: target.name, other: twin.name },
+      })
     }
     this.#assertFree(target.name, id)
     this.#unsaved.set(id, { ...target, id, source: 'config' })
@@ -125,12 +130,21 @@ export class Machines extends EventEmitter<{ change: [] }> {
       settings: parseGivenSettings(settings),
     }
     const machine = toMachine(row)
-    await this.#save(({ machines }) => {
+    await this.#save((saved) => {
       if (!isMachineId(id) || this.byId(id)) throw new Error(`Cannot use ${id} as a machine id.`)
       this.#assertFree(row.name, id)
-      machines.push(row)
+      // The only machine was the default without being chosen.
+      if (this.default?.source !== 'ad-hoc') saved.defaultId = this.default?.id ?? saved.defaultId
+      saved.machines.push(row)
     })
     return machine
+  }
+
+  /** The name as `add` would save it, or `rename` given an `id`. It throws what they would. */
+  checkName(rawName: string, id = ''): string {
+    const name = nameFor(this.byId(id)?.source === 'fleet' ? 'fleet' : 'saved', rawName)
+    this.#assertFree(name, id)
+    return name
   }
 
   /** Changes the settings given. `null` puts one back to its default. */
@@ -144,8 +158,7 @@ export class Machines extends EventEmitter<{ change: [] }> {
 
   rename(nameOrId: string, newName: string): Promise<Machine> {
     return this.#changeRow(nameOrId, (row) => {
-      row.name = nameFor(row.source, newName)
-      this.#assertFree(row.name, row.id)
+      row.name = this.checkName(newName, row.id)
     })
   }
 
@@ -188,7 +201,10 @@ export class Machines extends EventEmitter<{ change: [] }> {
     return this.#save((saved) => {
       const { id, name } = this.get(nameOrId)
       const row = saved.machines.find((candidate) => candidate.id === id)
-      if (!row) throw new MachineError(`${name} comes from dsh's configuration: change it there.`)
+      if (!row) {
+        const message = `${name} comes from dsh's configuration: change it there.`
+        throw new MachineError('configured-machine', message, { values: { machine: name } })
+      }
       change(row, saved)
       return toMachine(row)
     })
@@ -209,8 +225,9 @@ export class Machines extends EventEmitter<{ change: [] }> {
     const holder = this.find(name)
     if (!holder || holder.id === id || holder.source === 'ad-hoc') return
     throw new MachineError(
+      'name-taken',
       `There is already a machine named ${holder.name}: choose another name.`,
-      { kind: 'name-taken' },
+      { values: { name: holder.name } },
     )
   }
 }
@@ -229,9 +246,13 @@ function nameFor(source: SavedMachine['source'], rawName: string): string {
     return parseMachineName(FLEET_PREFIX + label)
   }
   if (!prefixed) return name
-  throw new MachineError(`Names that start with ${FLEET_PREFIX} are for Fleet: choose another.`, {
-    kind: 'reserved-name',
-  })
+  throw new MachineError(
+    'reserved-name',
+    `Names that start with ${FLEET_PREFIX} are for Fleet: choose another.`,
+    {
+      values: { name },
+    },
+  )
 }
 
 function sameName(a: string, b: string): boolean {

@@ -1,8 +1,12 @@
-import { randomUUID } from 'node:crypto'
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
+import { CodedError } from '../coded-error.ts'
+import { writePrivateFile } from '../local-files.ts'
 import { withLock } from './lock.ts'
+import { checkShape, parseJson, type Shape } from './shape.ts'
+
+export { writePrivateFile }
 
 /** Where dsh keeps its own state, found as dsh finds it. */
 export function dshHome(): string {
@@ -19,8 +23,8 @@ export interface StateFormat<State> {
   version: number
   /** The state before there is a file. */
   empty: () => State
-  /** Checks a file's fields, and throws to say what is wrong with them. */
-  parse?: (fields: Record<string, unknown>) => State
+  /** What a file's fields must look like. */
+  shape?: Shape
 }
 
 /** A private JSON file that several processes share. It is never overwritten unless it was understood. */
@@ -56,31 +60,21 @@ export class StateFile<State extends object> {
   }
 
   #load(): State {
-    const { version, empty, parse } = this.#format
+    const { version, empty, shape = {} } = this.#format
     try {
       // TextDecoder drops the byte-order mark that some editors add.
-      const text = new TextDecoder().decode(readFileSync(this.path))
-      const { version: found, ...fields } = JSON.parse(text) as Record<string, unknown>
-      if (found === version) return parse ? parse(fields) : (fields as State)
-      const newer = typeof found === 'number' && found > version
-      throw new Error(newer ? 'a newer dsh-farhand wrote it' : `its "version" is not ${version}`)
+      const stored = parseJson(new TextDecoder().decode(readFileSync(this.path)))
+      checkShape(stored, { version: 'number' })
+      const { version: found, ...fields } = stored as { version: number }
+      if (found > version) throw new Error('a newer dsh-farhand wrote it')
+      if (found !== version) throw new Error(`its version is not ${version}`)
+      checkShape(fields, shape)
+      return fields as State
     } catch (cause) {
       if ((cause as NodeJS.ErrnoException).code === 'ENOENT') return empty()
-      // JSON.parse quotes the text around the fault, which may be a secret.
-      const reason =
-        cause instanceof SyntaxError ? 'it is not valid JSON' : (cause as Error).message
-      throw new Error(`Cannot read ${this.path} (${reason}): repair it or move it away.`, { cause })
+      const values = { path: this.path, detail: (cause as Error).message }
+      const message = `Cannot read ${values.path} (${values.detail}): repair it or move it away.`
+      throw new CodedError('damaged-file', message, { cause, values })
     }
-  }
-}
-
-/** Replaces a file whole or not at all, readable by its owner alone. */
-export function writePrivateFile(path: string, content: string | Buffer): void {
-  const temp = `${path}.${randomUUID()}.tmp`
-  try {
-    writeFileSync(temp, content, { mode: 0o600, flag: 'wx', flush: true })
-    renameSync(temp, path)
-  } finally {
-    rmSync(temp, { force: true })
   }
 }

@@ -1,7 +1,7 @@
 import { glob, readFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
-import { splitWords } from './command-line.ts'
+import { splitWords } from './words.ts'
 
 /**
  * The hosts that the user's ssh_config names, in its order, through any Include. This is only a

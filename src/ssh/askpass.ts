@@ -4,14 +4,25 @@ import { Writable } from 'node:stream'
 import { ReadStream } from 'node:tty'
 import { Queue } from '../queue.ts'
 
+/**
+ * `sudo` is the password that a machine's `enter` wants. `sign-in` takes no answer: its prompt
+ * sends the person to a web page, and is withdrawn when the login goes on or there is more text.
+ */
+export type QuestionKind = 'password' | 'passphrase' | 'code' | 'host-key' | 'sudo' | 'sign-in'
+
 export interface Question {
+  machineId: string | undefined
   machine: string
-  kind: 'password' | 'passphrase' | 'code' | 'host-key'
+  kind: Exclude<QuestionKind, 'sudo' | 'sign-in'>
   /** In ssh's or the server's words. It says which host or key is meant, which may be a jump host. */
   prompt: string
   /** 1 at first; more when this prompt's last answer was refused. */
   attempt: number
+  /** What came of the answer. */
+  verdict: Promise<Verdict>
 }
+
+export type Verdict = 'accepted' | 'refused' | 'unknown'
 
 /** Puts a question to a person. `undefined` declines it; a host key is accepted by `yes`. */
 export type Asker = (question: Question, signal: AbortSignal) => Promise<string | undefined>

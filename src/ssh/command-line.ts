@@ -1,10 +1,12 @@
+import { CommandLineError, splitWords } from './words.ts'
+
+export { splitWords }
+
 /** ssh's options, from its getopt string. */
 const TAKES_VALUE = 'BDEFIJLOPQRSWbceilmopw'
 const TAKES_NONE = '1246ACGKMNTVXYafgknqstvxy'
 /** Those that say how to reach and log in to a host, rather than what to do there. */
 const REACHES_HOST = '46ABCFIJKPabciklmop'
-
-const MAX_LINE_LENGTH = 16_384
 
 interface SshOption {
   letter: string
@@ -14,6 +16,8 @@ interface SshOption {
 export interface SshCommandLine {
   login: string
   sshArgs: string[]
+  /** What leads from the login to the real place, if the remote command does. */
+  enter: string[]
   /** What was left out because it shapes a session: `-t`, `-L 80:x:80`, a remote command. */
   ignored: string[]
 }
@@ -30,13 +34,18 @@ export function parseSshCommandLine(line: string): SshCommandLine {
 export function parseSshWords(words: readonly string[]): SshCommandLine {
   const before = takeOptions(words)
   const [login, ...rest] = before.rest
-  if (!login) throw new Error('The ssh command names no host: write it as in `ssh -p 22 me@host`.')
+  if (!login)
+    throw new CommandLineError(
+      'no-host',
+      'The ssh command names no host: write it as in `ssh -p 22 me@host`.',
+    )
   const after = takeOptions(rest)
   const options = [...before.options, ...after.options]
   const ignored = options.filter((option) => !reachesHost(option))
   return {
     login,
     sshArgs: options.filter(reachesHost).flatMap(asWords),
+    enter: [],
     ignored: [...ignored.map(asWords), after.rest].map((part) => part.join(' ')).filter(Boolean),
   }
 }
@@ -50,33 +59,13 @@ export function checkSshArgs(words: readonly string[]): string[] {
   const kept = options.filter(({ letter }) => !'Tqtvx'.includes(letter))
   const unfit = kept.find((option) => !reachesHost(option))
   if (unfit) {
-    throw new Error(`ssh's -${unfit.letter} does not say how to reach a machine: leave it out.`)
+    throw optionError(
+      'unfit-option',
+      `-${unfit.letter}`,
+      'does not say how to reach a machine: leave it out',
+    )
   }
   return kept.flatMap(asWords)
-}
-
-/**
- * Splits as a shell does, expanding nothing. A backslash escapes only a blank or a quote, so that
- * Windows paths survive.
- */
-export function splitWords(line: string): string[] {
-  if (line.length > MAX_LINE_LENGTH) {
-    throw new Error(`The command is longer than ${MAX_LINE_LENGTH} characters.`)
-  }
-  const pieces = /\\\r?\n|(\s+)|'([^']*)'|"((?:\\"|[^"])*)"|\\([ '"])|(['"])|([^])/g
-  const words: string[] = []
-  let inWord = false
-  for (const match of line.matchAll(pieces)) {
-    const [, blank, single, double, escaped, unclosed, plain] = match
-    if (unclosed) throw new Error(`The command has a ${unclosed} that is never closed.`)
-    const text = single ?? double?.replaceAll('\\"', '"') ?? escaped ?? plain
-    if (blank) inWord = false
-    // What is left is a line continuation, which joins and adds nothing.
-    if (text === undefined) continue
-    words.push((inWord ? words.pop() : '') + text)
-    inWord = true
-  }
-  return words
 }
 
 function takeOptions(words: readonly string[]): { options: SshOption[]; rest: string[] } {
@@ -90,15 +79,31 @@ function takeOptions(words: readonly string[]): { options: SshOption[]; rest: st
       if (TAKES_VALUE.includes(letter)) {
         // `-p 22` as one item of a YAML list is a common slip.
         const value = word.slice(at + 1).trimStart() || rest.shift()
-        if (value === undefined) throw new Error(`ssh's -${letter} needs a value.`)
+        if (value === undefined)
+          throw optionError('option-needs-value', `-${letter}`, 'needs a value')
         options.push({ letter, value })
         break
       }
-      if (!TAKES_NONE.includes(letter)) throw new Error(`ssh has no option ${word}.`)
+      if (!TAKES_NONE.includes(letter))
+        throw unknownOption(letter === '-' ? word.replace(/=.*/s, '') : `-${letter}`)
       options.push({ letter })
     }
   }
   return { options, rest }
+}
+
+function optionError(
+  code: 'unfit-option' | 'option-needs-value',
+  option: string,
+  fault: string,
+): Error {
+  return new CommandLineError(code, `ssh's ${option} ${fault}.`, { values: { option } })
+}
+
+function unknownOption(option: string): Error {
+  return new CommandLineError('unknown-option', `ssh has no option ${option}.`, {
+    values: { option },
+  })
 }
 
 function reachesHost({ letter }: SshOption): boolean {

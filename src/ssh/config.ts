@@ -7,6 +7,8 @@ import { destination, typedDestination, type SshTarget } from './target.ts'
 export interface SshConfig {
   /** By lower-case keyword. Of a repeated keyword, the last value. */
   options: ReadonlyMap<string, string>
+  /** Every value of a keyword, in order. */
+  all(keyword: string): string[]
   /** What ssh logged while it read its files. */
   debugLog: string
 }
@@ -20,7 +22,7 @@ export function resolveSshConfig(target: ConfigQuery, signal?: AbortSignal): Pro
   return new Promise((resolve, reject) => {
     const options = { timeout, signal, windowsHide: true, maxBuffer: 64 << 20 }
     execFile('ssh', args, options, (error, stdout, stderr) => {
-      if (!error) resolve({ options: parseOptions(stdout), debugLog: stderr })
+      if (!error) resolve({ ...parseOptions(stdout), debugLog: stderr })
       else if (signal?.aborted) reject(signal.reason)
       else if (typeof error.code === 'string') reject(cannotRunSsh(target.name, error))
       else reject(badConfig(target, error.killed ? 'a Match exec command hangs' : fault(stderr)))
@@ -28,9 +30,15 @@ export function resolveSshConfig(target: ConfigQuery, signal?: AbortSignal): Pro
   })
 }
 
-function parseOptions(stdout: string): Map<string, string> {
-  const lines = [...stdout.matchAll(/^(\S+) (.*)$/gm)]
-  return new Map(lines.map(([, keyword = '', value = '']) => [keyword.toLowerCase(), value]))
+function parseOptions(stdout: string): Pick<SshConfig, 'options' | 'all'> {
+  const lines = Array.from(
+    stdout.matchAll(/^(\S+) (.*)$/gm),
+    ([, keyword = '', value = '']) => [keyword.toLowerCase(), value] as const,
+  )
+  return {
+    options: new Map(lines),
+    all: (wanted) => lines.filter(([keyword]) => keyword === wanted).map(([, value]) => value),
+  }
 }
 
 function fault(stderr: string): string {
@@ -39,9 +47,11 @@ function fault(stderr: string): string {
   return lastLine(lines.slice(0, usage < 0 ? undefined : usage).join('\n')) || 'a malformed login'
 }
 
-function badConfig(target: ConfigQuery, reason: string): SshError {
+function badConfig(target: ConfigQuery, detail: string): SshError {
+  const [machine, login] = [target.name, typedDestination(target)]
   return new SshError(
     'bad-config',
-    `ssh rejects the configuration for ${target.name} (${reason}): fix that, then check it with \`ssh -G ${typedDestination(target)}\`.`,
+    `ssh rejects the configuration for ${machine} (${detail}): fix that, then check it with \`ssh -G ${login}\`.`,
+    { values: { machine, login, detail } },
   )
 }

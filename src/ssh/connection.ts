@@ -1,33 +1,18 @@
-import { execFile } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
-import { isIPv6 } from 'node:net'
-import { promisify } from 'node:util'
 import { Queue } from '../queue.ts'
-import {
-  asOptions,
-  loginOptions,
-  masterOptions,
-  overMasterArguments,
-  standaloneOptions,
-} from './arguments.ts'
+import { loginOptions, masterOptions, overMasterArguments, standaloneOptions } from './arguments.ts'
 import type { Asker } from './askpass.ts'
 import type { Channel, ChannelStart } from './channel.ts'
 import { resolveSshConfig, type SshConfig } from './config.ts'
 import { diagnoseLogin, diagnoseStartUp } from './diagnosis.ts'
 import { SshError } from './errors.ts'
-import { isProhibited } from './forward-probe.ts'
+import { openForward, type Forward } from './forward.ts'
 import { Interview } from './interview.ts'
-import { Launcher } from './launcher.ts'
+import { Launcher, type Launched } from './launcher.ts'
 import { configWithoutSendEnv } from './send-env.ts'
 import { destination, type SshTarget } from './target.ts'
 
-export type { Channel, ChannelStart, SshTarget }
-
-export interface Forward {
-  /** Whether the machine's sshd refuses it. Finding out makes one empty connection. */
-  isProhibited(): Promise<boolean>
-  close(): Promise<void>
-}
+export type { Channel, ChannelStart, Forward, SshTarget }
 
 /** One login to a machine, and the channels and forwards that hang on it. */
 export class SshConnection {
@@ -72,6 +57,15 @@ export class SshConnection {
     return this.#first
   }
 
+  get master(): { socket: string; logFile: string } | undefined {
+    return this.#socket === undefined ? undefined : { socket: this.#socket, logFile: this.#logFile }
+  }
+
+  /** False if `enter` leads to a place with a network of its own, which forwards do not reach. */
+  get sharesNetwork(): boolean {
+    return !this.target.enter?.length
+  }
+
   /** Another channel: over the master, else by a login that needs no person, else `no-channel`. */
   async open(start: ChannelStart): Promise<Channel> {
     if (this.#socket) {
@@ -82,24 +76,15 @@ export class SshConnection {
       try {
         return (await this.#launcher.launch({ args, start, diagnose: diagnoseStartUp })).channel
       } catch (error) {
-        if (!(error instanceof SshError) || error.kind !== 'no-channel') throw error
+        if (!(error instanceof SshError) || error.code !== 'no-channel') throw error
       }
     }
-    return (await this.#logInAgain(ttyFlag(start), start)).channel
+    return (await this.logInAgain(ttyFlag(start), start)).channel
   }
 
-  /** Listens on the hub's loopback only, until closed or until the connection ends. */
-  async forward(localPort: number, remoteHost: string, remotePort: number): Promise<Forward> {
-    const host = isIPv6(remoteHost) ? `[${remoteHost}]` : remoteHost
-    const rule = ['-L', `127.0.0.1:${localPort}:${host}:${remotePort}`]
-    const forward = await (this.#socket
-      ? this.#forwardOverMaster(this.#socket, localPort, rule)
-      : this.#forwardByLogin(localPort, rule))
-    if (forward) return forward
-    throw new SshError(
-      'no-forward',
-      `Cannot listen on port ${localPort} for ${this.target.name}: if it is in use, choose another local port.`,
-    )
+  /** @deprecated Use `openForward`. */
+  forward(localPort: number, remoteHost: string, remotePort: number): Promise<Forward> {
+    return openForward(this, localPort, remoteHost, remotePort)
   }
 
   /** Ends every ssh process, and removes the sockets and their folder. */
@@ -126,7 +111,7 @@ export class SshConnection {
   }
 
   /** One at a time, so that a refusal is met once and sshd's MaxStartups never. */
-  #logInAgain(options: string[], start: ChannelStart): ReturnType<Launcher['launch']> {
+  logInAgain(options: string[], start: ChannelStart): Promise<Launched> {
     return this.#furtherLogins.run(async () => {
       this.#launcher.assertOpen()
       if (this.#interview.usedOneTimeCode || this.#furtherLoginRefused) throw this.#noChannel()
@@ -136,11 +121,10 @@ export class SshConnection {
           args: this.#loginArguments([...control, ...options], start),
           start,
           diagnose: diagnoseLogin,
-          interview: new Interview(this.target, this.#interview.replay()),
+          interview: this.#interview.replay(),
         })
       } catch (error) {
-        const kind = error instanceof SshError && error.kind
-        if (kind !== 'refused-login' && kind !== 'needs-person') throw error
+        if (!(error instanceof SshError && error.needsPerson)) throw error
         this.#furtherLoginRefused = true
         throw this.#noChannel(error)
       }
@@ -160,50 +144,6 @@ export class SshConnection {
     ]
   }
 
-  async #forwardOverMaster(
-    socket: string,
-    localPort: number,
-    rule: string[],
-  ): Promise<Forward | undefined> {
-    const tellMaster = (order: string): Promise<boolean> =>
-      promisify(execFile)('ssh', overMasterArguments(socket, this.config, ['-O', order, ...rule]), {
-        timeout: this.target.connectTimeoutSeconds * 1000,
-      }).then(
-        () => true,
-        () => false,
-      )
-    if (!(await tellMaster('forward'))) return undefined
-    return {
-      isProhibited: () => isProhibited(localPort, this.#logFile),
-      close: () => tellMaster('cancel').then(() => {}),
-    }
-  }
-
-  async #forwardByLogin(localPort: number, rule: string[]): Promise<Forward | undefined> {
-    const marker = 'farhand-forwarding'
-    const options = asOptions({
-      ClearAllForwardings: 'no',
-      ExitOnForwardFailure: 'no',
-      // ssh runs this once it listens.
-      PermitLocalCommand: 'yes',
-      LocalCommand: `echo ${marker}`,
-    })
-    // A forward left with the user's own master would outlast us.
-    const alone = this.config.options.has('controlpath') ? ['-S', 'none'] : []
-    const start = { command: '', input: '', marker }
-    const args = ['-N', ...alone, ...options, ...rule]
-    const { channel, log, logFile } = await this.#logInAgain(args, start)
-    const close = (): Promise<void> => {
-      channel.close()
-      return channel.closed
-    }
-    if (!new RegExp(`cannot listen to port: ${localPort}\\b`).test(log)) {
-      return { isProhibited: () => isProhibited(localPort, logFile), close }
-    }
-    await close()
-    return undefined
-  }
-
   #noChannel(cause?: unknown): SshError {
     const fix = this.#socket
       ? 'raise MaxSessions in its sshd_config, or close a terminal there'
@@ -211,7 +151,7 @@ export class SshConnection {
     return new SshError(
       'no-channel',
       `${this.target.name} has no free channel, and a second login would need a person: ${fix}.`,
-      { cause },
+      { cause, values: { machine: this.target.name } },
     )
   }
 }

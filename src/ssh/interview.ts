@@ -1,36 +1,46 @@
 import { printable } from '../printable.ts'
-import type { Asker, Question } from './askpass.ts'
+import type { Asker, Question, QuestionKind as Kind, Verdict } from './askpass.ts'
 import { SshError } from './errors.ts'
 import { typedDestination, type SshTarget } from './target.ts'
 
-const NOUNS: Record<Question['kind'], string> = {
-  password: 'a password',
-  passphrase: "a key's passphrase",
-  code: 'a one-time code',
-  'host-key': 'its host key to be confirmed',
+/** What each kind of question wants, and how to be spared it. */
+const WANTS: Record<Exclude<Kind, 'host-key'>, [what: string, otherwise: string]> = {
+  password: ['a password', 'install a key there with `ssh-copy-id`'],
+  passphrase: ["a key's passphrase", 'load the key with `ssh-add`'],
+  code: ['a one-time code', 'set `multiplex: false` to share a ControlMaster that you have opened'],
+  sudo: ['a password for sudo', 'allow that command with NOPASSWD in sudoers'],
+  'sign-in': ['a sign-in', 'sign in with ssh first'],
 }
 
 /**
  * ssh passes nothing but the text. Its own prompts are known by how they start, which since 8.5
  * a server cannot imitate. What is not recognised counts as a code: asked, and never remembered.
  */
-export function promptKind(prompt: string): Question['kind'] {
+export function promptKind(prompt: string): Kind {
   if (/^(The authenticity of host|Warning: the \S+ host key for)/.test(prompt)) return 'host-key'
   if (/^Enter (passphrase|PIN) for /.test(prompt)) return 'passphrase'
-  if (/^\S+'s password: $/.test(prompt)) return 'password'
-  const words = prompt.replace(/^\(\S+\) /, '')
+  if (/^[^(].*@\S+'s password: $/.test(prompt)) return 'password'
+  const words = prompt.replace(/^\([^)]+\) /, '')
   const once = /one.?time|otp|token|code|\boath\b|动态|验证码/i.test(words)
   return !once && /password|密码/i.test(words) ? 'password' : 'code'
 }
 
-/** The prompts of one login. */
+interface Asked {
+  kind: Kind
+  attempt: number
+  judge: (verdict: Verdict) => void
+}
+
+/** The prompts of one ssh process. */
 export class Interview {
-  /** By prompt, what a later login of this connection may say again without asking. */
+  /** By prompt, what a later ssh of this connection may say again without asking. */
   readonly answers = new Map<string, string>()
   usedOneTimeCode = false
+  /** By prompt, its latest asking. */
+  readonly #asked = new Map<string, Asked>()
+  #lastAnswered: Asked | undefined
   /** Why a key was passed over, in case no other gets in. */
-  lockedKey: SshError | undefined
-  readonly #attempts = new Map<string, number>()
+  #lockedKey: SshError | undefined
   readonly #target: SshTarget
   readonly #asker: Asker | undefined
 
@@ -39,24 +49,35 @@ export class Interview {
     this.#asker = asker
   }
 
-  /** An asker for further logins, which repeats this one's answers once and troubles nobody. */
-  replay(): Asker {
-    return async ({ prompt, attempt }) => (attempt === 1 ? this.answers.get(prompt) : undefined)
+  /** For a further ssh: repeats this one's answers once, and troubles nobody. */
+  replay(): Interview {
+    return new Interview(this.#target, async ({ prompt, attempt }) =>
+      attempt === 1 ? this.answers.get(prompt) : undefined,
+    )
   }
 
   /** Throws when the login has to stop: ssh would take a refusal for an empty password and try it. */
-  async answer(rawPrompt: string, signal: AbortSignal): Promise<string | undefined> {
-    const { name: machine, hostKeyPolicy } = this.#target
+  async answer(
+    rawPrompt: string,
+    signal: AbortSignal,
+    kind: Kind = promptKind(rawPrompt),
+  ): Promise<string | undefined> {
+    const { id: machineId, name: machine, hostKeyPolicy } = this.#target
     if (rawPrompt.startsWith('Accept updated hostkeys?')) return 'no'
-    const kind = promptKind(rawPrompt)
     // Jump hosts do not get our options, so the policy reaches them here.
     if (kind === 'host-key' && hostKeyPolicy === 'strict') throw hostKeyUnknown(this.#target)
-    if (hostKeyPolicy === 'accept-new' && rawPrompt.startsWith('The authenticity')) return 'yes'
+    if (kind === 'host-key' && hostKeyPolicy === 'accept-new' && rawPrompt.startsWith('The'))
+      return 'yes'
 
     const prompt = printable(rawPrompt)
-    const attempt = (this.#attempts.get(prompt) ?? 0) + 1
-    this.#attempts.set(prompt, attempt)
-    const answer = await this.#asker?.({ machine, kind, prompt, attempt }, signal)
+    const before = this.#asked.get(prompt)
+    before?.judge('refused')
+    const attempt = (before?.attempt ?? 0) + 1
+    const { promise: verdict, resolve: judge } = Promise.withResolvers<Verdict>()
+    const asked = { kind, attempt, judge }
+    this.#asked.set(prompt, asked)
+    const question = { machineId, machine, kind, prompt, attempt, verdict } as Question
+    const answer = await this.#asker?.(question, signal)
 
     if (kind === 'host-key') {
       if (!acceptsHostKey(prompt, answer)) throw hostKeyUnknown(this.#target)
@@ -64,35 +85,67 @@ export class Interview {
       return 'yes'
     }
     if (answer === undefined) {
-      if (kind !== 'passphrase') throw this.#unanswered(kind, attempt)
-      this.lockedKey = this.#unanswered(kind, attempt)
-    } else if (kind === 'code') this.usedOneTimeCode = true
+      judge('unknown')
+      const error = attempt > 1 ? this.#wrongAnswer(kind) : this.#unanswered(kind)
+      if (kind !== 'passphrase') throw error
+      this.#lockedKey = error
+      return undefined
+    }
+    this.#lastAnswered = asked
+    if (kind === 'code') this.usedOneTimeCode = true
     else this.answers.set(prompt, answer)
     return answer
   }
 
-  #unanswered(kind: Question['kind'], attempt: number): SshError {
-    const { name } = this.#target
-    if (attempt > 1) {
-      const message = `${name} asked for ${NOUNS[kind]} and the answer was not accepted: check it and connect again.`
-      return new SshError('refused-login', message)
-    }
-    const fix = {
-      password: 'install a key there with `ssh-copy-id`',
-      passphrase: 'load the key with `ssh-add`',
-      code: 'set `multiplex: false` to share a ControlMaster that you have opened',
-    }[kind as 'password' | 'passphrase' | 'code']
-    const message = `${name} needs ${NOUNS[kind]} and nobody gave one: connect from a terminal or dsh web to answer, or ${fix}.`
-    return new SshError('needs-person', message)
+  /** All the answers so far were right. */
+  passed(): void {
+    this.#judgeAll('accepted')
+    this.#lastAnswered = undefined
+  }
+
+  /** Returns the real cause of `error`, where the questions tell more than ssh does. */
+  failed(error: unknown): unknown {
+    const last = this.#lastAnswered
+    const refused = error instanceof SshError && error.code === 'refused-login'
+    const wrong = refused && last !== undefined && mayBeWrong(last, String(error.values['detail']))
+    if (wrong) last.judge('refused')
+    this.#judgeAll('unknown')
+    if (wrong) return this.#wrongAnswer(last.kind as keyof typeof WANTS)
+    return (refused && this.#lockedKey) || error
+  }
+
+  #judgeAll(verdict: Verdict): void {
+    for (const { judge } of this.#asked.values()) judge(verdict)
+  }
+
+  #wrongAnswer(asked: keyof typeof WANTS): SshError {
+    const { name: machine } = this.#target
+    const message = `${machine} asked for ${WANTS[asked][0]} and did not accept the answer: check it and the user name, and connect again.`
+    return new SshError('wrong-answer', message, { values: { machine, asked } })
+  }
+
+  #unanswered(asked: keyof typeof WANTS): SshError {
+    const { name: machine } = this.#target
+    const [what, otherwise] = WANTS[asked]
+    const message = `${machine} needs ${what} and nobody gave one: connect from a terminal or dsh web to answer, or ${otherwise}.`
+    return new SshError('needs-person', message, { values: { machine, asked } })
   }
 }
 
+/** A right passphrase is not asked again, and a right password leaves only other methods to try. */
+function mayBeWrong({ kind, attempt }: Asked, refusal: string): boolean {
+  if (kind === 'passphrase') return attempt >= 3
+  return !/denied \(publickey\)|account has expired/.test(refusal)
+}
+
 export function hostKeyUnknown(target: SshTarget): SshError {
-  const { name, hostKeyPolicy } = target
+  const { name: machine, hostKeyPolicy } = target
+  const login = typedDestination(target)
   const otherwise = hostKeyPolicy === 'ask' ? ', or set `hostKeyPolicy: accept-new`' : ''
   return new SshError(
     'host-key-unknown',
-    `The host key of ${name} is not trusted yet: run \`ssh ${typedDestination(target)}\` once and check its fingerprint${otherwise}.`,
+    `The host key of ${machine} is not trusted yet: run \`ssh ${login}\` once and check its fingerprint${otherwise}.`,
+    { values: { machine, login } },
   )
 }
 

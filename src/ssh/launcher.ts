@@ -17,6 +17,13 @@ export interface Launch {
   isMaster?: boolean
 }
 
+export interface Launched {
+  channel: SshChannel
+  /** ssh's own messages so far. */
+  log: string
+  logFile: string
+}
+
 /** Starts one connection's ssh processes and sees each through to its marker. */
 export class Launcher {
   readonly #target: SshTarget
@@ -39,7 +46,17 @@ export class Launcher {
     return join(this.#scratch.folder, name)
   }
 
-  async launch(launch: Launch): Promise<{ channel: SshChannel; log: string; logFile: string }> {
+  async launch(launch: Launch): Promise<Launched> {
+    try {
+      const launched = await this.#launch(launch)
+      launch.interview?.passed()
+      return launched
+    } catch (error) {
+      throw launch.interview?.failed(error) ?? error
+    }
+  }
+
+  async #launch(launch: Launch): Promise<Launched> {
     const { args, start, interview, isMaster = false } = launch
     start.signal?.throwIfAborted()
     this.assertOpen()
@@ -77,8 +94,7 @@ export class Launcher {
     if (attempt.failure) throw attempt.failure.reason
     this.assertOpen()
     const failure = { log, output, timedOut: attempt.timedOut, exitCode: child.exitCode }
-    const error = launch.diagnose(this.#target, failure)
-    throw (error.kind === 'refused-login' && interview?.lockedKey) || error
+    throw launch.diagnose(this.#target, failure)
   }
 
   dispose(): Promise<void> {
@@ -94,10 +110,9 @@ export class Launcher {
 
   assertOpen(): void {
     if (!this.#disposal) return
-    throw new SshError(
-      'unreachable',
-      `The connection to ${this.#target.name} has closed: try again.`,
-    )
+    const { name: machine } = this.#target
+    const message = `The connection to ${machine} has closed: try again.`
+    throw new SshError('connection-closed', message, { values: { machine } })
   }
 }
 

@@ -4,6 +4,7 @@ import { once } from 'node:events'
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
+import { DEFAULT_SETTINGS } from '../../src/machines/machine.ts'
 import { Machines } from '../../src/machines/registry.ts'
 import { CHECKOUT, mustRun, run, tempFolder, waitFor } from '../support/basics.ts'
 
@@ -34,7 +35,7 @@ test('format 1 opens whole, also with a BOM and CRLF, and survives a change', as
   for (const text of [FIXTURE, `\uFEFF${FIXTURE.replaceAll('\n', '\r\n')}`]) {
     const { machines, file } = homeWith(text)
     const { settings, ...identity } = stored.machines[0]
-    assert.deepEqual(machines.default, { ...identity, ...settings })
+    assert.deepEqual(machines.default, { ...DEFAULT_SETTINGS, ...identity, ...settings })
     assert.equal(machines.get('FLEET-PI').leaseSeconds, 86_400)
     const { id } = await machines.remove((await machines.add('extra', { login: 'x' })).id)
     const removedIds = [...stored.removedIds, id]
@@ -63,10 +64,14 @@ test('a login is recalled only while it leads to the same place, and is not list
 test('a file that is not understood is named, and never overwritten', async () => {
   const cases = [
     [FIXTURE.slice(0, 200), /not valid JSON/],
-    ['', /not valid JSON/],
+    ['', /it ends early at line 1, column 1/],
+    ['{\n  "version": 1,\n  "machines": [{},]\n}', /unexpected "]" at line 3, column 19/],
+    ['{"version": 1\r\n"machines": []}', /unexpected "\\"" at line 2, column 1/],
+    ['{"version":1}', /machines\.json \(machines is missing\)/],
+    ['null', /it is not an object/],
     [FIXTURE.replace('"version": 1', '"version": 2'), /newer dsh-farhand/],
-    [FIXTURE.replace('3600', '"soon"'), /machine 1: Bad `leaseSeconds`/],
-    [FIXTURE.replace('00c4e1a75b92', '../x'), /machine 2: .*"id"/],
+    [FIXTURE.replace('3600', '"soon"'), /machines\[0\]\.settings is not valid: Bad `leaseSeconds`/],
+    [FIXTURE.replace('00c4e1a75b92', '../x'), /machines\[1\]\.id is not valid/],
   ]
   for (const [text, reason] of cases) {
     const { machines, file } = homeWith(text)
@@ -87,6 +92,12 @@ test('an id outlasts a new name and a new address, and the state is private', as
     [home, file].map((path) => statSync(path).mode & 0o777),
     [0o700, 0o600],
   )
+})
+
+test('the first machine stays the default when a second is added', async () => {
+  const { machines } = homeWith()
+  for (const name of ['first', 'second']) await machines.add(name, { login: name })
+  assert.equal(machines.default?.name, 'first')
 })
 
 test('names are unique in any case, and `fleet-` and `hub` are reserved', async () => {

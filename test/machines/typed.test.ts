@@ -15,6 +15,9 @@ test('settings as people type them mean the same as clean ones', () => {
     leaseSeconds: '60',
     env: { DEBUG: 1 },
     platform: null,
+    tags: ' @Web, eu,web,',
+    writable: '~/.cache/, /my data',
+    passEnv: 'HF_TOKEN, GH_TOKEN',
   })
   const clean = parseMachineSettings({
     login: 'ssh://me@host:2222',
@@ -23,6 +26,9 @@ test('settings as people type them mean the same as clean ones', () => {
     hostKeyPolicy: 'accept-new',
     leaseSeconds: 60,
     env: { DEBUG: '1' },
+    tags: ['web', 'eu'],
+    writable: ['~/.cache', '/my data'],
+    passEnv: ['HF_TOKEN', 'GH_TOKEN'],
   })
   assert.deepEqual(typed, clean)
   assert.deepEqual(parseMachineSettings(clean), clean)
@@ -51,6 +57,9 @@ test('a bad setting is named, with what was expected', () => {
     [{ hostKeyPolicy: 'off' }, /one of ask, accept-new, strict, not "off"/],
     [{ leaseSeconds: 0 }, /from 1 to/],
     [{ env: { 'A=B': 'c' } }, /variable's name/],
+    [{ tags: 'web,!eu' }, /not "!eu"/],
+    [{ writable: 'cache' }, /start with \/ or ~/],
+    [{ passEnv: 'TOKEN=secret' }, /not "TOKEN=…"/],
     [{ env: { A: {} } }, /A must be text/],
   ]
   for (const [settings, message] of cases) {

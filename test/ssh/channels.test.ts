@@ -44,12 +44,12 @@ test('a start-up file that hangs, starts another shell or exits is named', async
   for (const script of ['echo "Update? [y/n]"; read a; read b', 'echo hello; exec fish']) {
     await machine.write('/home/dev/.bashrc', script)
     const error = await dialFailure(target)
-    assert.deepEqual([error.kind, error.retryable], ['start-up', false])
+    assert.deepEqual([error.code, error.retryable], ['shell-hangs', false])
     assert.match(error.message, /devbox.*printed "(Update|hello).*\.bashrc/)
   }
   await withBashrc(t, 'printf "\\033[31mPermission denied (publickey)\\n" >&2; exit 3')
   const error = await dialFailure(machine.target)
-  assert.equal(error.kind, 'start-up')
+  assert.equal(error.code, 'shell-exited')
   assert.match(error.message, /status 3.*"Permission denied \(publickey\)"/)
 })
 
@@ -147,7 +147,7 @@ test('a forward listens on loopback until it is closed, and a taken port is an e
     await assert.rejects(get(port, '127.0.0.2'), { code: 'ECONNREFUSED' })
     await forward.close()
     await assert.rejects(get(port), { code: 'ECONNREFUSED' })
-    assert.equal((await failure(connection.forward(servicePort, '::1', 1))).kind, 'no-forward')
+    assert.equal((await failure(connection.forward(servicePort, '::1', 1))).code, 'no-forward')
 
     await connection.forward(port, '127.0.0.1', servicePort)
     await connection.close()

@@ -137,7 +137,7 @@ test('a slow proxy is waited for, up to the deadline', async (t) => {
   const proxy = (seconds) =>
     `ProxyCommand sh -c 'sleep ${seconds}; exec ssh -F ${machine.sshConfig} -W %h:%p devbox'`
   const error = await dialFailure(configured(machine, proxy(600), { connectTimeoutSeconds: 1 }))
-  assert.equal(error.kind, 'unreachable')
+  assert.equal(error.code, 'no-answer')
   assert.match(error.message, /devbox did not answer within 1 s.*connectTimeoutSeconds/)
   await dial(t, configured(machine, proxy(1.5)))
 })
@@ -156,14 +156,14 @@ test('each fault gets its own kind, and only network faults are worth retrying',
   ]
   for (const [line, kind, retryable, pattern] of cases) {
     const error = await dialFailure(configured(machine, `${line}\nLogLevel QUIET`))
-    assert.deepEqual([error.kind, error.retryable], [kind, retryable], error.message)
+    assert.deepEqual([error.code, error.retryable], [kind, retryable], error.message)
     assert.match(error.message, pattern)
     assert.match(error.message, /devbox/)
   }
   const missing = await dialFailure({ ...machine.target, sshArgs: ['-F', `${folder}/absent`] })
   assert.match(missing.message, /absent: No such file/)
   setEnv(t, { PATH: folder })
-  assert.equal((await dialFailure(machine.target)).kind, 'no-ssh')
+  assert.equal((await dialFailure(machine.target)).code, 'no-ssh')
 })
 
 test('a long temp folder, home and alias still leave room for the socket', async (t) => {

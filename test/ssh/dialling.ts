@@ -54,7 +54,11 @@ export function answering(...answers) {
     questions.push(question)
     return answers.shift()
   }
-  return Object.assign(asker, { questions, kinds: () => questions.map(({ kind }) => kind) })
+  return Object.assign(asker, {
+    questions,
+    kinds: () => questions.map(({ kind }) => kind),
+    verdicts: () => Promise.all(questions.map(({ verdict }) => verdict)),
+  })
 }
 
 export function setEnv(t, variables) {

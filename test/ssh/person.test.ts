@@ -39,12 +39,19 @@ function knowing(hosts, changes, lines = '') {
 test('a password is asked once, however many logins the channels take', async (t) => {
   for (const multiplex of [true, false]) {
     const asker = answering(PASSWORD)
-    const connection = await dial(t, { ...passworded.target, multiplex }, asker)
+    const connection = await dial(t, { ...passworded.target, id: 'id', multiplex }, asker)
     const channels = await Promise.all([connection.open(SHELL), connection.open(SHELL)])
     for (const channel of channels) assert.doesNotMatch(await finish(channel, 'env'), /ord/)
-    assert.deepEqual(asker.questions, [
-      { machine: 'devbox', kind: 'password', prompt: "dev@127.0.0.1's password: ", attempt: 1 },
-    ])
+    const [{ verdict, ...question }, ...more] = asker.questions
+    const prompt = "dev@127.0.0.1's password: "
+    assert.deepEqual(
+      [question, await verdict, more],
+      [
+        { machineId: 'id', machine: 'devbox', kind: 'password', prompt, attempt: 1 },
+        'accepted',
+        [],
+      ],
+    )
   }
 })
 
@@ -57,12 +64,23 @@ test('a mistyped password is asked again, and the deadline waits for a slow pers
   assert.deepEqual(attempts, [1, 2])
 })
 
+test('wrong passwords are named as the cause, and each is known to be refused', async () => {
+  for (const prompts of [3, 1]) {
+    const asker = answering('a', 'b', 'c')
+    const target = configured(passworded, `NumberOfPasswordPrompts ${prompts}`)
+    const error = await dialFailure(target, asker)
+    assert.deepEqual([error.code, error.needsPerson], ['wrong-answer', true])
+    assert.match(error.message, /asked for a password and did not accept/)
+    assert.deepEqual(await asker.verdicts(), Array(prompts).fill('refused'))
+  }
+})
+
 test('with no answer, no password is tried', async () => {
   const before = failedPasswords()
   const nobody = await dialFailure(passworded.target)
-  assert.deepEqual([nobody.kind, nobody.retryable], ['needs-person', false])
+  assert.deepEqual([nobody.code, nobody.retryable], ['needs-person', false])
   assert.match(nobody.message, /devbox needs a password and nobody gave one.*ssh-copy-id/)
-  assert.equal((await dialFailure(passworded.target, answering())).kind, 'needs-person')
+  assert.equal((await dialFailure(passworded.target, answering())).code, 'needs-person')
   assert.equal(failedPasswords(), before)
 })
 
@@ -74,7 +92,7 @@ test('a remembered password that stops working is tried once only', async (t) =>
   const errors = await Promise.all(
     Array.from({ length: 20 }, () => failure(connection.open(SHELL))),
   )
-  assert(errors.every(({ kind }) => kind === 'no-channel'))
+  assert(errors.every(({ code }) => code === 'no-channel'))
   assert.equal(machine.sshdLog().match(/^Failed password/gm).length, 1)
 })
 
@@ -95,7 +113,7 @@ test('a one-time code is never repeated, nor a second login tried', async (t) =>
   const asker = answering('123456')
   const connection = await dial(t, coded.target, asker)
   const error = await failure(connection.open(SHELL))
-  assert.equal(error.kind, 'no-channel')
+  assert.equal(error.code, 'no-channel')
   assert.match(error.message, /MaxSessions/)
   assert.deepEqual(asker.kinds(), ['code'])
   assert.equal(coded.sshdLog().match(/^Connection from/gm).length, 1)
@@ -141,12 +159,12 @@ test('a locked key is asked about once, or passed over for one that works', asyn
 test('a first-seen host key follows the policy', async (t) => {
   const asked = knowing('', { hostKeyPolicy: 'ask' })
   for (const asker of [undefined, answering('no')]) {
-    assert.equal((await dialFailure(asked.target, asker)).kind, 'host-key-unknown')
+    assert.equal((await dialFailure(asked.target, asker)).code, 'host-key-unknown')
   }
   const strict = knowing('', { hostKeyPolicy: 'strict' }, 'StrictHostKeyChecking no')
   const stricter = knowing('', { hostKeyPolicy: 'ask' }, 'StrictHostKeyChecking yes')
   for (const { target } of [strict, stricter]) {
-    assert.equal((await dialFailure(target, answering('yes'))).kind, 'host-key-unknown')
+    assert.equal((await dialFailure(target, answering('yes'))).code, 'host-key-unknown')
   }
   for (const { file } of [asked, strict, stricter]) assert.equal(readFileSync(file, 'utf8'), '')
 
@@ -164,7 +182,7 @@ test('a changed host key is refused under every policy and configuration', async
   for (const hostKeyPolicy of ['ask', 'accept-new', 'strict']) {
     const { target, file } = knowing(other, { hostKeyPolicy }, 'StrictHostKeyChecking no')
     const error = await dialFailure(target, answering('yes'))
-    assert.deepEqual([error.kind, error.retryable], ['host-key-changed', false])
+    assert.deepEqual([error.code, error.retryable], ['host-key-changed', false])
     assert(error.message.includes(`${file}:1`), error.message)
   }
 })
@@ -176,13 +194,13 @@ test("a jump host's key and password go through the same rules", async (t) => {
     `Host hop\nUserKnownHostsFile ${hosts}`,
   )
   const target = configured(keyed, `${jump}\nHost devbox\nProxyJump hop`)
-  assert.equal((await dialFailure(target, answering('yes'))).kind, 'host-key-unknown')
+  assert.equal((await dialFailure(target, answering('yes'))).code, 'host-key-unknown')
   const asker = answering('yes', PASSWORD)
   await dial(t, { ...target, hostKeyPolicy: 'ask' }, asker)
   assert.deepEqual(asker.kinds(), ['host-key', 'password'])
 
   writeFileSync(hosts, `[127.0.0.1]:${passworded.port} ${await makeKey(`${hosts}.other`)}\n`)
-  assert.equal((await dialFailure(target, answering(PASSWORD))).kind, 'host-key-changed')
+  assert.equal((await dialFailure(target, answering(PASSWORD))).code, 'host-key-changed')
 })
 
 test("a server cannot pass its prompt off as one of ssh's own", () => {

@@ -26,6 +26,7 @@ test('a pasted ssh command keeps what reaches the host, and reports the rest', (
   assert.deepEqual(parseSshCommandLine(line), {
     login: 'me@box',
     sshArgs: ['-A', '-p', '2222', '-i', 'C:\\My Keys\\id', '-o', 'ProxyCommand=nc %h %p'],
+    enter: [],
     ignored: ['-L 80:db:80', '-t', 'tmux a'],
   })
   assert.throws(() => parseSshCommandLine('ssh -p 22'), /names no host/)

@@ -1,5 +1,6 @@
 import type { MachineView } from '../../fleet/overview.ts'
 import { Machines } from '../../machines/registry.ts'
+import { joinWords } from '../../ssh/words.ts'
 import { defineCommand } from '../command.ts'
 import { fleetListing } from '../fleet/listing.ts'
 import { table } from '../output.ts'
@@ -17,16 +18,25 @@ Only enrolled machines are probed; \`farhand doctor\` checks any other.`,
     const enrolled = new Map(views.map((view) => [view.id, view]))
     const machines = new Machines()
     const defaultId = machines.default?.id
-    const rows = machines.list().map(({ id, name, source, login, sshArgs }) => {
-      return { ...enrolled.get(id), id, name, source, login, sshArgs, default: id === defaultId }
+    const rows = machines.list().map(({ id, name, source, login, sshArgs, enter, tags }) => {
+      const listed = { id, name, source, login, sshArgs, enter, tags, default: id === defaultId }
+      return { ...enrolled.get(id), ...listed }
     })
 
-    const lines = rows.map(({ id, name, login, sshArgs }) => {
+    const tagged = rows.some(({ tags }) => tags.length > 0)
+    const lines = rows.map(({ id, name, login, sshArgs, enter, tags }) => {
       const view = enrolled.get(id)
       const label = id === defaultId ? `${name} *` : name
-      return view ? [label, ...describe(view)] : [label, [login, ...sshArgs].join(' ')]
+      const [way, ...status] = view ? describe(view) : [[login, ...sshArgs].join(' ')]
+      const place = enter.length > 0 ? `${way}, then ${joinWords(enter)}` : `${way}`
+      return [label, place, ...(tagged ? [tags.join(',')] : []), ...status]
     })
-    const heading = ['NAME', 'LOGIN', ...(views.length > 0 ? ['OS', 'STATUS'] : [])]
+    const heading = [
+      'NAME',
+      'LOGIN',
+      ...(tagged ? ['TAGS'] : []),
+      ...(views.length > 0 ? ['OS', 'STATUS'] : []),
+    ]
     const text = [rows.length > 0 ? table([heading, ...lines]) : NONE, notes.join('\n')]
     report({ machines: rows, ...fleet }, text.join('\n\n').trimEnd())
   },

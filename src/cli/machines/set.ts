@@ -14,10 +14,14 @@ Changes a machine's settings, and shows them all. An empty value brings back the
 
   login=<alias or user@host>
   sshArgs="<ssh options>"
+  enter="<command>"             Leads on from the login, as in "docker exec -i app"
+  tags=<tag>,<tag>              @<tag> then names every machine that has it
   hostKeyPolicy=ask|accept-new|strict
   multiplex=true|false
   platform=auto|posix|windows
   confinement=auto|account      account: this account is the sandbox
+  writable=<folder>,<folder>    Commands may write there too, as in ~/.cache,/data
+  passEnv=<NAME>,<NAME>         Give commands these variables, though they look secret
   loginEnvironment=true|false   Give commands the environment of your terminal there
   env.<NAME>=<value>            Set for every command, exactly as written
   connectTimeoutSeconds=<n>, deadLinkSeconds=<n>, leaseSeconds=<n>
