@@ -1,4 +1,4 @@
-import { writeSshConfig } from '../../fleet/ssh-config.ts'
+import { renameMachine } from '../../fleet/rename.ts'
 import { Machines } from '../../machines/registry.ts'
 import { defineCommand } from '../command.ts'
 
@@ -9,8 +9,7 @@ export const rename = defineCommand({
   async run({ operands: [name = '', newName = ''], report }) {
     const machines = new Machines()
     const before = machines.get(name)
-    const machine = await machines.rename(before.id, newName)
-    if (machine.source === 'fleet') await writeSshConfig(machines)
+    const machine = await renameMachine(machines, before.id, newName)
     report({ id: machine.id, name: machine.name }, `${before.name} is now ${machine.name}.`)
   },
 })
