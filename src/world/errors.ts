@@ -1,3 +1,5 @@
+import { CodedError, type CodedErrorOptions } from '../coded-error.ts'
+
 /** dsh's own list, so that its tools can act on our errors. */
 export type FileErrorCode =
   | 'FS_NOT_FOUND'
@@ -14,17 +16,17 @@ export type FileErrorCode =
   | 'FS_EDIT_NOT_FOUND'
   | 'FS_ABORTED'
 
-export class FileError extends Error {
+export class FileError extends CodedError<FileErrorCode> {
   override readonly name = 'FileError'
-  readonly code: FileErrorCode
 
-  constructor(message: string, code: FileErrorCode, options?: ErrorOptions) {
-    super(message, options)
-    this.code = code
+  constructor(message: string, code: FileErrorCode, options?: CodedErrorOptions) {
+    super(code, message, options)
   }
 
   static cannot(verb: string, path: string, why: string, code: FileErrorCode): FileError {
-    return new FileError(`cannot ${verb} "${path}": ${why}`, code)
+    return new FileError(`cannot ${verb} "${path}": ${why}`, code, {
+      values: { path, detail: why },
+    })
   }
 
   /** From a far-side tool's complaint, which is in the C locale and ends with the reason. */

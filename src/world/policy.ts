@@ -5,7 +5,20 @@ import type { Facts } from '../link/facts.ts'
 export interface Policy {
   mode: 'read-only' | 'workspace-write' | 'danger-full-access'
   root: string
+  /** More folders that `workspace-write` may write in. They need not exist. */
+  extraRoots?: readonly string[] | undefined
 }
+
+/** What one call may write in one place. File tools, sandboxes and copies all go by it. */
+export interface Fence {
+  mode: Policy['mode']
+  /** Real paths. They count under `workspace-write` alone. */
+  folders: readonly string[]
+  ground: Ground
+}
+
+/** The place that is fenced: a machine, or the hub. */
+export type Ground = Pick<Facts, 'os' | 'home' | 'tempDirs' | 'stateDir'>
 
 export function pathRules(facts: Pick<Facts, 'os'>): PlatformPath {
   return facts.os === 'Windows' ? win32 : posix
@@ -14,6 +27,43 @@ export function pathRules(facts: Pick<Facts, 'os'>): PlatformPath {
 export function isWithin(rules: PlatformPath, folder: string, path: string): boolean {
   const relative = rules.relative(folder, path)
   return relative.split(rules.sep)[0] !== '..' && !rules.isAbsolute(relative)
+}
+
+/** `writable` is the machine's setting, in which `/` stands for full access. */
+export async function fenceOf(
+  { mode, root, extraRoots = [] }: Policy,
+  ground: Ground,
+  writable: readonly string[],
+  realPathOf: (path: string) => string | Promise<string>,
+): Promise<Fence> {
+  if (mode !== 'workspace-write') return { mode, folders: [], ground }
+  if (writable.includes('/')) return { mode: 'danger-full-access', folders: [], ground }
+  const rules = pathRules(ground)
+  const named = [root, ...extraRoots, ...writable]
+    .map((path) => path.replace(/^~(?=$|[\\/])/, () => ground.home))
+    .filter((path) => rules.isAbsolute(path))
+    .map((path) => rules.resolve(path))
+  const real = await Promise.all(named.map(async (path) => realPathOf(path)))
+  const all = [...ground.tempDirs, ...named, ...real]
+  // A command could replace such a folder with a link to anywhere, so its name grants nothing more.
+  const isNested = (path: string): boolean =>
+    all.some((other) => other !== path && holds(rules, other, path))
+  const granted = real.filter((_, index) => !isNested(named[index] as string))
+  return { mode, folders: [...new Set([...ground.tempDirs, ...granted])], ground }
+}
+
+export function allows({ mode, folders, ground }: Fence, realPath: string): boolean {
+  if (mode === 'danger-full-access') return true
+  const rules = pathRules(ground)
+  // Past a missing folder nothing is resolved, so `..` there could lead back through a symlink.
+  if (realPath.split(rules.sep).includes('..')) return false
+  if (ground.stateDir !== undefined && isWithin(rules, ground.stateDir, realPath)) return false
+  return folders.some((folder) => holds(rules, folder, realPath))
+}
+
+/** Real paths have the case that is stored, and a folder on Windows can be made to tell case apart. */
+function holds(rules: PlatformPath, folder: string, path: string): boolean {
+  return isWithin(rules, folder, path) && path.startsWith(folder)
 }
 
 /** The one meaning of a confining mode, for the file fence and the sandboxes alike. */

@@ -1,19 +1,18 @@
 import { randomBytes } from 'node:crypto'
 import type { Facts } from '../link/facts.ts'
 import { Link } from '../link/link.ts'
-import { settlesWithin, unlessAborted } from '../link/waiting.ts'
+import { settlesWithin } from '../link/waiting.ts'
 import type { Machine } from '../machines/machine.ts'
 import type { Asker } from '../ssh/askpass.ts'
-import { probeAccount, type Account } from './account/account.ts'
-import { inheritedEnvironment, layered, withEnvironment } from './account/environment.ts'
-import { withAvailableShell } from './account/shells.ts'
+import type { Account } from './account/account.ts'
 import { Files } from './files.ts'
 import { Lookups } from './files/lookups.ts'
+import type { Fence, Policy } from './policy.ts'
+import { Preparer } from './prepare.ts'
 import { Processes } from './processes.ts'
 import { Roster } from './processes/roster.ts'
-import type { Command, Prepared } from './processes/spec.ts'
 import type { Terminal, TerminalSpec } from './processes/terminal.ts'
-import { confiningPrefix, sandboxHints, type SandboxHints } from './sandbox/confine.ts'
+import type { SandboxHints } from './sandbox/confine.ts'
 
 /** dsh allows its plugins five seconds to close. What is left after the first wait is killed. */
 const CLOSE_GRACE_MS = 1500
@@ -25,13 +24,12 @@ export class World {
   readonly link: Link
   readonly files: Files
   readonly processes: Processes
+  /** For our own commands: they wait for no account, and must change no file of a workspace. */
+  readonly bare: Processes
 
   readonly #lookups: Lookups
   readonly #roster: Roster
-  /** For the commands that find out about the account. */
-  readonly #bareProcesses: Processes
-  #probing: Promise<Account> | undefined
-  #probed: Account | undefined
+  readonly #preparer: Preparer
   #closing: Promise<void> | undefined
 
   constructor(machine: Machine, asker: () => Asker | undefined = () => undefined) {
@@ -39,20 +37,34 @@ export class World {
     this.link = new Link(() => this.machine, asker)
     this.#lookups = new Lookups(this.link)
     this.#roster = new Roster(this.link)
+    this.#preparer = new Preparer({
+      link: this.link,
+      machine: () => this.machine,
+      realRoot: (path) => this.#lookups.realRoot(path),
+      bareProcesses: () => this.bare,
+    })
     this.files = new Files(this.link, this.#lookups)
     const [link, lookups, roster] = [this.link, this.#lookups, this.#roster]
     const host = { link, lookups, roster, machineName: () => this.machine.name }
-    this.processes = new Processes({ ...host, prepare: (command) => this.#prepare(command) })
-    this.#bareProcesses = new Processes({
+    this.processes = new Processes({
+      ...host,
+      prepare: (command, outdated) => this.#preparer.prepare(command, outdated),
+    })
+    this.bare = new Processes({
       ...host,
       // They change no file, so they need not end the answers that rode along.
       lookups: new Lookups(link),
-      prepare: (command) => this.#prepareBare(command),
+      prepare: (command) => this.#preparer.prepareBare(command),
     })
     // Disconnecting is how a person has the start-up files and the tools looked at again.
     link.on('state', () => {
-      if (link.state === 'idle') this.#probing = undefined
+      if (link.state === 'idle') this.#preparer.forget()
     })
+  }
+
+  /** How many commands are not known to have ended. It never dials. */
+  get runningCommands(): number {
+    return this.#roster.running
   }
 
   async connect(signal?: AbortSignal): Promise<Facts> {
@@ -60,21 +72,17 @@ export class World {
   }
 
   account(): Promise<Account> {
-    this.#probing ??= this.connect()
-      .then((facts) => probeAccount(this.link, this.#bareProcesses, this.machine, facts))
-      .then(
-        (account) => (this.#probed = account),
-        (error: unknown) => {
-          this.#probing = undefined
-          throw error
-        },
-      )
-    return this.#probing
+    return this.#preparer.account()
+  }
+
+  /** What a call under this policy may write here, with this machine's `writable` setting. */
+  fence(policy: Policy): Promise<Fence> {
+    return this.#preparer.fence(policy)
   }
 
   /** What was found out, or failed, under the old settings no longer counts. */
   settingsChanged(): void {
-    this.#probing = undefined
+    this.#preparer.forget()
     this.link.forgetFailure()
   }
 
@@ -84,7 +92,7 @@ export class World {
   }
 
   sandboxHints(): SandboxHints {
-    return sandboxHints(this.#probed)
+    return this.#preparer.sandboxHints()
   }
 
   spawnTerminal(spec: TerminalSpec): Promise<Terminal> {
@@ -111,24 +119,5 @@ export class World {
       this.#roster.abandonAll('the connection to it was closed')
     })()
     return this.#closing
-  }
-
-  async #prepare(command: Command): Promise<Prepared> {
-    const account = await unlessAborted(this.account(), command.signal)
-    const facts = await this.connect(command.signal)
-    const inherited = inheritedEnvironment(facts, account.loginChanges)
-    const wanted = layered(facts, inherited, this.machine.env, command.env)
-    const argv = withAvailableShell(command.argv, account, facts)
-    const prepared = withEnvironment({ argv, cwd: command.cwd }, wanted, facts)
-    if (command.policy === undefined || command.policy.mode === 'danger-full-access')
-      return prepared
-    const policy = { ...command.policy, root: await this.#lookups.realRoot(command.policy.root) }
-    const prefix = confiningPrefix(policy, account, facts, this.machine.name)
-    return { ...prepared, argv: [...prefix, ...prepared.argv] }
-  }
-
-  async #prepareBare(command: Command): Promise<Prepared> {
-    const facts = await this.connect()
-    return withEnvironment(command, { ...facts.environment, ...command.env }, facts)
   }
 }

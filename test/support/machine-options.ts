@@ -3,6 +3,12 @@ export interface MachineOptions {
   name?: string
   /** Puts a proxy with this delay before sshd. With 0 it can still stall and cut. */
   roundTripMs?: number
+  /** The proxy's bandwidth in each direction. */
+  bitsPerSecond?: number
+  /** The user is root, at home in /root. The workspace still belongs to dev. */
+  rootLogin?: boolean
+  /** As in a container, a login can make no namespace, and root has only Docker's capabilities. */
+  noNamespaces?: boolean
   /** Lines for sshd_config and for the alias's Host block. They win over the defaults. */
   sshdConfig?: string
   sshConfig?: string

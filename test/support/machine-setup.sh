@@ -3,11 +3,21 @@
 # shellcheck disable=SC2154
 set -eu
 
-echo "$user:x:$uid:$uid::$home:$shell" >>/etc/passwd
-echo "$user:x:$uid:" >>/etc/group
-echo "$user:*:20000::::::" >>/etc/shadow
+add_user() {
+  sed -i "/^$1:/d" /etc/passwd /etc/group /etc/shadow
+  echo "$1:x:$2:$2::$3:$shell" >>/etc/passwd
+  echo "$1:x:$2:" >>/etc/group
+  echo "$1:*:20000::::::" >>/etc/shadow
+  install -d -o "$2" -g "$2" "$3"
+}
+
+if [ "$user" = root ]; then
+  add_user root 0 "$home"
+  home=/home/dev
+fi
+add_user dev "$uid" "$home"
 [ -z "$password" ] || echo "$user:$password" | chpasswd --crypt-method SHA512
-install -d -o "$uid" -g "$uid" "$home" "$workspace"
+install -d -o "$uid" -g "$uid" "$workspace"
 
 if [ -n "$busybox" ]; then
   tools=/run/busybox

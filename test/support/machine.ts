@@ -22,6 +22,10 @@ import { makeKey, writeSshFiles } from './sshd.ts'
 
 const UID = '4242'
 const CACHE = join(CHECKOUT, '.cache')
+const DOCKER_CAPABILITIES =
+  '-all,+chown,+dac_override,+fowner,+fsetid,+kill,+setgid,+setuid,+setpcap,+net_bind_service,+net_raw,+sys_chroot,+mknod,+audit_write,+setfcap'
+/** The kernel refuses user namespaces to a process whose root folder has been covered. */
+const WITHOUT_NAMESPACES = `unshare --mount sh -c 'mount -t tmpfs none / && exec "$@"' sh setpriv --bounding-set=${DOCKER_CAPABILITIES}`
 const PATH = '/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin'
 
 export interface ExecOptions {
@@ -41,7 +45,7 @@ export async function startMachine(options: MachineOptions = {}): Promise<TestMa
 export class TestMachine {
   /** Its hostname and its ssh alias. */
   readonly name: string
-  readonly user = 'dev'
+  readonly user: string
   readonly home: string
   readonly workspace = '/srv/app'
   /** On the hub: `key`, `known_hosts`, `ssh_config`, and `sshd/`, which is /run/machine there. */
@@ -52,15 +56,19 @@ export class TestMachine {
   port = 0
 
   readonly #options: MachineOptions
+  readonly #uid: string
   #unshare!: ChildProcess
   #initPid = ''
   #proxy: Proxy | undefined
   #filesAtBoot: string[] = []
+  #pidsAtBoot: number[] = []
 
   constructor(options: MachineOptions) {
     this.#options = options
     this.name = options.name ?? 'devbox'
-    this.home = options.home ?? '/home/dev'
+    this.user = options.rootLogin ? 'root' : 'dev'
+    this.#uid = options.rootLogin ? '0' : UID
+    this.home = options.home ?? (options.rootLogin ? '/root' : '/home/dev')
   }
 
   get proxy(): Proxy {
@@ -92,7 +100,7 @@ export class TestMachine {
 
   /** The hub's command that runs a script there. */
   argv(script: string, { root = false, env = {} }: ExecOptions = {}): string[] {
-    const identity = root ? [] : ['--setuid', UID, '--setgid', UID]
+    const identity = root ? [] : ['--setuid', this.#uid, '--setgid', this.#uid]
     const variables = Object.entries({ PATH, HOME: root ? '/root' : this.home, ...env })
     const enter = ['nsenter', '--target', this.#initPid, '--mount', '--pid', '--uts', ...identity]
     const assignments = variables.map(([name, value]) => `${name}=${value}`)
@@ -121,10 +129,11 @@ export class TestMachine {
   processes(): { pid: number; command: string }[] {
     const proc = `${this.rootOnHub}/proc`
     return readdirSync(proc)
-      .filter((name) => /^\d+$/.test(name))
+      .filter((name) => /^\d+$/.test(name) && !this.#pidsAtBoot.includes(Number(name)))
       .flatMap((pid) => {
         try {
-          if (!readFileSync(`${proc}/${pid}/status`, 'utf8').includes(`Uid:\t${UID}\t`)) return []
+          if (!readFileSync(`${proc}/${pid}/status`, 'utf8').includes(`Uid:\t${this.#uid}\t`))
+            return []
           const command = readFileSync(`${proc}/${pid}/cmdline`, 'utf8')
             .replaceAll('\0', ' ')
             .trim()
@@ -161,7 +170,8 @@ export class TestMachine {
 
   async startSshd(): Promise<void> {
     const sshd = `"$(command -v sshd || echo ${quote(findProgram('sshd')!)})"`
-    await this.sh(`${sshd} -f /run/machine/config -E /run/machine/log`, { root: true })
+    const limits = this.#options.noNamespaces ? WITHOUT_NAMESPACES : ''
+    await this.sh(`${limits} ${sshd} -f /run/machine/config -E /run/machine/log`, { root: true })
     await waitFor('sshd', () => existsSync(join(this.folder, 'sshd/pid'))).catch(() =>
       assert.fail(`sshd did not start:\n${this.sshdLog()}`),
     )
@@ -190,9 +200,12 @@ export class TestMachine {
   }
 
   async boot(): Promise<void> {
-    const { roundTripMs, password, sshdConfig = '', sshConfig = '' } = this.#options
+    const { roundTripMs, bitsPerSecond, password, sshdConfig = '', sshConfig = '' } = this.#options
     this.port = await freePort()
-    if (roundTripMs !== undefined) this.#proxy = await Proxy.start(this.port, roundTripMs)
+    if (roundTripMs !== undefined || bitsPerSecond !== undefined) {
+      this.#proxy = await Proxy.start(this.port, roundTripMs)
+      if (bitsPerSecond) this.#proxy.bitsPerSecond = bitsPerSecond
+    }
     await writeSshFiles({
       folder: this.folder,
       seenAs: '/run/machine',
@@ -208,6 +221,8 @@ export class TestMachine {
     await this.#furnish()
     await this.startSshd()
     this.#filesAtBoot = await this.#scratchFiles()
+    // Root has the machine's own processes too.
+    if (this.#options.rootLogin) this.#pidsAtBoot = this.processes().map(({ pid }) => pid)
   }
 
   async #enterNamespaces(): Promise<void> {

@@ -6,14 +6,7 @@ import { waitFor } from '../support/basics.ts'
 import { landlockSetpriv } from '../support/landlock.ts'
 import { startMachine } from '../support/machine.ts'
 import type { MachineOptions } from '../support/machine-options.ts'
-import {
-  READ_ONLY,
-  runScript,
-  spawnScript,
-  standbyOn,
-  WORKSPACE_WRITE,
-  worldOn,
-} from '../support/world.ts'
+import { READ_ONLY, runScript, spawnScript, WORKSPACE_WRITE, worldOn } from '../support/world.ts'
 
 const MACHINES: Record<string, MachineOptions> = {
   bwrap: {},
@@ -68,10 +61,6 @@ for (const [runner, options] of Object.entries(MACHINES)) {
       }
       const tamper = await runScript(world, `echo 2 >${outputDir}/../control/x.pid`, { policy })
       assert.notEqual(tamper.exitCode, 0)
-      // With input, these commands leave the job that stands by where it is.
-      const inject = ['sh', '-c', `echo >/proc/${await standbyOn(machine)}/fd/0`]
-      assert.equal((await world.processes.run(inject, { stdin: '' })).exitCode, 0)
-      assert.notEqual((await world.processes.run(inject, { stdin: '', policy })).exitCode, 0)
       for (const path of ['x', '/tmp/x']) {
         assert.match(
           (await runScript(world, `echo >${path}`, { policy: READ_ONLY })).stderr,

@@ -11,6 +11,8 @@ import { captureLoginEnvironment } from './login-environment.ts'
 export interface Account {
   /** What its start-up files add to a connection's environment. */
   loginChanges: Record<string, string>
+  /** Of its terminal, in octal. Where there is none, the connection's applies. */
+  umask: string | undefined
   /** Absolute paths, so that a later change of PATH cannot swap a sandbox. */
   programs: Partial<Record<string, string>>
   sandbox: RunnerName | 'account' | undefined
@@ -32,10 +34,13 @@ export async function probeAccount(
 ): Promise<Account> {
   const onWindows = facts.platform === 'windows'
   // Windows keeps an account's variables in the registry, and sshd has read them from there.
-  const { changes: loginChanges, faults: loginFaults } =
-    machine.loginEnvironment && facts.tools !== 'powershell'
-      ? await captureLoginEnvironment(processes, facts)
-      : { changes: {}, faults: [] }
+  const {
+    changes: loginChanges,
+    umask,
+    faults: loginFaults,
+  } = machine.loginEnvironment && facts.tools !== 'powershell'
+    ? await captureLoginEnvironment(processes, facts)
+    : { changes: {}, umask: undefined, faults: [] }
 
   const variables = layered(facts, inheritedEnvironment(facts, loginChanges), machine.env)
   const names = onWindows ? WINDOWS_PROGRAMS : POSIX_PROGRAMS
@@ -51,5 +56,5 @@ export async function probeAccount(
   if (!facts.stateDir) {
     degraded.push('No folder is writable, so commands end if the link drops, and spill nothing.')
   }
-  return { loginChanges, programs, sandbox, loginFaults, degraded }
+  return { loginChanges, umask, programs, sandbox, loginFaults, degraded }
 }

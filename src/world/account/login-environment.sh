@@ -3,7 +3,7 @@
 # shellcheck shell=sh
 
 cd ~ || true
-report="printf $1; /usr/bin/env -0 || /usr/bin/env; printf $1"
+report="printf $1; /usr/bin/env -0 || /usr/bin/env; printf $1; umask; printf $1"
 report="exec /bin/sh -c \"$report\" 2>/dev/null"
 case ${SHELL##*/} in
   *csh)

@@ -13,6 +13,7 @@ const SHELL_STATE =
 export interface LoginEnvironment {
   /** Only what the start-up files changed, so that the rest follows each new connection. */
   changes: Record<string, string>
+  umask: string | undefined
   faults: string[]
 }
 
@@ -22,20 +23,25 @@ export async function captureLoginEnvironment(
   facts: Facts,
 ): Promise<LoginEnvironment> {
   const interactive = await capture(processes, facts, '-i')
-  if (interactive.changes && !interactive.late) return { changes: interactive.changes, faults: [] }
+  if (interactive.changes && !interactive.late)
+    return { ...interactive, changes: interactive.changes, faults: [] }
   // Stopping what hung often lets the shell go on to the end.
-  const changes = interactive.changes ?? (await capture(processes, facts, '')).changes
+  const { changes, umask } = interactive.changes ? interactive : await capture(processes, facts, '')
   const fault =
     `${facts.shell} hangs or starts another program in its start-up files, so commands may lack ` +
     `what ${changes ? 'an interactive shell' : 'a login'} sets, such as additions to PATH.`
-  return { changes: changes ?? {}, faults: [fault] }
+  return { changes: changes ?? {}, umask, faults: [fault] }
 }
 
 async function capture(
   processes: Processes,
   facts: Facts,
   interactive: '-i' | '',
-): Promise<{ changes: Record<string, string> | undefined; late: boolean }> {
+): Promise<{
+  changes: Record<string, string> | undefined
+  umask: string | undefined
+  late: boolean
+}> {
   const marker = randomBytes(12).toString('hex')
   const script = packagedText('src/world/account/login-environment.sh')
   const deadline = AbortSignal.timeout(DEADLINE_MS)
@@ -51,5 +57,5 @@ async function capture(
     ([name, value]) => value !== facts.environment[name] && !SHELL_STATE.test(name),
   )
   const changes = after === undefined ? undefined : Object.fromEntries(changed)
-  return { changes, late: deadline.aborted }
+  return { changes, umask: /^[0-7]{3,4}/.exec(after ?? '')?.[0], late: deadline.aborted }
 }

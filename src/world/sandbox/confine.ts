@@ -1,7 +1,7 @@
 import type { Facts } from '../../link/facts.ts'
 import type { Account } from '../account/account.ts'
 import { NoSandboxError } from '../errors.ts'
-import { writableFolders, type Policy } from '../policy.ts'
+import type { Fence } from '../policy.ts'
 import { canProtectState, stateOf } from './probe.ts'
 import { RUNNERS } from './runners.ts'
 
@@ -12,9 +12,9 @@ export interface SandboxHints {
   runnerFailureRules: { fatalSignatures: string[] }[]
 }
 
-/** What goes before a command to hold it to the policy, whose root is a real path here. */
+/** What goes before a command to hold it within the fence. */
 export function confiningPrefix(
-  { mode, root }: Policy,
+  { mode, folders }: Fence,
   { sandbox, programs }: Account,
   facts: Facts,
   machineName: string,
@@ -22,7 +22,7 @@ export function confiningPrefix(
   if (sandbox === 'account') return []
   const runner = RUNNERS.find(({ name }) => name === sandbox)
   const program = runner && programs[runner.program]
-  const confinement = { writable: writableFolders(mode, root, facts), state: stateOf(facts) }
+  const confinement = { writable: folders, state: stateOf(facts) }
   if (!runner || !program || !canProtectState(runner, confinement)) {
     const fix =
       facts.os === 'Linux'
