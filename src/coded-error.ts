@@ -24,8 +24,15 @@ export class CodedError<Code extends string = string> extends Error implements F
   }
 }
 
+/** An error with no code of its own takes that of its cause. */
 export function faultOf(error: unknown): Fault {
   const message = error instanceof Error ? error.message : String(error)
   if (error instanceof CodedError) return { code: error.code, values: error.values, message }
+  const cause = error instanceof Error && error.cause instanceof Error && faultOf(error.cause)
+  if (cause && cause.code !== 'unexpected') return { ...cause, message }
   return { code: 'unexpected', values: { detail: message }, message }
+}
+
+export function errorOf({ code, message, values }: Fault): CodedError {
+  return new CodedError(code, message, { values })
 }

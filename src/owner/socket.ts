@@ -10,6 +10,7 @@ import { createConnection, createServer, type Socket } from 'node:net'
 import { dirname } from 'node:path'
 import { createInterface } from 'node:readline'
 import { finished } from 'node:stream/promises'
+import { CodedError, errorOf, faultOf, type Fault } from '../coded-error.ts'
 
 export interface Callee {
   takesCalls(): boolean
@@ -74,10 +75,13 @@ export async function ask(
   await finished(socket).catch(() => {})
   if (text === '') return undefined
   if (!text.endsWith('\n')) {
-    throw new Error(`The process that owns this hub ended during "${method}". Check the outcome.`)
+    throw new CodedError(
+      'owner-ended',
+      `The process that owns this hub ended during "${method}". Check the outcome.`,
+    )
   }
-  const reply = JSON.parse(text) as { value?: unknown; error?: string }
-  if (reply.error !== undefined) throw new Error(reply.error)
+  const reply = JSON.parse(text) as { value?: unknown; fault?: Fault }
+  if (reply.fault !== undefined) throw errorOf(reply.fault)
   return reply
 }
 
@@ -98,7 +102,7 @@ async function answer(socket: Socket, callee: Callee): Promise<void> {
     const { method, params } = JSON.parse(line) as { method: string; params: unknown }
     socket.end(`${JSON.stringify({ value: await callee.run(method, params, gone.signal) })}\n`)
   } catch (error) {
-    socket.end(`${JSON.stringify({ error: (error as Error).message })}\n`)
+    socket.end(`${JSON.stringify({ fault: faultOf(error) })}\n`)
   }
 }
 
