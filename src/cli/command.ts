@@ -11,9 +11,11 @@ export interface Invocation<Options extends ParseArgsOptionsConfig> {
   rest: string[]
   /** With `--json`, stdout carries one JSON value and nothing else. */
   json: boolean
-  /** Prints the result: `data` with `--json`, else `text`, stripped of control characters. */
-  report: (data: unknown, text: string) => void
+  report: Report
 }
+
+/** Prints the result: `data` with `--json`, else `text`, stripped of control characters. */
+export type Report = (data: unknown, text: string) => void
 
 export interface Command<Options extends ParseArgsOptionsConfig = ParseArgsOptionsConfig> {
   /** What follows the command's name in its synopsis. */

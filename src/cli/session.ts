@@ -1,10 +1,12 @@
 import { constants } from 'node:os'
 import { setImmediate } from 'node:timers/promises'
+import { selectLogins } from '../exec/select.ts'
 import { splitAddress } from '../machines/address.ts'
 import { Machines } from '../machines/registry.ts'
 import { terminalAsker } from '../ssh/askpass.ts'
 import type { Endpoint } from '../transfer/endpoint.ts'
 import { isHub } from '../transfer/hub/site.ts'
+import type { World } from '../world/world.ts'
 import { Worlds } from '../world/worlds.ts'
 import { UsageError } from './command.ts'
 import { note } from './output.ts'
@@ -64,4 +66,22 @@ export async function endpointOf(text: string, { machines, worlds }: Session): P
     return { world: undefined, path: address?.path ?? text, cwd: process.cwd() }
   }
   return { world: worlds.get(await machines.resolve(address.login)), path: address.path }
+}
+
+/** The machines that names, logins, tags and patterns stand for. */
+export async function worldsOf(
+  selectors: string[],
+  { machines, worlds }: Session,
+): Promise<World[]> {
+  if (selectors.some(isHub)) throw new UsageError('hub is this computer: name a machine.')
+  return (await selectLogins(machines, selectors)).map((machine) => worlds.get(machine))
+}
+
+/** As a shell would give it. Nothing if how the command ended is not known. */
+export function exitStatusOf(ending: {
+  exitCode: number | null
+  signal?: string | null
+}): number | undefined {
+  const { exitCode, signal } = ending
+  return exitCode ?? (signal ? 128 + constants.signals[signal as NodeJS.Signals] : undefined)
 }

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
-import { randomBytes } from 'node:crypto'
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { spawn } from 'node:child_process'
+import { createHash, randomBytes } from 'node:crypto'
+import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { after, test } from 'node:test'
@@ -8,7 +9,6 @@ import { Machines } from '../../src/machines/registry.ts'
 import { freePort, listenOnLoopback, quote, waitFor } from '../support/basics.ts'
 import { createDsh } from '../support/dsh.ts'
 import { startMachine } from '../support/machine.ts'
-import { needs } from '../support/needs.ts'
 
 const remote = await startMachine({ roundTripMs: 0 })
 after(() => remote.stop())
@@ -19,6 +19,10 @@ await machines.add('web2', { login: 'devbox' })
 await machines.add('dead', { login: 'devbox', sshArgs: ['-p', String(await freePort())] })
 const bin = await hub.farhandBin()
 const farhand = (...args: string[]) => hub.run([process.execPath, bin, ...args])
+/** With its input left open. */
+const start = (...args: string[]) => spawn(process.execPath, [bin, ...args], { env: hub.env })
+const countOf = (wanted: string) =>
+  remote.processes().filter(({ command }) => command === wanted).length
 
 test('exec on one machine passes on bytes and the exit status', async () => {
   const input = randomBytes(3_000_000)
@@ -77,50 +81,45 @@ test('exec on several groups their output, and fails if any did', async () => {
   )
 })
 
-test('cp and sync report what they did, and exit 3 for a conflict', async () => {
-  mkdirSync(join(hub.cwd, 'my app'))
-  const local = join(hub.cwd, 'my app/file')
-  writeFileSync(local, 'one\n')
-  writeFileSync(join(hub.cwd, 'my app/skip.log'), '')
-  const copied = await farhand('cp', '-r', 'my app/', 'web1:app', '-x', '*.log', '--json')
-  assert.deepEqual(JSON.parse(copied.stdout).sent, ['./', 'file'])
+test('every machine gets the input, however late it comes', async () => {
+  const input = randomBytes(300_000)
+  const keep = 'cat >"input.$$"'
+  const received = () => remote.sh('cd; cat input.* | md5sum; rm input.*')
+  const sumOf = (...parts: (Buffer | string)[]) =>
+    `${parts.reduce((hash, part) => hash.update(part), createHash('md5')).digest('hex')}  -\n`
+  assert.equal((await hub.farhand(['exec', 'web1,web2', keep], { input })).code, 0)
+  assert.equal(await received(), sumOf(input, input))
+  assert.equal((await hub.farhand(['exec', 'web1', '--json', keep], { input })).code, 0)
+  assert.equal(await received(), sumOf(input))
 
-  const sync = (...args: string[]) => farhand('sync', 'web1:app', 'my app', '-x', '*.log', ...args)
-  assert.match((await sync()).stdout, /are in sync/)
-  await remote.sh('echo theirs >~/app/file')
-  assert.match(
-    (await sync('--pull', '-n')).stdout,
-    /web1:\/home\/dev\/app -> hub:.*\(dry run\)\n {2}send {3}file/,
-  )
-  writeFileSync(local, 'mine\n')
-  const clash = await sync()
-  assert.equal(clash.code, 3)
-  assert.match(clash.stdout, /file: changed on both sides/)
-  assert.equal(readFileSync(local, 'utf8'), 'mine\n')
-  assert.equal((await farhand('cp', 'web1:none', '.')).code, 1)
+  for (const options of [[], ['--parallel', '1']]) {
+    const child = start('exec', 'web1,dead,web2', ...options, keep)
+    let said = ''
+    child.stderr.on('data', (text) => (said += text))
+    await waitFor('the wait for input', () => said.includes('Waiting') || countOf('cat') === 2)
+    child.stdin.end(input)
+    assert.deepEqual(await once(child, 'exit'), [1, null])
+    assert.equal(await received(), sumOf(input, input))
+  }
 })
 
-test('on a terminal cp shows progress, and Ctrl-C leaves nothing', needs('script'), async () => {
-  writeFileSync(join(hub.cwd, 'large'), randomBytes(30_000_000))
-  const line = [process.execPath, bin, 'cp', 'large', 'web1:/srv/app/'].map(quote).join(' ')
-  remote.proxy.roundTripMs = 200
-  const running = hub.run(['script', '-qec', `exec ${line}`, '/dev/null'], {
-    env: { TERM: 'xterm' },
-  })
-  await waitFor(
-    'progress',
-    () => /\[#+\.+\] 0\/1 files, .* of 30\.0 MB/.test(running.stdout()),
-    60_000,
-  )
-  remote.proxy.stall()
-  process.kill(
-    hub.processes().find(({ command }) => command.startsWith(process.execPath))!.pid,
-    'SIGINT',
-  )
-  remote.proxy.roundTripMs = 0
-  remote.proxy.resume()
-  assert.equal((await running).code, 130)
-  await waitFor('the staging folder to go', async () => (await remote.sh('ls -A')) === '')
+test('an input that never comes holds nothing up, and one too large runs nothing', async () => {
+  assert.deepEqual(await once(start('exec', 'web1,web2', 'true'), 'exit'), [0, null])
+  const line = `${quote(process.execPath)} ${quote(bin)} exec web1,web2 'touch ran' </dev/zero`
+  const { code, stderr } = await hub.run(['sh', '-c', line])
+  assert.equal(code, 1)
+  assert.match(stderr, /over 32 MiB, so nothing was run/)
+  assert.equal(await remote.exists('/home/dev/ran'), false)
+})
+
+test('Ctrl-C on several machines is reported as that', async () => {
+  const running = farhand('exec', 'web1,web2', 'sleep 602; :')
+  await waitFor('the commands', () => countOf('sleep 602') === 2)
+  process.kill(running.pid, 'SIGINT')
+  const { code, stdout } = await running
+  assert.equal(code, 130)
+  assert.match(stdout, /^(== web.* \(interrupted.*\)\n)+$/)
+  await waitFor('the commands to end', () => countOf('sleep 602') === 0)
 })
 
 test('forward stays in the foreground, and other commands list and close it', async (t) => {

@@ -1,57 +1,92 @@
-import { constants } from 'node:os'
+import { execOnAll, type ExecOptions } from '../../exec/exec.ts'
+import { statusOf, succeeded, type ExecResult } from '../../exec/results.ts'
+import { isPattern, splitSelectors } from '../../exec/select.ts'
+import { machineTarget, type ExecTarget } from '../../exec/target.ts'
 import { shellQuote } from '../../shell-quote.ts'
-import { execOnAll, machineTarget, statusOf, succeeded } from '../../exec/exec.ts'
-import type { ExecResult, ExecTarget } from '../../exec/exec.ts'
-import { isHub } from '../../transfer/hub/site.ts'
-import { isPattern, selectMachines, splitSelectors } from '../../exec/select.ts'
-import { defineCommand, UsageError, type Command } from '../command.ts'
+import { defineCommand, UsageError, type Command, type Report } from '../command.ts'
+import { startDetached } from '../jobs/detach.ts'
+import { countOf, secondsOf } from '../numbers.ts'
 import { note } from '../output.ts'
+import { exitStatusOf, inSession, worldsOf, type Session } from '../session.ts'
 import { attached } from './attached.ts'
 import { gatheringPrinter } from './gathering-printer.ts'
-import { inSession, type Session } from '../session.ts'
+import { fed, hasInput, inputIsSilent, MAX_INPUT_MIB, refuseInput, wholeInput } from './input.ts'
 
 const MAX_BYTES = 1024 * 1024
-const MAX_TIMEOUT_SECONDS = 7 * 86_400
 const TIMED_OUT = 124
 const NOT_REACHED = 255
+
+interface Run {
+  command: string
+  targets: ExecTarget[]
+  options: ExecOptions
+  readsInput: boolean
+}
 
 export const exec: Command = defineCommand({
   usage: '<machines> [options] <command>',
   help: `
-Runs a command in the home folder of one machine, several, or all that match a pattern.
+Runs a command in the home folder of one machine or many.
 One word is a line for the shell; several are a program and its arguments.
 
   farhand exec devbox ls -l 'My Files'
-  farhand exec web1,web2 'df -h / | tail -1'
-  farhand exec 'fleet-*' --timeout 30 uptime
+  farhand exec web1,web2 'sudo tee /etc/app.conf' < app.conf
+  farhand exec '@web,!web3' --parallel 2 --fail-fast ./deploy.sh
+  farhand exec gpu --detach --name train --cwd '~/x' 'python train.py'
 
+  -C, --cwd <folder>       start there
+  -d, --detach             start it as a job that runs on without this computer; see farhand jobs
+  --name <name>            what to call that job
   -t, --timeout <seconds>  end the command after this long
+  -n, --no-input           pass no input on
+  --parallel <count>       work on this many machines at a time
+  --fail-fast              start no more after a failure; one at a time unless --parallel
 
-One named machine gets your input, and its output and exit status are passed on untouched
-(124 timed out, 255 not reached). Several run in parallel, and identical outputs are grouped,
+One named machine's output and exit status are passed on untouched (124 timed out, 255 not
+reached). Several each get your input, up to ${MAX_INPUT_MIB} MiB. Their identical outputs are grouped,
 up to the last 1 MiB of each; the exit status is then 0 if all succeeded, else 1.`,
-  options: { timeout: { type: 'string', short: 't' } },
+  options: {
+    cwd: { type: 'string', short: 'C' },
+    detach: { type: 'boolean', short: 'd' },
+    name: { type: 'string' },
+    timeout: { type: 'string', short: 't' },
+    'no-input': { type: 'boolean', short: 'n' },
+    parallel: { type: 'string' },
+    'fail-fast': { type: 'boolean' },
+  },
   operands: [1, 1],
   takesRest: true,
   restAfter: 1,
   async run({ values, operands: [names], rest, json, report }) {
     const command = commandOf(rest)
-    const timeoutMs = values.timeout === undefined ? undefined : secondsOf(values.timeout) * 1000
     const selectors = splitSelectors(names!)
+    const { cwd, name } = values
+    if (values.detach) {
+      const stray = ['timeout', 'parallel', 'fail-fast'].find((option) => option in values)
+      if (stray) throw new UsageError(`--${stray} does not go with --detach.`)
+      return inSession(async (session) => {
+        if (!values['no-input']) await refuseInput()
+        const worlds = await worldsOf(selectors, session)
+        return startDetached(worlds, { name, command, cwd }, session.signal, report)
+      })
+    }
+    if (name !== undefined) throw new UsageError('--name goes with --detach.')
+    const failFast = values['fail-fast']
+    const parallel = countOf('--parallel', values.parallel) ?? (failFast ? 1 : undefined)
+    const seconds = secondsOf('--timeout', values.timeout)
+    const limits = { timeoutMs: seconds && seconds * 1000, maxBytes: MAX_BYTES, parallel, failFast }
+    const readsInput = !values['no-input'] && hasInput()
     return inSession(async (session) => {
-      const targets = await targetsOf(selectors, session)
-      const options = { timeoutMs, maxBytes: MAX_BYTES, signal: session.signal }
-      if (!json && selectors.length === 1 && !isPattern(selectors[0]!)) {
-        const [result] = await execOnAll(targets.map(attached), command, options)
-        return statusAlone(result!)
+      const targets = (await worldsOf(selectors, session)).map((world) =>
+        machineTarget(world, { cwd, withholdsNothing: true }),
+      )
+      const run = { command, targets, readsInput, options: { ...limits, signal: session.signal } }
+      const isAlone = !json && selectors.length === 1 && !selectors.some(isPattern)
+      try {
+        return await (isAlone ? runAlone(run) : runGathered(run, session, json, report))
+      } finally {
+        if (readsInput) process.stdin.destroy()
       }
-      const printer = gatheringPrinter(targets, session, (text) => json || report(null, text))
-      const results = await execOnAll(targets, command, {
-        ...options,
-        onResult: printer.add,
-      }).finally(printer.flush)
-      if (json) report(results, '')
-      return results.every(succeeded) ? 0 : 1
     })
   },
 })
@@ -61,28 +96,40 @@ function commandOf(words: string[]): string {
   return words.length === 1 ? words[0]! : words.map(shellQuote).join(' ')
 }
 
-function secondsOf(text: string): number {
-  const seconds = Number(text.replace(/s$/, ''))
-  if (seconds > 0 && seconds <= MAX_TIMEOUT_SECONDS) return seconds
-  throw new UsageError(`--timeout takes seconds, up to a week's; not ${JSON.stringify(text)}.`)
-}
-
-async function targetsOf(
-  selectors: string[],
-  { machines, worlds }: Session,
-): Promise<ExecTarget[]> {
-  if (selectors.some(isHub)) throw new UsageError('hub is this computer: run the command directly.')
-  const known = await Promise.all(
-    selectors.map(async (selector) =>
-      isPattern(selector) ? selector : (await machines.resolve(selector)).id,
-    ),
-  )
-  return selectMachines(machines, known).map((machine) => machineTarget(worlds.get(machine)))
-}
-
-function statusAlone(result: ExecResult): number {
-  const { machine, exitCode, signal, timedOut, error } = result
-  if (timedOut || exitCode === null) note(`farhand: ${error ?? `${machine}: ${statusOf(result)}`}`)
+async function runAlone({ command, targets, options, readsInput }: Run): Promise<number> {
+  const joined = (readsInput ? targets.map(fed) : targets).map(attached)
+  const result = (await execOnAll(joined, command, options))[0]!
+  const { machine, signal, timedOut, interrupted, fault } = result
+  if (fault || (!interrupted && (timedOut || signal)))
+    note(`farhand: ${machine}: ${statusOf(result)}`)
+  options.signal?.throwIfAborted()
   if (timedOut) return TIMED_OUT
-  return exitCode ?? (signal ? 128 + constants.signals[signal as NodeJS.Signals] : NOT_REACHED)
+  return exitStatusOf(result) ?? NOT_REACHED
+}
+
+async function runGathered(
+  { command, targets, options, readsInput }: Run,
+  session: Session,
+  json: boolean,
+  report: Report,
+): Promise<number> {
+  const isSilent = readsInput && (await inputIsSilent())
+  // Machines that wait for their turn need the input kept for them.
+  const streamed = isSilent && (options.parallel ?? Infinity) >= targets.length
+  if (isSilent && !streamed) note('Waiting for the input to end. If there is none, use --no-input.')
+  const input = readsInput && !streamed ? await wholeInput(session.signal) : undefined
+
+  const printer = gatheringPrinter(targets, session, (text) => json || report(null, text))
+  const results = await execOnAll(streamed ? targets.map(fed) : targets, command, {
+    ...options,
+    input,
+    onResult: printer.add,
+  }).finally(printer.flush)
+  if (json) report(results.map(forPrograms), '')
+  session.signal.throwIfAborted()
+  return results.every(succeeded) ? 0 : 1
+}
+
+function forPrograms({ fault, ...result }: ExecResult): object {
+  return { ...result, ...(fault && { error: fault.message, errorCode: fault.code }) }
 }

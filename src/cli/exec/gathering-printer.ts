@@ -1,5 +1,5 @@
-import { groupResults, statusOf } from '../../exec/exec.ts'
-import type { ExecResult, ExecTarget } from '../../exec/exec.ts'
+import { groupResults, statusOf, type ExecResult } from '../../exec/results.ts'
+import type { ExecTarget } from '../../exec/target.ts'
 import type { Session } from '../session.ts'
 
 /** Results wait this long for others like them, and no longer for a slow or dead machine. */

@@ -67,8 +67,9 @@ export class Caller {
    * Another machine has no workspace to confine a call to, so the user's approval of that one call
    * stands in for it. A read-only session stays read-only everywhere.
    */
-  policyOn(where: Where): Policy {
-    if (this.isOwn(where)) return { mode: this.mode, root: this.#workspace }
+  policyOn(...places: Where[]): Policy {
+    if (places.every((where) => this.isOwn(where)))
+      return { mode: this.mode, root: this.#workspace }
     return { mode: this.mode === 'read-only' ? 'read-only' : 'danger-full-access', root: '/' }
   }
 

@@ -2,14 +2,10 @@ import { homedir } from 'node:os'
 import type {} from '@deepseek-ai/dsh-agent'
 import type {} from '@deepseek-ai/dsh-sandbox'
 import type {} from '@deepseek-ai/dsh-subprocess'
-import {
-  execOnAll,
-  groupResults,
-  machineTarget,
-  powershellArgv,
-  statusOf,
-} from '../../exec/exec.ts'
-import type { ExecResult, ExecTarget } from '../../exec/exec.ts'
+import { execOnAll } from '../../exec/exec.ts'
+import { groupResults, statusOf, type ExecResult } from '../../exec/results.ts'
+import { machineTarget, powershellArgv, type ExecTarget } from '../../exec/target.ts'
+import type { Policy } from '../../world/policy.ts'
 import { HUB, isHub } from '../../transfer/hub/site.ts'
 import { selectMachines, splitSelectors } from '../../exec/select.ts'
 import { nameOf, type Caller, type Where } from './caller.ts'
@@ -27,7 +23,7 @@ export const execTool: MachineTool = machineTool({
     machines: {
       type: 'string',
       required: true,
-      description: 'Names or patterns: "web1,db" or "fleet-*"',
+      description: '"web1,db", "fleet-*" or "@tag,!web3"',
     },
     command: { type: 'string', required: true },
     timeout_seconds: { type: 'number', description: `Default ${DEFAULT_TIMEOUT_SECONDS}` },
@@ -42,13 +38,15 @@ export const execTool: MachineTool = machineTool({
     const places = placesOf(splitSelectors(machines), caller)
     const manner = caller.mode === 'read-only' ? 'read-only' : 'with no sandbox'
     await caller.approve(places, `Run on ${places.map(nameOf).join(', ')}, ${manner}: ${command}`)
+    // What was approved runs alike everywhere, on the session's own machine too.
+    const cwd = places.length === 1 ? caller.cwdOn(places[0]) : undefined
+    const policy = caller.policyOn(...places)
     const targets = places.map((world) =>
-      world
-        ? machineTarget(world, { cwd: caller.cwdOn(world), policy: caller.policyOn(world) })
-        : hubTarget(caller),
+      world ? machineTarget(world, { cwd, policy }) : hubTarget(caller, policy, cwd),
     )
     const options = { timeoutMs, maxBytes: MAX_OUTPUT_CHARACTERS, signal: caller.signal }
     const groups = groupResults(await execOnAll(targets, command, options))
+    caller.signal.throwIfAborted()
     const share = Math.floor(MAX_OUTPUT_CHARACTERS / groups.length)
     return groups
       .map(
@@ -69,11 +67,7 @@ function placesOf(selectors: string[], { hub }: Caller): Where[] {
 }
 
 /** dsh's own providers, called on behalf of no session so that they stay on the hub. */
-function hubTarget(caller: Caller): ExecTarget {
-  const { ctx } = caller
-  const { mode } = caller.policyOn(undefined)
-  const cwd = caller.cwdOn(undefined) ?? homedir()
-
+function hubTarget({ ctx }: Caller, { mode }: Policy, cwd: string = homedir()): ExecTarget {
   return {
     name: HUB,
     start: (command, spec) =>
@@ -89,7 +83,9 @@ function hubTarget(caller: Caller): ExecTarget {
               await Promise.resolve(
                 ctx.get('sandbox')!.confine(plain, { mode, workspaceRoot: cwd }),
               )
-        return ctx.get('subprocess')!.spawn({ ...spec, argv, cwd })
+        return ctx
+          .get('subprocess')!
+          .spawn({ ...spec, stdio: { ...spec.stdio, stdin: 'ignore' }, argv, cwd })
       }),
   }
 }

@@ -103,8 +103,9 @@ test('with full access, each tool works on any added machine', async (t) => {
     )
     assert.equal(
       await exec('own, OTHER', 'pwd; uname -n >&2; exit 3'),
-      '[own: exit 3]\n/srv/app\n[stderr]\nown\n[other: exit 3]\n/home/dev\n[stderr]\nother',
+      '[own: exit 3]\n/home/dev\n[stderr]\nown\n[other: exit 3]\n/home/dev\n[stderr]\nother',
     )
+    assert.equal(await exec('own', 'pwd'), '[own: exit 0]\n/srv/app')
     assert.equal(await exec('hub', 'pwd; echo "$DEEPSEEK_API_KEY"'), `[hub: exit 0]\n${dsh.home}`)
     assert.equal(
       await exec('other', 'echo begun; sleep 60', { timeout_seconds: 4 }),

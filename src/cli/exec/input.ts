@@ -1,0 +1,73 @@
+import { once } from 'node:events'
+import { fstatSync, statSync } from 'node:fs'
+import { devNull } from 'node:os'
+import { PassThrough } from 'node:stream'
+import type { ExecTarget } from '../../exec/target.ts'
+import { settlesWithin, unlessAborted } from '../../link/waiting.ts'
+
+export const MAX_INPUT_MIB = 32
+/** Programs that start us often leave a pipe open that they never write to. */
+const SILENT_PIPE_MS = 500
+
+export function hasInput(): boolean {
+  if (process.stdin.isTTY) return false
+  const stats = fstatSync(0)
+  return !stats.isCharacterDevice() || stats.rdev !== statSync(devNull).rdev
+}
+
+/** Whether the input has neither begun nor ended, and so may never do either. */
+export async function inputIsSilent(): Promise<boolean> {
+  return !(await settlesWithin(once(process.stdin, 'readable'), SILENT_PIPE_MS))
+}
+
+/** A job has no input, and `tee file` with none would empty the file. */
+export async function refuseInput(): Promise<void> {
+  if (!hasInput()) return
+  const hasBegun = !(await inputIsSilent()) && process.stdin.readableLength > 0
+  process.stdin.destroy()
+  if (hasBegun)
+    throw new Error(
+      'A job takes no input, so nothing was run. Send it with farhand cp, or use --no-input.',
+    )
+}
+
+export async function wholeInput(signal: AbortSignal): Promise<Buffer> {
+  const read = async (): Promise<Buffer> => {
+    const chunks: Buffer[] = []
+    let size = 0
+    for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+      chunks.push(chunk)
+      size += chunk.length
+      if (size > MAX_INPUT_MIB << 20) {
+        throw new Error(
+          `The input is over ${MAX_INPUT_MIB} MiB, so nothing was run. Send it with farhand cp, or to one machine at a time.`,
+        )
+      }
+    }
+    return Buffer.concat(chunks)
+  }
+  return unlessAborted(read(), signal)
+}
+
+/** Passes the input on as it comes, at the pace of the slowest of the targets that are fed. */
+export function fed(target: ExecTarget): ExecTarget {
+  // Joined before any target starts, so that none misses the beginning.
+  const share = process.stdin.setMaxListeners(0).pipe(new PassThrough())
+  const leave = (): void => void process.stdin.unpipe(share)
+  return {
+    name: target.name,
+    async start(command, spec) {
+      try {
+        const stdio = { ...spec.stdio, stdin: 'pipe' } as const
+        const running = await target.start(command, { ...spec, stdio })
+        // The command may end without reading its input.
+        share.pipe(running.stdin!).on('error', leave).on('close', leave)
+        running.done.then(leave, leave)
+        return running
+      } catch (error) {
+        leave()
+        throw error
+      }
+    },
+  }
+}

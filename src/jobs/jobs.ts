@@ -1,0 +1,156 @@
+import { randomBytes } from 'node:crypto'
+import { posix } from 'node:path'
+import { CodedError, type FaultValues } from '../coded-error.ts'
+import { checkCommandLine } from '../exec/exec.ts'
+import type { Facts } from '../link/facts.ts'
+import { processTreeScript } from '../link/posix/dialect.ts'
+import { packagedText } from '../packaged.ts'
+import { lastLine } from '../printable.ts'
+import type { Policy } from '../world/policy.ts'
+import type { RunResult } from '../world/processes.ts'
+import type { World } from '../world/world.ts'
+import type { JobErrorCode, KeptJob, LogPiece } from './job.ts'
+import { describe, readJob, readJobs, readLog } from './records.ts'
+
+export interface JobRequest {
+  name: string
+  command: string
+  cwd: string
+  policy?: Policy | undefined
+  withholdsNothing?: boolean
+}
+
+/** Time for a training run to write a checkpoint between TERM and KILL. */
+export const STOP_GRACE_SECONDS = 30
+export const MAX_LOG_PIECE_BYTES: number = 1 << 20
+const MAX_COMMAND_BYTES = 64 * 1024
+
+/** One machine's kept jobs. Their records are there, so every hub sees the same. */
+export class KeptJobs {
+  readonly #world: World
+  readonly #signal: AbortSignal | undefined
+
+  /** The signal ends the asking, and never a job. */
+  constructor(world: World, signal?: AbortSignal) {
+    this.#world = world
+    this.#signal = signal
+  }
+
+  async start({ name: typed, command, ...setting }: JobRequest): Promise<KeptJob> {
+    checkCommandLine(command)
+    const name = parseJobName(typed)
+    const { cwd, policy } = setting
+    const description = describe({ command, cwd, ...(policy && { mode: policy.mode }) })
+    if (Buffer.byteLength(description) > MAX_COMMAND_BYTES) {
+      throw jobError('job-command-too-long', 'The command is over 64 KiB: put it in a script.', {})
+    }
+    const { argv, env } = callOf(await this.#facts(), 'start', [name, description])
+    const result = await this.#world.processes.run(['bash', '-c', command], {
+      outside: argv,
+      // Python would otherwise hold its output back, since the log is no terminal.
+      env: { ...env, PYTHONUNBUFFERED: '1' },
+      ...setting,
+    })
+    return readJobs(this.#outputOf(result, name))[0]!
+  }
+
+  /** The newest first. */
+  async list(): Promise<KeptJob[]> {
+    if (!canKeepJobs(await this.#world.connect(this.#signal))) return []
+    const jobs = readJobs(await this.#call('list', ''))
+    return jobs.sort((a, b) => b.startedAt - a.startedAt)
+  }
+
+  /** Up to `length` bytes from an offset. A negative offset counts from the end. */
+  async log(name: string, from: number, length: number = MAX_LOG_PIECE_BYTES): Promise<LogPiece> {
+    const output = await this.#call('log', parseJobName(name), from, length)
+    const lineEnd = output.indexOf('\n')
+    const job = readJob(output.toString('utf8', 0, lineEnd))
+    return { job, ...readLog(output.subarray(lineEnd + 1), from) }
+  }
+
+  /** Sends TERM to all its processes, and KILL to those that outlast the grace. */
+  async stop(name: string, graceSeconds: number = STOP_GRACE_SECONDS): Promise<KeptJob> {
+    return readJobs(await this.#call('stop', parseJobName(name), Math.ceil(graceSeconds)))[0]!
+  }
+
+  /** Deletes the record and the log of a job that has ended. */
+  async remove(name: string): Promise<void> {
+    await this.#call('remove', parseJobName(name))
+  }
+
+  async #call(operation: string, name: string, ...numbers: number[]): Promise<Buffer> {
+    const { argv, env } = callOf(await this.#facts(), operation, [name, ...numbers.map(String)])
+    const result = await this.#world.bare.run(argv, { env, signal: this.#signal })
+    this.#signal?.throwIfAborted()
+    return this.#outputOf(result, name)
+  }
+
+  async #facts(): Promise<Facts> {
+    const facts = await this.#world.connect(this.#signal)
+    if (canKeepJobs(facts)) return facts
+    const machine = this.#world.machine.name
+    const message = `${machine} runs Windows, where jobs cannot be kept: use a scheduled task there.`
+    throw jobError('job-unsupported', message, { machine })
+  }
+
+  #outputOf({ exitCode, stdout, stderr, truncated }: RunResult, name: string): Buffer {
+    if (exitCode === 0 && !truncated) return stdout
+    const machine = this.#world.machine.name
+    const values = { machine, name }
+    if (exitCode === 3) {
+      throw jobError('job-running', `${machine}:${name} is still running. Stop it first.`, values)
+    }
+    if (exitCode === 4)
+      throw jobError('job-missing', `${machine} has no job named ${name}.`, values)
+    const detail =
+      lastLine(`${stdout.subarray(-1000).toString()}${stderr.toString()}`) || `exit ${exitCode}`
+    const message = `The records of jobs on ${machine} cannot be used: ${detail}.`
+    throw jobError('job-failed', message, { machine, detail })
+  }
+}
+
+export const canKeepJobs = (facts: Facts): boolean => facts.platform !== 'windows'
+
+export const newJobName = (): string => `job-${randomBytes(2).toString('hex')}`
+
+/** In lower case, since it names a folder and some disks ignore case. */
+export function parseJobName(typed: string): string {
+  const name = typed.trim().normalize().toLowerCase()
+  if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u.test(name)) return name
+  throw jobError(
+    'job-bad-name',
+    `${JSON.stringify(typed)} cannot name a job: use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.`,
+    { name: typed },
+  )
+}
+
+/** A home folder outlasts a reboot, but several hosts may share it. A Mac's name follows its network. */
+export function jobsFolder({ home, hostname, os }: Facts): string {
+  const host = os === 'Darwin' ? 'mac' : hostname.replaceAll(/[^\w-]/g, '_')
+  return posix.join(home, '.local/state/farhand/jobs', host)
+}
+
+let script: string | undefined
+
+/** The script travels in a variable, so that `ps` shows a job's keeper in one short line. */
+function callOf(
+  facts: Facts,
+  operation: string,
+  args: string[],
+): { argv: string[]; env: Record<string, string> } {
+  script ??= `${processTreeScript()}\n${packagedText('src/jobs/jobs.sh').replaceAll(/^ *(#.*\n)?/gm, '')}`
+  const entry = ['/bin/sh', '-c', 'eval "$FARHAND_JOBS_SCRIPT"', 'farhand-job']
+  return {
+    argv: [...entry, jobsFolder(facts), operation, ...args],
+    env: { FARHAND_JOBS_SCRIPT: script },
+  }
+}
+
+function jobError(
+  code: JobErrorCode,
+  message: string,
+  values: FaultValues,
+): CodedError<JobErrorCode> {
+  return new CodedError(code, message, { values })
+}
