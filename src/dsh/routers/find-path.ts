@@ -9,6 +9,8 @@ import { absolutePath } from '../hub.ts'
 import { INSTRUCTION_FILES, ROOT_MARKER } from '../session/probed-names.ts'
 import { relativeWithin, type Workspace } from '../workspace.ts'
 import { withoutHubPath } from './fs-errors.ts'
+import type { Purpose } from './purpose.ts'
+import { waitingSpillAt } from './spills.ts'
 import { targetOf, type Located } from './targets.ts'
 
 export interface ResolveOptions {
@@ -18,8 +20,6 @@ export interface ResolveOptions {
 
 /** Where the model finds the files of the user's own skills, whose hub paths it is not shown. */
 export const LENT_SKILLS = '/dsh-user-skills'
-
-const WRITING_TOOLS = new Set(['write', 'edit'])
 
 export class PathFinder {
   readonly #ctx: Context
@@ -48,6 +48,7 @@ export class PathFinder {
     stock: FileSystem,
     path: string,
     options: ResolveOptions = {},
+    purpose: Purpose = {},
   ): Promise<FsTarget> {
     const { workspace, tool } = caller
     const { cwd, signal } = options
@@ -72,15 +73,11 @@ export class PathFinder {
       }
     }
 
-    const skillFile = await this.#lentSkillFile(caller, path)
-    if (skillFile !== undefined) return lend(skillFile, path)
+    const hubFile = waitingSpillAt(path) ?? (await this.#lentSkillFile(caller, path))
+    if (hubFile !== undefined) return lend(hubFile, path)
 
-    const forWrite = WRITING_TOOLS.has(tool?.name ?? '')
     const remotePath = await this.remotePath(workspace, stock, path, options)
-    const ref = await workspace.world.files.resolve(remotePath, {
-      forWrite,
-      ...(signal && { signal }),
-    })
+    const ref = await workspace.world.files.resolve(remotePath, { ...purpose, signal })
     return targetOf({ on: 'machine', machineId: workspace.machineId, ref }, ref.path)
   }
 

@@ -25,6 +25,7 @@ import { fenceOn } from './fence.ts'
 import { refuse, streamWithFsErrors, withFsErrors, withoutHubPath } from './fs-errors.ts'
 import { patchText } from './patches.ts'
 import type { PathFinder, ResolveOptions } from './find-path.ts'
+import { purposeOf } from './purpose.ts'
 import { inScriptRuntime } from './scripts.ts'
 import { locate, targetOf, type Located } from './targets.ts'
 
@@ -34,6 +35,8 @@ interface Call {
   /** Missing only for a call that carries one of our targets. */
   caller: Caller | undefined
   stock: FileSystem
+  /** Of the plugin that calls. */
+  config?: unknown
   finder: PathFinder
 }
 
@@ -47,7 +50,8 @@ export class RemoteFileSystem {
 
   resolve(path: string, options?: ResolveOptions): Promise<FsTarget> {
     const { finder, stock } = this.#call
-    return withFsErrors(() => finder.resolve(this.#caller(), stock, path, options))
+    const purpose = purposeOf(this.#call.caller?.tool)
+    return withFsErrors(() => finder.resolve(this.#caller(), stock, path, options, purpose))
   }
 
   lstat(

@@ -9,12 +9,21 @@ import { parseQuery } from './query.ts'
 import type { Query } from './query.ts'
 import { toBytes, toText } from '../../bytes.ts'
 import type { Bytes } from '../../bytes.ts'
-import type { Scan } from './scan.ts'
+import { JSON_BYTES_PER_MATCH, THIN_BY, type Scan } from './scan.ts'
 import type { Walk, Walker } from './walker.ts'
 
 const MAX_ERRORS = 100
 const UTF8_OR_STRAY_BYTE =
   /([\xc2-\xdf][\x80-\xbf]|(?:\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|[\xe1-\xec\xee\xef][\x80-\xbf])[\x80-\xbf]|(?:\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf]{2})|[\x80-\xff]/g
+
+/** dsh then says that the search must be narrowed. */
+export const OVERFLOW: RunResult = {
+  exitCode: 0,
+  signal: null,
+  stdout: Buffer.alloc(0),
+  stderr: Buffer.alloc(0),
+  truncated: true,
+}
 
 export interface SearchOptions {
   cwd: string
@@ -30,11 +39,16 @@ export async function answerLikeRipgrep(
 ): Promise<RunResult> {
   const query = parseQuery(args)
   const matcher = query.regex && new Automaton([query.regex])
-  const report = query.regex ? prefilter(query.regex) : query.byTime ? 'times' : 'names'
-  const walk = await walker.walk(query, cwd, report, signal)
-  const output = new Output(maxBytes)
-  if (walk.scan.outcome === 'overflow') return { ...output.answer(), exitCode: 0, truncated: true }
+  const lines = query.regex && prefilter(query.regex)
+  const report = lines ? { ...lines, answerBytes: maxBytes } : query.byTime ? 'times' : 'names'
+  let walk = await walker.walk(query, cwd, report, signal)
+  if (matcher && lines && walk.scan.thinned && walk.scan.outcome === 'complete') {
+    if ((await paced(leastAnswerBytes(query, matcher, walk), signal)) > maxBytes) return OVERFLOW
+    walk = await walker.walk(query, cwd, lines, signal)
+  }
+  if (walk.scan.outcome === 'overflow') return OVERFLOW
 
+  const output = new Output(maxBytes)
   await paced(matcher ? grep(query, matcher, walk, output) : list(query, walk, output), signal)
   const answer = output.answer()
   const errors = await paced(unreadable(query, walk), signal)
@@ -60,8 +74,8 @@ class Output {
   }
 
   /** False once there is more than the caller will take. */
-  add(line: string): boolean {
-    this.#room -= Buffer.byteLength(line) + 1
+  add(line: string, bytes = Buffer.byteLength(line) + 1): boolean {
+    this.#room -= bytes
     if (this.#room >= 0) this.#lines.push(`${line}\n`)
     return this.#room >= 0
   }
@@ -108,11 +122,23 @@ function* list(query: Query, { scan, filter }: Walk, output: Output): Work<void>
   }
 }
 
+/** From a sample, less four standard deviations. */
+function* leastAnswerBytes(query: Query, matcher: Automaton, walk: Walk): Work<number> {
+  let [sum, squares] = [0, 0]
+  const add = (_: string, bytes = 0): boolean => {
+    sum += bytes
+    squares += bytes ** 2
+    return true
+  }
+  yield* grep(query, matcher, { ...walk, scan: { ...walk.scan, utf16: new Map() } }, { add })
+  return THIN_BY * (sum - 4 * Math.sqrt(squares))
+}
+
 function* grep(
   query: Query,
   matcher: Automaton,
   { scan, filter }: Walk,
-  output: Output,
+  output: Pick<Output, 'add'>,
 ): Work<void> {
   let file: { path: Bytes; admitted: boolean; text: string } | undefined
   for (const { path, number, content } of allLines(scan)) {
@@ -133,7 +159,9 @@ function* grep(
     if ((yield* matcher.matchInSlices(text)) === NO_MATCH) continue
     const lines = valid ? { text: `${text}\n` } : { bytes: bytes.toString('base64') }
     const data = { path: { text: file.text }, lines, line_number: number }
-    if (!output.add(JSON.stringify({ type: 'match', data }))) return
+    // Counted as ripgrep's longer record would be, so that dsh's cap falls in about the same place.
+    const size = JSON_BYTES_PER_MATCH + file.text.length + String(number).length + bytes.length
+    if (!output.add(JSON.stringify({ type: 'match', data }), size)) return
   }
 }
 

@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto'
 import type { Facts } from '../../link/facts.ts'
 import { nameToBytes } from '../../link/names.ts'
-import { packagedText } from '../../packaged.ts'
 import { shellQuote } from '../../shell-quote.ts'
 import type { Processes } from '../processes.ts'
 import { paced } from '../../pace.ts'
 import { readScan } from './reply.ts'
-import { MAX_SCAN_BYTES } from './scan.ts'
+import { JSON_BYTES_PER_MATCH, MAX_SCAN_BYTES, THIN_BY } from './scan.ts'
+import { assign, fromHere, shellSource } from './shell.ts'
 import type { Bytes } from '../../bytes.ts'
 import type { Condition, Scanner, ScanRequest, SkipHint } from './scan.ts'
 
@@ -16,23 +16,22 @@ const LARGE_FILE_BYTES = 8 * 1024 * 1024
 
 /** Scans with the sh, find, xargs, grep and stat of GNU, BusyBox or BSD. */
 export function posixScanner(processes: Pick<Processes, 'run'>, tools: Facts['tools']): Scanner {
-  const text = packagedText('src/world/search/scan.sh').replace(/^\s*(#.*\n)?/gm, '')
-  const library = assign({ tools }) + text
+  const library = assign({ tools }) + shellSource('rule-files.sh') + shellSource('scan.sh')
   return async (request, signal) => {
     const mark = randomBytes(8).toString('hex')
-    const { stdout, stderr } = await processes.run(['sh'], {
+    const { stdout, stderr, exitCode } = await processes.run(['sh'], {
       cwd: request.cwd,
       stdin: Buffer.from(script(library, request, mark), 'latin1'),
-      maxBytes: MAX_SCAN_BYTES,
+      // The ignore files from above come on top of what the walk finds.
+      maxBytes: 2 * MAX_SCAN_BYTES,
       signal,
     })
     const scan = await paced(readScan(stdout, mark, request.root), signal)
-    if (stdout.length >= MAX_SCAN_BYTES && scan) return { ...scan, outcome: 'overflow' }
     const complaint = stderr
       .toString('utf8', 0, 65_536)
       .split('\n')
       .find((line) => /^(\S+: |Killed|Segmentation)/.test(line) && !isExpected(line))
-    if (scan && scan.outcome !== 'overflow' && !complaint) return scan
+    if (scan && exitCode === 0 && !complaint) return scan
     throw new Error(
       `the machine's own tools could not search: ${complaint ?? 'the reply broke off'}`,
     )
@@ -41,26 +40,33 @@ export function posixScanner(processes: Pick<Processes, 'run'>, tools: Facts['to
 
 /** A useless hint, a pipe's early end, a file that has just gone, or one that a record tells of. */
 function isExpected(complaint: string): boolean {
-  if (/^find: warning:|Broken pipe$|write error$/.test(complaint)) return true
+  if (/^find: warning:|Broken pipe$|write error$|signal 13$|status 255; aborting$/.test(complaint))
+    return true
   return /['"\s]\.\/.*: (Permission denied|No such file or directory)$/.test(complaint)
 }
 
 function script(library: string, request: ScanRequest, mark: string): Bytes {
   const { report, root, knownRules } = request
+  const lines = typeof report === 'object' ? report : undefined
   const shared = assign({
     mark,
     report: typeof report === 'object' ? 'lines' : report,
     nul: '\xff',
     utf16: '^\xff\xfe|^\xfe\xff',
-    ...(typeof report === 'object' && report),
+    expression: lines?.expression ?? '',
+    literal: lines?.literal ?? '',
   })
   const own = assign({
-    root: nameToBytes(root.startsWith('/') ? root : `./${root}`).toString('latin1'),
+    root: nameToBytes(fromHere(root)).toString('latin1'),
+    max_bytes: MAX_SCAN_BYTES,
+    answer_bytes: lines?.answerBytes ?? '',
+    bytes_per_match: JSON_BYTES_PER_MATCH,
+    thin_by: THIN_BY,
     known: knownRules ? mark + knownRules.join(mark) + mark : '',
     library: shared + library,
   })
   const main = `main ${findExpression(request)} </dev/null`
-  return `unset known library\n${own}eval "$library"\n${main} | head -c ${MAX_SCAN_BYTES}\n`
+  return `unset known library found\n${own}eval "$library"\n${main}\n`
 }
 
 /** Every `-exec` stays outside parentheses, where BusyBox would drop its last batch. */
@@ -109,7 +115,3 @@ function test({ name, path, maxDepth }: Condition): string {
 }
 
 const anyOf = (tests: string[]): string => `\\( ${tests.join(' -o ')} \\)`
-const assign = (values: object): string =>
-  Object.entries(values)
-    .map(([name, value]: [string, string]) => `${name}=${shellQuote(value)}\n`)
-    .join('')

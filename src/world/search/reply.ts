@@ -11,6 +11,7 @@ export function* readScan(output: Buffer, mark: string, root: string): Work<Scan
   const grepped: { path: Bytes | undefined; content: Bytes }[] = []
   const scan: Scan = {
     outcome: 'overflow',
+    thinned: false,
     realCwd: '',
     realRoot: undefined,
     ruleFiles: new Map(),
@@ -20,10 +21,8 @@ export function* readScan(output: Buffer, mark: string, root: string): Work<Scan
     lines: { [Symbol.iterator]: () => readLines(grepped, scan.utf16) },
     utf16: new Map(),
   }
-  for (const record of pieces(`${output.toString('latin1')}\0${mark}`, `\0${mark}`)) {
+  for (const { kind, name, content } of records(output.toString('latin1'), `\x1e${mark}`)) {
     yield
-    const [header, kind, name = ''] = /^([\w-]+) ([^\0]{0,4096})\0/.exec(record) ?? []
-    const content = record.slice(header?.length)
     switch (kind) {
       case 'cwd':
         scan.realCwd = name
@@ -59,11 +58,14 @@ export function* readScan(output: Buffer, mark: string, root: string): Work<Scan
         }
         break
       case 'utf16':
-        scan.utf16.set(relative(name), Buffer.from(content, 'latin1'))
+        scan.utf16.set(relative(name), Buffer.from(content, 'base64'))
         break
       case 'lines':
       case 'lines-of':
         grepped.push({ path: name ? relative(name) : undefined, content })
+        break
+      case 'thinned':
+        scan.thinned = true
         break
       case 'new-rules':
         return { ...scan, outcome: 'new-rules' }
@@ -72,6 +74,19 @@ export function* readScan(output: Buffer, mark: string, root: string): Work<Scan
     }
   }
   return scan.realCwd ? scan : undefined
+}
+
+function* records(
+  text: Bytes,
+  separator: string,
+): Generator<{ kind: string; name: Bytes; content: Bytes }> {
+  const parts = pieces(text + separator, separator)
+  parts.next()
+  for (const header of parts) {
+    const [, kind, name = ''] = /^([\w-]+) (.{0,4096})$/s.exec(header) ?? []
+    const content = parts.next()
+    if (kind !== undefined && !content.done) yield { kind, name, content: content.value.slice(1) }
+  }
 }
 
 function* readLines(

@@ -1,14 +1,12 @@
+import { unlessAborted } from '../../link/waiting.ts'
 import type { RemoteProcess, RunResult, SpawnSpec } from '../processes.ts'
 import type { OutputReader } from '../processes/spec.ts'
 import type { World } from '../world.ts'
-import { answerLikeRipgrep } from './answer.ts'
 import type { SearchOptions } from './answer.ts'
-import { posixScanner } from './posix.ts'
-import { powerShellScanner } from './powershell.ts'
-import { Walker } from './walker.ts'
+import { Searcher } from './searcher.ts'
 
 const NOTHING = Buffer.alloc(0)
-const walkers = new WeakMap<World, Walker>()
+const searchers = new WeakMap<World, Searcher>()
 
 /**
  * What dsh's grep and glob spawn: the machine's ripgrep, or the same answers from its stock tools.
@@ -76,27 +74,10 @@ async function search(
   options: SearchOptions,
 ): Promise<RunResult> {
   const facts = await world.connect(options.signal)
-  const { rg } = (await world.account()).programs
-  const scanner = facts.tools === 'powershell' ? powerShellScanner : posixScanner
-  if (!walkers.has(world)) walkers.set(world, new Walker(scanner(world.processes, facts.tools)))
-  const withStockTools = (): Promise<RunResult> =>
-    answerLikeRipgrep(
-      walkers.get(world)!,
-      facts.os === 'Windows' ? withSlashes(args) : args,
-      options,
-    )
-
-  // ripgrep 13, which stable distributions ship, sorts each folder apart and rejects newer syntax.
-  const sorts = args.includes('--sort=modified') && facts.os !== 'Windows'
-  if (!rg || sorts) return withStockTools()
-  const answer = await world.processes.run([rg, ...args], options)
-  const rejected = /^(rg: )?(regex parse error|error parsing glob)/.test(answer.stderr.toString())
-  return rejected ? withStockTools().catch(() => answer) : answer
-}
-
-/** The path, which follows `--`, in the one form that globs and ignore rules know. */
-function withSlashes(args: readonly string[]): string[] {
-  return args.map((arg, index) => (args[index - 1] === '--' ? arg.replaceAll('\\', '/') : arg))
+  const { rg } = (await unlessAborted(world.account(), options.signal)).programs
+  const searcher = searchers.get(world) ?? new Searcher(world.processes, facts)
+  searchers.set(world, searcher)
+  return searcher.search(rg, args, options)
 }
 
 function reader(bytes: () => Buffer, lossy: () => boolean): OutputReader {

@@ -1,4 +1,4 @@
-# One scan, with the records of scan.sh: NUL, $mark, kind, space, name, NUL, content.
+# One scan, with the records of scan.sh. It never thins them.
 # powershell.ts sets the variables. What is matched or sent has one byte in each character.
 
 $ErrorActionPreference = 'Stop'
@@ -7,6 +7,7 @@ $utf8 = [Text.UTF8Encoding]::new($false)
 $latin1 = [Text.Encoding]::GetEncoding(28591)
 $out = [IO.StreamWriter]::new($reply, $latin1, 64KB)
 $budget = @{ Bytes = [int] $maxBytes; Samples = 200; NewRules = $false }
+$separator = "$([char] 30)$mark"
 $reparsePoint = [int] [IO.FileAttributes]::ReparsePoint
 $ruleNames = '.git', '.jj', '.gitignore', '.ignore', '.rgignore'
 
@@ -18,7 +19,7 @@ function ConvertTo-Slashed([string] $path) {
 }
 
 function Write-Record([string] $kind, [string] $name, [string] $content) {
-  $record = "`0$mark$kind $name`0$content"
+  $record = "$separator$kind $name$separator`n$content"
   $out.Write($record.Substring(0, [Math]::Min($record.Length, $budget.Bytes)))
   $budget.Bytes -= $record.Length
   if ($budget.Bytes -le 0) { $out.Flush(); exit }
@@ -67,7 +68,7 @@ function Search-File([IO.FileInfo] $entry, [string] $name) {
     $block = $latin1.GetString($buffer, 0, $file.Read($buffer, 0, 64KB))
     if ($utf16.IsMatch($block)) {
       $whole = $block + [IO.StreamReader]::new($file, $latin1, $false).ReadToEnd()
-      if ($whole.Replace("`0", '').Contains($literal)) { Write-Record 'utf16' $name $whole }
+      if ($whole.Replace("`0", '').Contains($literal)) { Write-Record 'utf16' $name ([Convert]::ToBase64String($latin1.GetBytes($whole))) }
       return
     }
     $named = $name -eq './'

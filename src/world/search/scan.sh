@@ -1,8 +1,8 @@
 # shellcheck shell=sh disable=SC2154
 # One scan. posix.ts sets the variables, calls main with find's tests, and reads the records:
-# NUL, $mark, kind, space, name, NUL, content.
+# a separator, kind, space, name, a separator, newline, content. None holds a NUL.
 
-record() { printf '\0%s%s %s\0' "$mark" "$1" "$2"; }
+record() { printf '\036%s%s %s\036%s\n' "$mark" "$1" "$2" "$mark"; }
 
 # Sends file $1 as the ignore file $2. Builtins only: a tree may have hundreds.
 rules() {
@@ -13,45 +13,6 @@ rules() {
   record rules "$2"
   printf %s "$text"
   case $known in *"$mark$text$mark"*) ;; *) [ -z "$text" ] || fresh=1 ;; esac
-}
-
-rule_file() {
-  [ -e "$1" ] || return 0
-  case $1 in
-    */.jj) [ -e "${1%jj}git" ] || rules '' "${1%jj}git" ;;
-    */.git)
-      common=$1
-      # A linked work tree shares the main one's excludes.
-      git=
-      [ ! -f "$1" ] || IFS=' ' read -r _ git <"$1"
-      case $git in /*) ;; *) git=${1%.git}$git ;; esac
-      if [ -f "$1" ] && [ -f "$git/commondir" ]; then
-        read -r common <"$git/commondir"
-        case $common in .*) common=$git/$common ;; esac
-      fi
-      rules "$common/info/exclude" "$1"
-      ;;
-    *) rules "$1" "$1" ;;
-  esac
-}
-
-rules_from_above() {
-  config=${XDG_CONFIG_HOME:-$HOME/.config}/git
-  global=
-  for file in "$HOME/.gitconfig" "$config/config"; do
-    [ -n "$global" ] || [ ! -r "$file" ] ||
-      global=$(sed -n '/^[[:space:]]*[Ee][Xx][Cc][Ll][Uu][Dd][Ee][Ss][Ff][Ii][Ll][Ee][[:space:]]*=/{
-        s/^[^=]*=["[:space:]]*//;s/["[:space:]]*$//;p;q
-      }' "$file")
-  done
-  case $global in \~*) global=$HOME${global#?} ;; esac
-  rules "${global:-$config/ignore}" ''
-  folder=${PWD%/}
-  while :; do
-    for name in .git .jj .gitignore .ignore .rgignore; do rule_file "$folder/$name"; done
-    [ -n "$folder" ] || break
-    folder=${folder%/*}
-  done
 }
 
 has_nul() { tr -dc '\000' | tr '\000' '\n' | read -r _; }
@@ -66,7 +27,7 @@ grep_one() {
   elif head -c 2 <"$1" | grep -aqE "$utf16"; then
     tr -d '\000' <"$1" | grep -aqF -e "$literal" || return 0
     record utf16 "$2"
-    cat <"$1"
+    base64 <"$1"
   elif [ "$2" = ./ ]; then
     record lines-of "$2"
     without_nul <"$1" | grep -anE -e "$expression"
@@ -154,6 +115,26 @@ walk() {
     xargs -0 -s 120000 sh -c "$library"'batch "$@"' sh
 }
 
+# Keeps about one line in $thin_by, and all that is not a line of a searched file.
+thin() {
+  record thinned ''
+  awk -v mark="$mark" -v thin_by="$thin_by" '
+    index($0, mark) { in_rules = index($0, mark "rules "); print; next }
+    in_rules || rand() * thin_by < 1'
+}
+
+may_pass_answer_limit() {
+  [ -n "$answer_bytes" ] && [ "${#found}" -gt $((answer_bytes / bytes_per_match)) ] &&
+    [ $((${#found} + bytes_per_match * $(printf %s "$found" | wc -l))) -gt "$answer_bytes" ]
+}
+
+# Runs its arguments, and holds what they print until it is known to be worth sending.
+deliver() {
+  found=$({ "$@"; record end ''; } | head -c "$max_bytes")
+  [ "${#found}" -lt "$max_bytes" ] || exit 0
+  if may_pass_answer_limit; then printf '%s\n' "$found" | thin; else printf '%s\n' "$found"; fi
+}
+
 main() {
   cd -P . && record cwd "$PWD"
   if [ -d "$root" ]; then
@@ -161,7 +142,7 @@ main() {
       record root "$PWD"
       fresh=
       [ -z "$known" ] || rules_from_above
-      if [ -n "$fresh" ]; then record new-rules ''; else walk "$@"; fi
+      if [ -n "$fresh" ]; then record new-rules ''; else deliver walk "$@"; fi
     else
       record unreadable-folder ./
     fi
@@ -170,7 +151,7 @@ main() {
   elif [ "$report" != lines ]; then
     record sample ./
   elif [ -f "$root" ]; then
-    grep_one "$root" ./
+    deliver grep_one "$root" ./
   else
     record special ''
   fi

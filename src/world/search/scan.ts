@@ -10,6 +10,10 @@ export const asPrefix = (folder: Bytes): Bytes =>
   folder === '' || folder.endsWith('/') ? folder : `${folder}/`
 
 export const MAX_SCAN_BYTES = 32 * 1024 * 1024
+/** A thinned scan has about one line in this many. */
+export const THIN_BY = 64
+/** The least that ripgrep's JSON adds to a match's path, line number and text. */
+export const JSON_BYTES_PER_MATCH = 160
 
 /** Paths are relative to the root of the search, with slashes. '' is the root itself. */
 export interface Entry {
@@ -35,6 +39,8 @@ export interface LineFilter {
   expression: Bytes
   /** ASCII that is in every match, for sifting UTF-16 files. */
   literal: string
+  /** If the lines, as ripgrep's JSON, would pass this size, a scanner may thin them. */
+  answerBytes?: number
 }
 
 export interface ScanRequest {
@@ -57,8 +63,10 @@ export interface ScanRequest {
 }
 
 export interface Scan {
-  /** `overflow`: cut off at `MAX_SCAN_BYTES`. */
+  /** `overflow`: it would pass `MAX_SCAN_BYTES`, and any part of it may be missing. */
   outcome: 'complete' | 'new-rules' | 'overflow'
+  /** `lines` is a random sample, and `utf16` is of no use. All else is whole. */
+  thinned: boolean
   realCwd: Bytes
   /** Undefined if the root is a file. */
   realRoot: Bytes | undefined

@@ -1,4 +1,4 @@
-import { byCause, glob, grep, HERE, type Case } from './case.ts'
+import { read, bash, SPILL, byCause, glob, grep, HERE, type Case } from './case.ts'
 
 const files = {
   'README.md': '# Title\nTODO: write\n',
@@ -11,6 +11,20 @@ const files = {
 }
 
 export const SEARCHING: Case[] = [
+  {
+    name: 'a long result is there for grep and for commands',
+    // Stock dsh's sandbox hides its own spills from commands.
+    mode: 'danger-full-access',
+    setup: 'seq 1 600 | sed "s/^/hit /" >many',
+    steps: [
+      grep('hit'),
+      grep('hit 59.$', { path: SPILL }),
+      grep('hit [1-4]'),
+      bash(`tail -n 2 ${SPILL}`),
+      read(SPILL, { limit: 2 }),
+    ],
+    shows: /Line 599: hit 599[^]*Line 499: hit 499\s+<path>[^]*Found 444/,
+  },
   {
     name: 'greps a tree, a folder and a file',
     files,

@@ -3,30 +3,30 @@ import assert from 'node:assert/strict'
 import { spawn, spawnSync } from 'node:child_process'
 import { chmodSync, mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { once } from 'node:events'
 import { buffer } from 'node:stream/consumers'
 import { after } from 'node:test'
-import { answerLikeRipgrep } from '../../../src/world/search/answer.ts'
-import { posixScanner } from '../../../src/world/search/posix.ts'
-import { powerShellScanner } from '../../../src/world/search/powershell.ts'
-import { Walker } from '../../../src/world/search/walker.ts'
+import { Searcher } from '../../../src/world/search/searcher.ts'
 import { findProgram, tempFolder } from '../../support/basics.ts'
 import { fileNeeds } from '../../support/needs.ts'
 import { ripgrep } from './dsh-ripgrep.ts'
 import { closeLanes, powerShellLane } from './powershell-lane.ts'
 
-fileNeeds('busybox', 'pwsh')
+fileNeeds('busybox', 'pwsh', 'rg')
 after(closeLanes)
 const scratch = tempFolder('search')
 chmodSync(scratch, 0o755)
 const busybox = findProgram('busybox')
 mkdirSync(join(scratch, 'busybox'))
 export const TOOLS = 'sh env printf find xargs grep stat head cat tr sed'.split(' ')
-for (const tool of TOOLS) symlinkSync(busybox, join(scratch, 'busybox', tool))
+for (const tool of [...TOOLS, 'awk', 'base64', 'wc'])
+  symlinkSync(busybox, join(scratch, 'busybox', tool))
 
 export const TOOL_SETS = {
   GNU: '/usr/bin:/bin',
   BusyBox: join(scratch, 'busybox'),
   PowerShell: '/no/tools',
+  'Debian ripgrep': '/bin:/usr/bin',
 }
 
 /** A new folder holding `files`. A name that ends with a slash is a folder. */
@@ -53,9 +53,9 @@ export class StockTools {
   constructor(PATH, { home = scratch, obeysModes = false } = {}) {
     const launcher = obeysModes && process.getuid() === 0 ? WITHOUT_ROOTS_ACCESS : ['/usr/bin/env']
     this.account = { env: { PATH, HOME: home }, launcher }
-    this.walker = new Walker(
-      (PATH === TOOL_SETS.PowerShell ? powerShellScanner : posixScanner)(this, 'gnu'),
-    )
+    this.rg = PATH === TOOL_SETS['Debian ripgrep'] ? findProgram('rg') : undefined
+    const tools = PATH === TOOL_SETS.PowerShell ? 'powershell' : 'gnu'
+    this.searcher = new Searcher(this, { os: 'Linux', tools })
   }
 
   async runScript({ text, variables }) {
@@ -67,19 +67,27 @@ export class StockTools {
     return bytes
   }
 
-  async run([program], { cwd, stdin }) {
+  async run(argv, { cwd, stdin }) {
     const { env, launcher } = this.account
-    const child = spawn(launcher[0], [...launcher.slice(1), program], { cwd, env })
-    child.stdin.end(stdin)
-    const [stdout, stderr] = await Promise.all([buffer(child.stdout), buffer(child.stderr)])
+    const child = spawn(launcher[0], [...launcher.slice(1), ...argv], {
+      cwd,
+      env,
+      stdio: [stdin ? 'pipe' : 'ignore'],
+    })
+    child.stdin?.end(stdin)
+    const [stdout, stderr, [exitCode]] = await Promise.all([
+      buffer(child.stdout),
+      buffer(child.stderr),
+      once(child, 'exit'),
+    ])
     this.replies.push(stdout)
-    return { stdout, stderr }
+    return { stdout, stderr, exitCode }
   }
 
   search(cwd, args, options = {}) {
     this.replies = []
     const signal = new AbortController().signal
-    return answerLikeRipgrep(this.walker, args, { cwd, maxBytes: 20e6, signal, ...options })
+    return this.searcher.search(this.rg, args, { cwd, maxBytes: 20e6, signal, ...options })
   }
 
   /** Asserts that ripgrep says the same, and returns what both said. */
@@ -103,6 +111,7 @@ export class StockTools {
       exitCode: 2,
       stderr: error.message,
     }))
+    assert.doesNotMatch(String(ours.stdout), /"path":\{"bytes"/, 'dsh would reject the answer')
     const [actual, expected] = [read(ours, args), read({ ...real, exitCode: real.status }, args)]
     const shown = args.filter((arg) => !arg.startsWith('--glob=!**/.'))
     const context = `${JSON.stringify(shown)} ${note}\n${String(ours.stderr)}${String(real.stderr)}`

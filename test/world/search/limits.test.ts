@@ -50,6 +50,22 @@ test('too much output is flagged, and a flood from an ignored folder is learnt f
   assert.deepEqual(await tools.agrees(root, grep('hit')), ['wanted:1:hit'])
 })
 
+for (const name of ['GNU', 'BusyBox', 'Debian ripgrep']) {
+  test(`${name}: an answer that would pass dsh's cap stays on the machine`, async () => {
+    const lines = (count, make) => Array.from({ length: count }, (_, n) => make(n)).join('\n')
+    const root = tree({
+      flood: lines(30_000, (n) => `hit ${n} of a log`),
+      near: lines(30_000, (n) => (n % 64 === 0 ? `hit ${n}` : `white ${n}`)),
+    })
+    const tools = new StockTools(TOOL_SETS[name])
+    const search = (path) => tools.search(root, grep('\\bhit\\b', { path }), { maxBytes: 2e6 })
+    assert.ok((await search('flood')).truncated)
+    assert.ok(Buffer.concat(tools.replies).length < 20_000)
+    // To stock tools, every line of this one may be a match.
+    assert.equal(String((await search('near')).stdout).match(/"match"/g).length, 469)
+  })
+}
+
 test('a missing tool is an error, not an empty answer', async () => {
   const root = tree({ 'a/b': 'hit\n' })
   const home = tree({ '.gitconfig': '' })
