@@ -1,56 +1,45 @@
 import type { Machines } from '../machines/registry.ts'
+import type { Owner, Service } from '../owner/owner.ts'
 import type { Worlds } from '../world/worlds.ts'
-import { Forwards, type Forward, type ForwardRequest } from './forwards.ts'
+import { Forwards, type ForwardRequest } from './forwards.ts'
+import type { ForwardStatus } from './route.ts'
 
-interface ForwardService {
-  methods: {
-    'forward.list'(): Forward[]
-    'forward.open'(request: ForwardRequest): Promise<Forward>
-    'forward.close'(request: { localPort: number }): Promise<void>
-  }
-  busy(): boolean
-  close(): Promise<void>
+interface Registry {
+  machines: Machines
+  worlds: Worlds
 }
 
 /** Forwards outlive a command, so the process that owns $DSH_HOME keeps them for all the others. */
-export function forwardService(hub: { machines: Machines; worlds: Worlds }): ForwardService {
-  const forwards = new Forwards(hub.machines, hub.worlds)
+export function forwardService({ machines, worlds }: Registry): Service {
+  const forwards = new Forwards(machines, worlds)
   return {
     methods: {
       'forward.list': () => forwards.list(),
-      'forward.open': (request) => forwards.open(request),
-      'forward.close': ({ localPort }) => forwards.close(localPort),
+      'forward.open': (request: ForwardRequest) => forwards.open(request),
+      'forward.close': ({ key }: { key: string }) => forwards.close(key),
+      'forward.restore': () => forwards.restore(),
     },
-    busy: () => forwards.list().length > 0,
+    busy: () => forwards.areOpen,
     close: () => forwards.closeAll(),
   }
 }
 
-interface Owner {
-  call<T>(method: string, params?: unknown): Promise<T>
-  ask<T>(method: string, params?: unknown): Promise<T | undefined>
-}
-
 export interface ForwardControl {
-  list(): Promise<Forward[]>
-  open(request: {
-    machineId: string
-    remotePort: number
-    localPort?: number | undefined
-  }): Promise<Forward>
-  close(localPort: number): Promise<void>
+  list(): Promise<ForwardStatus[]>
+  /** The machine is sent whole, since the owner does not know one from another process's config. */
+  open(request: ForwardRequest): Promise<ForwardStatus>
+  close(key: string): Promise<void>
+  restore(): Promise<void>
 }
 
 /** The calling side of `forwardService`. */
-export function forwardControl(owner: Owner, machines: Machines): ForwardControl {
+export function forwardControl(owner: Owner, { machines, worlds }: Registry): ForwardControl {
   return {
-    list: async () => (await owner.ask<Forward[]>('forward.list')) ?? [],
-    async open({ machineId, remotePort, localPort }) {
-      // Sent whole, because the owner does not know a machine from another process's config.
-      const machine = machines.byId(machineId)
-      if (machine === undefined) throw new Error('That machine has been removed.')
-      return owner.call('forward.open', { machine, remotePort, localPort })
-    },
-    close: (localPort) => owner.call('forward.close', { localPort }),
+    // With no owner, nothing is open and only the saved ones are left to list.
+    list: async () =>
+      (await owner.ask<ForwardStatus[]>('forward.list')) ?? new Forwards(machines, worlds).list(),
+    open: (request) => owner.call('forward.open', request),
+    close: (key) => owner.call('forward.close', { key }),
+    restore: () => owner.call('forward.restore'),
   }
 }

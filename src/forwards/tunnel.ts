@@ -1,76 +1,98 @@
-import type { Forward, SshConnection } from '../ssh/connection.ts'
+import { faultOf } from '../coded-error.ts'
+import type { SshConnection } from '../ssh/connection.ts'
 import type { World } from '../world/world.ts'
+import type { ForwardStatus } from './route.ts'
+
+/** A forward on one connection. */
+export interface Opening {
+  /** The file that a proxy's users read. */
+  settingsFile?: string
+  close(): Promise<void>
+}
+
+export type Opener = (connection: SshConnection, isFirst: boolean) => Promise<Opening>
 
 const RETRY_MS = 3000
+const REDIAL_MS = 30_000
 
-/** One forwarded port, which follows its machine's link from one connection to the next. */
+/** One forward, which follows its machine's link from one connection to the next. */
 export class Tunnel {
   readonly world: World
-  readonly localPort: number
-  readonly remotePort: number
+  readonly #open: Opener
   readonly #closing = new AbortController()
-  #attached: { connection: SshConnection; forward: Forward } | undefined
+  #attached: { connection: SshConnection; opening: Opening } | undefined
   #attaching: Promise<void> | undefined
-  #attachError: Error | undefined
+  #attachError: unknown
 
-  constructor(world: World, localPort: number, remotePort: number) {
+  constructor(world: World, open: Opener) {
     this.world = world
-    this.localPort = localPort
-    this.remotePort = remotePort
+    this.#open = open
   }
 
-  get isOpen(): boolean {
-    const { state, connection } = this.world.link
-    return state === 'connected' && this.#attached?.connection === connection
+  get status(): Pick<ForwardStatus, 'state' | 'fault' | 'settingsFile'> {
+    const { state, error = this.#attachError } = this.world.link
+    const { settingsFile } = this.#attached?.opening ?? {}
+    if (this.#isOpen) return { state: 'open', ...(settingsFile && { settingsFile }) }
+    return {
+      state: state === 'idle' || state === 'failed' ? 'disconnected' : 'waiting',
+      ...(error !== undefined && { fault: faultOf(error) }),
+    }
   }
 
-  get error(): Error | undefined {
-    return this.world.link.error ?? this.#attachError
-  }
-
-  get closed(): AbortSignal {
-    return this.#closing.signal
-  }
-
+  /** Opens it now, or throws. */
   async start(): Promise<void> {
     await this.#attach()
-    const { forward } = this.#attached!
-    if (await forward.isProhibited()) {
-      await forward.close()
-      throw new Error(
-        `The sshd on ${this.world.machine.name} does not allow forwarding port ${this.remotePort}: ` +
-          "see AllowTcpForwarding and PermitOpen in its sshd_config, and the key's options.",
-      )
-    }
-    const restore = (): void => this.#restore()
-    // The link redials by itself, but the port may be busy at the moment that it is back.
-    const timer = setInterval(restore, RETRY_MS)
-    this.world.link.on('state', restore)
-    this.closed.addEventListener('abort', () => {
-      clearInterval(timer)
-      this.world.link.off('state', restore)
-    })
+    this.#follow()
+  }
+
+  /** Opens it whenever the machine can be reached. */
+  startWhenPossible(): void {
+    // The link keeps the failure, and does not try a refused login again.
+    const dial = (): void => void this.world.connect().catch(() => {})
+    this.#every(REDIAL_MS, () => this.world.link.state === 'failed' && dial())
+    this.#follow()
+    dial()
+    this.#restore()
   }
 
   async close(): Promise<void> {
     this.#closing.abort()
     await this.#attaching
-    if (this.isOpen) await this.#attached?.forward.close()
+    await this.#attached?.opening.close()
+  }
+
+  get #isOpen(): boolean {
+    const { state, connection } = this.world.link
+    return state === 'connected' && this.#attached?.connection === connection
+  }
+
+  #follow(): void {
+    const restore = (): void => this.#restore()
+    // The link redials by itself, but the port may be busy at the moment that it is back.
+    this.#every(RETRY_MS, restore)
+    this.world.link.on('state', restore)
+    this.#closing.signal.addEventListener('abort', () => this.world.link.off('state', restore))
+  }
+
+  #every(ms: number, act: () => unknown): void {
+    const timer = setInterval(act, ms)
+    this.#closing.signal.addEventListener('abort', () => clearInterval(timer))
   }
 
   async #attach(): Promise<void> {
-    const { connection } = this.world.link
-    if (connection === undefined) throw new Error(`${this.world.machine.name} is not connected.`)
-    // By name, since a dev server may listen on either 127.0.0.1 or ::1.
-    const forward = await connection.forward(this.localPort, 'localhost', this.remotePort)
-    this.#attached = { connection, forward }
+    const { connection } = await this.world.link.line()
+    const earlier = this.#attached?.opening
+    this.#attached = undefined
+    await earlier?.close()
+    const opening = await this.#open(connection, earlier === undefined)
+    this.#attached = { connection, opening }
     this.#attachError = undefined
   }
 
   #restore(): void {
-    if (this.isOpen || this.world.link.state !== 'connected') return
+    if (this.#isOpen || this.world.link.state !== 'connected') return
     this.#attaching ??= this.#attach()
-      .catch((error: Error) => void (this.#attachError = error))
+      .catch((error: unknown) => void (this.#attachError = error))
       .finally(() => (this.#attaching = undefined))
   }
 }

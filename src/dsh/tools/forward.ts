@@ -1,5 +1,6 @@
-import type { Forward } from '../../forwards/forwards.ts'
-import { forwardsOf } from './forwards.ts'
+import { isDeepStrictEqual } from 'node:util'
+import { describeForward, LOCALHOST, type ForwardStatus } from '../../forwards/route.ts'
+import { hubForwards } from '../hub-owner.ts'
 import { checkRange, machineTool, type MachineTool } from './tool.ts'
 
 export const forwardTool: MachineTool = machineTool({
@@ -18,30 +19,38 @@ export const forwardTool: MachineTool = machineTool({
         : `${action === 'open' ? 'Forward' : 'Stop forwarding'} port ${port}`,
   }),
   async run({ action, port, machine }, caller) {
-    const forwards = forwardsOf(caller.hub)
+    const forwards = hubForwards(caller.hub)
     if (action === 'list')
       return (await forwards.list()).map(lineOf).join('\n') || 'No forwards are open.'
     if (port === undefined) throw new Error(`To ${action} a forward, give its port.`)
-    const remotePort = checkRange('port', port, 1, 65535)
+    // Only a person can open one that leads to the hub, or to a third host.
+    const to = { host: LOCALHOST, port: checkRange('port', port, 1, 65535) }
     const world = caller.where(machine)
     if (world === undefined) throw new Error("Name a machine: the hub's own ports need no forward.")
-    const { id: machineId, name } = world.machine
+    const { id, name } = world.machine
 
     if (action === 'open') {
       await caller.approve([world], `Forward port ${port} of ${name} to this computer`)
-      return lineOf(await forwards.open({ machineId, remotePort }))
+      return lineOf(
+        await forwards.open({ machine: world.machine, route: { kind: 'local', port: 0, to } }),
+      )
     }
     const open = (await forwards.list()).filter(
-      (forward) => forward.machineId === machineId && forward.remotePort === port,
+      ({ machineId, route }) =>
+        machineId === id && route.kind === 'local' && isDeepStrictEqual(route.to, to),
     )
     if (open.length === 0) throw new Error(`Port ${port} of ${name} is not forwarded.`)
+    if (open.some(({ saved }) => saved))
+      throw new Error('The user saved that forward, so only the user can close it.')
     await caller.approve([world], `Stop forwarding port ${port} of ${name}`)
-    for (const { localPort } of open) await forwards.close(localPort)
+    for (const { key } of open) await forwards.close(key)
     return `Port ${port} of ${name} is no longer forwarded.`
   },
 })
 
-function lineOf({ machine, remotePort, url, state, error }: Forward): string {
-  const waiting = state === 'waiting' ? ` (waiting for the link${error ? `: ${error}` : ''})` : ''
-  return `${machine}:${remotePort} is at ${url} for the user${waiting}`
+function lineOf(forward: ForwardStatus): string {
+  const { route, state, fault } = forward
+  const user = route.kind === 'local' ? ' for the user' : ''
+  const shut = state === 'open' ? '' : ` (${state}${fault ? `: ${fault.message}` : ''})`
+  return describeForward(forward) + user + shut
 }
