@@ -5,7 +5,7 @@ export interface Step {
   /** `run` is never the same twice in a session. */
   call(run: number): ToolCall
   /** An untimed call that comes first, such as the read that an edit needs. */
-  after?(run: number): ToolCall
+  after?: (run: number) => ToolCall
   /** A quick wrong answer must not count. */
   gives: RegExp
 }
