@@ -2,3 +2,6 @@
 - insert:
     - id: farhand
       name: dsh-farhand
+    # Refuses a remote session's turns whenever the row above is off or has failed.
+    - id: farhand-guard
+      name: dsh-farhand/guard

@@ -10,3 +10,7 @@
       #   login: devbox # an ssh alias, user@host or a machine's name
       #   cwd: /srv/app
       #   sshArgs: ['-p', '2222']
+
+# The task waits for the workspace, so that it cannot start in a local folder if the plugin is missing.
+- id: headless-runner
+  inject: [headlessStartup, farhandWorkspace]

@@ -1,4 +1,5 @@
 /** What the plugin's parts share: the machines, their live worlds, and the workspaces on them. */
+import type { Agent } from '@deepseek-ai/dsh-agent'
 import { CodedError } from '../coded-error.ts'
 import type { Machine } from '../machines/machine.ts'
 import type { Machines } from '../machines/registry.ts'
@@ -6,6 +7,7 @@ import type { World } from '../world/world.ts'
 import type { Worlds } from '../world/worlds.ts'
 import { placeOf, rulesOf, type Place } from './anchor-path.ts'
 import type { Anchors } from './anchors.ts'
+import type { Notice } from './session/notice.ts'
 
 /** The name under which the hub is a dsh service. */
 export const HUB_SERVICE = 'farhand'
@@ -19,11 +21,20 @@ export class Hub {
   readonly machines: Machines
   readonly worlds: Worlds
   readonly anchors: Anchors
+  /** Asked as each remote turn reaches its machine, within the turn's first round trip. */
+  readonly onArrival: ((agent: Agent, place: Place) => Promise<Notice | undefined>)[] = []
+  /** Awaited while the machines are still connected. */
+  readonly beforeClose: (() => Promise<void>)[] = []
 
   constructor(machines: Machines, worlds: Worlds, anchors: Anchors) {
     this.machines = machines
     this.worlds = worlds
     this.anchors = anchors
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled(this.beforeClose.map((finish) => finish()))
+    await this.worlds.closeAll()
   }
 
   /** The remote place that a session's cwd, or a path under it, stands for; none if it is local. */

@@ -7,16 +7,15 @@ import { Worlds } from '../world/worlds.ts'
 import { Anchors } from './anchors.ts'
 import { Callers } from './callers.ts'
 import { Hub, HUB_SERVICE } from './hub.ts'
+import { followLaterVersions } from './later/mount.ts'
 import { mountFleet } from './panel/mount.ts'
 import { addRemoteCommand } from './remote-command.ts'
 import { routeFiles } from './routers/files.ts'
 import { routeMentions } from './routers/mentions.ts'
-import { refuseOpenIn } from './routers/open-in.ts'
 import { routeProcesses } from './routers/processes.ts'
 import { routeSessionMentions } from './routers/session-mentions.ts'
 import { routeSkills } from './routers/skills.ts'
 import { routeSpills } from './routers/spills.ts'
-import { refuseOnceStopped } from './session/stopped.ts'
 import { followToolCalls } from './session/tool-calls.ts'
 import { followTurns } from './session/turns.ts'
 import { failStartUp, printFault } from './start-up.ts'
@@ -27,7 +26,7 @@ export const name = 'farhand'
 
 export async function apply(ctx: Context, config: unknown): Promise<void> {
   const hub = new Hub(new Machines(), new Worlds(terminalAsker()), new Anchors())
-  ctx.effect(() => () => hub.worlds.closeAll(), 'farhand: close every machine')
+  ctx.effect(() => () => hub.close(), 'farhand: close every machine')
 
   const callers = new Callers(ctx, hub)
   routeFiles(ctx, callers)
@@ -35,8 +34,7 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
   routeSpills(ctx, callers)
   routeMentions(ctx, callers)
   routeSessionMentions(ctx, hub)
-  refuseOpenIn(ctx, hub)
-  refuseOnceStopped(ctx, hub)
+  followLaterVersions(ctx, callers)
   followTurns(ctx, callers, routeSkills(ctx, callers))
   followToolCalls(ctx, callers)
   addRemoteCommand(ctx, callers)

@@ -4,10 +4,14 @@ import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/cordis-plugin-loader'
 import type { Hub } from './hub.ts'
 
-/** By rows and not by services, which may still be loading. */
 export function servesWeb(ctx: Context): boolean {
+  return hasRow(ctx, '@deepseek-ai/dsh-host-webserver')
+}
+
+/** Unlike its service, a row is there while it loads, and after it has failed to. */
+export function hasRow(ctx: Context, name: string): boolean {
   const rows = [...(ctx.get('loader')?.entries() ?? [])]
-  return rows.some((row) => row.options.name === '@deepseek-ai/dsh-host-webserver' && !row.disabled)
+  return rows.some((row) => row.options.name === name && !row.disabled)
 }
 
 /** `dsh web` goes on, since it has other workspaces. Any other run would go on in a local folder. */

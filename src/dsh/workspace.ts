@@ -1,5 +1,6 @@
 /** A remote workspace as one session sees it: dsh speaks of its anchor, the machine of true paths. */
 import { join, type PlatformPath } from 'node:path'
+import type { Machine } from '../machines/machine.ts'
 import { isWithin } from '../world/policy.ts'
 import type { World } from '../world/world.ts'
 import { placeOf, rulesOf, type Place } from './anchor-path.ts'
@@ -27,6 +28,11 @@ export class Workspace implements Place {
     this.machineId = place.machineId
     this.path = place.path
     this.rules = rulesOf(place.path)
+  }
+
+  /** None once it has been removed. */
+  get machine(): Machine | undefined {
+    return this.#hub.machines.byId(this.machineId)
   }
 
   /** Looked up on each use, so that a rename or a removal takes effect at once. */

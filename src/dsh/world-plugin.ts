@@ -12,6 +12,9 @@ export const name = 'farhand-world'
 /** The login may need a saved password. */
 export const inject = [HUB_SERVICE, 'credentials']
 
+/** The shipped patch makes dsh's headless runner wait for this. */
+const WORKSPACE_SERVICE = 'farhandWorkspace'
+
 export async function apply(ctx: Context, config: unknown): Promise<void> {
   const hub = ctx.get(HUB_SERVICE) as Hub
   try {
@@ -22,6 +25,7 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
     if (process.env.DSH_HOME) process.env.DSH_HOME = dshHome()
     // dsh's runners take the workspace from the process, once every row has loaded.
     process.chdir((await hub.openWorkspace(machine, cwd)).anchor)
+    ctx.provide(WORKSPACE_SERVICE, process.cwd())
   } catch (error) {
     await failStartUp(ctx, hub, error)
   }

@@ -25,14 +25,20 @@ const stockMethods = new WeakMap<object, Methods>()
 export function intercept<Service>(
   ctx: Context,
   service: string,
-  route: (args: unknown[], stock: Service, callingPlugin: string | undefined) => Route | undefined,
+  route: (
+    args: unknown[],
+    stock: Service,
+    callingPlugin: string | undefined,
+    callingConfig: unknown,
+  ) => Route | undefined,
 ): void {
   eachProvider(ctx, service, (provider) => {
     const methods = stockMethodsOf(provider)
     const stock = Object.assign(Object.create(provider) as object, methods) as Service
     for (const [name, method] of Object.entries(methods)) {
       provider[name] = function (...args) {
-        const remote = route(args, stock, (this as { ctx?: Context }).ctx?.fiber.name)
+        const calling = (this as { ctx?: Context }).ctx?.fiber
+        const remote = route(args, stock, calling?.name, calling?.config)
         const remoteMethod = (remote?.provider as Methods | undefined)?.[name]
         if (remote && remoteMethod) return remoteMethod.apply(remote.provider, args)
         // Others reach a service through a proxy; this is its own housekeeping, such as teardown.
@@ -61,14 +67,16 @@ export function wrap<Service extends object>(
   })
 }
 
-/** Run each call of every provider of `service` inside `around`. */
+/** Run each call of every provider of `service` inside `around`; with `only`, of that one method. */
 export function surround(
   ctx: Context,
   service: string,
   around: (args: unknown[], call: () => unknown) => unknown,
+  only?: string,
 ): void {
   eachProvider(ctx, service, (provider) => {
     for (const [name, method] of Object.entries(stockMethodsOf(provider))) {
+      if (only !== undefined && name !== only) continue
       provider[name] = function (...args) {
         return around(args, () => method?.apply(this, args))
       }

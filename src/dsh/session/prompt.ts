@@ -1,78 +1,41 @@
-/** Tells the model where it is, and keeps the hub's folders out of what it is told. */
+/** Tells the model where it is. */
 import type { Context } from '@deepseek-ai/cordis'
-import type { AssembleContext, PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
+import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
 import type { Facts } from '../../link/facts.ts'
 import type { Callers } from '../callers.ts'
-import { wrap } from '../routers/intercept.ts'
 import { windowsNote } from '../windows/prompt.ts'
 import type { Workspace } from '../workspace.ts'
 
-/** These send the model to dsh's own checkout and web server, which its tools cannot reach. */
-const HUB_SECTIONS = new Set(['harness:source', 'app:web-surface'])
+/** After all of dsh's own sections. */
+const SECTION_ORDER = 20_000
 
 const TOOL_NOTES: Partial<Record<Facts['tools'], string>> = {
   busybox: "Its commands are BusyBox's, without GNU options, and bash may be a plain sh. ",
   bsd: "Its commands are BSD's, without GNU options. ",
 }
 
-/** dsh expands `{{…}}` in texts but not in variables, so paths and a remote's words go in as variables. */
+/**
+ * Registered, and not added to the assembly, so that it has whatever fields this dsh gives a section.
+ * 0.2.3 cannot log one that has no order (packages/core/system-prompt/src/admission.ts at 292efc07).
+ */
+export function addMachineSection(ctx: Context, callers: Callers): void {
+  ctx.inject(['systemPrompt'], ({ systemPrompt }) => {
+    systemPrompt.section({
+      name: 'farhand:machine',
+      order: SECTION_ORDER,
+      text: ({ agent }) => (callers.workspaceOf(agent) ? '{{farhand_machine}}' : ''),
+    })
+  })
+}
+
+/** As a variable, in which dsh expands no `{{…}}` that a path or a machine's words may hold. */
 export function describeMachine(
   assembly: PromptAssembly,
   workspace: Workspace,
   facts: Facts | undefined,
 ): PromptAssembly {
-  const sections = assembly.sections
-    .filter(({ name }) => !HUB_SECTIONS.has(name))
-    .map((part) => withoutAnchor(part, workspace))
-  return {
-    ...assembly,
-    sections: [...sections, { name: 'farhand:machine', text: '{{farhand_machine}}' }],
-    contexts: assembly.contexts.map((part) => withoutAnchor(part, workspace)),
-    variables: {
-      ...assembly.variables,
-      cwd: workspace.path,
-      farhand_quoted_cwd: JSON.stringify(workspace.path),
-      farhand_machine: facts ? introduction(workspace, facts) : '',
-    },
-  }
-}
-
-interface Refresher {
-  refreshContext?: (assembly: PromptAssembly, context?: AssembleContext) => PromptAssembly
-}
-
-/** A later dsh writes the contexts afresh before each request, past every listener. */
-export function followRefreshedContexts(ctx: Context, callers: Callers): void {
-  wrap<Refresher>(ctx, 'systemPrompt', ({ refreshContext }) =>
-    refreshContext
-      ? {
-          refreshContext(assembly, context) {
-            const fresh = refreshContext(assembly, context)
-            const workspace = callers.workspaceOf(context?.agent)
-            if (!workspace) return fresh
-            return {
-              ...fresh,
-              contexts: fresh.contexts.map((part) => withoutAnchor(part, workspace)),
-            }
-          },
-        }
-      : {},
-  )
-}
-
-/** A later dsh marks texts in which it expands nothing. */
-function withoutAnchor<Part extends { text: string; interpolate?: boolean }>(
-  part: Part,
-  { anchor, path }: Workspace,
-): Part {
-  const [quoted, plain] =
-    part.interpolate === false
-      ? [JSON.stringify(path), path]
-      : ['{{farhand_quoted_cwd}}', '{{cwd}}']
-  const text = part.text
-    .replaceAll(JSON.stringify(anchor), () => quoted)
-    .replaceAll(anchor, () => plain)
-  return { ...part, text }
+  const farhand_machine = facts ? introduction(workspace, facts) : ''
+  return { ...assembly, variables: { ...assembly.variables, farhand_machine } }
 }
 
 function introduction(workspace: Workspace, facts: Facts): string {

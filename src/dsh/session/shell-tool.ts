@@ -1,22 +1,34 @@
 /** dsh picks its shell tool by the hub's OS. A remote session needs the one for its machine's. */
-import type { Plugin } from '@deepseek-ai/cordis'
+import type { Context, Plugin } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type {} from '@deepseek-ai/dsh-tools'
-import type { Facts } from '../../link/facts.ts'
-
-const SHELLS = {
-  posix: { tool: 'bash', other: 'pwsh' },
-  windows: { tool: 'pwsh', other: 'bash' },
-}
+import type { Callers } from '../callers.ts'
+import { surround } from '../routers/intercept.ts'
+import type { Workspace } from '../workspace.ts'
 
 /** What dsh's base bundle gives the bash executor. */
 const TIMEOUT_MS = 60_000
 
-/** Swap the tool for this agent alone, if it has the wrong one. True if the prompt is now out of date. */
-export async function fitShellTool(agent: Agent, { platform }: Facts): Promise<boolean> {
-  const { tool, other } = SHELLS[platform]
+/**
+ * The calls in which dsh settles a step's tools, before any listener runs. Only a later dsh has the
+ * first (docs/upgrade-guide/v0.2.1-rc.2/conditional-tools/guide.md at d8a48078).
+ */
+const SETTLING = { tools: 'resolve', systemPrompt: 'assemble' }
+
+export function fitShellTools(ctx: Context, callers: Callers): void {
+  const fitFirst = ([step]: unknown[], settle: () => unknown): unknown => {
+    const agent = (step as { agent?: Agent } | undefined)?.agent
+    const workspace = callers.workspaceOf(agent)
+    return agent && workspace ? fitShellTool(agent, workspace).then(settle) : settle()
+  }
+  for (const [service, method] of Object.entries(SETTLING)) surround(ctx, service, fitFirst, method)
+}
+
+/** Swap the tool for this agent alone, if it has the wrong one. */
+async function fitShellTool(agent: Agent, workspace: Workspace): Promise<void> {
+  const [tool, other] = isWindows(workspace) ? ['pwsh', 'bash'] : ['bash', 'pwsh']
   const tools = agent.ctx.get('tools')
-  if (!tools?.get(other, agent) || tools.get(tool, agent)) return false
+  if (!tools?.get(other, agent) || tools.get(tool, agent)) return
   const [executor, toolPlugin] = (await Promise.all([
     import(`@deepseek-ai/dsh-${tool}-sandbox`),
     import(`@deepseek-ai/dsh-tool-${tool}`),
@@ -27,5 +39,9 @@ export async function fitShellTool(agent: Agent, { platform }: Facts): Promise<b
   await realm.plugin(toolPlugin, {})
   tools.restrict({ deny: [other] })
   agent.ctx.get('systemPrompt')?.section({ name: `tool:${other}`, order: 0, text: '' })
-  return true
+}
+
+/** Known without a connection, so that a machine which is out of reach gets the right tool too. */
+function isWindows({ rules, machine }: Workspace): boolean {
+  return rules.sep === '\\' || machine?.platform === 'windows'
 }

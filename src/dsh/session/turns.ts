@@ -1,78 +1,84 @@
 /** A remote session's turn starts by reaching its machine, and ends there if that fails. */
-import { readFileSync, realpathSync } from 'node:fs'
-import { findPackageJSON } from 'node:module'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import { LlmError } from '@deepseek-ai/dsh-llm'
 import type { Facts } from '../../link/facts.ts'
 import type { Callers } from '../callers.ts'
+import { dshVersion, UPDATE_ADVICE } from '../dsh-version.ts'
 import { isRouted } from '../routers/intercept.ts'
-import { servesWeb } from '../start-up.ts'
 import type { Workspace } from '../workspace.ts'
+import { hideHub } from './hide-hub.ts'
+import { noticeMessage, type Notice } from './notice.ts'
 import { INSTRUCTION_FILES, ROOT_MARKER, SKILL_FILE, SKILL_FOLDERS } from './probed-names.ts'
-import { describeMachine, followRefreshedContexts } from './prompt.ts'
-import { fitShellTool } from './shell-tool.ts'
 import type { ProjectSkills } from './project-skills.ts'
-import { pinWorkingDirectory } from './working-directory.ts'
+import { addMachineSection, describeMachine } from './prompt.ts'
+import { refuseTurns } from './refusal.ts'
+import { fitShellTools } from './shell-tool.ts'
 
+/** Not `cordis_inspect`, which the standard preset of a later dsh has too. */
 const SELF_EDITING_TOOLS = ['cordis_define', 'cordis_inspect_list']
 
 /** A turn gets one attempt: its steps share the outcome, and tools report later faults. */
-type Arrival = { facts: Facts } | { error: unknown }
+type Arrival = { facts: Facts; notices: Notice[]; fault?: never } | { facts?: never; fault: string }
 
 export function followTurns(
   ctx: Context,
   callers: Callers,
   skillsOf: (workspace: Workspace) => ProjectSkills,
 ): void {
-  pinWorkingDirectory(ctx, callers)
-  followRefreshedContexts(ctx, callers)
+  addMachineSection(ctx, callers)
+  fitShellTools(ctx, callers)
   const arrivals = new WeakMap<object, Arrival>()
   ctx.on('session/event', (session, event) => {
     if (event.type === 'turn/start') arrivals.delete(session)
   })
+  refuseTurns(ctx, (agent) => arrivals.get(agent.session)?.fault)
 
-  ctx.on('system-prompt/assemble', async (_, context, next) => {
-    const { agent, signal } = context
+  async function attempt(agent: Agent, workspace: Workspace, signal?: AbortSignal) {
+    const askForNews = () => Promise.all(callers.hub.onArrival.map((ask) => ask(agent, workspace)))
+    try {
+      checkRouting(ctx, callers, agent)
+      checkPreset(agent, workspace)
+      return await arrive(workspace, skillsOf(workspace), askForNews, signal)
+    } catch (error) {
+      return { fault: (error as Error).message }
+    }
+  }
+
+  ctx.on('system-prompt/assemble', async (_, { agent, signal }, next) => {
     const workspace = callers.workspaceOf(agent)
     if (!agent || !workspace) return next()
-    let arrival = arrivals.get(agent.session)
-    if (!arrival) {
-      try {
-        checkRouting(ctx, callers, agent)
-        checkPreset(agent, workspace)
-        arrival = { facts: await arrive(workspace, skillsOf(workspace), signal) }
-        arrivals.set(agent.session, arrival)
-        const prompts = ctx.get('systemPrompt')
-        if ((await fitShellTool(agent, arrival.facts)) && prompts)
-          return await prompts.assemble(context)
-      } catch (error) {
-        arrivals.set(agent.session, (arrival = { error }))
-      }
-    }
-    return describeMachine(await next(), workspace, 'facts' in arrival ? arrival.facts : undefined)
+    const arrival = arrivals.get(agent.session) ?? (await attempt(agent, workspace, signal))
+    arrivals.set(agent.session, arrival)
+    return describeMachine(hideHub(await next(), agent), workspace, arrival.facts)
   })
 
-  // Failing any earlier would drop the user's prompt, which only now is in the session's log.
-  ctx.on('agent/request', ({ agent }, next) => {
-    checkStartedThere(ctx, callers, agent)
-    const arrival = arrivals.get(agent.session)
-    if (arrival && 'error' in arrival) {
-      throw new LlmError((arrival.error as Error).message, 'REMOTE_WORKSPACE')
-    }
-    // Commands need this, so it is found out while the model thinks. The first one reports a failure.
-    const world = callers.hub.worlds.peek(callers.workspaceOf(agent)?.machineId ?? '')
-    if (world?.link.state === 'connected') world.account().catch(() => undefined)
-    return next()
-  })
+  ctx.on(
+    'agent/pre-step',
+    async ({ agent, messages }, next) => {
+      const arrival = arrivals.get(agent.session)
+      if (!arrival) return next()
+      // From 0.1.5 a failed look for the project's root would end the turn here, with the prompt lost
+      // (packages/context/agent-instructions/src/files.ts at 802da1f9).
+      if (!arrival.facts) return next().catch(() => ({ kind: 'enter', messages }))
+      const step = await next()
+      // Commands need this, so it is found out while the model thinks. The first one reports a failure.
+      const world = callers.hub.worlds.peek(callers.workspaceOf(agent)?.machineId ?? '')
+      if (world?.link.state === 'connected') world.account().catch(() => undefined)
+      if (step.kind !== 'enter' || step.messages.length === 0) return step
+      const news = arrival.notices.splice(0).map((notice) => noticeMessage(agent, notice))
+      return { ...step, messages: [...step.messages, ...news] }
+    },
+    { prepend: true },
+  )
 }
 
 /** Connect, and fetch at once all that dsh is about to ask for one by one. */
 async function arrive(
   workspace: Workspace,
   skills: ProjectSkills,
+  askForNews: () => Promise<(Notice | undefined)[]>,
   signal: AbortSignal | undefined,
-): Promise<Facts> {
+): Promise<Arrival> {
   const { world, rules, path } = workspace
   const facts = await world.connect(signal)
   const names = [ROOT_MARKER, ...INSTRUCTION_FILES, ...SKILL_FOLDERS]
@@ -80,9 +86,10 @@ async function arrive(
   const probed = workspace
     .ancestors()
     .flatMap((folder) => names.map((name) => rules.join(folder, name)))
-  const [, listings] = await Promise.all([
+  const [, listings, news] = await Promise.all([
     world.files.prefetch([path, ...probed, ...skills.files()]),
     skills.listAhead(),
+    askForNews(),
   ])
   const info = await world.files.stat(await world.files.resolve(path), signal)
   if (info?.type !== 'directory') {
@@ -91,7 +98,7 @@ async function arrive(
     )
   }
   await skills.refresh('all', listings)
-  return facts
+  return { facts, notices: news.filter((notice) => notice !== undefined) }
 }
 
 /** A later dsh may lack what routing stands on. Its remote sessions must not start at all. */
@@ -104,18 +111,7 @@ function checkRouting(ctx: Context, callers: Callers, agent: Agent): void {
   if (lack === undefined) return
   throw new Error(
     `dsh-farhand cannot follow ${lack} in dsh ${dshVersion()}, so remote workspaces are off. ` +
-      'Update dsh-farhand, or use dsh 0.1.0-rc.8.',
-  )
-}
-
-/** A dsh that was started for a machine must not work on the hub, however it picks its folder. */
-function checkStartedThere(ctx: Context, callers: Callers, agent: Agent): void {
-  const place = callers.hub.placeOf(process.cwd())
-  if (!place || callers.workspaceOf(agent) || servesWeb(ctx)) return
-  throw new LlmError(
-    `dsh ${dshVersion()} opened this session in a local folder and not on ${callers.hub.nameOf(place.machineId)}, ` +
-      'so nothing was run. Update dsh-farhand, or use dsh 0.1.0-rc.8.',
-    'REMOTE_WORKSPACE',
+      UPDATE_ADVICE,
   )
 }
 
@@ -125,10 +121,4 @@ function checkPreset(agent: Agent, workspace: Workspace): void {
     `This preset changes dsh itself, which does not run on ${workspace.world.machine.name}. ` +
       'Use it in a local workspace, or start a session here with another preset.',
   )
-}
-
-function dshVersion(): string {
-  const manifest = findPackageJSON('.', realpathSync(process.argv[1] ?? '.'))
-  if (manifest === undefined) return '(unknown version)'
-  return (JSON.parse(readFileSync(manifest, 'utf8')) as { version: string }).version
 }

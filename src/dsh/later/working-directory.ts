@@ -1,6 +1,8 @@
 /**
  * A later dsh lets a session change its directory. A remote one stays at its anchor: dsh would
  * record the true path, and take it for the hub's wherever no session is calling.
+ *
+ * dsh: packages/session/working-directory/src/index.ts at 014d02b9
  */
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
