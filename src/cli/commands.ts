@@ -15,6 +15,10 @@ const setUp: CommandTable = {
     summary: 'Check a machine, layer by layer',
     load: async () => (await import('./machines/doctor.ts')).doctor,
   },
+  selftest: {
+    summary: "Prove that dsh's tools work on a machine, with no API key",
+    load: async () => (await import('./setup/selftest/selftest.ts')).selftest,
+  },
   uninstall: {
     summary: 'Retire the remote workspaces and remove the plugin',
     load: async () => (await import('./setup/uninstall.ts')).uninstall,

@@ -1,15 +1,8 @@
 /** The anchors on the hub's disk. Their paths are defined in `anchor-path.ts`. */
-import {
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-} from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { farhandHome, writePrivateFile } from '../machines/state.ts'
+import { removePath, writePrivateFile } from '../local-files.ts'
+import { farhandHome } from '../machines/state.ts'
 import { anchorSegments, type Place } from './anchor-path.ts'
 
 export interface Anchor extends Place {
@@ -32,7 +25,7 @@ export class Anchors {
   create(machine: { id: string; name: string }, path: string): string {
     const place = { machineId: machine.id, path }
     const anchor = join(this.#root(), ...anchorSegments(place))
-    if (isRetired(anchor)) rmSync(anchor)
+    if (isRetired(anchor)) removePath(anchor)
     mkdirSync(anchor, { recursive: true, mode: 0o700 })
     writePrivateFile(join(anchor, NOTICE_FILE), notice(machine.name, path))
     this.#writeRecord(place, machine.name)
@@ -44,6 +37,12 @@ export class Anchors {
     for (const anchor of this.list(machineId)) {
       if (anchor.machineName !== machineName) this.#writeRecord(anchor, machineName)
     }
+  }
+
+  /** Only for a workspace that no stored session is in. */
+  remove({ machineId, path }: Place): void {
+    const [machineFolder, tree] = anchorSegments({ machineId, path })
+    for (const name of [tree, `${tree}.json`]) removePath(join(this.#root(), machineFolder, name))
   }
 
   /** Every anchor, or one machine's. Retired ones are included. */
@@ -65,10 +64,10 @@ export class Anchors {
     const live = this.list(machineId).filter(({ anchor }) => !isRetired(anchor))
     for (const { anchor, machineName, path } of live) {
       mkdirSync(anchor, { recursive: true, mode: 0o700 })
-      rmSync(join(anchor, NOTICE_FILE), { force: true })
+      removePath(join(anchor, NOTICE_FILE))
       // Anything else was written while the plugin was missing, and may be someone's work.
       if (readdirSync(anchor).length > 0) renameSync(anchor, `${anchor}.kept-${Date.now()}`)
-      else rmSync(anchor, { recursive: true })
+      else removePath(anchor)
       writePrivateFile(anchor, notice(machineName, path))
     }
     return live

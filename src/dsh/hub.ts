@@ -1,6 +1,7 @@
 /** What the plugin's parts share: the machines, their live worlds, and the workspaces on them. */
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import { CodedError } from '../coded-error.ts'
+import { expandHome } from '../expand-home.ts'
 import type { Machine } from '../machines/machine.ts'
 import type { Machines } from '../machines/registry.ts'
 import type { World } from '../world/world.ts'
@@ -14,7 +15,8 @@ export const HUB_SERVICE = 'farhand'
 
 /** A path as a person types it: absolute, from `~`, or relative to the remote home. */
 export function absolutePath(home: string, typed: string): string {
-  return rulesOf(home).resolve(home, typed.replace(/^~(?=$|[\\/])/, '.'))
+  const rules = rulesOf(home)
+  return rules.resolve(home, expandHome(typed, home, rules.sep))
 }
 
 export class Hub {

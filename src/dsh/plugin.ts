@@ -1,7 +1,8 @@
 /** The entry `dsh-farhand`: every session whose workspace is an anchor acts on its machine. */
 import type { Context } from '@deepseek-ai/cordis'
-import { isRecord, MachineError } from '../machines/machine.ts'
+import { MachineError } from '../machines/machine.ts'
 import { Machines } from '../machines/registry.ts'
+import { isRecord } from '../machines/shape.ts'
 import { terminalAsker } from '../ssh/askpass.ts'
 import { Worlds } from '../world/worlds.ts'
 import { Anchors } from './anchors.ts'
@@ -18,7 +19,7 @@ import { routeSkills } from './routers/skills.ts'
 import { routeSpills } from './routers/spills.ts'
 import { followToolCalls } from './session/tool-calls.ts'
 import { followTurns } from './session/turns.ts'
-import { failStartUp, printFault } from './start-up.ts'
+import { failStartUp, printLine } from './start-up.ts'
 import { mountTools } from './tools/mount.ts'
 import { mountWeb } from './web/mount.ts'
 
@@ -63,7 +64,7 @@ async function declareMachines(ctx: Context, hub: Hub, config: unknown): Promise
       const fault = `In the config of dsh-farhand, machine ${machineName}: ${(error as Error).message}`
       // A fault of ssh or of the saved machines must not stop a local run.
       if (error instanceof MachineError) await failStartUp(ctx, hub, fault)
-      else printFault(fault)
+      else printLine(fault)
     }
   }
 }

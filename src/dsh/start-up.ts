@@ -16,14 +16,14 @@ export function hasRow(ctx: Context, name: string): boolean {
 
 /** `dsh web` goes on, since it has other workspaces. Any other run would go on in a local folder. */
 export async function failStartUp(ctx: Context, hub: Hub, error: unknown): Promise<void> {
-  printFault(error)
+  printLine(error)
   if (servesWeb(ctx)) return
   await hub.worlds.closeAll()
   // dsh's own exit is asynchronous, and its runner could start the task first.
   process.exit(1)
 }
 
-export function printFault(error: unknown): void {
+export function printLine(error: unknown): void {
   writeSync(
     process.stderr.fd,
     `farhand: ${error instanceof Error ? error.message : String(error)}\n`,

@@ -2,9 +2,12 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-workspace'
 import { parseAddress } from '../machines/address.ts'
-import { isRecord, type Machine } from '../machines/machine.ts'
+import type { Machine } from '../machines/machine.ts'
+import { isRecord } from '../machines/shape.ts'
 import { dshHome } from '../machines/state.ts'
 import { HUB_SERVICE, type Hub } from './hub.ts'
+import { takeRunOptions } from './run/options.ts'
+import { prepareRun } from './run/run.ts'
 import { failStartUp, servesWeb } from './start-up.ts'
 import { Rows } from './web/rows.ts'
 
@@ -23,9 +26,14 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
     if (servesWeb(ctx)) return addToSidebar(ctx, hub, machine, cwd)
     // A relative one would move with the change of directory.
     if (process.env.DSH_HOME) process.env.DSH_HOME = dshHome()
+    const options = takeRunOptions()
+    const [{ anchor }] = await Promise.all([
+      hub.openWorkspace(machine, cwd),
+      options && prepareRun(ctx, hub, machine, options),
+    ])
     // dsh's runners take the workspace from the process, once every row has loaded.
-    process.chdir((await hub.openWorkspace(machine, cwd)).anchor)
-    ctx.provide(WORKSPACE_SERVICE, process.cwd())
+    process.chdir(anchor)
+    ctx.provide(WORKSPACE_SERVICE, anchor)
   } catch (error) {
     await failStartUp(ctx, hub, error)
   }

@@ -1,6 +1,15 @@
 import { createHash } from 'node:crypto'
-import { cpSync, existsSync, globSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import {
+  copyFileSync,
+  existsSync,
+  globSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+} from 'node:fs'
 import { dirname, join } from 'node:path'
+import { removePath } from '../../local-files.ts'
 import { packagedPath, packagedText } from '../../packaged.ts'
 import { installedSpec, PACKAGE_NAME, profileFolder } from './profile.ts'
 
@@ -37,7 +46,10 @@ export class PackageCopy {
   placeIn(profile: string): void {
     const folder = join(profileFolder(profile), this.#name)
     if (existsSync(folder) && installedSpec(profile) === this.spec) return
-    for (const file of this.#files) cpSync(join(this.#root, file), join(folder, file))
+    for (const file of this.#files) {
+      mkdirSync(dirname(join(folder, file)), { recursive: true })
+      copyFileSync(join(this.#root, file), join(folder, file))
+    }
   }
 }
 
@@ -45,6 +57,6 @@ export function removeUnusedCopies(profile: string): void {
   const folder = profileFolder(profile)
   const copies = readdirSync(folder).filter((name) => COPY_NAME.test(name))
   for (const name of copies) {
-    if (!installedSpec(profile)?.endsWith(name)) rmSync(join(folder, name), { recursive: true })
+    if (!installedSpec(profile)?.endsWith(name)) removePath(join(folder, name))
   }
 }

@@ -22,15 +22,27 @@ export function profileFolder(profile: string): string {
   return join(dshHome(), 'profiles', profile)
 }
 
+/** A file of the plugin as it is installed in a profile. */
+export function installedPath(profile: string, file: string): string {
+  return join(profileFolder(profile), 'node_modules', PACKAGE_NAME, file)
+}
+
 /** Where the profile's copy of the plugin came from, in pnpm's words, if it has one. */
 export function installedSpec(profile: string): string | undefined {
+  return manifestOf(profile)?.dependencies?.[PACKAGE_NAME]
+}
+
+interface Manifest {
+  dependencies?: Record<string, string>
+  dsh?: { profile?: { bundles?: string[] } }
+}
+
+/** None until dsh has made the profile. */
+export function manifestOf(profile: string): Manifest | undefined {
   const file = join(profileFolder(profile), 'package.json')
   if (!existsSync(file)) return undefined
   try {
-    const manifest = JSON.parse(readFileSync(file, 'utf8')) as {
-      dependencies?: Record<string, string>
-    }
-    return manifest.dependencies?.[PACKAGE_NAME]
+    return JSON.parse(readFileSync(file, 'utf8')) as Manifest
   } catch (cause) {
     throw new Error(`Cannot read ${file}: ${(cause as Error).message}`, { cause })
   }

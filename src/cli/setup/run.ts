@@ -1,40 +1,62 @@
 import { once } from 'node:events'
-import { existsSync } from 'node:fs'
 import { constants } from 'node:os'
-import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
+import { RUN_VARIABLE, type RunOptions } from '../../dsh/run/options.ts'
 import { parseAddress } from '../../machines/address.ts'
 import { defineCommand, UsageError } from '../command.ts'
+import { note } from '../output.ts'
 import { DSH_OPTION, DshProgram } from './dsh.ts'
-import { PACKAGE_NAME, profileFolder } from './profile.ts'
-
-const PROFILE = 'headless'
-const PATCH = 'patches/workspace-on-machine.patch.yml'
+import { HEADLESS, outdatedPlugin, workspacePatch } from './installed.ts'
 
 export const run = defineCommand({
-  usage: '<machine>:<folder> <task> [--dsh "<command>"]',
+  usage: '<machine>:<folder> <task> [options]',
   help: `
 Runs dsh once, with that folder as its workspace, and prints the answer. The machine is a name, an
-ssh alias or user@host. The status is dsh's own. Nobody is asked to approve anything, so the agent
-writes only in that folder and the temporary ones, unless DSH_PERMISSION_MODE=danger-full-access.
+ssh alias or user@host. The status is dsh's own. Nobody is asked to approve a step, so by default
+the agent writes only in that folder, the temporary ones and the machine's \`writable\` ones.
+Text that is piped in, up to 1 MiB, goes to the model with the task.
 
-  --dsh "<command>"   How you start dsh, if it is neither on PATH nor the one that you last started
+  --permission-mode <mode>   read-only, workspace-write or danger-full-access
+  --add-dir <folder>         Let the agent write in this folder of the machine too. May be repeated
+  --session-id <id>          Go on with an earlier run, in a dsh that can (not 0.1.0-rc.8)
+  --stdin                    Wait for the input, however long it takes to begin
+  -n, --no-stdin             Leave the input unread, as inside \`while read\`
+  --dsh "<command>"          How you start dsh, if it is not on PATH
 
-  farhand run devbox:/srv/app "run the tests, and fix what fails"`,
-  options: DSH_OPTION,
+  farhand run devbox:/srv/app "run the tests, and fix what fails"
+  cat err.log | farhand run devbox:/srv/app "explain this error"`,
+  options: {
+    ...DSH_OPTION,
+    'permission-mode': { type: 'string' },
+    'add-dir': { type: 'string', multiple: true, default: [] },
+    'session-id': { type: 'string' },
+    stdin: { type: 'boolean' },
+    'no-stdin': { type: 'boolean', short: 'n' },
+  },
   operands: [2, Infinity],
   async run({ values, operands: [address = '', ...words], json, report }) {
     parseAddress(address)
     const task = words.join(' ')
     if (task.trim() === '') throw new UsageError('The task is empty.')
-    const patch = join(profileFolder(PROFILE), 'node_modules', PACKAGE_NAME, PATCH)
-    if (!existsSync(patch)) {
-      throw new Error(`The plugin is not in dsh's ${PROFILE} profile yet: run \`farhand setup\`.`)
+    const options: RunOptions = {
+      input: values['no-stdin'] ? 'none' : values.stdin ? 'wait' : 'auto',
+      permissionMode: values['permission-mode']?.trim().toLowerCase(),
+      folders: values['add-dir'],
     }
+    const patch = workspacePatch()
+    const outdated = outdatedPlugin([HEADLESS])
+    // An older plugin would pass over the mode, and give the agent more than was meant.
+    if (outdated && options.permissionMode !== undefined) throw new Error(outdated)
+    if (outdated) note(`farhand: ${outdated}`)
 
+    const resume = values['session-id'] === undefined ? [] : ['--session-id', values['session-id']]
     // dsh's launcher and its app each take one `--`, and the task may start with a dash.
-    const args = ['--profile', PROFILE, '--patch', patch, '--', '--', task]
-    const env = { ...process.env, FARHAND_WORKSPACE: address }
+    const args = ['--profile', HEADLESS, '--patch', patch, '--', ...resume, '--', task]
+    const env = {
+      ...process.env,
+      FARHAND_WORKSPACE: address,
+      [RUN_VARIABLE]: JSON.stringify(options),
+    }
     const dsh = new DshProgram(values.dsh)
     if (!json) dsh.become(args, env)
 

@@ -1,28 +1,32 @@
-import { execFile } from 'node:child_process'
-import { promisify } from 'node:util'
 import { defineCommand } from '../command.ts'
 import { note } from '../output.ts'
+import { DESKTOP, DESKTOP_ADVICE, hasDesktopApp } from './desktop.ts'
 import { DSH_OPTION, DshProgram } from './dsh.ts'
 import { PackageCopy, removeUnusedCopies } from './package-copy.ts'
 import {
   installedSpec,
+  manifestOf,
   PACKAGE_NAME,
   parseProfiles,
   PROFILE_OPTIONS,
   profileFolder,
 } from './profile.ts'
+import { withTrial } from './trial.ts'
 
 export const setup = defineCommand({
   usage: '[--profile <name>] [--dsh "<command>"] [--dry-run]',
   help: `
-Installs this copy of the plugin in dsh and checks that it loads. Run it again to upgrade.
+Installs this copy of the plugin in dsh, and starts dsh once to check that it loads. If it does not,
+the profile is put back as it was. Run it again to upgrade.
 
-  --profile <name>    Only in this profile, rather than in web and headless. May be repeated
-  --dsh "<command>"   How you start dsh, as in --dsh "npx @deepseek-ai/dsh"
+  --profile <name>    Only in this profile, rather than in web, headless and the desktop app's.
+                      May be repeated
+  --dsh "<command>"   How you start dsh, as in --dsh "npx @deepseek-ai/dsh". It is remembered
   --dry-run           Say what would be done`,
   options: { ...PROFILE_OPTIONS, ...DSH_OPTION },
   async run({ values, report }) {
-    const profiles = parseProfiles(values.profile ?? ['web', 'headless'])
+    const usual = ['web', 'headless', ...(hasDesktopApp() ? [DESKTOP] : [])]
+    const profiles = parseProfiles(values.profile ?? usual)
     const dsh = new DshProgram(values.dsh)
     const copy = new PackageCopy()
     const result = { version: copy.version, profiles, dryRun: values['dry-run'] === true }
@@ -33,13 +37,25 @@ Installs this copy of the plugin in dsh and checks that it loads. Run it again t
       ])
       return report(result, plan.join('\n'))
     }
-    const dshVersion = (await dsh.run(['--version'])).trim()
+    const dshVersion = await dsh.version()
+    const installed: string[] = []
     for (const profile of profiles) {
       note(`Installing in the ${profile} profile…`)
-      await install(dsh, copy, profile)
+      try {
+        await install(dsh, copy, profile)
+        installed.push(profile)
+      } catch (cause) {
+        if (profile !== DESKTOP) throw cause
+        const message = `${(cause as Error).message}\n${DESKTOP_ADVICE}`
+        if (values.profile) throw new Error(message, { cause })
+        note(message)
+      }
     }
-    const done = `${PACKAGE_NAME} ${copy.version} is installed in dsh ${dshVersion}, and loads.`
-    report({ ...result, dshVersion }, [done, ...nextSteps(dsh, profiles)].join('\n\n'))
+    const booted = installed.some((profile) => profile !== DESKTOP)
+    if (booted && values.dsh !== undefined) dsh.remember()
+    const done = `${PACKAGE_NAME} ${copy.version} is installed in dsh ${dshVersion}${booted ? ', and loads' : ''}.`
+    const text = [done, ...nextSteps(dsh, installed)].join('\n\n')
+    report({ ...result, profiles: installed, dshVersion }, text)
   },
 })
 
@@ -63,22 +79,26 @@ async function install(dsh: DshProgram, copy: PackageCopy, profile: string): Pro
 }
 
 async function verify(dsh: DshProgram, profile: string): Promise<void> {
-  const rows = await dsh.run(['--profile', profile, '--dump-config'])
-  if (!new RegExp(`name: ['"]?${PACKAGE_NAME}['"]?$`, 'm').test(rows)) {
+  if (!manifestOf(profile)?.dsh?.profile?.bundles?.includes(PACKAGE_NAME)) {
     throw new Error(
       `pnpm installed ${PACKAGE_NAME}, but dsh's ${profile} profile does not list it.`,
     )
   }
-  const load = `import('${PACKAGE_NAME}').catch(({ message }) => { console.log(message) })`
-  const cwd = profileFolder(profile)
-  const { stdout: fault } = await promisify(execFile)(process.execPath, ['-e', load], { cwd })
-  if (fault) throw new Error(`${PACKAGE_NAME} does not load in this dsh: ${fault.trim()}`)
+  if (profile === DESKTOP) return
+  await withTrial(dsh, { profile }, (trial) => trial.booted()).catch((cause: Error) => {
+    const what = `dsh's ${profile} profile does not start with this ${PACKAGE_NAME}, so it was not installed.`
+    throw new Error(`${what}\n${cause.message}`, { cause })
+  })
 }
 
 function nextSteps({ typed }: DshProgram, profiles: string[]): string[] {
   const steps = {
     web: `Next, start or restart \`${typed} web\`, and open Settings → Machines.`,
-    headless: `For a single task:\n  farhand run <ssh host>:<folder> "<task>"`,
+    [DESKTOP]:
+      'Start the desktop app, and look for Settings → Machines: only it can load the plugin.',
+    headless:
+      'To try a machine with no API key, and then to give it a task:\n' +
+      '  farhand selftest <ssh host>\n  farhand run <ssh host>:<folder> "<task>"',
   }
   return Object.entries(steps).flatMap(([profile, step]) =>
     profiles.includes(profile) ? step : [],

@@ -24,7 +24,7 @@ computer instead. Saved machines are kept, and nothing on them is touched.
     const absent = wanted.find((profile) => !installed.includes(profile))
     if (absent) throw new Error(`${PACKAGE_NAME} is not installed in the ${absent} profile.`)
 
-    if (!dryRun && wanted.length > 0) await dsh.run(['--version'])
+    if (!dryRun && wanted.length > 0) await dsh.version()
     // Profiles share their sessions, so even one without the plugin could reopen a remote one.
     const anchors = new Anchors()
     const retired = (dryRun ? anchors.list() : anchors.retire()).map(
