@@ -31,6 +31,11 @@ const PARTS = {
     splitting: true,
     chunkNames: 'shared',
   },
+  // Each whole in itself, so that it loads even where the plugin does not.
+  rows: {
+    ...FOR_NODE,
+    entryPoints: { guard: 'src/dsh/guard-plugin.ts', selftest: 'src/dsh/selftest/plugin.ts' },
+  },
   command: { ...FOR_NODE, entryPoints: { farhand: 'src/cli/main.ts' }, plugins: [lazyBuiltins] },
   // dsh's module loader takes one classic script that registers a CommonJS factory.
   browser: {

@@ -28,6 +28,7 @@ export async function installPlugin(dshHome: string, profile: 'headless' | 'web'
       dsh: { profile: { bundles: ['@deepseek-ai/dsh-base', app, manifest.name] } },
     }),
   )
-  const parts: Part[] = profile === 'web' ? ['plugin', 'browser', 'panel'] : ['plugin']
+  const parts: Part[] = ['plugin', 'rows']
+  if (profile === 'web') parts.push('browser', 'panel')
   await buildPackage(join(folder, 'node_modules', manifest.name), parts)
 }
