@@ -9,6 +9,7 @@ import { OPEN_FOLDER_ROUTE, refuseOpenIn } from './open-in.ts'
 import { PathOwners } from './path-owners.ts'
 import { followRefreshedContexts } from './refreshed-contexts.ts'
 import { checkRoutes } from './routes.ts'
+import { followSidebar } from './sidebar.ts'
 import { pinWorkingDirectory } from './working-directory.ts'
 
 export function followLaterVersions(ctx: Context, callers: Callers): void {
@@ -21,5 +22,6 @@ export function followLaterVersions(ctx: Context, callers: Callers): void {
     ]),
   )
   followRefreshedContexts(ctx)
+  followSidebar(ctx, callers)
   pinWorkingDirectory(ctx, callers)
 }

@@ -14,10 +14,10 @@ import { NoSandboxError, ProgramNotFoundError } from '../../world/errors.ts'
 import type { Policy } from '../../world/policy.ts'
 import { spawnSearch } from '../../world/search/ripgrep.ts'
 import type { Caller, Callers } from '../callers.ts'
+import { fenceOn } from './fence.ts'
 import { eventOnMachine, followHooks } from './hooks.ts'
 import { intercept, type Route } from './intercept.ts'
 import { followScripts, readOnly, startsScript } from './scripts.ts'
-import { followWebRequests } from './web-requests.ts'
 
 /**
  * `confine` cannot wait for the machine, so it only tags the argv and `spawn` reads the tag.
@@ -39,7 +39,6 @@ const CHANGE_RECORDER = 'workspace-changes'
 export function routeProcesses(ctx: Context, callers: Callers): void {
   followHooks(ctx, callers)
   followScripts(ctx, callers)
-  followWebRequests(ctx, callers)
   const route = ({ workspace }: Caller, provider: object): Route => ({
     provider,
     machineName: () => callers.hub.nameOf(workspace.machineId),
@@ -61,10 +60,13 @@ export function routeProcesses(ctx: Context, callers: Callers): void {
 
 function remoteSandbox({ workspace }: Caller): Pick<SandboxProvider, 'confine'> {
   return {
-    confine: (argv, { mode, workspaceRoot }): ConfinedArgv => ({
-      ...workspace.world.sandboxHints(),
-      argv: [CONFINE_TAG, mode, workspace.mirrored(workspaceRoot) ?? workspace.path, ...argv],
-    }),
+    confine(argv, policy): ConfinedArgv {
+      // A call that names no session, as a hook's, carries the folder that dsh was started in.
+      const isOwn = workspace.mirrored(policy.workspaceRoot) !== undefined
+      const own = isOwn ? policy : { ...policy, workspaceRoot: workspace.anchor }
+      const tag = JSON.stringify(fenceOn(workspace.machineId, own))
+      return { ...workspace.world.sandboxHints(), argv: [CONFINE_TAG, tag, ...argv] }
+    },
   }
 }
 
@@ -147,8 +149,7 @@ class RemoteSubprocess {
   } {
     const { workspace, tool } = this.#caller
     const tagged = spec.argv[0] === CONFINE_TAG
-    const [, mode, root = workspace.path] = spec.argv
-    const [program = '', ...args] = spec.argv.slice(tagged ? 3 : 0)
+    const [program = '', ...args] = spec.argv.slice(tagged ? 2 : 0)
     // dsh has already joined the model's `workdir` to the anchor, by the hub's path rules.
     const shellCall = tool && SHELL_TOOLS.has(tool.name) ? tool.arguments : {}
     const { workdir } = shellCall as { workdir?: string }
@@ -161,7 +162,7 @@ class RemoteSubprocess {
       argv: [programOnMachine(program, tool), ...args],
       cwd: workspace.resolve(workdir ?? spec.cwd),
       env: Object.fromEntries(env),
-      ...(tagged && { policy: { mode: mode === 'workspace-write' ? mode : 'read-only', root } }),
+      ...(tagged && { policy: JSON.parse(spec.argv[1] ?? '') as Policy }),
     }
   }
 }

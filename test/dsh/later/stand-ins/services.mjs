@@ -1,5 +1,5 @@
 // Services that later versions of dsh add, each reduced to the calls that it makes on the providers.
-export const inject = ['fs', 'subprocess', 'sandbox', 'systemPrompt']
+export const inject = ['fs', 'subprocess', 'sandbox', 'systemPrompt', 'sandboxPolicy']
 
 const COLLECTED = { stdin: 'ignore', stdout: { maxBytes: 4096 }, stderr: { maxBytes: 4096 } }
 
@@ -10,11 +10,13 @@ async function output(subprocess, argv, cwd, stdio) {
 }
 
 export function apply(ctx) {
+  // dsh: packages/session/working-directory/src/index.ts at 014d02b9
   ctx.provide('workingDirectory', {
     ensure: async () => 'checked by dsh',
     set: async () => 'changed by dsh',
   })
 
+  // dsh: packages/ptc-runtime/ptc-runtime-node/src/index.ts at 010b6884
   ctx.provide('ptcRuntime', {
     async run(program, workspaceRoot, callTool) {
       const node = await ctx.subprocess.resolveExecutable(process.execPath)
@@ -27,10 +29,12 @@ export function apply(ctx) {
     },
   })
 
+  // dsh: packages/api/terminal-controller/src/index.ts at 336ee0d7
   ctx.provide('terminalController', {
     shells: (_agent, name) => ctx.subprocess.resolveExecutable(name),
   })
 
+  // dsh: packages/api/workspace-files/src/search.ts at 2d463af8
   ctx.provide('workspaceFiles', {
     async search({ workspaceRoot }) {
       const cwd = ctx.fs.processPath(await ctx.fs.resolve(workspaceRoot))
@@ -47,14 +51,13 @@ export function apply(ctx) {
       }),
   })
 
-  // Listeners no longer see the tools.
-  ctx.on(
-    'system-prompt/assemble',
-    async (assembly, _, next) => {
-      const { tools } = assembly
-      delete assembly.tools
-      return { ...(await next()), tools }
-    },
-    { prepend: true },
-  )
+  // dsh: packages/context/harness-dev-context/src/index.ts at 032cd273
+  ctx.systemPrompt.context({ name: 'harness:source', order: 1, text: 'HUB-CHECKOUT' })
+  ctx.systemPrompt.context({ name: 'app:web-surface', order: 2, text: 'HUB-URL' })
+
+  // `--add-dir`. dsh: packages/sandbox/sandbox-policy/src/index.ts at 2cc4d25b
+  const policies = ctx.sandboxPolicy[Symbol.for('cordis.original')]
+  const resolve = policies.resolve.bind(policies)
+  const additionalWritableRoots = process.env.ADD_DIR?.split(':')
+  policies.resolve = (request) => ({ ...resolve(request), additionalWritableRoots })
 }

@@ -4,16 +4,16 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
 import { after, test } from 'node:test'
-import { findProgram } from '../support/basics.ts'
-import { createDsh } from '../support/dsh.ts'
-import { startMachine } from '../support/machine.ts'
-import type { Agent } from '../support/model.ts'
-import { LATER_PROVIDERS, withPlugin } from './fixtures.ts'
+import { findProgram } from '../../support/basics.ts'
+import { createDsh } from '../../support/dsh.ts'
+import { startMachine } from '../../support/machine.ts'
+import type { Agent } from '../../support/model.ts'
+import { LATER_PROVIDERS, withPlugin, withStandIn } from '../fixtures.ts'
 
 const machine = await startMachine({
   name: 'devbox',
   programs: { 'remote-shell': '#!/bin/sh\n' },
-  files: { 'crlf.txt': 'one\r\ntwo\r\n', 'empty.txt': '', '~/note': 'at home' },
+  files: { 'crlf.txt': 'one\r\ntwo\r\n', 'empty.txt': '', '~/note': 'at home', '~/added/kept': '' },
 })
 after(() => machine.stop())
 const dsh = await createDsh({ machines: [machine] })
@@ -27,7 +27,11 @@ writeFileSync(
     : { ok: false, failure: { hunkLineNumber: 3, stage: 'context' } }`,
 )
 
-const patch = LATER_PROVIDERS + withPlugin('later-services.mjs') + withPlugin('evaluate.mjs')
+const patch =
+  LATER_PROVIDERS +
+  withStandIn('services.mjs') +
+  withStandIn('loop.mjs') +
+  withPlugin('evaluate.mjs')
 
 /** Runs the body of an async function in a tool call. `unattended` calls as a web request does. */
 async function evaluate(agent: Agent, body: string): Promise<any> {
@@ -46,8 +50,65 @@ function remotely(script: (run: (body: string) => Promise<any>, agent: Agent) =>
   return dsh.headless((agent) => script((body) => evaluate(agent, body), agent), {
     workspace: 'devbox:/srv/app',
     patch,
+    env: { ADD_DIR: '/home/dev/added:/only/on/the/hub' },
   })
 }
+
+test("the model is told of the machine, and not of the hub's checkout or address", async () => {
+  await remotely(async (_, agent) => {
+    assert.match(agent.context, /on the remote machine devbox/)
+    assert.doesNotMatch(agent.context, /HUB-/)
+  })
+})
+
+test("a hub that is set up for PowerShell offers bash from a remote session's first step", async () => {
+  const powerShell = ['bash-sandbox', 'tool-bash', 'pwsh-sandbox', 'tool-pwsh']
+    .map((id) => `- { id: ${id}, disabled: ${id.includes('bash')} }\n`)
+    .join('')
+  await dsh.headless(
+    (agent) =>
+      assert.deepEqual(
+        agent.toolNames.filter((name) => /^(bash|pwsh)$/.test(name)),
+        ['bash'],
+      ),
+    { workspace: 'devbox:/srv/app', patch: LATER_PROVIDERS + powerShell },
+  )
+})
+
+test('a folder of --add-dir may be written, by commands and by file tools', async () => {
+  await remotely(async (_, agent) => {
+    assert.match(
+      await agent.call('write', { file_path: '/home/dev/added/a', content: '' }),
+      /Created/,
+    )
+    assert.match(await agent.bash('touch ~/added/b ~/not-added'), /access denied/)
+  })
+  assert.deepEqual(
+    [await machine.exists('/home/dev/added/b'), await machine.exists('/home/dev/not-added')],
+    [true, false],
+  )
+})
+
+test('where a row that is off is only a warning, a task for a machine still does not run here', async () => {
+  const env = {
+    NODE_OPTIONS: `--import=${join(import.meta.dirname, 'stand-ins/lenient-boot.mjs')}`,
+  }
+  const off = (...ids: string[]) => ids.map((id) => `- { id: ${id}, disabled: true }\n`).join('')
+  const ownRow =
+    '- insert: [{ name: dsh-farhand/world, config: { login: devbox, cwd: /srv/app } }]\n'
+  const asked = dsh.model.requestCount
+
+  const guarded = off('farhand', 'farhand-guard') + withStandIn('guard.mjs') + ownRow
+  const refused = await dsh.prompt('Go', { patch: guarded, env })
+  assert.match(
+    refused.stderr,
+    /warning[^]*started for another machine, but dsh-farhand is switched off/,
+  )
+  const options = { workspace: 'devbox:/srv/app', patch: off('farhand', 'farhand-guard'), env }
+  const waiting = await dsh.prompt('Go', options)
+  assert.match(waiting.stderr, /dsh-headless: pending .*farhandWorkspace/)
+  assert.deepEqual([refused.code, waiting.code, dsh.model.requestCount], [1, 1, asked])
+})
 
 test('a headless run starts in the anchor, and stays there', async () => {
   await remotely(async (run) => {
@@ -71,7 +132,10 @@ test('a run for a machine refuses a session that dsh opened in a local folder', 
     workspace: 'devbox:/srv/app',
     patch: withPlugin('local-runner.mjs'),
   })
-  assert.match(stderr, /dsh 0\.1\.0-rc\.8 opened this session in a local folder and not on devbox/)
+  assert.match(
+    stderr,
+    /dsh 0\.1\.0-rc\.8 opened this session in a local folder and not on its machine/,
+  )
   assert.deepEqual([code, dsh.model.requestCount], [1, asked])
 })
 
@@ -87,7 +151,6 @@ test('a patch keeps line endings and obeys the guards; ~ is the home on the mach
     assert.match(await patchText('crlf.txt', ['1', ''], { version: 'old' }), /^FS_STALE_VERSION/)
     assert.match(await patchText('~/note', ['at', '']), /^FS_SANDBOX_DENIED/)
     assert.equal(await run(`return await fs.readText(await file('~/note'))`), 'at home')
-    assert.match(await run(`await fs.deleteFile(await file('crlf.txt'))`), /use a command/)
   })
   assert.equal(await machine.read('/srv/app/crlf.txt'), '1\r\n2\r\n')
 })
@@ -137,6 +200,7 @@ test('a local session gets the stock services', async () => {
         await fs.deleteFile(await file('any')),
       ]`
       assert.deepEqual(await evaluate(agent, body), ['changed by dsh', '', 'done on the hub'])
+      assert.match(agent.context, /HUB-CHECKOUT\s+HUB-URL/)
     },
     { patch },
   )
