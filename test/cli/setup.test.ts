@@ -124,7 +124,7 @@ test('a dry run changes nothing, an upgrade takes, and one that does not load is
   assert.match(installed(), /\/\/ second$/)
   const broken = await setupWith('throw new Error("broken")')
   assert.equal(broken.code, 1)
-  assert.match(broken.stderr, /does not load in this dsh: broken/)
+  assert.match(broken.stderr, /web profile does not start with this dsh-farhand[^]*broken/)
   assert.match(installed(), /\/\/ second$/)
   assert.equal(
     readdirSync(profile(dsh, 'web')).filter((name) => name.startsWith('dsh-farhand')).length,

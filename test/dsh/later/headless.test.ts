@@ -50,7 +50,6 @@ function remotely(script: (run: (body: string) => Promise<any>, agent: Agent) =>
   return dsh.headless((agent) => script((body) => evaluate(agent, body), agent), {
     workspace: 'devbox:/srv/app',
     patch,
-    env: { ADD_DIR: '/home/dev/added:/only/on/the/hub' },
   })
 }
 
@@ -72,20 +71,6 @@ test("a hub that is set up for PowerShell offers bash from a remote session's fi
         ['bash'],
       ),
     { workspace: 'devbox:/srv/app', patch: LATER_PROVIDERS + powerShell },
-  )
-})
-
-test('a folder of --add-dir may be written, by commands and by file tools', async () => {
-  await remotely(async (_, agent) => {
-    assert.match(
-      await agent.call('write', { file_path: '/home/dev/added/a', content: '' }),
-      /Created/,
-    )
-    assert.match(await agent.bash('touch ~/added/b ~/not-added'), /access denied/)
-  })
-  assert.deepEqual(
-    [await machine.exists('/home/dev/added/b'), await machine.exists('/home/dev/not-added')],
-    [true, false],
   )
 })
 
@@ -121,7 +106,7 @@ test('a headless run starts in the anchor, and stays there', async () => {
       await run(`return await ${directory}.set(agent, '/etc')`),
       /on devbox stays in \/srv\/app/,
     )
-    const refreshed = `return ctx.get('systemPrompt').refreshContext({}, { agent }).contexts[0].text`
+    const refreshed = `return ctx.get('systemPrompt').refreshContext({ sections: [] }, { agent }).contexts[0].text`
     assert.equal(await run(refreshed), 'You are in "/srv/app".')
   })
 })

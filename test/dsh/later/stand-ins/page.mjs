@@ -11,7 +11,7 @@ export function apply(ctx) {
       path,
       async handler(request, response) {
         const query = new URL(request.url, 'http://dsh').searchParams
-        response.end(await answer(request, query).catch((error) => error.code ?? error.message))
+        response.end(await answer(request, query).catch((error) => error.message))
       },
     })
 
