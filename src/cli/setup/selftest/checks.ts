@@ -9,7 +9,7 @@ export interface Bench {
   /** What dsh has told the model at the start. */
   context: string
   /** Makes the model call a tool, by default in workspace-write, and gives its result. */
-  call(name: string, args: object, mode?: string): Promise<string>
+  call: (name: string, args: object, mode?: string) => Promise<string>
 }
 
 /** A sentence, if the check cannot be made here or has something to add. */
