@@ -51,7 +51,7 @@ export class Preparer {
   async fence(policy: Policy): Promise<Fence> {
     const host = this.#host
     const { facts } = await host.link.line()
-    return fenceOf(policy, facts, [], (path) => host.realRoot(path))
+    return fenceOf(policy, facts, host.machine().writable, (path) => host.realRoot(path))
   }
 
   sandboxHints(): SandboxHints {
