@@ -53,14 +53,16 @@ function hasKnownReason(line: string): boolean {
   return KNOWN_REASONS.some(([pattern]) => pattern.test(line))
 }
 
-export class NoSandboxError extends Error {
+export class NoSandboxError extends CodedError<'no-sandbox'> {
   override readonly name = 'NoSandboxError'
 
-  constructor(machineName: string, mode: string, fix: string) {
+  constructor(machine: string, mode: string, detail: string) {
     super(
-      `Nothing on ${machineName} can confine a command to "${mode}" mode, so it was not run. ` +
-        `${fix}, or set "confinement: account" for this machine if its account is itself the ` +
-        'sandbox, or approve the command with full access.',
+      'no-sandbox',
+      `Nothing on ${machine} can confine a command to "${mode}" mode, so it was not run. ${detail} ` +
+        'Approve the command with full access, or, if this account is itself the sandbox, as in a ' +
+        `container, run: farhand set ${machine} confinement=account`,
+      { values: { machine, mode, detail } },
     )
   }
 }

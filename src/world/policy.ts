@@ -1,4 +1,5 @@
 import { posix, win32, type PlatformPath } from 'node:path'
+import { expandHome } from '../expand-home.ts'
 import type { Facts } from '../link/facts.ts'
 
 /** dsh's permission mode for one call, with the workspace as a path on the machine. */
@@ -40,15 +41,15 @@ export async function fenceOf(
   if (writable.includes('/')) return { mode: 'danger-full-access', folders: [], ground }
   const rules = pathRules(ground)
   const named = [root, ...extraRoots, ...writable]
-    .map((path) => path.replace(/^~(?=$|[\\/])/, () => ground.home))
+    .map((path) => expandHome(path, ground.home, rules.sep))
     .filter((path) => rules.isAbsolute(path))
     .map((path) => rules.resolve(path))
-  const real = await Promise.all(named.map(async (path) => realPathOf(path)))
-  const all = [...ground.tempDirs, ...named, ...real]
-  // A command could replace such a folder with a link to anywhere, so its name grants nothing more.
-  const isNested = (path: string): boolean =>
-    all.some((other) => other !== path && holds(rules, other, path))
-  const granted = real.filter((_, index) => !isNested(named[index] as string))
+  // A command could replace a folder inside a writable one with a link to anywhere.
+  const isInside = (path: string, folders: readonly string[]): boolean =>
+    folders.some((folder) => folder !== path && holds(rules, folder, path))
+  const outermost = named.filter((path) => !isInside(path, [...ground.tempDirs, ...named]))
+  const real = await Promise.all(outermost.map(async (path) => realPathOf(path)))
+  const granted = real.filter((_, index) => !isInside(outermost[index] as string, real))
   return { mode, folders: [...new Set([...ground.tempDirs, ...granted])], ground }
 }
 

@@ -7,7 +7,13 @@ import { withAvailableShell } from './account/shells.ts'
 import { fenceOf, type Fence, type Policy } from './policy.ts'
 import type { Processes } from './processes.ts'
 import type { Command, Prepared } from './processes/spec.ts'
-import { confiningPrefix, sandboxHints, type SandboxHints } from './sandbox/confine.ts'
+import {
+  confinementFor,
+  sandboxHints,
+  type Confinement,
+  type SandboxHints,
+} from './sandbox/confine.ts'
+import { findRepository } from './sandbox/survey.ts'
 
 export interface PreparerHost {
   link: Link
@@ -21,6 +27,8 @@ export interface PreparerHost {
 /** Knows the account on one machine, and gives each command its environment and its sandbox. */
 export class Preparer {
   readonly #host: PreparerHost
+  /** By workspace. */
+  readonly #repositories = new Map<string, Promise<string | undefined>>()
   #probing: Promise<Account> | undefined
   #probed: Account | undefined
 
@@ -46,6 +54,12 @@ export class Preparer {
   /** The account is looked at afresh when it is next needed. */
   forget(): void {
     this.#probing = undefined
+    this.#repositories.clear()
+  }
+
+  /** Finds out what a command in this workspace will need. That command reports any failure. */
+  foresee(root: string): void {
+    void Promise.allSettled([this.account(), this.#confinement({ mode: 'workspace-write', root })])
   }
 
   async fence(policy: Policy): Promise<Fence> {
@@ -60,21 +74,45 @@ export class Preparer {
 
   async prepare(command: Command, outdated?: Prepared): Promise<Prepared> {
     if (outdated) this.forget()
-    const account = await unlessAborted(this.account(), command.signal)
+    const [account, confinement] = await unlessAborted(
+      Promise.all([this.account(), command.policy && this.#confinement(command.policy)]),
+      command.signal,
+    )
     const { facts } = await this.#host.link.line(command.signal)
-    const machine = this.#host.machine()
     const inherited = inheritedEnvironment(facts, account.loginChanges)
-    const wanted = layered(facts, inherited, machine.env, command.env)
+    const { env } = this.#host.machine()
+    const wanted = layered(facts, inherited, env, command.env, confinement?.variables)
     const argv = withAvailableShell(command.argv, account, facts)
     const prepared = withEnvironment({ argv, cwd: command.cwd }, wanted, facts)
-    const fence = command.policy && (await this.fence(command.policy))
-    if (fence === undefined || fence.mode === 'danger-full-access') return prepared
-    const prefix = confiningPrefix(fence, account, facts, machine.name)
-    return { ...prepared, argv: [...prefix, ...prepared.argv] }
+    return { ...prepared, argv: [...(confinement?.prefix ?? []), ...prepared.argv] }
   }
 
   async prepareBare(command: Command): Promise<Prepared> {
     const { facts } = await this.#host.link.line()
     return withEnvironment(command, { ...facts.environment, ...command.env }, facts)
+  }
+
+  async #confinement(policy: Policy): Promise<Confinement | undefined> {
+    const { name, confinement, env } = this.#host.machine()
+    if (policy.mode === 'danger-full-access' || confinement === 'account') return undefined
+    const { root } = policy
+    const [{ facts }, account, fence, repository] = await Promise.all([
+      this.#host.link.line(),
+      this.account(),
+      this.fence(policy),
+      policy.mode === 'workspace-write' ? this.#repository(root) : undefined,
+    ])
+    if (fence.mode === 'danger-full-access') return undefined
+    const variables = { ...account.loginChanges, ...env }
+    return confinementFor(account, { fence, root, repository, facts, variables }, name)
+  }
+
+  async #repository(root: string): Promise<string | undefined> {
+    const { facts } = await this.#host.link.line()
+    if (facts.platform !== 'posix') return undefined
+    const finding = this.#repositories.get(root) ?? findRepository(this.#host.bareProcesses(), root)
+    this.#repositories.set(root, finding)
+    finding.catch(() => this.#repositories.delete(root))
+    return finding
   }
 }

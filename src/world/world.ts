@@ -75,6 +75,11 @@ export class World {
     return this.#preparer.account()
   }
 
+  /** Commands in this workspace are likely, so what they need is found out now. */
+  foresee(root: string): void {
+    this.#preparer.foresee(root)
+  }
+
   /** What a call under this policy may write here, with this machine's `writable` setting. */
   fence(policy: Policy): Promise<Fence> {
     return this.#preparer.fence(policy)

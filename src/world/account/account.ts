@@ -2,27 +2,25 @@ import type { Facts } from '../../link/facts.ts'
 import type { Link } from '../../link/link.ts'
 import type { Machine } from '../../machines/machine.ts'
 import type { Processes } from '../processes.ts'
-import { findSandbox } from '../sandbox/probe.ts'
-import { RUNNERS, type RunnerName } from '../sandbox/runners.ts'
+import { chooseSandbox, type SandboxChoice } from '../sandbox/probe.ts'
 import { inheritedEnvironment, layered, searchPath } from './environment.ts'
 import { captureLoginEnvironment } from './login-environment.ts'
 
 /** What the account on a machine can do, found out once. */
-export interface Account {
+export interface Account extends SandboxChoice {
   /** What its start-up files add to a connection's environment. */
   loginChanges: Record<string, string>
   /** Of its terminal, in octal. Where there is none, the connection's applies. */
   umask: string | undefined
-  /** Absolute paths, so that a later change of PATH cannot swap a sandbox. */
+  /** Absolute paths, by name. */
   programs: Partial<Record<string, string>>
-  sandbox: RunnerName | 'account' | undefined
   /** A sentence for each way in which the start-up files got in the way. */
   loginFaults: string[]
   /** Those, and a sentence for each other thing that works less well than it could. */
   degraded: string[]
 }
 
-const POSIX_PROGRAMS = ['bash', 'rg', 'git', ...RUNNERS.map((runner) => runner.program)]
+const POSIX_PROGRAMS = ['bash', 'rg', 'git']
 const WINDOWS_PROGRAMS = ['pwsh', 'powershell', 'rg', 'git']
 
 /** `processes` must not itself wait for the account. */
@@ -46,15 +44,17 @@ export async function probeAccount(
   const names = onWindows ? WINDOWS_PROGRAMS : POSIX_PROGRAMS
   const reply = await link.query('which', [names, searchPath(variables, facts)])
   const programs = Object.fromEntries(names.map((name) => [name, reply.text() || undefined]))
-  const sandbox =
-    machine.confinement === 'account' ? 'account' : await findSandbox(processes, programs, facts)
+  const choice: SandboxChoice =
+    machine.confinement === 'account'
+      ? { sandbox: 'account', sandboxFaults: [] }
+      : await chooseSandbox(processes, facts)
 
   const degraded = [...loginFaults]
   if (!onWindows && !programs.bash) degraded.push('There is no bash, so commands run in sh.')
   if (!programs.rg) degraded.push('There is no ripgrep, so searches use slower stock tools.')
-  if (!sandbox) degraded.push('Nothing can confine commands, so each needs full access.')
+  if (!choice.sandbox) degraded.push('Nothing can confine commands, so each needs full access.')
   if (!facts.stateDir) {
     degraded.push('No folder is writable, so commands end if the link drops, and spill nothing.')
   }
-  return { loginChanges, umask, programs, sandbox, loginFaults, degraded }
+  return { loginChanges, umask, programs, ...choice, loginFaults, degraded }
 }

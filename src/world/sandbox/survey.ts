@@ -1,0 +1,49 @@
+import type { Facts } from '../../link/facts.ts'
+import { nameFromBytes } from '../../link/names.ts'
+import { packagedScript } from '../account/script.ts'
+import type { Processes } from '../processes.ts'
+
+/** What the runners need to know of a machine. */
+export interface Survey {
+  /** Absolute paths, by name. */
+  programs: Partial<Record<string, string>>
+  arch: string
+  uid: number
+  /** Below 1 where the kernel has no Landlock. */
+  landlockVersion: number
+  /** Whether the account can change the kernel's settings through /proc. */
+  isKernelWritable: boolean
+  /** The account's own copies of the files that ssh includes, as enter.sh's `show` takes them. */
+  sshConfigCopies: string[]
+}
+
+const PROGRAMS = ['bwrap', 'perl', 'sandbox-exec']
+const MAX_BYTES = 64 * 1024
+
+export async function survey(processes: Processes, { outputDir, arch }: Facts): Promise<Survey> {
+  const lines = (await output(processes, 'survey.sh', [outputDir ?? '', ...PROGRAMS])).split('\n')
+  const all = (name: string): string[] =>
+    lines.filter((line) => line.startsWith(`${name} `)).map((line) => line.slice(name.length + 1))
+  return {
+    programs: Object.fromEntries(PROGRAMS.map((name) => [name, all(name)[0] || undefined])),
+    arch,
+    uid: Number(all('uid')[0]),
+    landlockVersion: Number(all('landlock')[0] ?? 0),
+    isKernelWritable: all('kernel').length > 0,
+    sshConfigCopies: all('copy'),
+  }
+}
+
+/** The real path of the folder that a commit in this workspace writes to. */
+export async function findRepository(
+  processes: Processes,
+  root: string,
+): Promise<string | undefined> {
+  return (await output(processes, 'repository.sh', [root])) || undefined
+}
+
+async function output(processes: Processes, name: string, args: string[]): Promise<string> {
+  const script = packagedScript(`src/world/sandbox/${name}`)
+  const argv = ['/bin/sh', '-c', script, 'sh', ...args]
+  return nameFromBytes((await processes.run(argv, { maxBytes: MAX_BYTES })).stdout)
+}
