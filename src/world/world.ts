@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto'
 import type { Facts } from '../link/facts.ts'
 import { Link } from '../link/link.ts'
 import { settlesWithin } from '../link/waiting.ts'
@@ -102,18 +101,6 @@ export class World {
 
   spawnTerminal(spec: TerminalSpec): Promise<Terminal> {
     return this.processes.spawnTerminal(spec)
-  }
-
-  /** Puts a long tool result where the model can read it. It lasts until `close`. */
-  async saveSpill(name: string, text: string): Promise<string> {
-    const { outputDir } = await this.connect()
-    if (outputDir === undefined) throw new Error(`No folder on ${this.machine.name} is writable.`)
-    const fileName = `${randomBytes(6).toString('hex')}-${name.replaceAll(/[^\w.-]/g, '_')}`
-    const path = this.#lookups.rules.join(outputDir, fileName.slice(0, 200))
-    const policy = { mode: 'danger-full-access', root: outputDir } as const
-    this.#lookups.assumeAbsent(path)
-    await this.files.writeText({ path, realPath: path }, text, { kind: 'createIfAbsent' }, policy)
-    return path
   }
 
   /** Ends every process and leaves nothing on the machine. If it is out of reach, the lease does. */

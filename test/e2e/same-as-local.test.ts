@@ -6,14 +6,31 @@ import { after, before, describe, test } from 'node:test'
 import { fileNeeds, needs } from '../support/needs.ts'
 import { REMOTES } from '../support/remotes.ts'
 import type { Case } from './same-as-local/case.ts'
+import { COMMANDS } from './same-as-local/commands.ts'
+import { PERMISSIONS } from './same-as-local/permissions.ts'
 import { SEARCHING } from './same-as-local/searching.ts'
 import { playLocally, playRemotely, TABLE } from './same-as-local/table.ts'
+
+const isSandboxed = (row: Case): boolean =>
+  row.mode !== 'danger-full-access' && (COMMANDS.includes(row) || PERMISSIONS.includes(row))
 
 const APPLIES: Record<string, (row: Case) => boolean> = {
   // It differs from the first kind in search alone.
   'no ripgrep': (row) => SEARCHING.includes(row),
+  // These differ from it in their sandbox.
+  root: isSandboxed,
+  'no namespaces': isSandboxed,
   // .NET cannot name such files.
   powershell: (row) => !row.hasNamesNotUtf8,
+}
+
+/** What such a remote rightly says in other words than stock dsh does on its twin. */
+const REWORDED: Record<string, (answer: string) => string> = {
+  root: (answer) => answer.replace('root\n/root', 'dev\n/home/dev'),
+  'no namespaces': (answer) =>
+    answer.includes('[sandbox: ')
+      ? answer.replace('Permission denied', 'Read-only file system')
+      : answer,
 }
 
 fileNeeds('root', 'bwrap')
@@ -34,11 +51,16 @@ describe('through the plugin', { concurrency: 2 }, () => {
 
     describe(name, needs(...kind.needs), () => {
       let remote: Awaited<ReturnType<typeof playRemotely>>
-      before(async () => (remote = await playRemotely(kind.options, cases)))
+      before(async () => (remote = await playRemotely(kind, cases)))
       after(() => remote?.machine.stop())
 
       for (const row of cases) {
-        test(row.name, () => assert.deepEqual(remote.transcripts.get(row), local.get(row)))
+        test(row.name, () => {
+          const transcript = remote.transcripts.get(row)!
+          for (const step of transcript.answers)
+            step.answer = REWORDED[name]?.(step.answer) ?? step.answer
+          assert.deepEqual(transcript, local.get(row))
+        })
       }
 
       test('leaves nothing on either side', async () => {

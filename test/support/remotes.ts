@@ -4,6 +4,8 @@ import { POWERSHELL, POWERSHELL_LITTER } from './powershell.ts'
 
 export interface Remote {
   options: MachineOptions
+  /** Machine settings, where the alias alone will not do. */
+  settings?: Record<string, unknown>
   /** Programs that the hub must have. */
   needs: string[]
   /** What the account's own software leaves behind. */
@@ -15,5 +17,7 @@ export const REMOTES: Record<string, Remote> = {
   'one session': { options: FLAVOURS['one session'], needs: ['rg'] },
   'no ripgrep': { options: FLAVOURS['no ripgrep'], needs: [] },
   busybox: { options: FLAVOURS.busybox, needs: ['busybox'] },
+  root: { options: { rootLogin: true }, needs: ['perl'] },
+  'no namespaces': { options: { noNamespaces: true }, needs: ['perl'] },
   powershell: { options: POWERSHELL, needs: ['pwsh'], litter: POWERSHELL_LITTER },
 }

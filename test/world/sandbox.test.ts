@@ -68,7 +68,8 @@ for (const [runner, options] of MACHINES) {
     after(() => world.close().then(() => machine.stop()))
 
     test('writes go to the workspace, /tmp and the folders of the setting', async () => {
-      const spill = await world.saveSpill('result.txt', 'spilled')
+      const spill = `${world.link.facts!.outputDir}/spill`
+      await machine.write(spill, 'spilled')
       const script = `echo a >a && mkdir d && mv a d/ && echo m >mounted/m && echo t >/tmp/t
         echo c >~/.cache/c; echo s >/srv/sets/s; echo >/dev/null; id -u >/dev/stdout; cat ${spill}`
       assert.equal(await succeeds(script), `${uid}\nspilled`)

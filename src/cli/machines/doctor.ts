@@ -2,7 +2,10 @@ import { splitAddress } from '../../machines/address.ts'
 import { parseMachineSettings, type Machine } from '../../machines/machine.ts'
 import type { Machines } from '../../machines/registry.ts'
 import { SshError } from '../../ssh/errors.ts'
+import { finding as newFinding } from '../../world/account/finding.ts'
 import { examine, type Finding } from '../../world/doctor.ts'
+import type { World } from '../../world/world.ts'
+import { outdatedPlugin } from '../setup/installed.ts'
 import { inSession } from '../session.ts'
 import { defineCommand, UsageError } from '../command.ts'
 import { parseAssignments } from './assignments.ts'
@@ -33,7 +36,7 @@ The status is 1 if a layer fails, and 0 if there are only warnings.
       })
       signal.addEventListener('abort', () => void worlds.closeAll())
       const findings: Finding[] = []
-      for await (const finding of examine(worlds.get(machine))) {
+      for await (const finding of checks(worlds.get(machine))) {
         signal.throwIfAborted()
         findings.push(finding)
         if (!json) report(finding, describe(finding))
@@ -46,6 +49,12 @@ The status is 1 if a layer fails, and 0 if there are only warnings.
       return healthy ? 0 : 1
     }),
 })
+
+async function* checks(world: World): AsyncGenerator<Finding> {
+  const outdated = outdatedPlugin()
+  if (outdated) yield newFinding('warning', 'tools.outdated-plugin', {}, outdated)
+  yield* examine(world)
+}
 
 async function machineToExamine(
   machines: Machines,

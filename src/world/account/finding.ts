@@ -26,6 +26,8 @@ export type FindingId =
   | 'tools.ok'
   | 'tools.no-bash'
   | 'tools.no-ripgrep'
+  /** From the command line alone. */
+  | 'tools.outdated-plugin'
   /** runner, writable (may be empty) */
   | 'sandbox.ok'
   | 'sandbox.account'

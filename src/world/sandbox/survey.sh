@@ -18,7 +18,7 @@ echo "landlock $(perl -e 'print syscall 444, 0, 0, 1')"
 ssh -G -v -F /etc/ssh/ssh_config localhost 2>&1 >/dev/null | tr -d '\r' |
   sed -n 's/^debug1: Reading configuration data //p' | while read -r file; do
   # shellcheck disable=SC3067 # every sh in use has -O
-  [ "$file" != /etc/ssh/ssh_config ] && [ ! -O "$file" ] || continue
+  if [ "$file" = /etc/ssh/ssh_config ] || [ -O "$file" ]; then continue; fi
   count=$((${count-0} + 1))
   (umask 077 && cat "$file" >"$copies/ssh-config.$count") &&
     echo "copy $copies/ssh-config.$count/.$(readlink -f "$file")"

@@ -1,11 +1,12 @@
 // Plays the table through one dsh per permission mode.
 import { randomUUID } from 'node:crypto'
-import { dirname } from 'node:path'
+import { dirname, join } from 'node:path'
+import { Machines } from '../../../src/machines/registry.ts'
 import { quote } from '../../support/basics.ts'
 import { afterScript, createDsh, DSH_BIN, modelEnvironment } from '../../support/dsh.ts'
-import type { MachineOptions } from '../../support/machine-options.ts'
 import { startMachine, type TestMachine } from '../../support/machine.ts'
 import { ScriptedModel, type Script } from '../../support/model.ts'
+import type { Remote } from '../../support/remotes.ts'
 import { play, type Case, type Transcript } from './case.ts'
 import { COMMANDS } from './commands.ts'
 import { EDITOR } from './editor.ts'
@@ -36,9 +37,14 @@ export async function playLocally(cases: Case[]): Promise<Transcripts> {
   }
 }
 
-export async function playRemotely(flavour: MachineOptions, cases: Case[]) {
-  const machine = await startMachine(flavour)
+export async function playRemotely({ options, settings }: Remote, cases: Case[]) {
+  const machine = await startMachine(options)
   const dsh = await createDsh({ machines: [machine] })
+  if (settings)
+    await new Machines(join(dsh.dshHome, 'farhand')).add(machine.name, {
+      login: machine.name,
+      ...settings,
+    })
   const workspace = `${machine.name}:${machine.workspace}`
   const transcripts = await playAll(cases, machine, { isStock: false }, (script, env) =>
     dsh.headless(script, { workspace, env }),
