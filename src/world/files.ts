@@ -18,6 +18,7 @@ import { Reader } from './files/reader.ts'
 import { applyEdit, decodeText, diffBasis, withLf, type Edit } from './files/text.ts'
 import { Writer } from './files/writer.ts'
 import type { Policy } from './policy.ts'
+import type { Preparer } from './prepare.ts'
 
 export interface FileRef {
   /** As it is shown. */
@@ -64,7 +65,7 @@ export class Files {
   readonly #reader: Reader
   readonly #writer: Writer
 
-  constructor(link: Link, lookups: Lookups) {
+  constructor(link: Link, lookups: Lookups, _account?: Pick<Preparer, 'fence' | 'account'>) {
     this.#link = link
     this.#lookups = lookups
     this.#reader = new Reader(link, lookups.memory)
@@ -115,6 +116,11 @@ export class Files {
 
   streamText(ref: FileRef, signal?: AbortSignal): AsyncIterable<string> {
     return decodeText(this.#chunks(ref, signal, Infinity), ref.path)
+  }
+
+  /** Of any size. It fails if the file is replaced on the way. */
+  streamBytes(ref: FileRef, signal?: AbortSignal): AsyncIterable<Buffer> {
+    return this.#chunks(ref, signal, Infinity)
   }
 
   async readBytes(
