@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto'
-import { resolveSshConfig } from '../ssh/config.ts'
+import type { SshConfig } from '../ssh/config.ts'
 import type { SshTarget } from '../ssh/target.ts'
 
 const ID_BYTES = 6
@@ -13,11 +13,10 @@ export function randomMachineId(): string {
 }
 
 /**
- * The id of a machine that is not saved, the same for every alias of one account.
+ * The id of a machine that is not saved, the same for every alias of one place.
  * Sessions keep it for ever in their paths, so what is hashed must never change.
  */
-export async function derivedMachineId(target: SshTarget): Promise<string> {
-  const { options } = await resolveSshConfig(target)
+export function derivedMachineId({ login, enter = [] }: SshTarget, { options }: SshConfig): string {
   const [host, port, user, jump, command = ''] = [
     'hostname',
     'port',
@@ -26,7 +25,7 @@ export async function derivedMachineId(target: SshTarget): Promise<string> {
     'proxycommand',
   ].map((keyword) => options.get(keyword))
   // With %n, it is the alias that tells the proxy where to go.
-  const proxy = jump ?? command.replaceAll('%n', () => target.login)
-  const digest = createHash('sha256').update(JSON.stringify([host, port, user, proxy]))
+  const proxy = jump ?? command.replaceAll('%n', () => login)
+  const digest = createHash('sha256').update(JSON.stringify([host, port, user, proxy, ...enter]))
   return digest.digest().subarray(0, ID_BYTES).toString('hex')
 }

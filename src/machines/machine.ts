@@ -51,8 +51,6 @@ export type MachineErrorCode =
   | 'configured-machine'
   /** machine, other */
   | 'same-login'
-  /** machine: `enter` was laid over a machine that is another place. */
-  | 'other-place'
   /** path */
   | 'no-key'
   /** text */
@@ -138,6 +136,11 @@ export function parseGivenSettings(raw: unknown): Partial<MachineSettings> {
   }
   const given = Object.entries(raw).filter(([, value]) => value !== undefined && value !== null)
   return Object.fromEntries(given.map(([key, value]) => parseSetting(settingNamed(key), value)))
+}
+
+export function settingsOf(machine: Machine): MachineSettings {
+  const { id: _id, name: _name, source: _source, ...settings } = machine
+  return settings
 }
 
 /** Names appear in `name:/path`, in ssh_config and on command lines. */

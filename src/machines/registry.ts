@@ -1,15 +1,17 @@
 import { EventEmitter } from 'node:events'
 import { unwatchFile, watchFile } from 'node:fs'
-import { derivedMachineId, isMachineId, randomMachineId } from './identity.ts'
+import { isDeepStrictEqual } from 'node:util'
+import { isMachineId, randomMachineId } from './identity.ts'
 import {
   MachineError,
   parseGivenSettings,
   parseMachineName,
-  parseMachineSettings,
+  settingsOf,
   type Machine,
 } from './machine.ts'
 import { machinesFile, toMachine, type SavedMachine, type SavedMachines } from './saved.ts'
 import { farhandHome, type StateFile } from './state.ts'
+import { recalledMachine, unsavedMachine } from './unsaved.ts'
 
 export const FLEET_PREFIX = 'fleet-'
 
@@ -78,14 +80,17 @@ export class Machines extends EventEmitter<{ change: [] }> {
    * runs. `settings` hold for as long, too.
    */
   async resolve(loginOrName: string, settings: unknown = {}): Promise<Machine> {
-    const given = parseGivenSettings(settings)
-    delete given.login
-    let id = this.find(loginOrName)?.id
-    if (id === undefined) {
-      const machine = await adHocMachine(loginOrName, given)
-      id = machine.id
-      if (!this.#unsaved.has(id)) this.#unsaved.set(id, machine)
+    const { login: _login, ...given } = parseGivenSettings(settings)
+    let machine = this.find(loginOrName)
+    if (machine === undefined) {
+      machine = await unsavedMachine(loginOrName.trim(), { ...given, login: loginOrName }, 'ad-hoc')
+      if (!this.#unsaved.has(machine.id)) this.#unsaved.set(machine.id, machine)
+    } else if (given.enter && !isDeepStrictEqual(given.enter, machine.enter)) {
+      // Another place is another machine, though it borrows the login.
+      machine = await unsavedMachine(machine.name, { ...settingsOf(machine), ...given }, 'ad-hoc')
+      this.#recalled.set(machine.id, machine)
     }
+    const { id } = machine
     this.#overrides.set(id, { ...this.#overrides.get(id), ...given })
     this.#changed()
     return this.get(id)
@@ -94,17 +99,16 @@ export class Machines extends EventEmitter<{ change: [] }> {
   /** Finds a bare login that another process used, provided that it still leads to the same place. */
   async recall(id: string, login: string): Promise<void> {
     if (this.byId(id)) return
-    // The name of a machine that was removed may be no login at all.
-    const machine = await adHocMachine(login).catch(() => undefined)
-    if (machine?.id !== id) return
+    const machine = await recalledMachine(id, login, this.find(login))
+    if (machine === undefined) return
     this.#recalled.set(id, machine)
     this.#changed()
   }
 
   /** Lists a machine from the plugin's config, for as long as this process runs. */
   async declare(rawName: string, settings: unknown): Promise<Machine> {
-    const target = { ...parseMachineSettings(settings), name: parseMachineName(rawName) }
-    const id = await derivedMachineId(target)
+    const target = await unsavedMachine(parseMachineName(rawName), settings, 'config')
+    const { id } = target
     const twin = this.#unsaved.get(id)
     if (twin?.source === 'config' && !sameName(twin.name, target.name)) {
       const message = `${target.name} and ${twin.name} are the same login: keep one.`
@@ -113,7 +117,7 @@ export class Machines extends EventEmitter<{ change: [] }> {
       })
     }
     this.#assertFree(target.name, id)
-    this.#unsaved.set(id, { ...target, id, source: 'config' })
+    this.#unsaved.set(id, target)
     this.#changed()
     return this.get(id)
   }
@@ -230,11 +234,6 @@ export class Machines extends EventEmitter<{ change: [] }> {
       { values: { name: holder.name } },
     )
   }
-}
-
-async function adHocMachine(login: string, settings: object = {}): Promise<Machine> {
-  const target = { ...parseMachineSettings({ ...settings, login }), name: login.trim() }
-  return { ...target, id: await derivedMachineId(target), source: 'ad-hoc' }
 }
 
 /** Enrolled machines, and only they, are called `fleet-<name>`. */

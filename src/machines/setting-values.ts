@@ -1,14 +1,16 @@
 // Each setting's value, from what people type or save. A bad one throws what was expected.
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
+import { expandHome } from '../expand-home.ts'
 import { checkSshArgs } from '../ssh/command-line.ts'
+import { tidyEnter } from '../ssh/remote-command.ts'
 import { splitLogin } from '../ssh/target.ts'
 import { splitWords } from '../ssh/words.ts'
 import { isRecord } from './shape.ts'
 
 const MAX_LIST_LENGTH = 256
 /** ssh pastes the host and user into a ProxyCommand, which a shell then reads. */
-const LOGIN = /^(?!-)[^\p{Cc}'"`$;&|<>(){}]{1,255}$/u
+const LOGIN = /^(?!-)([^\p{Cc}'"`$;&|<>(){}]|\$(?=@)){1,255}$/u
 
 export function parseLogin(value: unknown): string {
   const login = typeof value === 'string' ? value.trim().replace(/^ssh:\/\//i, 'ssh://') : ''
@@ -21,7 +23,9 @@ export function parseLogin(value: unknown): string {
   if (/^$|\/|[^:]:$/.test(host)) throw expected('a host with no path', value)
   // People write `host:2222` and `[::1]`, which ssh does not take as a host.
   const needsUri = port !== undefined || login.endsWith(']')
-  return needsUri && !login.startsWith('ssh://') ? `ssh://${login}` : login
+  return needsUri && !login.startsWith('ssh://')
+    ? `ssh://${login.replaceAll(/%(?=.*@)/g, '%25')}`
+    : login
 }
 
 export function parseSshArgs(value: unknown): string[] {
@@ -31,11 +35,16 @@ export function parseSshArgs(value: unknown): string[] {
 
 /** No shell has seen the path, and dsh changes its directory. ssh expands `%d` and `${HOME}`. */
 function absoluteFile(path: string): string {
-  return /^(none$|[%$]|~[^\\/])/.test(path) ? path : resolve(path.replace(/^~/, homedir))
+  return /^(none$|[%$]|~[^\\/])/.test(path) ? path : resolve(expandHome(path, homedir()))
 }
 
 export function parseEnter(value: unknown): string[] {
-  return wordsOf(value, 'a command, such as "docker exec -i app"')
+  const words = wordsOf(value, 'a command, such as "docker exec -i app"')
+  if (words.length === 1 && words[0]?.toLowerCase() === 'none') return []
+  if (/^-|^\w+=/.test(words[0] ?? '') || words.some((word) => /^(;|&&?|\|\|?)$/.test(word))) {
+    throw new Error('expected one program and its arguments, since no shell reads it.')
+  }
+  return tidyEnter(words)
 }
 
 export function parseTags(value: unknown): string[] {

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { CodedError } from '../coded-error.ts'
+import { expandHome } from '../expand-home.ts'
 import { writePrivateFile } from '../local-files.ts'
 import { withLock } from './lock.ts'
 import { checkShape, parseJson, type Shape } from './shape.ts'
@@ -12,7 +13,7 @@ export { writePrivateFile }
 export function dshHome(): string {
   const configured = process.env['DSH_HOME']
   if (!configured?.trim()) return join(homedir(), '.dsh')
-  return resolve(configured.replace(/^~(?=$|[\\/])/, homedir))
+  return resolve(expandHome(configured, homedir()))
 }
 
 export function farhandHome(): string {

@@ -1,6 +1,7 @@
 import { glob, readFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
+import { expandHome } from '../expand-home.ts'
 import { splitWords } from './words.ts'
 
 /**
@@ -27,7 +28,7 @@ export async function listAliases(config = join(homedir(), '.ssh', 'config')): P
   }
 
   async function include(pattern: string): Promise<void> {
-    const absolute = resolve(dirname(config), pattern.replace(/^~(?=[\\/])/, homedir))
+    const absolute = resolve(dirname(config), expandHome(pattern, homedir()))
     const files = await Array.fromAsync(glob(absolute))
     for (const file of files.sort()) await read(file)
   }

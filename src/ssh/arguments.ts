@@ -26,6 +26,7 @@ export function loginOptions(target: SshTarget, config: SshConfig): string[] {
   const known = Object.entries(OVERRIDES).filter(([key]) => config.options.has(key.toLowerCase()))
   return asOptions({
     ...Object.fromEntries(known),
+    ...(!config.canAsk && { BatchMode: 'yes' }),
     StrictHostKeyChecking: hostKeyChecking(target, config),
   })
 }

@@ -37,6 +37,8 @@ export class AskpassServer {
     return {
       ...launcher(platform),
       SSH_ASKPASS_REQUIRE: 'force',
+      // In dsh's desktop app, this program is Electron, which would open a second window.
+      ...(process.versions['electron'] && { ELECTRON_RUN_AS_NODE: '1' }),
       FARHAND_ASKPASS_SOCKET: this.#address,
       FARHAND_ASKPASS_TOKEN: token,
     }

@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import { closeSync, openSync, writeSync } from 'node:fs'
 import { createInterface } from 'node:readline/promises'
 import { Writable } from 'node:stream'
@@ -33,21 +34,47 @@ const [KEYBOARD, SCREEN] =
 /** Two machines may ask at once, and there is one keyboard. */
 const turns = new Queue()
 
-/** Asks on the controlling terminal, as ssh would. `undefined` when there is none. */
-export function terminalAsker(): Asker | undefined {
-  try {
-    closeSync(openSync(KEYBOARD, 'r+'))
-  } catch {
-    return undefined
+/** Asks on the controlling terminal, as ssh would. With none, it can only show a sign-in link. */
+export function terminalAsker(): Asker {
+  return (question, signal) => {
+    const { machine, kind, prompt, attempt } = question
+    if ((kind as QuestionKind) === 'sign-in') return showSignIn(question, signal)
+    const line = `${attempt > 1 ? 'Not accepted. ' : ''}[${machine}] ${prompt}`
+    return askOnTerminal(line, { secret: kind !== 'host-key', signal })
   }
-  return (question, signal) =>
-    turns.run(async () => (signal.aborted ? undefined : askOnTerminal(question, signal)))
 }
 
-async function askOnTerminal(question: Question, signal: AbortSignal): Promise<string | undefined> {
+/** `undefined` if there is no terminal, or the person declines. */
+export function askOnTerminal(
+  prompt: string,
+  { secret = false, signal }: { secret?: boolean; signal: AbortSignal },
+): Promise<string | undefined> {
+  return turns.run(async () =>
+    signal.aborted || !hasTerminal() ? undefined : readLine(prompt, secret, signal),
+  )
+}
+
+function hasTerminal(): boolean {
+  try {
+    closeSync(openSync(KEYBOARD, 'r+'))
+    return true
+  } catch {
+    return false
+  }
+}
+
+async function showSignIn({ machine, prompt }: Question, signal: AbortSignal): Promise<undefined> {
+  process.stderr.write(`[${machine}] ${prompt}\n[${machine}] Waiting for the login to go on.\n`)
+  await once(signal, 'abort')
+}
+
+async function readLine(
+  prompt: string,
+  secret: boolean,
+  signal: AbortSignal,
+): Promise<string | undefined> {
   const screen = openSync(SCREEN, 'w')
   const input = new ReadStream(openSync(KEYBOARD, 'r+'))
-  const secret = question.kind !== 'host-key'
   const output = new Writable({
     write(chunk: Buffer, _encoding, done): void {
       if (!secret) writeSync(screen, chunk)
@@ -55,7 +82,6 @@ async function askOnTerminal(question: Question, signal: AbortSignal): Promise<s
     },
   })
   const reader = createInterface({ input, output, terminal: true, historySize: 0 })
-  const prompt = `${question.attempt > 1 ? 'Not accepted. ' : ''}[${question.machine}] ${question.prompt}`
   try {
     if (secret) writeSync(screen, prompt)
     return await reader.question(secret ? '' : prompt, { signal })

@@ -3,7 +3,7 @@ import { PassThrough, type Readable, type Writable } from 'node:stream'
 import { exited } from './scratch.ts'
 
 export interface ChannelStart {
-  /** A trivial fixed command: the login shell may be fish, tcsh or cmd. */
+  /** A trivial fixed command: the login shell may be fish, tcsh or cmd. Past `enter`, it is sh. */
   command: string
   /** Written to stdin at once, so that it travels with the login. */
   input: string | Buffer
@@ -30,6 +30,13 @@ const TAIL_BYTES = 4096
 /** After ssh exits, a master that its ProxyCommand left in the background may hold stderr open. */
 const STDERR_DRAIN_MS = 100
 
+interface Hooks {
+  kill: () => void
+  isMaster: boolean
+  /** There is more `output`, and no marker yet. */
+  onNoise: () => void
+}
+
 /** One ssh process, seen as a channel. */
 export class SshChannel implements Channel {
   readonly stdin: Writable
@@ -38,17 +45,21 @@ export class SshChannel implements Channel {
   readonly closed: Promise<void>
   /** True once the marker has come, false if ssh ended without it. */
   readonly ready: Promise<boolean>
+  readonly exited: Promise<void>
   readonly #child: ChildProcessWithoutNullStreams
   readonly #kill: () => void
+  #onNoise: (() => void) | undefined
   #tail: Buffer = Buffer.alloc(0)
 
   constructor(
     child: ChildProcessWithoutNullStreams,
     start: ChannelStart,
-    { kill, isMaster }: { kill: () => void; isMaster: boolean },
+    { kill, isMaster, onNoise }: Hooks,
   ) {
     this.#child = child
     this.#kill = kill
+    this.#onNoise = onNoise
+    this.exited = exited(child)
     // A broken pipe shows as the end of stdout, which is where callers look.
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.on('error', () => {})
     this.stdin = child.stdin
@@ -65,6 +76,10 @@ export class SshChannel implements Channel {
   /** The end of what was printed, the channel's own stdout aside. */
   get output(): string {
     return this.#tail.toString()
+  }
+
+  get exitCode(): number | null {
+    return this.#child.exitCode
   }
 
   close(): void {
@@ -86,6 +101,8 @@ export class SshChannel implements Channel {
           return
         }
         source.off('data', scan)
+        this.#remember(seen.subarray(carried.length, at))
+        this.#onNoise = undefined
         this.stdout.write(seen.subarray(at + marker.length))
         source.pipe(this.stdout, { end: false })
         resolve(true)
@@ -106,7 +123,7 @@ export class SshChannel implements Channel {
     this.stderr.on('drain', () => source.resume()).on('close', () => source.resume())
     const closed = new Promise((resolve) => source.once('close', resolve))
 
-    await exited(this.#child)
+    await this.exited
     running = false
     source.resume()
     // The extra turn of the loop reads what is in the pipe even if this process was starved.
@@ -118,5 +135,6 @@ export class SshChannel implements Channel {
 
   #remember(chunk: Buffer): void {
     this.#tail = Buffer.concat([this.#tail, chunk.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES)
+    this.#onNoise?.()
   }
 }

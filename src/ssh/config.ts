@@ -1,44 +1,60 @@
-import { execFile } from 'node:child_process'
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { text } from 'node:stream/consumers'
 import { lastLine } from '../printable.ts'
 import { cannotRunSsh, SshError } from './errors.ts'
 import { destination, typedDestination, type SshTarget } from './target.ts'
 
 /** What OpenSSH makes of a login, once it has applied Include, Match and the rest. */
-export interface SshConfig {
-  /** By lower-case keyword. Of a repeated keyword, the last value. */
-  options: ReadonlyMap<string, string>
-  /** Every value of a keyword, in order. */
-  all(keyword: string): string[]
-  /** What ssh logged while it read its files. */
-  debugLog: string
+export class SshConfig {
+  /** Each lower-case keyword and its value, in ssh's order. */
+  readonly lines: (readonly [keyword: string, value: string])[]
+  /** Of a repeated keyword, the last value. */
+  readonly options: ReadonlyMap<string, string>
+  /** As in `OpenSSH_for_Windows_8.1p1`. */
+  readonly version: string
+
+  constructor(stdout: string, stderr: string) {
+    const lines = stdout.matchAll(/^(\S+) (.*)$/gm)
+    this.lines = Array.from(lines, ([, keyword = '', value = '']) => [keyword.toLowerCase(), value])
+    this.options = new Map(this.lines)
+    this.version = /OpenSSH_[\w.]+/.exec(stderr)?.[0] ?? 'ssh'
+  }
+
+  /** Every value of a keyword. */
+  all(wanted: string): string[] {
+    return this.lines.filter(([keyword]) => keyword === wanted).map(([, value]) => value)
+  }
+
+  /** Windows' ssh before 8.6 puts its questions to a console, which nobody sees. */
+  get canAsk(): boolean {
+    return !/Windows_(7\.|8\.[01])/.test(this.version)
+  }
 }
 
 type ConfigQuery = Pick<SshTarget, 'name' | 'login' | 'sshArgs' | 'connectTimeoutSeconds'>
 
 /** Asks `ssh -G`, which opens no connection. */
-export function resolveSshConfig(target: ConfigQuery, signal?: AbortSignal): Promise<SshConfig> {
-  const args = ['-G', '-vvv', ...destination(target, ['--'])]
-  const timeout = target.connectTimeoutSeconds * 1000
-  return new Promise((resolve, reject) => {
-    const options = { timeout, signal, windowsHide: true, maxBuffer: 64 << 20 }
-    execFile('ssh', args, options, (error, stdout, stderr) => {
-      if (!error) resolve({ ...parseOptions(stdout), debugLog: stderr })
-      else if (signal?.aborted) reject(signal.reason)
-      else if (typeof error.code === 'string') reject(cannotRunSsh(target.name, error))
-      else reject(badConfig(target, error.killed ? 'a Match exec command hangs' : fault(stderr)))
-    }).stdin?.end()
+export async function resolveSshConfig(
+  target: ConfigQuery,
+  signal?: AbortSignal,
+): Promise<SshConfig> {
+  const timeout = AbortSignal.timeout(target.connectTimeoutSeconds * 1000)
+  // With -v it gives its version too. Windows' ssh can hang on an input that is a pipe.
+  const ssh = spawn('ssh', ['-G', '-v', ...destination(target, ['--'])], {
+    stdio: ['ignore', 'pipe', 'pipe'],
+    signal: AbortSignal.any(signal ? [signal, timeout] : [timeout]),
+    windowsHide: true,
   })
-}
-
-function parseOptions(stdout: string): Pick<SshConfig, 'options' | 'all'> {
-  const lines = Array.from(
-    stdout.matchAll(/^(\S+) (.*)$/gm),
-    ([, keyword = '', value = '']) => [keyword.toLowerCase(), value] as const,
-  )
-  return {
-    options: new Map(lines),
-    all: (wanted) => lines.filter(([keyword]) => keyword === wanted).map(([, value]) => value),
-  }
+  const ended = Promise.all([text(ssh.stdout), text(ssh.stderr), once(ssh, 'close')])
+  const [stdout, stderr] = await ended.catch((error: Error) => {
+    for (const stream of ssh.stdio) stream?.destroy()
+    signal?.throwIfAborted()
+    if (timeout.aborted) throw badConfig(target, 'a Match exec command hangs')
+    throw cannotRunSsh(target.name, error)
+  })
+  if (ssh.exitCode !== 0) throw badConfig(target, fault(stderr))
+  return new SshConfig(stdout, stderr)
 }
 
 function fault(stderr: string): string {

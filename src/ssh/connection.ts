@@ -1,31 +1,39 @@
-import { writeFileSync } from 'node:fs'
 import { Queue } from '../queue.ts'
 import { loginOptions, masterOptions, overMasterArguments, standaloneOptions } from './arguments.ts'
 import type { Asker } from './askpass.ts'
 import type { Channel, ChannelStart } from './channel.ts'
 import { resolveSshConfig, type SshConfig } from './config.ts'
-import { diagnoseLogin, diagnoseStartUp } from './diagnosis.ts'
+import { blameOldSsh } from './diagnosis.ts'
+import { Entrance } from './entrance.ts'
 import { SshError } from './errors.ts'
-import { openForward, type Forward } from './forward.ts'
 import { Interview } from './interview.ts'
-import { Launcher, type Launched } from './launcher.ts'
-import { configWithoutSendEnv } from './send-env.ts'
-import { destination, type SshTarget } from './target.ts'
+import { Launcher, type Launch, type Launched } from './launcher.ts'
+import { withholdEnvironment, type Withholding } from './send-env.ts'
+import { destination, typedDestination, type SshTarget } from './target.ts'
 
-export type { Channel, ChannelStart, Forward, SshTarget }
+export type { Channel, ChannelStart, SshTarget }
+
+/** What a shell exits with when it cannot parse or find a command. */
+const GARBLED_STATUSES = [2, 126, 127]
+
+/** Logins with a ForceCommand that splits our commands into words, losing their quotes and `exec`. */
+const takePlainWords = new Set<string>()
+
+type Launching = (entrance: Entrance | undefined) => Promise<Launched>
 
 /** One login to a machine, and the channels and forwards that hang on it. */
 export class SshConnection {
   readonly target: SshTarget
   readonly config: SshConfig
+  /** False if `enter` leads to a place with a network of its own, which forwards do not reach. */
+  sharesNetwork = true
   readonly #launcher: Launcher
-  readonly #interview: Interview
   readonly #furtherLogins = new Queue()
   /** The master's socket, when there is a master. */
   readonly #socket: string | undefined
-  #ownConfig: Buffer | undefined
-  #first!: Channel
-  #logFile!: string
+  #interview: Interview
+  #withholding!: Withholding
+  #first!: Launched
   #furtherLoginRefused = false
 
   private constructor(target: SshTarget, config: SshConfig, asker: Asker | undefined) {
@@ -49,42 +57,60 @@ export class SshConnection {
       return connection
     } catch (error) {
       await connection.close()
-      throw error
+      throw config.canAsk ? error : blameOldSsh(target, config.version, error)
     }
   }
 
   get first(): Channel {
-    return this.#first
+    return this.#first.channel
   }
 
   get master(): { socket: string; logFile: string } | undefined {
-    return this.#socket === undefined ? undefined : { socket: this.#socket, logFile: this.#logFile }
-  }
-
-  /** False if `enter` leads to a place with a network of its own, which forwards do not reach. */
-  get sharesNetwork(): boolean {
-    return !this.target.enter?.length
+    const [socket, { logFile }] = [this.#socket, this.#first]
+    return socket === undefined ? undefined : { socket, logFile }
   }
 
   /** Another channel: over the master, else by a login that needs no person, else `no-channel`. */
   async open(start: ChannelStart): Promise<Channel> {
     if (this.#socket) {
-      const args = [
-        ...overMasterArguments(this.#socket, this.config, ttyFlag(start)),
-        start.command,
-      ]
+      const args = overMasterArguments(this.#socket, this.config, [])
+      const { environment } = this.#withholding
       try {
-        return (await this.#launcher.launch({ args, start, diagnose: diagnoseStartUp })).channel
+        const { channel } = await this.#reachPlace(start, (entrance) => {
+          const interview = this.#interview.replay()
+          return this.#launcher.launch({
+            role: 'over-master',
+            args,
+            environment,
+            start,
+            entrance,
+            interview,
+          })
+        })
+        return channel
       } catch (error) {
         if (!(error instanceof SshError) || error.code !== 'no-channel') throw error
       }
     }
-    return (await this.logInAgain(ttyFlag(start), start)).channel
+    return (await this.#reachPlace(start, (entrance) => this.logInAgain([], start, entrance)))
+      .channel
   }
 
-  /** @deprecated Use `openForward`. */
-  forward(localPort: number, remoteHost: string, remotePort: number): Promise<Forward> {
-    return openForward(this, localPort, remoteHost, remotePort)
+  /** One at a time, so that a refusal is met once and sshd's MaxStartups never. */
+  logInAgain(options: string[], start: ChannelStart, entrance?: Entrance): Promise<Launched> {
+    return this.#furtherLogins.run(async () => {
+      this.#launcher.assertOpen()
+      if (this.#interview.usedOneTimeCode || this.#furtherLoginRefused) throw this.#noChannel()
+      const login = this.#login([...standaloneOptions(this.target, this.config), ...options])
+      const interview = this.#interview.replay()
+      try {
+        return await this.#launcher.launch({ ...login, role: 'login', start, entrance, interview })
+      } catch (error) {
+        if (!(error instanceof SshError && error.needsPerson)) throw error
+        this.#furtherLoginRefused = true
+        throw this.#noChannel(error)
+      }
+    })
   }
 
   /** Ends every ssh process, and removes the sockets and their folder. */
@@ -94,54 +120,41 @@ export class SshConnection {
   }
 
   async #logIn(start: ChannelStart): Promise<void> {
-    await this.#launcher.listen()
-    this.#ownConfig = await configWithoutSendEnv(this.config, this.target.sshArgs)
-    const control = this.#socket
-      ? masterOptions(this.#socket)
-      : standaloneOptions(this.target, this.config)
-    const { channel, logFile } = await this.#launcher.launch({
-      args: this.#loginArguments([...control, ...ttyFlag(start)], start),
-      start,
-      diagnose: diagnoseLogin,
-      interview: this.#interview,
-      isMaster: this.#socket !== undefined,
-    })
-    this.#first = channel
-    this.#logFile = logFile
-  }
-
-  /** One at a time, so that a refusal is met once and sshd's MaxStartups never. */
-  logInAgain(options: string[], start: ChannelStart): Promise<Launched> {
-    return this.#furtherLogins.run(async () => {
-      this.#launcher.assertOpen()
-      if (this.#interview.usedOneTimeCode || this.#furtherLoginRefused) throw this.#noChannel()
-      const control = standaloneOptions(this.target, this.config)
-      try {
-        return await this.#launcher.launch({
-          args: this.#loginArguments([...control, ...options], start),
-          start,
-          diagnose: diagnoseLogin,
-          interview: this.#interview.replay(),
-        })
-      } catch (error) {
-        if (!(error instanceof SshError && error.needsPerson)) throw error
-        this.#furtherLoginRefused = true
-        throw this.#noChannel(error)
-      }
-    })
-  }
-
-  #loginArguments(options: string[], { command }: ChannelStart): string[] {
     const { target, config } = this
-    const configFile = this.#launcher.path('config')
-    // Written each time, since a connection may last longer than files in /tmp do.
-    if (this.#ownConfig) writeFileSync(configFile, this.#ownConfig)
-    return [
-      ...options,
-      ...loginOptions(target, config),
-      ...destination(target, [...(this.#ownConfig ? ['-F', configFile] : []), '--']),
-      ...(command ? [command] : []),
-    ]
+    await this.#launcher.listen()
+    this.#withholding = await withholdEnvironment(target, config, this.#launcher.path('config'))
+    const control = this.#socket ? masterOptions(this.#socket) : standaloneOptions(target, config)
+    const role = this.#socket ? 'master' : 'login'
+    this.#first = await this.#reachPlace(start, async (entrance) => {
+      const interview = (this.#interview = this.#interview.repeat())
+      const login = this.#login(control)
+      const launched = await this.#launcher.launch({ ...login, role, start, entrance, interview })
+      this.sharesNetwork = entrance?.sharesNetwork ?? true
+      return launched
+    })
+  }
+
+  /** Every channel starts here, so that none can miss `enter`. */
+  async #reachPlace(start: ChannelStart, launch: Launching): Promise<Launched> {
+    const login = typedDestination(this.target)
+    if (!this.target.enter?.length && !takePlainWords.has(login)) {
+      try {
+        return await launch(undefined)
+      } catch (error) {
+        const status = error instanceof SshError && error.values['status']
+        if (!GARBLED_STATUSES.includes(status as number)) throw error
+      }
+    }
+    const launched = await launch(new Entrance(this.target, start))
+    if (!this.target.enter?.length) takePlainWords.add(login)
+    return launched
+  }
+
+  #login(options: string[]): Pick<Launch, 'args' | 'environment'> {
+    const { target, config } = this
+    const place = destination(target, [...this.#withholding.options(), '--'])
+    const args = [...options, ...loginOptions(target, config), ...place]
+    return { args, environment: this.#withholding.environment }
   }
 
   #noChannel(cause?: unknown): SshError {
@@ -154,8 +167,4 @@ export class SshConnection {
       { cause, values: { machine: this.target.name } },
     )
   }
-}
-
-function ttyFlag({ tty }: ChannelStart): string[] {
-  return [tty ? '-tt' : '-T']
 }

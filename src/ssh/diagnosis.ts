@@ -91,6 +91,17 @@ export function diagnoseStartUp(target: SshTarget, failure: Failure): SshError {
   return new SshError('shell-exited', message, { values: { ...values, status } })
 }
 
+/** For an ssh that cannot ask, and so was told not to. It says itself when a host key is unknown. */
+export function blameOldSsh(
+  { name: machine }: SshTarget,
+  version: string,
+  cause: unknown,
+): unknown {
+  if (!(cause instanceof SshError) || cause.code !== 'refused-login') return cause
+  const message = `${machine} refused the login, and ${version} cannot ask you for a password or a passphrase: update OpenSSH to 8.6 or later, or load a key with \`ssh-add\`.`
+  return new SshError('old-ssh', message, { cause, values: { machine, version } })
+}
+
 export function hostKeyChanged({ name }: SshTarget, said: string): SshError {
   const entry = lastLine(/Offending .*key.* in (.*)/.exec(said)?.[1] ?? 'known_hosts')
   return new SshError(

@@ -12,7 +12,7 @@ const SEQUELS = {
   /** detail */
   'no-ssh': 'stop',
   /** This ssh cannot pass its questions on. version */
-  'old-ssh': 'stop',
+  'old-ssh': 'person',
   /** detail, login */
   'bad-config': 'stop',
   /** A laptop that has just woken has no DNS yet, and macOS words that as it does a typo. detail */

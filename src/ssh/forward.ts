@@ -1,13 +1,17 @@
 import { execFile } from 'node:child_process'
+import { once } from 'node:events'
 import { readFile } from 'node:fs/promises'
-import { isIPv6 } from 'node:net'
+import { connect, isIPv6 } from 'node:net'
 import { promisify } from 'node:util'
 import { asOptions, overMasterArguments } from './arguments.ts'
 import type { ChannelStart } from './channel.ts'
 import type { SshConfig } from './config.ts'
-import { isProhibited } from './forward-probe.ts'
 import type { Launched } from './launcher.ts'
 import type { SshTarget } from './target.ts'
+
+const PROHIBITED = 'open failed: administratively prohibited'
+/** A refusal takes one round trip. A server that keeps the connection open is not waited for. */
+const KNOCK_MS = 3000
 
 export interface ForwardRule {
   /** ssh's option: `-L` listens on the hub's loopback, and `-R` on the machine's. */
@@ -62,7 +66,13 @@ async function overMaster(
     )
   if (!(await tellMaster('forward'))) return undefined
   return {
-    isProhibited: () => isProhibited(rule.port, () => readFile(logFile, 'latin1')),
+    async isProhibited() {
+      // Something may have cleaned /tmp.
+      const readLog = (): Promise<string> => readFile(logFile, 'latin1').catch(() => '')
+      const before = await readLog()
+      await knock(rule.port)
+      return (await readLog()).includes(PROHIBITED, before.length)
+    },
     close: () => tellMaster('cancel').then(() => {}),
   }
 }
@@ -79,7 +89,7 @@ async function byLogin(host: ForwardHost, rule: ForwardRule): Promise<SshForward
   // A forward left with the user's own master would outlast us.
   const alone = host.config.options.has('controlpath') ? ['-S', 'none'] : []
   const start = { command: '', input: '', marker }
-  const { channel, log, logFile } = await host.logInAgain(
+  const { channel } = await host.logInAgain(
     ['-N', ...alone, ...options, ...argumentsOf(rule)],
     start,
   )
@@ -87,19 +97,21 @@ async function byLogin(host: ForwardHost, rule: ForwardRule): Promise<SshForward
     channel.close()
     return channel.closed
   }
-  if (!new RegExp(`cannot listen to port: ${rule.port}\\b`).test(log)) {
-    return { isProhibited: () => isProhibited(rule.port, () => readFile(logFile, 'latin1')), close }
+  if (!new RegExp(`cannot listen to port: ${rule.port}\\b`).test(channel.output)) {
+    const isProhibited = (): Promise<boolean> =>
+      knock(rule.port).then(() => channel.output.includes(PROHIBITED))
+    return { isProhibited, close }
   }
   await close()
   return undefined
 }
 
-export type Forward = SshForward
-export async function openForward(
-  host: ForwardHost,
-  port: number,
-  name: string,
-  toPort: number,
-): Promise<SshForward> {
-  return (await forwardPort(host, { flag: '-L', port, to: { host: name, port: toPort } }))!
+/**
+ * sshd gives its verdict on a forward only when a connection is made, and ssh tells only its log.
+ * So this makes one, and sends nothing.
+ */
+async function knock(port: number): Promise<void> {
+  const socket = connect(port, '127.0.0.1').end().resume()
+  await once(socket, 'close', { signal: AbortSignal.timeout(KNOCK_MS) }).catch(() => {})
+  socket.destroy()
 }

@@ -25,6 +25,8 @@ export function promptKind(prompt: string): Kind {
   return !once && /password|密码/i.test(words) ? 'password' : 'code'
 }
 
+type Asking = Omit<Question, 'kind'> & { kind: Kind }
+
 interface Asked {
   kind: Kind
   attempt: number
@@ -42,17 +44,34 @@ export class Interview {
   /** Why a key was passed over, in case no other gets in. */
   #lockedKey: SshError | undefined
   readonly #target: SshTarget
-  readonly #asker: Asker | undefined
+  readonly #person: Asker | undefined
+  readonly #known: ReadonlyMap<string, string>
 
-  constructor(target: SshTarget, asker: Asker | undefined) {
+  constructor(target: SshTarget, person: Asker | undefined, known = new Map<string, string>()) {
     this.#target = target
-    this.#asker = asker
+    this.#person = person
+    this.#known = known
   }
 
-  /** For a further ssh: repeats this one's answers once, and troubles nobody. */
+  get hasPerson(): boolean {
+    return this.#person !== undefined
+  }
+
+  /** For a further ssh, which is given this one's answers once, and otherwise troubles nobody. */
   replay(): Interview {
-    return new Interview(this.#target, async ({ prompt, attempt }) =>
-      attempt === 1 ? this.answers.get(prompt) : undefined,
+    return new Interview(this.#target, undefined, this.answers)
+  }
+
+  /** The same, for an ssh that takes this one's place, and so may ask for what is missing. */
+  repeat(): Interview {
+    return new Interview(this.#target, this.#person, this.answers)
+  }
+
+  /** Settles when the person gives up. */
+  async showSignIn(prompt: string, withdrawn: AbortSignal): Promise<void> {
+    await this.#ask(
+      { kind: 'sign-in', prompt, attempt: 1, verdict: Promise.resolve('unknown') },
+      withdrawn,
     )
   }
 
@@ -60,9 +79,9 @@ export class Interview {
   async answer(
     rawPrompt: string,
     signal: AbortSignal,
-    kind: Kind = promptKind(rawPrompt),
+    { kind = promptKind(rawPrompt), preamble }: { kind: Kind | undefined; preamble: string },
   ): Promise<string | undefined> {
-    const { id: machineId, name: machine, hostKeyPolicy } = this.#target
+    const { hostKeyPolicy } = this.#target
     if (rawPrompt.startsWith('Accept updated hostkeys?')) return 'no'
     // Jump hosts do not get our options, so the policy reaches them here.
     if (kind === 'host-key' && hostKeyPolicy === 'strict') throw hostKeyUnknown(this.#target)
@@ -76,8 +95,10 @@ export class Interview {
     const { promise: verdict, resolve: judge } = Promise.withResolvers<Verdict>()
     const asked = { kind, attempt, judge }
     this.#asked.set(prompt, asked)
-    const question = { machineId, machine, kind, prompt, attempt, verdict } as Question
-    const answer = await this.#asker?.(question, signal)
+    // A code may have to be fetched from a page that the server has just named.
+    const shown = kind === 'code' && preamble ? `${preamble}\n${prompt}` : prompt
+    const known = attempt === 1 ? this.#known.get(prompt) : undefined
+    const answer = known ?? (await this.#ask({ kind, prompt: shown, attempt, verdict }, signal))
 
     if (kind === 'host-key') {
       if (!acceptsHostKey(prompt, answer)) throw hostKeyUnknown(this.#target)
@@ -86,7 +107,7 @@ export class Interview {
     }
     if (answer === undefined) {
       judge('unknown')
-      const error = attempt > 1 ? this.#wrongAnswer(kind) : this.#unanswered(kind)
+      const error = attempt > 1 ? this.#wrongAnswer(kind) : this.unanswered(kind)
       if (kind !== 'passphrase') throw error
       this.#lockedKey = error
       return undefined
@@ -114,6 +135,14 @@ export class Interview {
     return (refused && this.#lockedKey) || error
   }
 
+  #ask(
+    question: Omit<Asking, 'machine' | 'machineId'>,
+    signal: AbortSignal,
+  ): ReturnType<Asker> | undefined {
+    const { id: machineId, name: machine } = this.#target
+    return this.#person?.({ machineId, machine, ...question } as Question, signal)
+  }
+
   #judgeAll(verdict: Verdict): void {
     for (const { judge } of this.#asked.values()) judge(verdict)
   }
@@ -124,7 +153,7 @@ export class Interview {
     return new SshError('wrong-answer', message, { values: { machine, asked } })
   }
 
-  #unanswered(asked: keyof typeof WANTS): SshError {
+  unanswered(asked: keyof typeof WANTS): SshError {
     const { name: machine } = this.#target
     const [what, otherwise] = WANTS[asked]
     const message = `${machine} needs ${what} and nobody gave one: connect from a terminal or dsh web to answer, or ${otherwise}.`

@@ -1,26 +1,34 @@
 import { readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { AskpassServer } from './askpass-server.ts'
+import { Attempt } from './attempt.ts'
 import { SshChannel, type ChannelStart } from './channel.ts'
-import { CHANGED_HOST_KEY, hostKeyChanged, type Failure } from './diagnosis.ts'
+import {
+  CHANGED_HOST_KEY,
+  diagnoseLogin,
+  diagnoseStartUp,
+  hostKeyChanged,
+  LOGGED_IN,
+} from './diagnosis.ts'
+import type { Entrance } from './entrance.ts'
 import { cannotRunSsh, SshError } from './errors.ts'
 import type { Interview } from './interview.ts'
 import { Scratch } from './scratch.ts'
 import type { SshTarget } from './target.ts'
 
 export interface Launch {
+  /** All but the remote command. */
   args: readonly string[]
+  environment: NodeJS.ProcessEnv
   start: ChannelStart
-  diagnose: (target: SshTarget, failure: Failure) => SshError
-  /** Absent when this ssh does not log in. */
-  interview?: Interview
-  isMaster?: boolean
+  entrance: Entrance | undefined
+  interview: Interview
+  role: 'master' | 'login' | 'over-master'
 }
 
 export interface Launched {
   channel: SshChannel
-  /** ssh's own messages so far. */
-  log: string
+  /** ssh's own messages. With no remote command to mix with, they are in the channel's output. */
   logFile: string
 }
 
@@ -49,52 +57,11 @@ export class Launcher {
   async launch(launch: Launch): Promise<Launched> {
     try {
       const launched = await this.#launch(launch)
-      launch.interview?.passed()
+      launch.interview.passed()
       return launched
     } catch (error) {
-      throw launch.interview?.failed(error) ?? error
+      throw launch.interview.failed(error)
     }
-  }
-
-  async #launch(launch: Launch): Promise<Launched> {
-    const { args, start, interview, isMaster = false } = launch
-    start.signal?.throwIfAborted()
-    this.assertOpen()
-    const attempt = new Attempt(this.#target.connectTimeoutSeconds * 1000)
-    const logFile = this.path(`log-${this.#launches++}`)
-    const child = this.#scratch.spawnSsh(['-E', logFile, ...args], {
-      ...process.env,
-      // ssh sends TERM along with a request for a terminal, whatever SendEnv says.
-      TERM: 'xterm-256color',
-      ...(interview && this.#askpass.route((text) => attempt.ask(interview, text), attempt.over)),
-    })
-    child.on('error', (error) => attempt.fail(cannotRunSsh(this.#target.name, error)))
-    const channel = new SshChannel(child, start, {
-      kill: () => this.#scratch.kill(child),
-      isMaster,
-    })
-    this.#channels.add(channel)
-    attempt.onGiveUp = () => channel.close()
-    const abandon = (): void => attempt.fail(start.signal?.reason)
-    start.signal?.addEventListener('abort', abandon, { signal: attempt.over })
-
-    const ready = await channel.ready
-    attempt.end()
-    // A channel over the master has nothing to say when it works, so it does not wait for the disk.
-    const log = ready && !interview ? '' : await readFile(logFile, 'utf8').catch(() => '')
-    child.once('close', () => this.#forget(channel, logFile))
-    if (child.exitCode !== null || child.signalCode !== null) {
-      void channel.closed.then(() => this.#forget(channel, logFile))
-    }
-
-    const { output } = channel
-    // Only a jump host set to `StrictHostKeyChecking no` gets this far with a changed key.
-    if (ready && CHANGED_HOST_KEY.test(output)) attempt.fail(hostKeyChanged(this.#target, output))
-    if (ready && !attempt.failure && !attempt.timedOut) return { channel, log, logFile }
-    if (attempt.failure) throw attempt.failure.reason
-    this.assertOpen()
-    const failure = { log, output, timedOut: attempt.timedOut, exitCode: child.exitCode }
-    throw launch.diagnose(this.#target, failure)
   }
 
   dispose(): Promise<void> {
@@ -103,60 +70,86 @@ export class Launcher {
     return (this.#disposal ??= this.#scratch.dispose())
   }
 
-  #forget(channel: SshChannel, logFile: string): void {
-    this.#channels.delete(channel)
-    rm(logFile, { force: true }).catch(() => {})
-  }
-
   assertOpen(): void {
     if (!this.#disposal) return
     const { name: machine } = this.#target
     const message = `The connection to ${machine} has closed: try again.`
     throw new SshError('connection-closed', message, { values: { machine } })
   }
-}
 
-/** The wait for one marker, under a deadline that starts afresh after each question to a person. */
-class Attempt {
-  timedOut = false
-  failure: { reason: unknown } | undefined
-  onGiveUp = (): void => {}
-  readonly #over = new AbortController()
-  readonly #timer: NodeJS.Timeout
-  #asking = false
-
-  constructor(timeoutMs: number) {
-    this.#timer = setTimeout(() => {
-      if (this.#asking) return
-      this.timedOut = true
-      this.onGiveUp()
-    }, timeoutMs)
-  }
-
-  get over(): AbortSignal {
-    return this.#over.signal
-  }
-
-  async ask(interview: Interview, prompt: string): Promise<string | undefined> {
-    this.#asking = true
-    try {
-      return await interview.answer(prompt, this.over)
-    } catch (error) {
-      if (!this.over.aborted) this.fail(error)
-      return undefined
-    } finally {
-      this.#asking = false
-      if (!this.over.aborted) this.#timer.refresh()
+  async #launch(launch: Launch): Promise<Launched> {
+    const { start, entrance, interview } = launch
+    start.signal?.throwIfAborted()
+    this.assertOpen()
+    const attempt = new Attempt(interview, this.#target.connectTimeoutSeconds * 1000)
+    const abandon = (): void => attempt.fail(start.signal?.reason)
+    start.signal?.addEventListener('abort', abandon, { signal: attempt.over })
+    const logFile = this.path(`log-${this.#launches++}`)
+    const channel = this.#spawn(launch, attempt, logFile)
+    // ssh may have failed before it made its log, and on Windows nobody can read that until it ends.
+    const readLog = (): Promise<string> => readFile(logFile, 'utf8').catch(() => '')
+    const logsIn = launch.role !== 'over-master'
+    if (logsIn) {
+      attempt.watchForSignIn(async () => {
+        const log = await readLog()
+        // What a server sends along with its questions goes to the log.
+        const links = log.match(/^.*https?:\/\/.*$/gm) ?? []
+        return LOGGED_IN.test(log) ? '' : [channel.output, ...links].join('\n')
+      })
     }
+
+    const ready = await channel.ready
+    const { output } = channel
+    // Only a jump host set to `StrictHostKeyChecking no` gets this far with a changed key.
+    if (ready && CHANGED_HOST_KEY.test(output)) attempt.fail(hostKeyChanged(this.#target, output))
+    attempt.end()
+    const started = ready && !attempt.failure && !attempt.timedOut
+    const log = started ? '' : await readLog()
+    void channel.exited.then(() => channel.closed).then(() => this.#forget(channel, logFile))
+    if (started) return { channel, logFile }
+    if (attempt.failure) throw attempt.failure.reason
+
+    this.assertOpen()
+    if (LOGGED_IN.test(log) && !entrance?.leftLogin) interview.passed()
+    const failure = { log, output, timedOut: attempt.timedOut, exitCode: channel.exitCode }
+    const diagnose = logsIn && !entrance?.leftLogin ? diagnoseLogin : diagnoseStartUp
+    throw entrance?.diagnose(failure) ?? diagnose(this.#target, failure)
   }
 
-  fail(reason: unknown): void {
-    this.failure ??= { reason }
-    this.onGiveUp()
+  #spawn(launch: Launch, attempt: Attempt, logFile: string): SshChannel {
+    const { entrance, interview, role } = launch
+    const start = entrance?.start ?? launch.start
+    const args = start.command
+      ? ['-E', logFile, start.tty ? '-tt' : '-T', ...launch.args, start.command]
+      : launch.args
+    const child = this.#scratch.spawnSsh(args, {
+      ...launch.environment,
+      // ssh sends TERM along with a request for a terminal, whatever SendEnv says.
+      TERM: 'xterm-256color',
+      ...this.#askpass.route((prompt) => attempt.ask(prompt), attempt.over),
+    })
+    child.on('error', (error) => attempt.fail(cannotRunSsh(this.#target.name, error)))
+    let loggedIn = false
+    const channel = new SshChannel(child, start, {
+      kill: () => this.#scratch.kill(child),
+      isMaster: role === 'master',
+      onNoise() {
+        entrance?.follow(channel.output, {
+          send: (input) => channel.stdin.write(input),
+          askSudoPassword: (prompt) => attempt.ask(prompt, 'sudo'),
+        })
+        if (loggedIn || !entrance?.leftLogin) return
+        loggedIn = true
+        interview.passed()
+      },
+    })
+    this.#channels.add(channel)
+    attempt.onGiveUp = () => channel.close()
+    return channel
   }
 
-  end(): void {
-    clearTimeout(this.#timer)
-    this.#over.abort()
+  #forget(channel: SshChannel, logFile: string): void {
+    this.#channels.delete(channel)
+    rm(logFile, { force: true }).catch(() => {})
   }
 }

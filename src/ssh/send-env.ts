@@ -1,43 +1,63 @@
-import { readFile } from 'node:fs/promises'
-import { userInfo } from 'node:os'
-import { join } from 'node:path'
-import type { SshConfig } from './config.ts'
+// None of the hub's environment goes to a machine, whatever ssh_config's SendEnv says. No option can
+// say so: SendEnv only adds to its list, and ssh reads its command line before any file.
+import { writeFileSync } from 'node:fs'
+import { isDeepStrictEqual } from 'node:util'
+import { resolveSshConfig, type SshConfig } from './config.ts'
+import type { SshTarget } from './target.ts'
 
-/** ssh's log cuts a file's name here. */
-const LOGGED_NAME_BYTES = 200
+export interface Withholding {
+  /** For ssh to run in. */
+  environment: NodeJS.ProcessEnv
+  /** To go after the user's own. */
+  options(): string[]
+}
+
+/** What Debian and macOS send by default, and no proxy needs. */
+const LOCALE = /^(LANG|LC_\w+|COLORTERM|NO_COLOR)$/
+const SSH_NEEDS = /^(PATH|HOME|SSH_AUTH_SOCK|SystemRoot|ProgramData)$/i
 
 /**
- * The text of the same configuration, but sending none of the hub's environment; `undefined` if it
- * sends none already. Only a later line can take a SendEnv back, and ssh reads its command line
- * first. Hiding the variables from ssh instead would hide them from a ProxyCommand too.
+ * Hides the variables from ssh. A ProxyCommand may need them, though, so where it can, this has ssh
+ * read its usual files through one that ends by taking SendEnv back. `file` is where to put that.
  */
-export async function configWithoutSendEnv(
-  { options, debugLog }: SshConfig,
-  sshArgs: readonly string[],
-): Promise<Buffer | undefined> {
-  if (!options.has('sendenv')) return undefined
-  const files = topLevelFiles(debugLog).map((logged) => pathOf(logged, sshArgs))
-  const texts = await Promise.all(files.map((file) => readFile(file)))
-  const endOfFile = Buffer.from('\nMatch all\n')
-  return Buffer.concat([...texts.flatMap((text) => [text, endOfFile]), Buffer.from('SendEnv -*\n')])
+export async function withholdEnvironment(
+  target: SshTarget,
+  config: SshConfig,
+  file: string,
+): Promise<Withholding> {
+  const patterns = config.all('sendenv').map(patternOf)
+  const sent = Object.keys(process.env).filter((name) => patterns.some((one) => one.test(name)))
+  if (!sent.every((name) => LOCALE.test(name))) {
+    const options = (): string[] => {
+      // Written each time, since a connection may last longer than files in /tmp do.
+      writeFileSync(file, includingConfig(target.sshArgs))
+      return ['-F', file]
+    }
+    const sshArgs = [...target.sshArgs, ...options()]
+    const same = (other: SshConfig): boolean =>
+      isDeepStrictEqual(
+        other.lines,
+        config.lines.filter(([keyword]) => keyword !== 'sendenv'),
+      )
+    // This ssh may keep its files elsewhere, so it is asked whether it sees the same settings.
+    if (await resolveSshConfig({ ...target, sshArgs }).then(same, () => false)) {
+      return { environment: process.env, options }
+    }
+  }
+  const hidden = sent.filter((name) => !SSH_NEEDS.test(name)).map((name) => [name, undefined])
+  return { environment: { ...process.env, ...Object.fromEntries(hidden) }, options: () => [] }
 }
 
-/** Those that ssh read of its own accord, rather than through Include. */
-function topLevelFiles(debugLog: string): string[] {
-  const readings = /( Including file .*\r?\n)?^debug1: Reading configuration data (.*)$/gm
-  const files = [...debugLog.matchAll(readings)].flatMap(([, included, file = '']) =>
-    included ? [] : [file],
-  )
-  return [...new Set(files)]
+function includingConfig(sshArgs: readonly string[]): string {
+  const chosen = sshArgs.findLast((_, at) => sshArgs[at - 1] === '-F')
+  const files = chosen === undefined ? ['~/.ssh/config', '/etc/ssh/ssh_config'] : [chosen]
+  return `${files.map((file) => `Include ${JSON.stringify(file)}\n`).join('')}SendEnv -*\n`
 }
 
-/** Undoes the log's escapes, and its cut. */
-function pathOf(logged: string, sshArgs: readonly string[]): string | Buffer {
-  const unescaped = logged.replaceAll(/\\(\\|[0-3][0-7]{2})/g, (_, code: string) =>
-    code === '\\' ? code : String.fromCharCode(Number.parseInt(code, 8)),
-  )
-  const name = Buffer.from(unescaped, 'latin1')
-  if (name.length < LOGGED_NAME_BYTES) return name
-  const candidates = [...sshArgs.toReversed(), join(userInfo().homedir, '.ssh', 'config')]
-  return candidates.find((path) => Buffer.from(path).indexOf(name) === 0) ?? name
+function patternOf(pattern: string): RegExp {
+  const source = pattern
+    .replaceAll(/[^\w*?]/g, '\\$&')
+    .replaceAll('?', '.')
+    .replaceAll('*', '.*')
+  return new RegExp(`^${source}$`)
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { readFileSync, statSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, test } from 'node:test'
 import { Anchors } from '../../src/dsh/anchors.ts'
@@ -81,6 +81,27 @@ test('add takes a login in each of the ways that people write one', async () => 
   )
 })
 
+test('add follows a remote command, and shows no secret', async () => {
+  const enter = ['docker', 'exec', '-i', 'app']
+  const pasted = await dsh.farhand([
+    'add',
+    'app',
+    'sshpass -p secret ssh -t web docker exec -it app bash',
+  ])
+  assert.match(pasted.stdout, /Added app, entered by `docker exec -i app`/)
+  assert.doesNotMatch(pasted.stderr + readFileSync(join(home, 'machines.json'), 'utf8'), /secret/)
+  const alias = ['web', '--', '-o', 'RemoteCommand=docker exec -it app bash']
+  assert.deepEqual((await json('add', 'aliased', ...alias)).enter, enter)
+  assert.deepEqual((await json('add', 'host', '--set', 'enter=none', ...alias)).enter, [])
+  assert.match((await json('add', 'odd', 'ssh web ./enter-box')).error.message, /Cannot tell where/)
+
+  await json('set', 'app,aliased,host', 'tags=Web,eu')
+  assert.match(
+    (await dsh.farhand(['list', '@web,!aliased,!host'])).stdout,
+    /^NAME.*TAGS\napp +web, then docker exec -i app +web,eu\n$/,
+  )
+})
+
 test('set, rename and remove act on the machines that dsh sees', async () => {
   const machines = new Machines(home)
   const { id } = await json('add', 'work', 'devbox', '--set', 'env.A=1', '--set', 'leaseSeconds=9')
@@ -105,6 +126,7 @@ test('set, rename and remove act on the machines that dsh sees', async () => {
   assert.deepEqual(await json('remove', 'play'), { id, name: 'play', retired: ['/srv/app'] })
   assert(statSync(anchor).isFile())
 
+  mkdirSync(join(home, 'fleet'), { recursive: true })
   await machines.add('pi', { login: 'pi' }, { source: 'fleet' })
   assert.match((await json('remove', 'fleet-pi')).error.message, /farhand revoke fleet-pi/)
   assert.match((await json('set', 'fleet-pi', 'sshArgs=-a')).error.message, /Fleet knows the way/)
@@ -139,7 +161,9 @@ test('doctor adds ssh options to a saved machine’s own', async () => {
 
 test('doctor gives each weakness a fix, and the sandbox fix works', async () => {
   const weaknesses = async (...args) =>
-    (await json('doctor', 'bare', ...args)).findings.filter(({ level }) => level !== 'ok')
+    (await json('doctor', 'bare', '--set', 'enter=none', ...args)).findings.filter(
+      ({ level }) => level !== 'ok',
+    )
   const found = await weaknesses()
   const ids = ['ssh.remote-command', 'tools.no-bash', 'tools.no-ripgrep', 'sandbox.none']
   assert.deepEqual(

@@ -7,6 +7,7 @@ import { test } from 'node:test'
 import { DEFAULT_SETTINGS } from '../../src/machines/machine.ts'
 import { Machines } from '../../src/machines/registry.ts'
 import { CHECKOUT, mustRun, run, tempFolder, waitFor } from '../support/basics.ts'
+import { wrapSsh } from '../ssh/dialling.ts'
 
 const FIXTURE = readFileSync(join(CHECKOUT, 'test/fixtures/machines-1.json'), 'utf8')
 
@@ -130,6 +131,41 @@ test("an ad hoc id follows ssh's host, port, user and proxy, not the spelling", 
   assert.equal(await idOf('me@[fd00::1]:22'), await idOf('me@fd00::1'))
   const others = ['one', 'you@one', 'one:23', '[::1]', '[::1]:23', 'jumped', 'pod-a', 'pod-b']
   assert.equal(new Set(await Promise.all(others.map(idOf))).size, others.length)
+})
+
+test('each place has an id of its own, and a session from before it stays at the login', async (t) => {
+  const { sshArgs } = usingConfig(`
+    Host app
+      RemoteCommand docker exec -it app bash
+    Host tmux
+      RemoteCommand tmux attach
+    Host odd
+      RemoteCommand ./enter-box
+    Host *
+      HostName web`)
+  wrapSsh(t, `exec "$ssh" -F ${sshArgs[1]} "$@"`)
+  const resolve = (login, settings?) => homeWith().machines.resolve(login, settings)
+  const [host, app] = [await resolve('web'), await resolve('app')]
+  assert.deepEqual(app.enter, ['docker', 'exec', '-i', 'app'])
+  assert.notEqual(app.id, host.id)
+  assert.equal((await resolve('web', { enter: 'docker exec -i app' })).id, app.id)
+  assert.equal((await resolve('tmux', { tags: 'a', writable: '/b', passEnv: 'C' })).id, host.id)
+  await assert.rejects(resolve('odd'), { code: 'unclear-command' })
+  assert.equal((await resolve('odd', { enter: 'none' })).id, host.id)
+
+  for (const [place, name] of [
+    [host, 'app'],
+    [app, 'app'],
+    [host, 'odd'],
+  ]) {
+    const { machines } = homeWith()
+    await machines.recall(place.id, name)
+    assert.deepEqual(machines.byId(place.id).enter, place.enter)
+  }
+  const { machines } = homeWith()
+  const saved = await machines.add('saved', { login: 'web' })
+  assert.equal((await machines.resolve('saved', { enter: app.enter })).id, app.id)
+  assert.deepEqual(machines.byId(saved.id).enter, [])
 })
 
 test('configured machines and settings stay in this process', async () => {

@@ -2,12 +2,11 @@ import assert from 'node:assert/strict'
 import { spawn } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
-import { readdirSync } from 'node:fs'
-import { connect, createServer } from 'node:net'
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { buffer, text } from 'node:stream/consumers'
 import { after, test } from 'node:test'
 import { socketBase } from '../../src/ssh/scratch.ts'
-import { CHECKOUT, freePort, listenOnLoopback, tempFolder, waitFor } from '../support/basics.ts'
+import { CHECKOUT, tempFolder, waitFor } from '../support/basics.ts'
 import { startMachine } from '../support/machine.ts'
 import {
   configured,
@@ -105,10 +104,17 @@ test('over a stalled link, an open times out and closing is prompt and leaves no
 })
 
 test('a proxy that leaves a process holding stderr delays nothing', async (t) => {
-  const proxy = `ProxyCommand sh -c 'setsid sleep 5 </dev/null >/dev/null & exec ssh -F ${machine.sshConfig} -W %h:%p devbox'`
-  const connection = await dial(t, configured(machine, proxy, { multiplex: false }))
-  await finish(connection.first, ':')
-  await Promise.all([connection.first.closed, text(connection.first.stderr)])
+  const pidFile = `${tempFolder()}/holder`
+  const holder = `setsid sleep 3600 </dev/null >/dev/null & echo $! >${pidFile}`
+  const proxy = `ProxyCommand sh -c '${holder}; exec ssh -F ${machine.sshConfig} -W %h:%p devbox'`
+  const { first } = await dial(t, configured(machine, proxy, { multiplex: false }))
+  const pid = Number(readFileSync(pidFile, 'utf8'))
+  t.after(() => process.kill(pid))
+  let closed = false
+  void Promise.all([first.closed, text(first.stderr)]).then(() => (closed = true))
+  await finish(first, ':')
+  await waitFor('the channel to close', () => closed)
+  assert.match(readlinkSync(`/proc/${pid}/fd/2`), /^(socket|pipe):/)
 })
 
 test('a hub that is killed over a dead link leaves no ssh and no socket', async (t) => {
@@ -132,27 +138,6 @@ test('a hub that is killed over a dead link leaves no ssh and no socket', async 
   t.after(() => machine.proxy.resume())
   hub.kill('SIGKILL')
   await waitFor('the clean-up', () => readdirSync(temp).length + processesNaming(temp).length === 0)
-})
-
-test('a forward listens on loopback until it is closed, and a taken port is an error', async (t) => {
-  const service = createServer((socket) => socket.end('served'))
-  const servicePort = await listenOnLoopback(service)
-  t.after(() => service.close())
-  const get = (port, host = '127.0.0.1') => text(connect(port, host))
-  for (const multiplex of [true, false]) {
-    const connection = await dial(t, configured(machine, 'GatewayPorts yes', { multiplex }))
-    const port = await freePort()
-    const forward = await connection.forward(port, '127.0.0.1', servicePort)
-    assert.equal(await get(port), 'served')
-    await assert.rejects(get(port, '127.0.0.2'), { code: 'ECONNREFUSED' })
-    await forward.close()
-    await assert.rejects(get(port), { code: 'ECONNREFUSED' })
-    assert.equal((await failure(connection.forward(servicePort, '::1', 1))).code, 'no-forward')
-
-    await connection.forward(port, '127.0.0.1', servicePort)
-    await connection.close()
-    await assert.rejects(get(port), { code: 'ECONNREFUSED' })
-  }
 })
 
 test("a socket's path fits macOS's 103 bytes, with the 17 that ssh adds", () => {

@@ -3,10 +3,20 @@ import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from
 import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { after, test } from 'node:test'
-import { findProgram, freePort, listenOnLoopback, mustRun, tempFolder } from '../support/basics.ts'
+import { forwardPort } from '../../src/ssh/forward.ts'
+import { freePort, listenOnLoopback, mustRun, tempFolder } from '../support/basics.ts'
 import { startMachine } from '../support/machine.ts'
 import { makeKey } from '../support/sshd.ts'
-import { configured, dial, dialFailure, finish, setEnv, SHELL, startAgent } from './dialling.ts'
+import {
+  configured,
+  dial,
+  dialFailure,
+  finish,
+  setEnv,
+  SHELL,
+  startAgent,
+  wrapSsh,
+} from './dialling.ts'
 
 const machine = await startMachine({
   sshdConfig: 'AcceptEnv *\nTrustedUserCAKeys /run/machine/ca.pub\nBanner /etc/banner',
@@ -123,9 +133,9 @@ test("SendEnv sends nothing of the hub's, while SetEnv and a proxy's environment
   }
 })
 
-test('SendEnv is also taken back from a config whose path is long and not ASCII', async (t) => {
+test('SendEnv is also taken back from a config that Include cannot name', async (t) => {
   setEnv(t, { HUB_SECRET: 'hub-secret' })
-  for (const name of ['张三 back\\123slash', '家'.repeat(80)]) {
+  for (const name of ['张三 back\\123slash', 'a [glob]']) {
     const file = join(tempFolder(), name)
     writeFileSync(file, `SendEnv HUB_*\n${readFileSync(machine.sshConfig, 'utf8').trimEnd()}`)
     const { first } = await dial(t, { ...machine.target, sshArgs: ['-F', file] })
@@ -179,14 +189,9 @@ test('a long temp folder, home and alias still leave room for the socket', async
 })
 
 test('without multiplexing, an ssh that rejects control options works', async (t) => {
-  const folder = tempFolder()
-  writeFileSync(
-    join(folder, 'ssh'),
-    `#!/bin/sh\ncase "$*" in *Control*|*' -S '*|*' -O '*) exit 255;; esac\nexec ${findProgram('ssh')} "$@"\n`,
-    { mode: 0o755 },
-  )
-  setEnv(t, { PATH: `${folder}:${process.env.PATH}` })
+  wrapSsh(t, `case "$*" in *Control*|*' -S '*|*' -O '*) exit 255;; esac; exec "$ssh" "$@"`)
   const connection = await dial(t, { ...machine.target, multiplex: false })
   assert.equal(await finish(await connection.open(SHELL), 'echo hi'), 'hi\n')
-  await connection.forward(await freePort(), '127.0.0.1', machine.port)
+  const to = { host: '127.0.0.1', port: machine.port }
+  assert(await forwardPort(connection, { flag: '-L', port: await freePort(), to }))
 })

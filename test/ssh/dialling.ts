@@ -7,7 +7,7 @@ import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { SshConnection } from '../../src/ssh/connection.ts'
 import { SshError } from '../../src/ssh/errors.ts'
-import { tempFolder, waitFor } from '../support/basics.ts'
+import { findProgram, tempFolder, waitFor } from '../support/basics.ts'
 
 export const SHELL = { command: 'sh', input: "printf '%s' REA DY\n", marker: 'READY' }
 
@@ -67,6 +67,14 @@ export function setEnv(t, variables) {
     process.env[name] = value
     t.after(() => (before === undefined ? delete process.env[name] : (process.env[name] = before)))
   }
+}
+
+/** Puts a script in ssh's place, in which $ssh is the real one. */
+export function wrapSsh(t, script) {
+  const folder = tempFolder()
+  const text = `#!/bin/sh\nssh=${findProgram('ssh')}\n${script}\n`
+  writeFileSync(join(folder, 'ssh'), text, { mode: 0o755 })
+  setEnv(t, { PATH: `${folder}:${process.env.PATH}` })
 }
 
 export async function startAgent(t) {

@@ -1,3 +1,4 @@
+import { selectMachines, splitSelectors } from '../../exec/select.ts'
 import type { MachineView } from '../../fleet/overview.ts'
 import { Machines } from '../../machines/registry.ts'
 import { joinWords } from '../../ssh/words.ts'
@@ -9,16 +10,22 @@ const NONE =
   'There are no machines yet: save one with `farhand add`, or enrol one with `farhand invite`.'
 
 export const list = defineCommand({
-  usage: '',
+  usage: '[<machines>]',
   help: `
 Lists the saved and the enrolled machines, with * by the default one, and Fleet's open requests.
-Only enrolled machines are probed; \`farhand doctor\` checks any other.`,
-  async run({ report }) {
+Only enrolled machines are probed; \`farhand doctor\` checks any other.
+With names, patterns or tags, as in @web,!web3, it lists only those.`,
+  operands: [0, Infinity],
+  async run({ operands, report }) {
     const { notes = [], machines: views = [], ...fleet } = (await fleetListing()) ?? {}
     const enrolled = new Map(views.map((view) => [view.id, view]))
     const machines = new Machines()
     const defaultId = machines.default?.id
-    const rows = machines.list().map(({ id, name, source, login, sshArgs, enter, tags }) => {
+    const chosen =
+      operands.length > 0
+        ? selectMachines(machines, operands.flatMap(splitSelectors))
+        : machines.list()
+    const rows = chosen.map(({ id, name, source, login, sshArgs, enter, tags }) => {
       const listed = { id, name, source, login, sshArgs, enter, tags, default: id === defaultId }
       return { ...enrolled.get(id), ...listed }
     })
