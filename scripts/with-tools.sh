@@ -10,11 +10,13 @@ cd "$(dirname "$0")/.."
 cache=$PWD/.cache
 PATH=$PWD/node_modules/.bin:$cache/node/bin:$cache/bin:$PATH:/usr/sbin:/sbin:$cache/powershell/bin
 
-# program:package
+# program:package. A test machine sees only the system's own programs, so some go by path.
 REMOTE_PROGRAMS='ssh:openssh-client bwrap:bubblewrap'
 TEST_PROGRAMS='rg:ripgrep busybox:busybox bsdtar:libarchive-tools fish:fish zsh:zsh tcsh:tcsh
   git:git curl:curl rsync:rsync zstd:zstd ip:iproute2 nft:nftables ps:procps useradd:passwd
-  systemd-analyze:systemd shellcheck:shellcheck'
+  systemd-analyze:systemd shellcheck:shellcheck /usr/bin/perl:perl-base /usr/bin/python3:python3
+  tmux:tmux screen:screen /usr/bin/xonsh:xonsh elvish:elvish locale-gen:locales sudo:sudo
+  podman:podman runc:runc bindfs:bindfs'
 
 say() { echo "set-up: $*" >&2; }
 have() { command -v "$1" >/dev/null 2>&1; }
@@ -122,36 +124,10 @@ get_remote_programs() {
   fi
 }
 
-# Landlock needs util-linux 2.40. Debian 12 has 2.38, so take Debian 13's, with its C library.
-get_landlock_setpriv() {
-  root=$cache/util-linux
-  [ ! -e "$root/bin/setpriv" ] || return 0
-  mkdir -p "$root/bin" "$root/lists/partial"
-  if setpriv --help 2>&1 | grep -q landlock; then
-    cp "$(command -v setpriv)" "$root/bin"
-    return
-  fi
-  # shellcheck disable=SC2016
-  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' 2>/dev/null |
-    grep -m 1 '/debian/$') || return 0
-  say 'unpacking a newer util-linux under .cache/'
-  echo "deb $mirror trixie main" >"$root/sources.list"
-  set -- -o Dir::Etc::SourceList="$root/sources.list" -o Dir::Etc::SourceParts=- \
-    -o Dir::State::lists="$root/lists"
-  private_apt "$@" update
-  (cd "$root" && private_apt "$@" download util-linux/trixie libc6/trixie libcap-ng0/trixie)
-  for archive in "$root"/*.deb; do dpkg-deb --extract "$archive" "$root"; done
-  set -- "$root"/usr/lib/*-linux-*/ld-linux*
-  printf '#!/bin/sh\nexec "%s" --library-path "%s" "%s" "$@"\n' \
-    "$1" "${1%/*}" "$root/usr/bin/setpriv" >"$root/bin/setpriv"
-  chmod +x "$root/bin/setpriv"
-}
-
 # What cannot be had is left out, and the tests that need it say so.
 get_test_programs() {
   install_missing "$TEST_PROGRAMS"
   install_missing chromium:chromium
-  if is_debian_root; then get_landlock_setpriv; fi
   if ! have pwsh && have micromamba; then from_conda powershell powershell=7; fi
 }
 

@@ -39,7 +39,7 @@ export async function inSession(work: (session: Session) => Promise<number>): Pr
   })
   const status = new StatusLine()
   const ask = terminalAsker()
-  const worlds = new Worlds(ask && ((...question) => status.hiddenDuring(() => ask(...question))))
+  const worlds = new Worlds((...question) => status.hiddenDuring(() => ask(...question)))
   try {
     const exitCode = await work({ machines: new Machines(), worlds, status, signal: stop.signal })
     // A failed write is reported a turn later.

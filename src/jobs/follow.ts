@@ -41,28 +41,29 @@ export async function waitForJob(
   name: string,
   { timeoutMs, ...following }: Following & { timeoutMs: number | undefined },
 ): Promise<KeptJob> {
-  let { job } = await new KeptJobs(world, following.signal).log(name, 0, 0)
   const timeUp = timeoutMs === undefined ? [] : [AbortSignal.timeout(timeoutMs)]
   const signal = AbortSignal.any([following.signal, ...timeUp])
-  const ask = asker(world, name, { ...following, signal }, job)
+  const ask = asker(world, name, { ...following, signal })
+  let job: KeptJob | undefined
   try {
-    for (let pauseMs = FIRST_PAUSE_MS; job.state === 'running'; pauseMs = longer(pauseMs)) {
-      await sleep(pauseMs, undefined, { signal })
+    for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = longer(pauseMs)) {
       job = (await ask(0, 0)).job
+      if (job.state !== 'running') return job
+      await sleep(pauseMs, undefined, { signal })
     }
   } catch (error) {
     if (!timeUp[0]?.aborted) throw error
+    return job ?? (await new KeptJobs(world, following.signal).log(name, 0, 0)).job
   }
-  return job
 }
 
 function asker(
   world: World,
   name: string,
   { signal, onOutage }: Following,
-  first?: KeptJob,
 ): (from: number, length?: number) => Promise<LogPiece> {
   const jobs = new KeptJobs(world, signal)
+  let first: KeptJob | undefined
   return async (from, length) => {
     for (let attempt = 0; ; attempt++) {
       try {

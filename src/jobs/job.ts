@@ -69,3 +69,14 @@ export function shortCommand({ command }: Pick<KeptJob, 'command'>): string {
   const line = command.trim().replaceAll(/\s+/g, ' ')
   return line.length > 80 ? `${line.slice(0, 79).toWellFormed()}…` : line
 }
+
+/** Its state, with how long it has run or ran. */
+export function progressOf(job: KeptJob): string {
+  const duration = durationOf(job)
+  if (duration === undefined) return stateOf(job)
+  return `${stateOf(job)} ${job.state === 'running' ? 'for' : 'after'} ${duration}`
+}
+
+export function describeJob(machine: string, job: KeptJob): string {
+  return `${machine}:${job.name} (${progressOf(job)}): ${shortCommand(job)}`
+}

@@ -50,7 +50,9 @@ export class KeptJobs {
       // Python would otherwise hold its output back, since the log is no terminal.
       env: { ...env, PYTHONUNBUFFERED: '1' },
       ...setting,
+      signal: this.#signal,
     })
+    if (result.exitCode !== 0) this.#signal?.throwIfAborted()
     return readJobs(this.#outputOf(result, name))[0]!
   }
 

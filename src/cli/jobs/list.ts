@@ -1,6 +1,6 @@
 import { splitSelectors } from '../../exec/select.ts'
 import { reach } from '../../exec/target.ts'
-import { durationOf, roughly, shortCommand, stateOf, type KeptJob } from '../../jobs/job.ts'
+import { progressOf, roughly, shortCommand, type KeptJob } from '../../jobs/job.ts'
 import { KeptJobs } from '../../jobs/jobs.ts'
 import type { World } from '../../world/world.ts'
 import type { Report } from '../command.ts'
@@ -48,9 +48,6 @@ async function listingOf(world: World, signal: AbortSignal): Promise<Listing> {
 }
 
 function rowOf(machine: string, job: KeptJob): string[] {
-  const duration = durationOf(job)
-  const state = job.state === 'running' ? `running for ${duration}` : stateOf(job)
-  const took = job.state !== 'running' && duration ? ` after ${duration}` : ''
   const started = `started ${roughly(Date.now() - job.startedAt)} ago`
-  return [`${machine}:${job.name}`, state + took, started, shortCommand(job)]
+  return [`${machine}:${job.name}`, progressOf(job), started, shortCommand(job)]
 }

@@ -46,6 +46,15 @@ export class Caller {
     this.mode = ctx.get('sandboxPolicy')?.resolve(session && { session }).mode ?? 'workspace-write'
   }
 
+  get agent(): ToolExecution['agent'] {
+    return this.#execution.agent
+  }
+
+  /** How a command on another machine would run, for the user who approves it. */
+  get manner(): string {
+    return this.mode === 'read-only' ? 'read-only' : 'with no sandbox'
+  }
+
   /** Only machines that the user has added; the session's own if there is no name. */
   where(name: string | undefined): Where {
     if (name === undefined) {
@@ -89,7 +98,12 @@ export class Caller {
 
   /** Returns once the call may act on all these machines. `action` is shown to the user. */
   async approve(places: Where[], action: string): Promise<void> {
-    if (this.mode === 'danger-full-access' || places.every((where) => this.isOwn(where))) return
+    if (!places.every((where) => this.isOwn(where))) await this.ask(action)
+  }
+
+  /** Returns once the user has approved, or at once under full access. */
+  async ask(action: string): Promise<void> {
+    if (this.mode === 'danger-full-access') return
     const { agent, callId, name: toolName, signal } = this.#execution
     const asked =
       agent &&

@@ -36,8 +36,10 @@ export const execTool: MachineTool = machineTool({
   async run({ machines, command, timeout_seconds = DEFAULT_TIMEOUT_SECONDS }, caller) {
     const timeoutMs = checkRange('timeout_seconds', timeout_seconds, 1, 3600) * 1000
     const places = placesOf(splitSelectors(machines), caller)
-    const manner = caller.mode === 'read-only' ? 'read-only' : 'with no sandbox'
-    await caller.approve(places, `Run on ${places.map(nameOf).join(', ')}, ${manner}: ${command}`)
+    await caller.approve(
+      places,
+      `Run on ${places.map(nameOf).join(', ')}, ${caller.manner}: ${command}`,
+    )
     // What was approved runs alike everywhere, on the session's own machine too.
     const cwd = places.length === 1 ? caller.cwdOn(places[0]) : undefined
     const policy = caller.policyOn(...places)

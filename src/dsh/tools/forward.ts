@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
+import type { Agent } from '@deepseek-ai/dsh-agent'
 import { describeForward, LOCALHOST, type ForwardStatus } from '../../forwards/route.ts'
 import { hubForwards } from '../hub-owner.ts'
+import type { Hub } from '../hub.ts'
 import { checkRange, machineTool, type MachineTool } from './tool.ts'
 
 export const forwardTool: MachineTool = machineTool({
@@ -47,6 +49,21 @@ export const forwardTool: MachineTool = machineTool({
     return `Port ${port} of ${name} is no longer forwarded.`
   },
 })
+
+/** Tells a session once of each proxy that a person has opened on its machine. */
+export function proxyNews(hub: Hub): Hub['onArrival'][number] {
+  const told = new WeakMap<Agent, string>()
+  return async (agent, { machineId }) => {
+    const all = await hubForwards(hub)
+      .list()
+      .catch(() => [])
+    const proxies = all.filter((forward) => forward.machineId === machineId && forward.settingsFile)
+    const text = proxies.map(describeForward).join('\n')
+    if (text === '' || told.get(agent) === text) return undefined
+    told.set(agent, text)
+    return { text, summary: text }
+  }
+}
 
 function lineOf(forward: ForwardStatus): string {
   const { route, state, fault } = forward

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { after, test } from 'node:test'
+import { Anchors } from '../../../src/dsh/anchors.ts'
 import { Machines } from '../../../src/machines/registry.ts'
 import { freePort, listenOnLoopback, waitFor } from '../../support/basics.ts'
 import { createDsh } from '../../support/dsh.ts'
@@ -39,9 +40,9 @@ test('in dsh web, the tools appear with the first machine, and another machine t
   })
   await web.turn(session, async (agent) => {
     const schemas = agent.request.tools!.filter((tool) => tool.function.name.startsWith('machine_'))
-    assert.equal(schemas.length, 5)
+    assert.equal(schemas.length, 6)
     // About four characters make a token.
-    assert.ok(JSON.stringify(schemas.map((tool) => tool.function)).length < 2400)
+    assert.ok(JSON.stringify(schemas.map((tool) => tool.function)).length < 3000)
     assert.match(agent.context, /name:path, hub:path/)
 
     const onHub = await agent.call('machine_exec', {
@@ -84,6 +85,19 @@ test('in dsh web, the tools appear with the first machine, and another machine t
     'Run on other, with no sandbox: touch ran',
     `Copy own:/srv/app/src to hub:${dsh.cwd}/got`,
   ])
+
+  const remoteSession = await web.session(
+    new Anchors(machines.home).create(machines.get('own'), '/srv/app'),
+  )
+  await web.turn(remoteSession, async (agent) => {
+    const rollout = await agent.call('machine_exec', {
+      machines: 'o*',
+      command: 'touch rolled-out',
+    })
+    assert.equal(rollout, '[own, other: exit 0]')
+  })
+  assert.equal(person.asked.at(-1), 'Run on own, other, with no sandbox: touch rolled-out')
+  assert.ok(await own.exists('/home/dev/rolled-out'))
 })
 
 test('with full access, each tool works on any added machine', async (t) => {
@@ -170,6 +184,8 @@ test('with nobody to approve, a session keeps to its own machine and its workspa
       ['machine_copy', { from: 'other:/etc/passwd', to: 'passwd' }],
       ['machine_forward', { action: 'open', machine: 'other', port: 80 }],
       ['machine_list', { disconnect: 'other' }],
+      ['machine_job', { action: 'start', machine: 'other', command: 'true' }],
+      ['machine_job', { action: 'read', name: 'other:train' }],
     ] as const) {
       assert.match(await agent.call(name, args), /needs approval/, name)
     }
