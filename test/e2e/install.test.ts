@@ -8,7 +8,22 @@ import { createDsh } from '../support/dsh.ts'
 import { startMachine } from '../support/machine.ts'
 import { needs } from '../support/needs.ts'
 import { buildPackage } from '../support/plugin.ts'
-import * as selftest from '../support/selftest.ts'
+
+const PATCH_NAME = 'workspace-on-machine.patch.yml'
+const [FILE, TEXT] = ['/tmp/selftest.txt', 'MERGED-WORLD-OK']
+const PROMPT = `run 'uname -n' and write ${TEXT} to ${FILE}`
+
+const commandsFor = (source: string) => [
+  `dsh plugin --profile headless add ${source}`,
+  `cp "\${DSH_HOME:-$HOME/.dsh}/profiles/headless/node_modules/dsh-farhand/patches/${PATCH_NAME}" .`,
+  `FARHAND_WORKSPACE=devbox:/srv/app dsh --profile headless --patch ./${PATCH_NAME} "${PROMPT}"`,
+]
+
+async function tarball(): Promise<string> {
+  const cwd = tempFolder('pack')
+  await buildPackage(cwd)
+  return join(cwd, (await mustRun(['npm', 'pack', '--silent'], { cwd })).stdout.trim())
+}
 
 async function gitUrl(): Promise<string> {
   const cwd = tempFolder('git')
@@ -23,22 +38,25 @@ async function gitUrl(): Promise<string> {
   return `git+file://${cwd}`
 }
 
-for (const [name, source] of Object.entries({ tarball: selftest.packTarball, 'git URL': gitUrl })) {
+for (const [name, source] of Object.entries({ tarball, 'git URL': gitUrl })) {
   test(`installed from a ${name}, it works on the remote`, needs('root', 'git'), async (t) => {
     const machine = await startMachine()
     t.after(() => machine.stop())
     const dsh = await createDsh({ machines: [machine], plugin: false })
-    const wasOnHub = existsSync(selftest.SELFTEST_FILE)
-    void dsh.model.on(selftest.SELFTEST_PROMPT, selftest.selftestScript)
+    const wasOnHub = existsSync(FILE)
+    void dsh.model.on(PROMPT, async (agent) => {
+      await agent.call('write', { file_path: FILE, content: TEXT })
+      return `uname -n printed: ${await agent.bash('uname -n')}`
+    })
 
-    const commands = selftest.selftestCommands(await source(), 'devbox:/srv/app')
+    const commands = commandsFor(await source())
     const { code, stdout, stderr } = await dsh.run(['sh', '-ec', commands.join('\n')])
 
     assert.equal(code, 0, stdout + stderr)
     assert.match(stdout, /uname -n printed: devbox/)
-    assert.equal(await machine.read(selftest.SELFTEST_FILE), selftest.SELFTEST_TEXT)
-    assert.equal(existsSync(selftest.SELFTEST_FILE), wasOnHub)
-    assert.deepEqual(readdirSync(dsh.cwd), [selftest.PATCH_NAME])
+    assert.equal(await machine.read(FILE), TEXT)
+    assert.equal(existsSync(FILE), wasOnHub)
+    assert.deepEqual(readdirSync(dsh.cwd), [PATCH_NAME])
     await machine.assertClean(/selftest/)
 
     const modules = join(dsh.dshHome, 'profiles/headless/node_modules')

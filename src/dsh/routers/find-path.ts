@@ -37,7 +37,8 @@ export class PathFinder {
   ): Promise<string> {
     if (path.trim() === '')
       throw new FsError('file_path must be a non-empty string', 'FS_NOT_FOUND')
-    // Only a later dsh takes `~` for the home folder; to the others it is a name like any.
+    // Only a later dsh takes `~` for the home folder; to the others it is a name like any
+    // (packages/fs/fs-local/src/index.ts at 53f68a03).
     if (/^~($|\/)/.test(path) && (await stock.resolve('~')).displayPath === homedir())
       return absolutePath((await workspace.world.connect(signal)).home, path)
     return workspace.resolve(path, cwd)
@@ -82,9 +83,9 @@ export class PathFinder {
   }
 
   /**
-   * dsh looks for instructions a dozen times in a row and swallows errors. So on a dead link each
-   * look fails at once, and the project root stays where it was: dsh would take a failed look for
-   * the marker as "absent", and withdraw the project's instructions.
+   * dsh looks for instructions a dozen times in a row, so on a dead link each look fails at once.
+   * But the project root stays where it was: after a failed look for the marker, rc.8 would withdraw
+   * the project's instructions, and a later dsh would end the turn.
    */
   async #probe(
     workspace: Workspace,
