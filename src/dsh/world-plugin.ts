@@ -35,6 +35,8 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
     process.chdir(anchor)
     ctx.provide(WORKSPACE_SERVICE, anchor)
   } catch (error) {
+    // dsh is giving up for a reason of its own, which it will print.
+    if (ctx.fiber.uid === null || ctx.get(HUB_SERVICE) !== hub) return
     await failStartUp(ctx, hub, error)
   }
 }

@@ -5,14 +5,16 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { after, test } from 'node:test'
-import { quote } from '../support/basics.ts'
+import { quote, waitFor } from '../support/basics.ts'
 import { afterScript, createDsh } from '../support/dsh.ts'
 import { startMachine } from '../support/machine.ts'
 import type { Script } from '../support/model.ts'
 
 const machine = await startMachine({ files: { '~/data/kept': '' } })
 after(() => machine.stop())
-const dsh = await createDsh({ machines: [machine] })
+const bare = await startMachine({ name: 'bare', hide: ['bwrap', 'perl'] })
+after(() => bare.stop())
+const dsh = await createDsh({ machines: [machine, bare] })
 await dsh.install('headless')
 const argv = [process.execPath, await dsh.farhandBin(), 'run', 'devbox:/srv/app', 'The task']
 const RUN = argv.map(quote).join(' ')
@@ -74,4 +76,36 @@ test('a plugin that is older than the command is pointed out', async (t) => {
   writeFileSync(file, manifest.replace(`"${version}"`, `"${version}-rc.1"`))
   const older = /headless profile is \S+-rc\.1, older than this command .*`farhand setup`/
   assert.match((await play(RUN, () => {})).stderr, older)
+})
+
+test('--add-dir opens one more folder, and the model is told', async () => {
+  await play(`${RUN} --add-dir '~/data/'`, async (agent) => {
+    assert.match(agent.context, /may also write in "~\/data"/)
+    assert.match(await agent.bash('touch ~/data/new && echo made; touch ~/no'), /^made[^]*denied/)
+  })
+})
+
+test('where nothing confines, a terminal is asked once whether the account is the sandbox', async () => {
+  const onTerminal = async (address: string, answer?: string): Promise<string> => {
+    const played = dsh.model.on('The task', (agent) => agent.bash('echo ran-$((1 + 1))'))
+    const line = RUN.replace('devbox:', `${address}:`)
+    const child = spawn('script', ['-qec', line, '/dev/null'], { cwd: dsh.cwd, env: dsh.env })
+    const closed = once(child, 'close')
+    let screen = ''
+    child.stdout.on('data', (chunk) => (screen += chunk))
+    if (answer !== undefined) {
+      await waitFor('the question', () => screen.includes('(yes/no)'), 60_000)
+      child.stdin.write(`${answer}\r`)
+    }
+    await Promise.all([played, closed])
+    return screen
+  }
+  const refused = await onTerminal('bare', 'no')
+  assert.match(refused, /bwrap is not installed[^]*farhand set bare confinement=auto/)
+  assert.doesNotMatch(refused, /ran-2/)
+  assert.doesNotMatch(await onTerminal('bare'), /yes\/no|ran-2/)
+
+  await dsh.farhand(['remove', 'bare'])
+  assert.match(await onTerminal('dev@bare', 'Y'), /Saved[^]*ran-2/)
+  assert.match(await onTerminal('dev@bare'), /^(?![^]*yes\/no)[^]*ran-2/)
 })

@@ -72,12 +72,12 @@ for (const ending of ['exit', 'SIGINT', 'SIGTERM'] as const) {
 }
 
 test('with nothing to confine a command, it is refused and the fixes are named', async (t) => {
-  const bare = await startMachine({ name: 'bare', hide: ['bwrap', 'unshare', 'setpriv'] })
+  const bare = await startMachine({ name: 'bare', hide: ['bwrap', 'perl'] })
   t.after(() => bare.stop())
   const hub = await createDsh({ machines: [bare] })
   await hub.headless(
     async (agent) => {
-      assert.match(await agent.bash('touch ran'), /^Error: [^]*bare[^]*bubblewrap/)
+      assert.match(await agent.bash('touch ran'), /^Error: [^]*bare[^]*bwrap is not installed/)
       assert.match(await agent.call('write', { file_path: 'a.txt', content: 'a' }), /Created/)
     },
     { workspace: 'bare:/srv/app' },

@@ -2,6 +2,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
 import type { Facts } from '../../link/facts.ts'
+import { sandboxNote } from '../../world/sandbox/note.ts'
 import type { Callers } from '../callers.ts'
 import { windowsNote } from '../windows/prompt.ts'
 import type { Workspace } from '../workspace.ts'
@@ -45,7 +46,8 @@ function introduction(workspace: Workspace, facts: Facts): string {
     (facts.platform === 'windows' ? windowsNote(workspace) : (TOOL_NOTES[facts.tools] ?? '')) +
     'Your file, search and shell tools already act there, for absolute paths too, so do not use ssh to reach it. ' +
     "The user sits at another computer, where this machine's paths and localhost ports do not exist. " +
-    "MCP servers and the JavaScript of run_code run on the user's computer, though the tools that run_code calls act here."
+    "MCP servers and the JavaScript of run_code run on the user's computer, though the tools that run_code calls act here. " +
+    sandboxNote(workspace.world.machine, facts)
   )
 }
 

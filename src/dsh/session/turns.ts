@@ -56,14 +56,15 @@ export function followTurns(
     'agent/pre-step',
     async ({ agent, messages }, next) => {
       const arrival = arrivals.get(agent.session)
-      if (!arrival) return next()
+      const workspace = callers.workspaceOf(agent)
+      if (!arrival || !workspace) return next()
       // From 0.1.5 a failed look for the project's root would end the turn here, with the prompt lost
       // (packages/context/agent-instructions/src/files.ts at 802da1f9).
       if (!arrival.facts) return next().catch(() => ({ kind: 'enter', messages }))
       const step = await next()
       // Commands need this, so it is found out while the model thinks. The first one reports a failure.
-      const world = callers.hub.worlds.peek(callers.workspaceOf(agent)?.machineId ?? '')
-      if (world?.link.state === 'connected') world.account().catch(() => undefined)
+      const world = callers.hub.worlds.peek(workspace.machineId)
+      if (world?.link.state === 'connected') void world.foresee(workspace.path)
       if (step.kind !== 'enter' || step.messages.length === 0) return step
       const news = arrival.notices.splice(0).map((notice) => noticeMessage(agent, notice))
       return { ...step, messages: [...step.messages, ...news] }
