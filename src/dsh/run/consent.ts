@@ -23,7 +23,9 @@ export async function settleSandbox(
   if (confinement === undefined) return
   // Before it is saved, since a saved alias would be found in place of this run's machine.
   worlds.get(await machines.resolve(machine.name, { confinement }))
-  if (earlier === 'auto') printLine(await remember(machines, machine, confinement))
+  if (earlier !== 'auto') return
+  const unsaved = ({ message }: Error): string => `That holds for this run only. ${message}`
+  printLine(await remember(machines, machine, confinement).catch(unsaved))
 }
 
 async function ask(world: World, signal: AbortSignal): Promise<Answer | undefined> {
