@@ -54,9 +54,13 @@ test('it fails a dsh that writes on the hub, confines nothing and does not stop 
   await assertNothingLeft()
 })
 
-test('a dsh that does not start is quoted', async () => {
-  const { code, checks } = await selftestWith('- insert: [{ name: no-such-plugin }]')
+test('a dsh that does not start is quoted, without its secrets', async () => {
+  dsh.env.SOME_TOKEN = 'hunter2-hunter2'
+  const { code, checks } = await selftestWith(
+    '- insert: [{ name: no-such-plugin-hunter2-hunter2 }]',
+  )
   assert.equal(code, 1)
-  assert.match(checks.start, /^failed: dsh stopped:[^]*no-such-plugin/)
+  assert.match(checks.start, /^failed: dsh [^]*no-such-plugin-\[hidden\]/)
+  assert.doesNotMatch(checks.start, /hunter2/)
   await assertNothingLeft()
 })

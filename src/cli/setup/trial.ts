@@ -15,6 +15,8 @@ import { manifestOf } from './profile.ts'
 const PATIENCE_MS = 180_000
 const EXIT_MS = 20_000
 const MAX_STDERR_LENGTH = 4000
+/** What Node prints around an error's message: its source, its stack and its causes. */
+const TRACE = /^(\s*$|file:|\t|\s+(at\b|\[cause\]|\}))/
 
 /** What each of dsh's apps needs on its command line. */
 const APP_ARGS: Record<string, string[]> = {
@@ -101,7 +103,7 @@ export class Trial {
     if ((await this.next('booted')).loaded) return
     // A later dsh names the rows that failed only after it has booted.
     await this.end()
-    throw this.#failure('dsh started without the plugin')
+    throw this.#failure('dsh did not load the plugin')
   }
 
   /** Resolves to the tool's result. */
@@ -133,7 +135,7 @@ export class Trial {
   }
 
   #failure(what: string): Error {
-    const said = this.#stderr.split('\n').filter((line) => line.trim() && !/^\s+at /.test(line))
+    const said = this.#stderr.split('\n').filter((line) => !TRACE.test(line))
     return new Error(said.length > 0 ? `${what}:\n${said.join('\n')}` : `${what}.`)
   }
 }

@@ -1,9 +1,10 @@
 /** Where nothing can confine a command, the person at the terminal decides, once. */
+import { isDeepStrictEqual } from 'node:util'
 import type { Machine } from '../../machines/machine.ts'
 import type { Machines } from '../../machines/registry.ts'
 import { nameFromLogin } from '../../machines/typed.ts'
 import { printable } from '../../printable.ts'
-import { terminalAsker } from '../../ssh/askpass.ts'
+import { askOnTerminal } from '../../ssh/askpass.ts'
 import { shouldAskAboutSandbox, whyNoSandbox } from '../../world/sandbox/consent.ts'
 import type { World } from '../../world/world.ts'
 import type { Hub } from '../hub.ts'
@@ -29,19 +30,15 @@ export async function settleSandbox(
 }
 
 async function ask(world: World, signal: AbortSignal): Promise<Answer | undefined> {
-  const { id, name } = world.machine
   const [{ user }, account] = await Promise.all([world.connect(), world.account()])
   const prompt = printable(
-    `Nothing there can confine the agent's commands. ${whyNoSandbox(account)}\n` +
+    `Nothing on ${world.machine.name} can confine the agent's commands. ${whyNoSandbox(account)}\n` +
       `If the account is disposable, as in a rented container, it can be the sandbox: commands\n` +
       `may then change all that ${user} can. Otherwise they are refused.\n` +
       'Is this account the sandbox? (yes/no) ',
   )
-  // As for a host key, the answer is shown as it is typed.
-  const question = { machineId: id, machine: name, kind: 'host-key', prompt } as const
-  const verdict = Promise.resolve('unknown' as const)
-  for (let attempt = 1; ; attempt++) {
-    const answer = (await terminalAsker()?.({ ...question, attempt, verdict }, signal))?.trim()
+  for (let text = prompt; ; text = 'Please type yes or no: ') {
+    const answer = (await askOnTerminal(text, { signal }))?.trim()
     if (!answer) return undefined
     if (/^y(es)?$/i.test(answer)) return 'account'
     if (/^no?$/i.test(answer)) return 'required'
@@ -57,23 +54,23 @@ async function remember(
   if (machine.source === 'config') {
     return `To keep that answer, give ${machine.name} "confinement: ${confinement}" in dsh's configuration.`
   }
-  const { login } = machine
+  const { login, enter } = machine
   const saved = savedAs(machines, machine)
   const { name } = saved
     ? await machines.update(saved.id, { confinement })
-    : await machines.add(/[@:]/.test(login) ? nameFromLogin(login) : login, { login, confinement })
+    : await machines.add(/[@:]/.test(login) ? nameFromLogin(login) : login, {
+        login,
+        enter,
+        confinement,
+      })
   return `Saved. To be asked again: farhand set ${name} confinement=auto`
 }
 
 /** The saved machine that is this one, or that is nothing but the same login. */
-function savedAs(machines: Machines, { id, login, source }: Machine): Machine | undefined {
+function savedAs(machines: Machines, machine: Machine): Machine | undefined {
+  if (machine.source !== 'ad-hoc') return machines.byId(machine.id)
+  const route = ({ login, sshArgs, enter }: Machine): unknown => [login, sshArgs, enter]
   return machines
     .list()
-    .find((each) =>
-      source === 'ad-hoc'
-        ? each.source === 'saved' &&
-          each.login === login &&
-          each.sshArgs.length + each.enter.length === 0
-        : each.id === id,
-    )
+    .find((each) => each.source === 'saved' && isDeepStrictEqual(route(each), route(machine)))
 }

@@ -99,7 +99,6 @@ async function runChecks(trial: Trial, scratch: Scratch, attempt: Attempt): Prom
   }
 }
 
-/** Home folders are left out, as they name the user. */
 async function resultOf(
   name: string,
   check: () => ReturnType<Check>,
@@ -110,11 +109,19 @@ async function resultOf(
     if (typeof said === 'object') return { name, outcome: 'skipped', detail: said.skipped }
     return { name, outcome: 'ok', ...(said && { detail: said }) }
   } catch (error) {
-    const detail = homes
-      .filter((home) => home.length > 1)
-      .reduce((text, home) => text.replaceAll(home, '~'), (error as Error).message)
-    return { name, outcome: 'failed', detail }
+    return { name, outcome: 'failed', detail: fitToShare((error as Error).message, homes) }
   }
+}
+
+/** dsh's errors may quote its configuration, and a home folder names the user. */
+function fitToShare(text: string, homes: string[]): string {
+  const secrets = Object.entries(process.env).flatMap(([name, value = '']) =>
+    /KEY|PASSWORD|SECRET|TOKEN/i.test(name) && value.length >= 8 ? [value] : [],
+  )
+  let fit = text.replaceAll(/\bsk-[\w-]{8,}/g, '[hidden]')
+  for (const secret of secrets) fit = fit.replaceAll(secret, '[hidden]')
+  for (const home of homes) if (home.length > 1) fit = fit.replaceAll(home, '~')
+  return fit
 }
 
 function describe({ name, outcome, detail = '' }: Result): string {
