@@ -64,7 +64,7 @@ export function followTurns(
       const step = await next()
       // Commands need this, so it is found out while the model thinks. The first one reports a failure.
       const world = callers.hub.worlds.peek(workspace.machineId)
-      if (world?.link.state === 'connected') void world.foresee(workspace.path)
+      if (world?.link.state === 'connected') world.foresee(workspace.path)
       if (step.kind !== 'enter' || step.messages.length === 0) return step
       const news = arrival.notices.splice(0).map((notice) => noticeMessage(agent, notice))
       return { ...step, messages: [...step.messages, ...news] }
