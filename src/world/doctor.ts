@@ -1,9 +1,9 @@
-import { execFile } from 'node:child_process'
-import { promisify } from 'node:util'
 import { faultOf } from '../coded-error.ts'
-import { lastLine } from '../printable.ts'
+import type { Machine } from '../machines/machine.ts'
+import { staysBehind } from '../machines/typed.ts'
 import { resolveSshConfig, type SshConfig } from '../ssh/config.ts'
 import { SshError, type SshErrorCode } from '../ssh/errors.ts'
+import { joinWords } from '../ssh/words.ts'
 import { accountFindings } from './account/findings.ts'
 import { finding, type Finding, type Topic } from './account/finding.ts'
 import type { World } from './world.ts'
@@ -19,7 +19,7 @@ export async function* examine(world: World): AsyncGenerator<Finding> {
   let topic: Topic = 'ssh'
   try {
     const config = await resolveSshConfig(world.machine)
-    yield* await sshFindings(config)
+    yield* sshFindings(world.machine, config)
     topic = 'login'
     const facts = await world.connect()
     const { user, hostname } = facts
@@ -38,21 +38,21 @@ export async function* examine(world: World): AsyncGenerator<Finding> {
   }
 }
 
-async function sshFindings({ options }: SshConfig): Promise<Finding[]> {
-  const { stderr } = await promisify(execFile)('ssh', ['-V'], { windowsHide: true })
-  const [version = ''] = lastLine(stderr).split(/[ ,]/)
+function sshFindings(machine: Machine, config: SshConfig): Finding[] {
+  const { options, version } = config
+  const enter = joinWords(machine.enter)
   const place = `${options.get('user')}@${options.get('hostname')}:${options.get('port')}`
   const proxy = options.get('proxyjump') ?? (options.has('proxycommand') ? 'ProxyCommand' : '')
-  const text = `${version} will dial ${place}${proxy && `, through ${proxy}`}.`
-  const findings = [finding('ok', 'ssh.ok', { version, place, proxy }, text)]
-  if (options.has('remotecommand')) {
+  const text = `${version} will dial ${place}${proxy && `, through ${proxy}`}${enter && `, then run \`${enter}\``}.`
+  const findings = [finding('ok', 'ssh.ok', { version, place, proxy, enter }, text)]
+  if (staysBehind(machine, config)) {
     findings.push(
       finding(
         'warning',
         'ssh.remote-command',
         {},
-        'The RemoteCommand in ssh_config is not run, so tools act as the account that ssh logs in to.',
-        'If it switches user, host or container, give that place a login of its own, with User or ProxyJump.',
+        'The RemoteCommand in ssh_config may lead elsewhere, but this machine works at the login itself.',
+        'To work where it leads, add the alias again under another name: that is a machine of its own.',
       ),
     )
   }

@@ -42,7 +42,7 @@ export class World {
       realRoot: (path) => this.#lookups.realRoot(path),
       bareProcesses: () => this.bare,
     })
-    this.files = new Files(this.link, this.#lookups)
+    this.files = new Files(this.link, this.#lookups, this.#preparer)
     const [link, lookups, roster] = [this.link, this.#lookups, this.#roster]
     const host = { link, lookups, roster, machineName: () => this.machine.name }
     this.processes = new Processes({

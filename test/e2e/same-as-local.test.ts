@@ -17,9 +17,10 @@ const isSandboxed = (row: Case): boolean =>
 const APPLIES: Record<string, (row: Case) => boolean> = {
   // It differs from the first kind in search alone.
   'no ripgrep': (row) => SEARCHING.includes(row),
-  // These differ from it in their sandbox.
+  // These differ from it in how commands start.
   root: isSandboxed,
   'no namespaces': isSandboxed,
+  sudo: isSandboxed,
   // .NET cannot name such files.
   powershell: (row) => !row.hasNamesNotUtf8,
 }

@@ -169,7 +169,8 @@ export class TestMachine {
   }
 
   async startSshd(): Promise<void> {
-    const sshd = `"$(command -v sshd || echo ${quote(findProgram('sshd')!)})"`
+    // SSHD names another version to test against, under .cache/.
+    const sshd = process.env.SSHD ?? `"$(command -v sshd || echo ${quote(findProgram('sshd')!)})"`
     const limits = this.#options.noNamespaces ? WITHOUT_NAMESPACES : ''
     await this.sh(`${limits} ${sshd} -f /run/machine/config -E /run/machine/log`, { root: true })
     await waitFor('sshd', () => existsSync(join(this.folder, 'sshd/pid'))).catch(() =>

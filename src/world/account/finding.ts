@@ -7,7 +7,7 @@ export type Topic = 'ssh' | 'login' | 'shell' | 'tools' | 'sandbox' | 'round-tri
 
 /** What the doctor finds short of an error. The comments name each one's values. */
 export type FindingId =
-  /** version, place, proxy (may be empty) */
+  /** version, place, and proxy and enter, which may be empty */
   | 'ssh.ok'
   | 'ssh.remote-command'
   | 'ssh.remote-forward'
