@@ -10,8 +10,8 @@ import type { Workspace } from '../workspace.ts'
 const TIMEOUT_MS = 60_000
 
 /**
- * The calls in which dsh settles a step's tools, before any listener runs. Only a later dsh has the
- * first (docs/upgrade-guide/v0.2.1-rc.2/conditional-tools/guide.md at d8a48078).
+ * The calls in which dsh settles a step's tools, before any listener runs. Only 0.2.1 to 0.2.3-alpha.2
+ * have the first (docs/upgrade-guide/v0.2.1-rc.2/conditional-tools/guide.md at d8a48078).
  */
 const SETTLING = { tools: 'resolve', systemPrompt: 'assemble' }
 
@@ -22,6 +22,13 @@ export function fitShellTools(ctx: Context, callers: Callers): void {
     return agent && workspace ? fitShellTool(agent, workspace).then(settle) : settle()
   }
   for (const [service, method] of Object.entries(SETTLING)) surround(ctx, service, fitFirst, method)
+
+  // After those, `schemas` is gone too and no call comes first, but dsh waits for this listener
+  // (docs/upgrade-guide/v0.2.3-alpha.2/tool-registry-roots/guide.md at 74cf97c2).
+  ctx.on('agent/created', (created) => {
+    if (ctx.get('tools')?.schemas === undefined) return fitFirst([created], () => undefined)
+    return undefined
+  })
 }
 
 /** Swap the tool for this agent alone, if it has the wrong one. */
