@@ -131,3 +131,24 @@ test('a dry run changes nothing, an upgrade takes, and one that does not load is
     1,
   )
 })
+
+test("the desktop app's profile is installed by the app's own command, and never booted", async () => {
+  const dsh = await hub()
+  const standIn = join(import.meta.dirname, '../dsh/later/stand-ins/launcher.mjs')
+  const setup = (kind, ...args) =>
+    farhand(dsh, source, 'setup', '--dsh', `node ${quote(standIn)} ${kind}`, ...args)
+  succeeded(await dsh.run(['dsh', 'plugin', '--profile', 'desktop', 'install']))
+
+  const refused = await setup('npm', '--profile', 'desktop')
+  assert.match(refused.stderr, /managed exclusively[^]*name the dsh command that comes with it/)
+  assert.equal(refused.code, 1)
+  assert.match(succeeded(await setup('app')), /and loads[^]*Start the desktop app/)
+  assert(existsSync(join(profile(dsh, 'desktop'), 'node_modules/dsh-farhand/dist/index.js')))
+})
+
+test('a missing pnpm is named, whatever dsh says of it', async () => {
+  const dsh = await hub()
+  dsh.env.PATH = dsh.bin
+  const { stderr } = await farhand(dsh, source, 'setup')
+  assert.match(stderr, /pnpm is not on PATH. Get it with/)
+})

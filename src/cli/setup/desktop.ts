@@ -8,9 +8,13 @@ import { manifestOf } from './profile.ts'
 
 export const DESKTOP = 'desktop'
 
-export const DESKTOP_ADVICE =
-  'For the desktop app, quit it, and name the dsh command that comes with it:\n' +
-  '  farhand setup --profile desktop --dsh "<that command>"'
+/** For a failure in that profile. */
+export function withDesktopAdvice(cause: Error, command: string): Error {
+  const advice =
+    'For the desktop app, quit it, and name the dsh command that comes with it:\n' +
+    `  farhand ${command} --profile desktop --dsh "<that command>"`
+  return new Error(`${cause.message}\n${advice}`, { cause })
+}
 
 export function hasDesktopApp(): boolean {
   return manifestOf(DESKTOP) !== undefined

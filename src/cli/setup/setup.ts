@@ -1,6 +1,6 @@
 import { defineCommand } from '../command.ts'
 import { note } from '../output.ts'
-import { DESKTOP, DESKTOP_ADVICE, hasDesktopApp } from './desktop.ts'
+import { DESKTOP, hasDesktopApp, withDesktopAdvice } from './desktop.ts'
 import { DSH_OPTION, DshProgram } from './dsh.ts'
 import { PackageCopy, removeUnusedCopies } from './package-copy.ts'
 import {
@@ -46,9 +46,9 @@ the profile is put back as it was. Run it again to upgrade.
         installed.push(profile)
       } catch (cause) {
         if (profile !== DESKTOP) throw cause
-        const message = `${(cause as Error).message}\n${DESKTOP_ADVICE}`
-        if (values.profile) throw new Error(message, { cause })
-        note(message)
+        const advised = withDesktopAdvice(cause as Error, 'setup')
+        if (values.profile) throw advised
+        note(advised.message)
       }
     }
     const booted = installed.some((profile) => profile !== DESKTOP)

@@ -44,7 +44,6 @@ export async function withTrial<T>(
     const bundles = manifestOf(profile)?.dsh?.profile?.bundles ?? []
     const args = ['--profile', profile, ...patches.flatMap((file) => ['--patch', file])]
     const child = await dsh.start([...args, ...bundles.flatMap((name) => APP_ARGS[name] ?? [])], {
-      cwd: folder,
       env: {
         ...process.env,
         FARHAND_WORKSPACE: workspace,

@@ -2,6 +2,7 @@ import { Anchors } from '../../dsh/anchors.ts'
 import { Machines } from '../../machines/registry.ts'
 import { farhandHome } from '../../machines/state.ts'
 import { defineCommand } from '../command.ts'
+import { DESKTOP, withDesktopAdvice } from './desktop.ts'
 import { DSH_OPTION, DshProgram } from './dsh.ts'
 import { removeUnusedCopies } from './package-copy.ts'
 import { PACKAGE_NAME, parseProfiles, PROFILE_OPTIONS, profilesWithPlugin } from './profile.ts'
@@ -30,8 +31,14 @@ computer instead. Saved machines are kept, and nothing on them is touched.
     const retired = (dryRun ? anchors.list() : anchors.retire()).map(
       ({ machineName, path }) => `${machineName}:${path}`,
     )
-    for (const profile of dryRun ? [] : wanted) {
-      await dsh.run(['plugin', '--profile', profile, 'remove', PACKAGE_NAME])
+    // This dsh may have no right to the desktop app's profile, which must not hold up the others.
+    const inOrder = wanted.toSorted((a, b) => Number(a === DESKTOP) - Number(b === DESKTOP))
+    for (const profile of dryRun ? [] : inOrder) {
+      await dsh
+        .run(['plugin', '--profile', profile, 'remove', PACKAGE_NAME])
+        .catch((error: Error) => {
+          throw profile === DESKTOP ? withDesktopAdvice(error, 'uninstall') : error
+        })
       removeUnusedCopies(profile)
     }
 
