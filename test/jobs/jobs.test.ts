@@ -2,14 +2,27 @@ import assert from 'node:assert/strict'
 import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
+import { Forwards } from '../../src/forwards/forwards.ts'
 import { logPieces, waitForJob } from '../../src/jobs/follow.ts'
 import { collapseRedraws, stateOf } from '../../src/jobs/job.ts'
 import { KeptJobs } from '../../src/jobs/jobs.ts'
 import { World } from '../../src/world/world.ts'
 import { CHECKOUT, waitFor } from '../support/basics.ts'
-import { addMachine } from '../transfer/support.ts'
+import { BSD } from '../support/bsd.ts'
+import { fileNeeds } from '../support/needs.ts'
+import { WITH_PODMAN } from '../support/places.ts'
+import { addMachine, machines, worlds } from '../transfer/support.ts'
 
+fileNeeds('podman', 'runc')
+const host = await addMachine('host', WITH_PODMAN)
+const inContainer = {
+  login: 'host',
+  sshArgs: host.remote.sshArgs,
+  enter: 'podman exec -i -u dev app',
+}
 const kinds = {
+  container: { remote: host.remote, world: worlds.get(await machines.add('app', inContainer)) },
+  'BSD stand-in': await addMachine('bsd', BSD),
   gnu: await addMachine('gnu', { roundTripMs: 0 }),
   busybox: await addMachine('busybox', { busybox: true }),
 }
@@ -52,7 +65,7 @@ for (const [kind, { remote, world }] of Object.entries(kinds)) {
 
   test(`${kind}: Stop leaves time for a checkpoint, and then ends the whole tree`, async () => {
     const saving = `trap 'sleep 1; echo saved; exit 0' TERM; echo ready; while :; do sleep 1; done`
-    const deaf = `trap '' TERM; setsid sleep 701 & echo ready; sleep 702`
+    const deaf = `trap '' TERM; set -m; sleep 701 & echo ready; sleep 702`
     await jobs.start({ name: 'saving', command: saving, cwd })
     await jobs.start({ name: 'deaf', command: deaf, cwd })
     for (const name of ['saving', 'deaf']) await waitFor(name, () => textOf(jobs, name))
@@ -65,6 +78,23 @@ for (const [kind, { remote, world }] of Object.entries(kinds)) {
     )
   })
 }
+
+test("a restarted container's job reads as interrupted", async () => {
+  const { remote, world } = kinds.container
+  await new KeptJobs(world).start({ name: 'cut-short', command: 'sleep 708', cwd })
+  await remote.sh('podman restart --time 0 app', { root: true })
+  assert.equal((await ended(world, 'cut-short')).state, 'interrupted')
+})
+
+test('a forward says why it cannot reach a container with its own network', async () => {
+  const route = { kind: 'proxy', port: 3128 } as const
+  await assert.rejects(
+    new Forwards(machines, worlds).open({ machine: kinds.container.world.machine, route }),
+    {
+      code: 'forward-other-network',
+    },
+  )
+})
 
 const { remote, world } = kinds.gnu
 const jobs = new KeptJobs(world)
