@@ -27,8 +27,9 @@ export function follow<Method extends FeedMethod>(
   let seen = ''
   return repeatWhileVisible(async (signal) => {
     try {
-      value = await call(method, { seen }, signal)
-      seen = value.revision
+      const state = await call(method, { seen }, signal)
+      seen = state.revision
+      value = state
       report({ value })
       return PAUSE_MS
     } catch (error) {

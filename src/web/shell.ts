@@ -3,6 +3,7 @@ import type { ComponentType } from 'react'
 
 export interface Shell {
   effect(start: () => () => void, label: string): void
+  on(event: 'command/executed', listener: (sessionId: string, command: string) => void): void
   locale: Locale
   slots: {
     inject(name: string, register: () => unknown): void
@@ -25,6 +26,7 @@ export interface SlotOptions {
 
 export interface Locale {
   register(namespace: string, dictionaries: Record<'en' | 'zh', object>): () => void
+  setLocale(id: 'en' | 'zh'): void
   bind(namespace: string): (key: string, values?: Record<string, unknown>) => string
 }
 
@@ -41,13 +43,22 @@ export interface Workspaces {
 
 export interface SessionList {
   current?: string
-  byId: Record<string, { cwd?: string } | undefined>
+  byId: Record<
+    string,
+    { cwd?: string; blank?: boolean; running?: boolean; agentPreset?: string } | undefined
+  >
 }
 
 /** What every slot inside a session is given. */
 export interface SessionProps {
   sessionId: string
   useSessions: <Value>(select: (sessions: SessionList) => Value) => Value
+  useProjection: (name: 'permissions') => { currentValue: string } | undefined
+}
+
+/** What the slots above the message box are given. */
+export interface DockProps extends SessionProps {
+  input?: { draft: string }
 }
 
 /** What the slots behind "Add workspace" are given. */

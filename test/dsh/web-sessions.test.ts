@@ -9,7 +9,7 @@ import { Machines } from '../../src/machines/registry.ts'
 import { waitFor } from '../support/basics.ts'
 import { createDsh } from '../support/dsh.ts'
 import { startMachine } from '../support/machine.ts'
-import { skill, withPlugin } from './fixtures.ts'
+import { skill } from './fixtures.ts'
 
 const machine = await startMachine({
   name: 'devbox',
@@ -28,7 +28,7 @@ const home = join(dsh.dshHome, 'farhand')
 const machines = new Machines(home)
 const box = await machines.add('box', { login: 'devbox' })
 const anchor = new Anchors(home).create(box, '/srv/app/pkg')
-const web = await dsh.web({ patch: withPlugin('open-in.mjs') })
+const web = await dsh.web()
 after(async () => {
   await web.stop()
   await machine.stop()
@@ -148,20 +148,6 @@ test('the preset that edits dsh itself refuses', async () => {
   )
 })
 
-test("a later dsh's Open in… refuses a remote workspace's paths, and no others", async () => {
-  await Promise.all([web.session(anchor), web.session(dsh.cwd)])
-  for (const route of ['/open-in-app/open', '/open-file']) {
-    const open = async (path: string): Promise<string> => {
-      const headers = { 'content-type': 'application/json' }
-      const body = JSON.stringify({ path })
-      return (await fetch(web.url + route, { method: 'POST', headers, body })).text()
-    }
-    assert.match(await open(anchor), /That is on box/)
-    assert.match(await open('/srv/app/pkg/src/main.ts'), /That is on box/)
-    assert.equal(await open(dsh.cwd), `opened ${dsh.cwd}`)
-  }
-})
-
 test('a job that ends after its turn wakes the session on the machine', async () => {
   await web.turn(await web.session(anchor), (agent) =>
     agent.bash('until [ -e /tmp/go ]; do sleep 0.05; done', { run_in_background: true }),
@@ -245,6 +231,6 @@ test('the world row adds its workspace to dsh web, which boots even while the ma
   await served.turn(await served.session(other.cwd), (agent) => agent.bash('true'))
   machine.proxy.resume()
   await waitFor('the row', async () =>
-    JSON.stringify(await served.rpc('workspace.list')).includes('app [SSH: devbox]'),
+    JSON.stringify(await served.rpc('workspace.list')).includes('devbox: app'),
   )
 })

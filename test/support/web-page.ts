@@ -51,6 +51,24 @@ export class DshPage {
     return this.page.getByRole('article', { name: machine, exact: true })
   }
 
+  /** By the start of its label, such as `gpu: Connected`. */
+  badge(label: string): Locator {
+    return this.page.locator(`button.fh-badge[aria-label^="${label}"]`)
+  }
+
+  row(title: string): Locator {
+    return this.page.getByRole('treeitem').getByText(title, { exact: true })
+  }
+
+  box(label: string): Locator {
+    return this.page.getByLabel(label, { exact: true })
+  }
+
+  /** Fills in boxes by their labels, in order. */
+  async fill(boxes: Record<string, string>): Promise<void> {
+    for (const [label, text] of Object.entries(boxes)) await this.box(label).fill(text)
+  }
+
   click(name: string, within: Locator | Page = this.page): Promise<void> {
     return within.getByRole('button', { name, exact: true }).click()
   }
@@ -58,6 +76,32 @@ export class DshPage {
   async openMachines(): Promise<void> {
     await this.click('Settings')
     await this.click('Machines')
+  }
+
+  onCard(machine: string, text: string): Locator {
+    return this.card(machine).getByText(text, { exact: true })
+  }
+
+  async addMachine(boxes: Record<string, string>): Promise<void> {
+    await this.click('Add machine')
+    await this.fill(boxes)
+    await this.click('Test connection')
+    await this.click('Save')
+    await this.dialog('Add machine').waitFor({ state: 'detached' })
+  }
+
+  async editMachine(name: string, boxes: Record<string, string>): Promise<void> {
+    await this.click('Edit', this.card(name))
+    await this.fill(boxes)
+    await this.click('Save')
+    await this.dialog(`Edit ${name}`).waitFor({ state: 'detached' })
+  }
+
+  async tryCommand(machine: string, command: string): Promise<void> {
+    const box = this.box(`Command to run on ${machine}`)
+    if (!(await box.isVisible())) await this.click('Try a command', this.card(machine))
+    await box.fill(command)
+    await box.press('Enter')
   }
 
   async openPicker(tab: 'Local' | 'Remote'): Promise<Locator> {
@@ -73,7 +117,7 @@ export class DshPage {
     if (machine) await picker.getByRole('combobox', { name: 'Machine' }).selectOption(machine)
     await picker.getByRole('combobox', { name: 'Folder' }).fill(path)
     await this.click('Open', picker)
-    const title = machine ? `${basename(path)} [SSH: ${machine}]` : basename(path)
+    const title = machine ? new RegExp(`^${machine}: .*${basename(path)}$`) : basename(path)
     await this.page.getByRole('button', { name: 'Choose workspace' }).getByText(title).waitFor()
   }
 

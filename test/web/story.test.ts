@@ -39,8 +39,6 @@ after(async () => {
 })
 
 const credentials = () => readFileSync(join(dsh.dshHome, '.credentials.yaml'), 'utf8')
-const badge = (name: string) => page.getByRole('button', { name, exact: true })
-const row = (name: string) => page.getByRole('treeitem', { name })
 
 /** Resolves once the prompt is sent; `done` settles with the script. */
 async function begin(prompt: string, script: Script) {
@@ -61,8 +59,8 @@ test('a pasted ssh command and a password become a machine, by keyboard', async 
   await ui.openMachines()
   await ui.click('Add machine')
   await keyboard.insertText(`ssh -p ${buildbox.proxy.port} dev@127.0.0.1`)
-  await page.getByLabel('Password').fill('not it')
-  await page.getByLabel('Name', { exact: true }).fill('buildbox')
+  await ui.fill({ Password: 'not it' })
+  await ui.fill({ Name: 'buildbox' })
   await keyboard.press('Enter')
 
   await ui
@@ -97,7 +95,7 @@ test('an ssh alias is one click, and a card runs a command', async () => {
   await keyboard.insertText(`echo "$(hostname) ${MARKUP}"; exit 3`)
   await keyboard.press('Enter')
   await ui.card('gpu').getByText(`gpu ${MARKUP}`, { exact: true }).waitFor()
-  await ui.card('gpu').getByText('exit code 3').waitFor()
+  await ui.card('gpu').getByText('Exit code 3').waitFor()
 })
 
 test('a forwarded port reaches the machine until it is stopped', async () => {
@@ -154,7 +152,7 @@ test('a local session and two remote ones run at once, each on its own machine',
     })
     turns.push(done)
     await page.getByRole('tab', { name: 'Chat' }).waitFor()
-    if (machine) await badge(`${machine}: Connected`).waitFor()
+    if (machine) await ui.badge(`${machine}: Connected`).waitFor()
     else assert.equal(await page.locator('.fh-badge').count(), 0)
   }
   allRunning.resolve()
@@ -162,8 +160,8 @@ test('a local session and two remote ones run at once, each on its own machine',
   assert.equal(readFileSync(join(dsh.cwd, 'where.txt'), 'utf8'), hostname())
   assert.equal(await gpu.read('where.txt'), 'gpu')
   assert.equal(await buildbox.read('where.txt'), 'buildbox')
-  await row('app [SSH: gpu]').waitFor()
-  await row('app [SSH: buildbox]').waitFor()
+  await ui.row('gpu: app').waitFor()
+  await ui.row('buildbox: app').waitFor()
 })
 
 test('@ completes from the machine, and a clicked file is the machine’s', async () => {
@@ -203,20 +201,20 @@ test('a cut link shows, comes back by itself, and loses no command', async () =>
   buildbox.proxy.refusing = true
   buildbox.proxy.cut()
   await page.getByText('The link to buildbox dropped').waitFor()
-  await badge('buildbox: Reconnecting…').waitFor()
+  await ui.badge('buildbox: Reconnecting…').waitFor()
   await buildbox.sh('touch go')
   buildbox.proxy.refusing = false
-  await badge('buildbox: Connected').waitFor()
+  await ui.badge('buildbox: Connected').waitFor()
   await done
 })
 
 test('after a rename and a restart, the session goes on with the saved password', async () => {
-  await badge('buildbox: Connected').click()
+  await ui.badge('buildbox: Connected').click()
   await ui.click('Edit')
   await page.getByPlaceholder('Leave blank to keep it').waitFor()
-  await page.getByLabel('Name', { exact: true }).fill('builder')
+  await ui.fill({ Name: 'builder' })
   await keyboard.press('Enter')
-  await row('app [SSH: builder]').waitFor()
+  await ui.row('builder: app').waitFor()
 
   await web.stop()
   await web.start()
@@ -240,7 +238,7 @@ test('a silent machine holds up nothing else', async () => {
   await ui.openMachines()
   await ui.click('Remove', ui.card('gpu'))
   await ui.click('Remove', ui.dialog('Remove gpu?'))
-  await row('app [SSH: gpu]').waitFor({ state: 'detached' })
+  await ui.row('gpu: app').waitFor({ state: 'detached' })
   await ui.card('gpu').waitFor({ state: 'detached' })
 })
 
@@ -249,7 +247,7 @@ test('a removed machine’s session says so, and its password is gone', async ()
   await ui.click('Remove', ui.dialog('Remove builder?'))
   await page.getByText('No machines yet.').waitFor()
   await keyboard.press('Escape')
-  await page.getByText('This session’s machine was removed').waitFor()
+  await page.getByText('This session was in builder:/srv/app').waitFor()
   await waitFor('the password to go', () => !credentials().includes('sesame'))
 })
 

@@ -1,83 +1,90 @@
 // Between the boxes of the machine form and a machine's settings.
+import { parsePort } from '../../forwards/route.ts'
 import {
   type Machine,
   MachineError,
   type MachineSettings,
   parseGivenSettings,
 } from '../../machines/machine.ts'
-import { nameFromLogin } from '../../machines/typed.ts'
 import { parseSshCommandLine } from '../../ssh/command-line.ts'
-import { BLANK_DRAFT, type Draft } from './protocol.ts'
+import { splitLogin, type SshTarget } from '../../ssh/target.ts'
+import { joinWords } from '../../ssh/words.ts'
+import { BLANK_DRAFT, differs, type Draft } from './protocol.ts'
 
-const LOGIN =
-  /^(?:ssh:\/\/)?(?:(?<user>.+)@)?(?:\[(?<bracketed>.+)\]|(?<named>[^:]+)|(?<bare>.*:.*:.*?))(?::(?<port>\d+))??\/?$/i
+const LOGIN_BOXES = ['host', 'user', 'port', 'key', 'options'] as const
+/** Each holds the setting of its name, as `farhand set` takes it. */
+const SETTING_BOXES = ['enter', 'tags', 'writable', 'passEnv', 'confinement'] as const
 
-export function draftOf({ id, name, login, sshArgs, confinement }: Machine): Draft {
-  const draft = { ...BLANK_DRAFT, id, name, accountIsSandbox: confinement === 'account' }
-  return withLogin(draft, login, sshArgs)
+export function draftOf(machine: Machine): Draft {
+  const { id, name, confinement, enter, tags, writable, passEnv } = machine
+  return {
+    ...BLANK_DRAFT,
+    ...loginBoxes(machine),
+    id,
+    name,
+    confinement,
+    enter: joinWords(enter),
+    tags: tags.join(', '),
+    writable: writable.join(', '),
+    passEnv: passEnv.join(', '),
+  }
 }
 
-/** What the host box says wins over the other boxes, since it was typed or pasted whole. */
+/** The boxes that were edited since the form was `opened`, laid over what is saved by now. */
+export function withEdits(saved: Draft, opened: Draft, draft: Draft): Draft {
+  const edits = Object.entries(draft).filter(([box, text]) => text !== opened[box as keyof Draft])
+  return { ...saved, ...Object.fromEntries(edits) }
+}
+
+/** Spreads what was typed or pasted in the host box over the other boxes. */
 export function spread(draft: Draft): Draft {
   const typed = draft.host.trim()
-  if (!/\s/.test(typed)) return withLogin(draft, typed, [])
-  try {
-    const { login, sshArgs, ignored } = parseSshCommandLine(typed)
-    if (/\bssh\b/i.test(typed) || ignored.length === 0) return withLogin(draft, login, sshArgs)
-  } catch (cause) {
-    throw new MachineError((cause as Error).message, { cause, kind: 'bad-login' })
+  if (!/\s/.test(typed)) {
+    const { host, user = draft.user, port = draft.port } = splitLogin(typed)
+    return { ...draft, host, user, port }
   }
-  throw new MachineError(`"${typed}" is not a host: a host name has no spaces.`, {
-    kind: 'bad-login',
+  const command = parseSshCommandLine(typed, { hasEnter: draft.enter !== '' })
+  // A command says all about a login, so nothing of an earlier one stays.
+  return { ...draft, ...loginBoxes(command), enter: draft.enter || joinWords(command.enter) }
+}
+
+/** The settings in which a draft, once spread, differs from the `saved` one. */
+export function changesOf(draft: Draft, saved?: Draft): Partial<MachineSettings> {
+  const changed = SETTING_BOXES.filter((box) => draft[box] !== (saved ?? BLANK_DRAFT)[box])
+  return parseGivenSettings({
+    ...Object.fromEntries(changed.map((box) => [box, draft[box]])),
+    ...((!saved || differs(draft, saved, LOGIN_BOXES)) && loginOf(draft)),
   })
 }
 
-export function settingsOf(
-  draft: Draft,
-): Pick<MachineSettings, 'login' | 'sshArgs' | 'confinement'> & { name: string } {
-  const { host, accountIsSandbox, ...boxes } = spread(draft)
+/** `me@host:2222` */
+export function addressOf(target: Pick<SshTarget, 'login' | 'sshArgs'>): string {
+  const { user, host, port } = loginBoxes(target)
+  const place = port ? `${host.includes(':') ? `[${host}]` : host}:${port}` : host
+  return user ? `${user}@${place}` : place
+}
+
+function loginOf({ host, options, ...boxes }: Draft): Pick<SshTarget, 'login' | 'sshArgs'> {
+  if (!host) throw new MachineError('no-login', 'Give a host name, an ssh alias or an ssh command.')
   const [user, port, key] = [boxes.user.trim(), boxes.port.trim(), boxes.key.trim()]
-  if (!host) {
-    throw new MachineError('Give a host name, an ssh alias or an ssh command.', {
-      kind: 'bad-login',
-    })
-  }
-  const { sshArgs: options = [] } = parseGivenSettings({ sshArgs: boxes.options })
   return {
-    name: boxes.name.trim() || nameFromLogin(host),
     login: user ? `${user}@${host}` : host,
     sshArgs: [
       ...(port ? ['-p', String(parsePort(port))] : []),
       ...(key ? ['-i', key.replace(/^(["'])(.*)\1$/, '$2')] : []),
-      ...options,
+      ...(parseGivenSettings({ sshArgs: options }).sshArgs ?? []),
     ],
-    confinement: accountIsSandbox ? 'account' : 'auto',
   }
 }
 
-export function parsePort(typed: string): number {
-  const port = Number(typed)
-  if (/^\s*\d+\s*$/.test(typed) && port >= 1 && port <= 65_535) return port
-  throw new MachineError(`"${typed}" is not a port: give a number from 1 to 65535.`, {
-    kind: 'bad-port',
-  })
-}
-
-function withLogin(draft: Draft, login: string, sshArgs: readonly string[]): Draft {
-  const parts = LOGIN.exec(login)?.groups ?? {}
+function loginBoxes({
+  login,
+  sshArgs,
+}: Pick<SshTarget, 'login' | 'sshArgs'>): Pick<Draft, (typeof LOGIN_BOXES)[number]> {
+  const { user = '', host, port = '' } = splitLogin(login)
   const others = [...sshArgs]
   const take = (option: string): string | undefined =>
     others.includes(option) ? others.splice(others.indexOf(option), 2)[1] : undefined
-  return {
-    ...draft,
-    host: parts['bracketed'] ?? parts['named']?.replace(/\/$/, '') ?? parts['bare'] ?? login,
-    user: take('-l') ?? parts['user'] ?? draft.user,
-    port: take('-p') ?? parts['port'] ?? draft.port,
-    key: take('-i') ?? draft.key,
-    options: others.length > 0 ? others.map(asTyped).join(' ') : draft.options,
-  }
-}
-
-function asTyped(word: string): string {
-  return /^$|[\s'"\\]/.test(word) ? `'${word.replaceAll("'", `'"'"'`)}'` : word
+  const taken = { user: take('-l') ?? user, port: take('-p') ?? port, key: take('-i') ?? '' }
+  return { host, ...taken, options: joinWords(others) }
 }

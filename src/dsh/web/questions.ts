@@ -1,6 +1,6 @@
 // ssh's prompts: answered from saved secrets where possible, and otherwise by a person.
 import { randomUUID } from 'node:crypto'
-import type { Asker, Question as SshQuestion } from '../../ssh/askpass.ts'
+import type { Asker, Question as SshQuestion, Verdict } from '../../ssh/askpass.ts'
 import type { Question } from './protocol.ts'
 import { type Keyring, subjectOf } from './secrets.ts'
 
@@ -18,25 +18,40 @@ export type Person = (
   signal: AbortSignal,
 ) => Promise<Reply | undefined>
 
+/** A secret is saved only once it has been accepted, and forgotten as soon as it is refused. */
 export function askerWith(
-  keyringOf: (machine: string) => Keyring | undefined,
+  keyringOf: (question: SshQuestion) => Keyring | undefined,
   person: Person,
+  warn: (error: unknown) => void,
 ): Asker {
+  /** Secrets that were saved until they were refused, so that their successors are saved too. */
+  const forgotten = new Set<string>()
   return async (question, signal) => {
     const subject = subjectOf(question)
-    const keyring = keyringOf(question.machine)
+    const keyring = keyringOf(question)
     if (subject === undefined || !keyring) {
       return (await person({ ...question, canSave: false, wasSaved: false }, signal))?.text
     }
+    const key = `${question.machineId} ${subject}`
+    const on = (expected: Verdict, work: () => Promise<void>): void =>
+      void question.verdict
+        .then((verdict) => (verdict === expected ? work() : undefined))
+        .catch(warn)
+
     const saved = (await keyring.read())[subject]
-    // Only once: sending a refused secret again could lock the account.
-    if (saved !== undefined && question.attempt === 1) return saved
-    const wasSaved = saved !== undefined
-    const reply = await person({ ...question, canSave: true, wasSaved }, signal)
-    if (reply && (reply.remember || wasSaved)) {
-      const { [subject]: _refused, ...others } = await keyring.read()
-      await keyring.write(reply.remember ? { ...others, [subject]: reply.text } : others)
+    if (saved !== undefined && question.attempt === 1) {
+      on('refused', () => {
+        forgotten.add(key)
+        return keyring.put(subject, undefined)
+      })
+      return saved
     }
+    const wasSaved = saved !== undefined || forgotten.has(key)
+    const reply = await person({ ...question, canSave: true, wasSaved }, signal)
+    on('accepted', async () => {
+      forgotten.delete(key)
+      if (reply?.remember) await keyring.put(subject, reply.text)
+    })
     return reply?.text
   }
 }
@@ -54,11 +69,13 @@ export class BrowserQuestions {
     return [...this.#waiting.values()].map(({ question }) => question)
   }
 
-  readonly ask: Person = ({ attempt, ...asked }, signal) =>
+  readonly ask: Person = ({ attempt, verdict: _verdict, ...asked }, signal) =>
     new Promise((resolve) => {
       const id = randomUUID()
       const giveUp = (): void => settle()
-      const timer = setTimeout(giveUp, PATIENCE_MS).unref()
+      // A sign-in takes no answer, and ssh knows how long to wait for one.
+      const timer =
+        (asked.kind as string) === 'sign-in' ? undefined : setTimeout(giveUp, PATIENCE_MS).unref()
       const settle = (reply?: Reply): void => {
         clearTimeout(timer)
         signal.removeEventListener('abort', giveUp)

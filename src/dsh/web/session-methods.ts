@@ -1,12 +1,18 @@
 import type { World } from '../../world/world.ts'
 import type { Hub } from '../hub.ts'
-import { listFolders, makeFolder, preview, recentPlaces } from './folders.ts'
+import type { ClickedFiles } from './clicked-files.ts'
+import { listFolders, makeFolder, recentPlaces } from './folders.ts'
 import type { LiveState } from './live.ts'
-import type { SessionApi } from './protocol.ts'
+import type { WorkspaceApi } from './protocol.ts'
 import type { Rows } from './rows.ts'
 import type { Input, Methods } from './rpc.ts'
 
-export function sessionMethods(hub: Hub, live: LiveState, rows: Rows): Methods<SessionApi> {
+export function sessionMethods(
+  hub: Hub,
+  live: LiveState,
+  rows: Rows,
+  clicked: ClickedFiles,
+): Methods<WorkspaceApi> {
   const worldOf = (input: Input): World => hub.worlds.get(hub.machines.get(input.text('id')))
   return {
     watch: live.feed.watch,
@@ -30,10 +36,12 @@ export function sessionMethods(hub: Hub, live: LiveState, rows: Rows): Methods<S
     addWorkspace: (input) => rows.add(worldOf(input).machine, input.text('path'), input.signal),
     async place(input) {
       const place = hub.placeOf(input.text('cwd'))
+      if (!place) return null
+      const machineName = hub.nameOf(place.machineId)
       // The session may come from a `farhand run` that began after this dsh.
-      if (place) await hub.machines.recall(place.machineId, hub.nameOf(place.machineId))
-      return place ?? null
+      await hub.machines.recall(place.machineId, machineName)
+      return { ...place, machineName }
     },
-    preview: (input) => preview(hub, input.text('cwd'), input.text('path'), input.signal),
+    preview: (input) => clicked.preview(input.text('cwd'), input.text('path'), input.signal),
   }
 }

@@ -3,27 +3,33 @@ import { type ReactNode, useState } from 'react'
 import type { MachineView, Sighting } from '../../dsh/web/protocol.ts'
 import { call } from '../api.ts'
 import { FLEET_LINK } from '../fleet-link.tsx'
+import { JobList } from '../jobs/list.tsx'
 import { t } from '../text/translate.ts'
 import { useAction } from '../ui/requests.ts'
 import { LinkDot, FaultNote } from '../ui/status.tsx'
 import { CommandBox } from './command-box.tsx'
+import { connect } from './expected.ts'
 import { EditMachine } from './form.tsx'
 import { RemoveDialog } from './remove-dialog.tsx'
+import { SandboxFaults, SandboxQuestion } from './sandbox-question.tsx'
+import { shownState, type Sightings } from './sightings.ts'
 
 interface Props {
   machine: MachineView
-  sighting?: Sighting | undefined
+  sightings?: Sightings
 }
 
-export function MachineCard({ machine, sighting }: Props): ReactNode {
+export function MachineCard({ machine, sightings = {} }: Props): ReactNode {
   const [trying, setTrying] = useState(false)
   const [dialog, setDialog] = useState<'edit' | 'remove'>()
   const action = useAction()
   const { id, name, source, state } = machine
   const send = (method: 'connect' | 'disconnect' | 'makeDefault'): void =>
-    action.run(() => call(method, { id }))
+    action.run(() => (method === 'connect' ? connect(id) : call(method, { id })))
   const closeDialog = (): void => setDialog(undefined)
-  const toggle = state === 'idle' || state === 'failed' ? 'connect' : 'disconnect'
+  const shown = shownState(machine, sightings)
+  const toggle =
+    state === 'idle' || state === 'failed' || state === 'unknown' ? 'connect' : 'disconnect'
 
   return (
     <article className="fh-card" aria-label={name}>
@@ -33,13 +39,21 @@ export function MachineCard({ machine, sighting }: Props): ReactNode {
         {(source === 'fleet' || source === 'config') && (
           <span className="fh-tag">{t(`card.${source}`)}</span>
         )}
-        <span className="fh-login">
-          {machine.login === name || source === 'fleet' ? '' : machine.login}
+        <span className="fh-grow" />
+        <span className="fh-state" role="status">
+          <LinkDot state={shown} />
+          {t(`state.${shown}`)}
         </span>
-        <Status machine={machine} sighting={sighting} />
       </header>
-      <Facts machine={machine} sighting={sighting} />
+      <Whereabouts machine={machine} />
+      <Facts machine={machine} sighting={sightings[id]} />
       <FaultNote fault={action.fault ?? machine.fault} />
+      {machine.asksAboutSandbox ? (
+        <SandboxQuestion machine={machine} />
+      ) : (
+        <SandboxFaults faults={machine.sandboxFaults} />
+      )}
+      <JobList machine={machine} />
       <div className="fh-row fh-wrap">
         <Button size="sm" variant="outline" onClick={() => send(toggle)}>
           {t(state === 'failed' ? 'card.reconnect' : `card.${toggle}`)}
@@ -58,15 +72,15 @@ export function MachineCard({ machine, sighting }: Props): ReactNode {
             {t('card.makeDefault')}
           </Button>
         )}
+        {(source === 'saved' || source === 'fleet') && (
+          <Button size="sm" onClick={() => setDialog('edit')}>
+            {t('card.edit')}
+          </Button>
+        )}
         {source === 'saved' && (
-          <>
-            <Button size="sm" onClick={() => setDialog('edit')}>
-              {t('card.edit')}
-            </Button>
-            <Button size="sm" className="fh-danger" onClick={() => setDialog('remove')}>
-              {t('card.remove')}
-            </Button>
-          </>
+          <Button size="sm" className="fh-danger" onClick={() => setDialog('remove')}>
+            {t('card.remove')}
+          </Button>
         )}
         {source === 'fleet' && (
           <a {...FLEET_LINK} className="fh-link">
@@ -81,18 +95,14 @@ export function MachineCard({ machine, sighting }: Props): ReactNode {
   )
 }
 
-/** This dsh's own link or, while there is none, what Fleet's probe found. */
-function Status({ machine: { state }, sighting }: Props): ReactNode {
-  const online = state === 'idle' ? sighting?.online : undefined
-  return (
-    <span className="fh-state" role="status">
-      <LinkDot state={online ? 'connected' : state} />
-      {t(online === undefined ? `state.${state}` : online ? 'state.online' : 'state.offline')}
-    </span>
-  )
+function Whereabouts({ machine: { name, address, enter, source, tags } }: Props): ReactNode {
+  const way = [source !== 'fleet' && address !== name && address, enter].filter(Boolean)
+  const parts = [way.join(' → '), ...tags.map((tag) => `@${tag}`)].filter(Boolean)
+  return parts.length > 0 && <p className="fh-hint fh-whereabouts">{parts.join('  ')}</p>
 }
 
-function Facts({ machine, sighting }: Props): ReactNode {
+function Facts(props: { machine: MachineView; sighting: Sighting | undefined }): ReactNode {
+  const { machine, sighting } = props
   const { system = sighting?.system, roundTripMs = sighting?.roundTripMs, sandbox } = machine
   if (!system) return null
   const facts = [
@@ -100,7 +110,11 @@ function Facts({ machine, sighting }: Props): ReactNode {
     [t('card.roundTrip'), roundTripMs === undefined ? undefined : `${roundTripMs} ms`],
     [
       t('card.sandbox'),
-      sandbox === 'none' || sandbox === 'account' ? t(`card.sandbox.${sandbox}`) : sandbox,
+      machine.isUnconfined
+        ? t('badge.unconfined')
+        : sandbox === 'none'
+          ? t('card.sandbox.none')
+          : sandbox,
     ],
   ]
   return (

@@ -19,8 +19,11 @@ export function MachinesPage(): ReactNode {
   const sightings = useSightings()
   const [filter, setFilter] = useState('')
   const [adding, setAdding] = useState(false)
-  const matches = machines.filter(({ name, login }) =>
-    `${name} ${login}`.toLowerCase().includes(filter.trim().toLowerCase()),
+  const matches = machines.filter(({ name, address, tags }) =>
+    [name, address, ...tags.map((tag) => `@${tag}`)]
+      .join(' ')
+      .toLowerCase()
+      .includes(filter.trim().toLowerCase()),
   )
 
   return (
@@ -40,7 +43,7 @@ export function MachinesPage(): ReactNode {
       )}
       {revision && machines.length === 0 && <p className="fh-empty">{t('machines.empty')}</p>}
       {matches.slice(0, MAX_CARDS).map((machine) => (
-        <MachineCard key={machine.id} machine={machine} sighting={sightings[machine.id]} />
+        <MachineCard key={machine.id} machine={machine} sightings={sightings} />
       ))}
       {matches.length > MAX_CARDS && (
         <p className="fh-hint">{t('machines.more', { count: matches.length - MAX_CARDS })}</p>
@@ -54,7 +57,7 @@ export function MachinesPage(): ReactNode {
           {t('machines.enrol')}
         </a>
       </div>
-      {machines.length > 0 && <Forwards />}
+      {machines.length > 0 && <Forwards sightings={sightings} />}
       {adding && <MachineForm onClose={() => setAdding(false)} />}
     </section>
   )

@@ -1,46 +1,47 @@
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import type { MachineView } from '../../dsh/web/protocol.ts'
 import { live } from '../live.ts'
 import { t } from '../text/translate.ts'
-import { ChevronDownIcon } from '../ui/icons.ts'
+import { Select } from '../ui/fields.tsx'
 import { LinkDot } from '../ui/status.tsx'
+import { type Sightings, shownState } from './sightings.ts'
 
-/** The machine that the user chose, else the default one, else the first. */
-export function useChosenMachine(): [MachineView | undefined, (id: string) => void] {
+export interface MachineChoice {
+  machine: MachineView | undefined
+  sightings: Sightings
+  choose: (id: string) => void
+}
+
+/** The machine that the user chose; else the default one or the first, unless it is offline. */
+export function useMachineChoice(sightings: Sightings): MachineChoice {
   const { machines } = live.use()
   const [chosenId, choose] = useState<string>()
+  const preferred = [...machines.filter(({ isDefault }) => isDefault), ...machines]
   const machine =
     machines.find(({ id }) => id === chosenId) ??
-    machines.find(({ isDefault }) => isDefault) ??
-    machines[0]
-  return [machine, choose]
+    preferred.find((one) => shownState(one, sightings) !== 'offline') ??
+    preferred[0]
+  // A machine that is in use must not be swapped for one that comes online.
+  const inUse = machine?.state === 'connected' ? machine.id : undefined
+  useEffect(() => void (inUse && choose(inUse)), [inUse])
+  return { machine, sightings, choose }
 }
 
-interface Props {
-  machine: MachineView
-  onChoose: (id: string) => void
-}
-
-export function MachineSelect({ machine, onChoose }: Props): ReactNode {
+export function MachineSelect({ machine, sightings, choose }: MachineChoice): ReactNode {
   const { machines } = live.use()
+  if (!machine) return null
+  const label = (one: MachineView): string => {
+    const state = shownState(one, sightings)
+    const isDown = state === 'offline' || state === 'failed'
+    return isDown ? `${one.name} · ${t(`state.${state}`)}` : one.name
+  }
   return (
-    <label className="fh-field">
-      <span className="fh-label">{t('picker.machine')}</span>
-      <span className="fh-select">
-        <LinkDot state={machine.state} />
-        <select
-          aria-label={t('picker.machine')}
-          value={machine.id}
-          onChange={(event) => onChoose(event.target.value)}
-        >
-          {machines.map(({ id, name }) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
-        </select>
-        <ChevronDownIcon />
-      </span>
-    </label>
+    <Select
+      label={t('picker.machine')}
+      icon={<LinkDot state={shownState(machine, sightings)} />}
+      value={machine.id}
+      options={machines.map((one) => [one.id, label(one)])}
+      onChoose={choose}
+    />
   )
 }

@@ -1,9 +1,13 @@
 import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from 'react'
+import type { MachineView } from '../../dsh/web/protocol.ts'
 import { call } from '../api.ts'
 import { live } from '../live.ts'
+import { connect } from '../machines/expected.ts'
 import { MachineForm } from '../machines/form.tsx'
-import { MachineSelect, useChosenMachine } from '../machines/select.tsx'
+import { WaitingQuestion } from '../machines/questions.tsx'
+import { MachineSelect, useMachineChoice } from '../machines/select.tsx'
+import { shownState, useSightings } from '../machines/sightings.ts'
 import type { DirectoryFlowProps, Workspaces } from '../shell.ts'
 import { t } from '../text/translate.ts'
 import { Dialog } from '../ui/dialog.tsx'
@@ -54,7 +58,8 @@ export function AddWorkspace(flow: Props): ReactNode {
 }
 
 function RemoteTab({ flow }: { flow: Props }): ReactNode {
-  const [machine, choose] = useChosenMachine()
+  const choice = useMachineChoice(useSightings())
+  const { machine, sightings, choose } = choice
   const [adding, setAdding] = useState(false)
   const { fault } = live.use()
   const add = (
@@ -72,10 +77,15 @@ function RemoteTab({ flow }: { flow: Props }): ReactNode {
       {machine ? (
         <>
           <div className="fh-row fh-fields">
-            <MachineSelect machine={machine} onChoose={choose} />
+            <MachineSelect {...choice} />
             {add}
           </div>
-          <RemoteBrowser key={machine.id} id={machine.id} flow={flow} />
+          <RemoteBrowser
+            key={machine.id}
+            machine={machine}
+            isOffline={shownState(machine, sightings) === 'offline'}
+            flow={flow}
+          />
         </>
       ) : (
         <div className="fh-centre">
@@ -89,15 +99,40 @@ function RemoteTab({ flow }: { flow: Props }): ReactNode {
   )
 }
 
-function RemoteBrowser({ id, flow }: { id: string; flow: Props }): ReactNode {
+interface BrowserProps {
+  machine: MachineView
+  isOffline: boolean
+  flow: Props
+}
+
+function RemoteBrowser({ machine: { id, name }, isOffline, flow }: BrowserProps): ReactNode {
+  const [insists, setInsists] = useState(false)
+  const question = live.use().questions.find(({ machineId }) => machineId === id)
   const source = useMemo(() => remoteFolders(id), [id])
   const { value: recent = [] } = useLoaded((signal) => call('recentPlaces', { id }, signal), [id])
+  if (isOffline && !insists) {
+    return (
+      <div className="fh-centre">
+        <p className="fh-intro">{t('picker.offline', { name })}</p>
+        <Button variant="outline" onClick={() => setInsists(true)}>
+          {t('picker.tryAnyway')}
+        </Button>
+      </div>
+    )
+  }
   return (
     <FolderBrowser
       source={source}
       flow={flow}
       recent={recent}
-      beforeRetry={() => call('connect', { id })}
+      holdUp={
+        question && (
+          <div className="fh-row">
+            <WaitingQuestion question={question} />
+          </div>
+        )
+      }
+      beforeRetry={() => connect(id)}
     />
   )
 }

@@ -17,10 +17,13 @@ interface Props {
   recent?: readonly string[]
   /** Runs before a failed listing is tried again. */
   beforeRetry?: () => Promise<unknown>
+  /** What a listing waits for, if it is not just slow. */
+  holdUp?: ReactNode
 }
 
 /** A path box above the folders that it could go on with. Each folder is asked for once. */
-export function FolderBrowser({ source, flow, recent = [], beforeRetry }: Props): ReactNode {
+export function FolderBrowser(props: Props): ReactNode {
+  const { source, flow, recent = [], beforeRetry, holdUp } = props
   const [typed, setTyped] = useState('~/')
   const [active, setActive] = useState(-1)
   const [showHidden, setShowHidden] = useState(false)
@@ -119,7 +122,7 @@ export function FolderBrowser({ source, flow, recent = [], beforeRetry }: Props)
         ) : listing ? (
           <p className="fh-hint">{t(prefix ? 'picker.noMatch' : 'picker.empty', { prefix })}</p>
         ) : (
-          <Waiting text={t('loading')} />
+          (holdUp ?? <Waiting text={t('loading')} />)
         )}
       </div>
       {listing?.truncated && <p className="fh-hint">{t('picker.truncated')}</p>}

@@ -1,5 +1,6 @@
 import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { type ReactNode, useState } from 'react'
+import { parseFolderName } from '../../dsh/web/folder-name.ts'
 import { t } from '../text/translate.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { Field, submits } from '../ui/fields.tsx'
@@ -16,7 +17,8 @@ interface Props {
 export function NewFolder({ parent, suggestion, onCreate, onClose }: Props): ReactNode {
   const [name, setName] = useState(suggestion)
   const action = useAction()
-  const create = (): void => action.run(() => onCreate(name.trim()).then(onClose))
+  const create = (): void =>
+    action.run(async () => onCreate(parseFolderName(parent, name)).then(onClose))
   return (
     <Dialog title={t('picker.newFolder')} onClose={onClose}>
       <form className="fh-stack" onSubmit={submits(create)}>

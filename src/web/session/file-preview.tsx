@@ -45,6 +45,7 @@ export function FilePreview(): ReactNode {
 function PreviewDialog({ click }: { click: Click }): ReactNode {
   const { value: preview, fault } = useLoaded((signal) => call('preview', click, signal), [click])
   const [copied, setCopied] = useState(false)
+  const url = preview?.url
   const title = preview
     ? `${preview.machine}:${preview.path}`
     : (click.path.split(/[\\/]/).at(-1) ?? '')
@@ -63,6 +64,11 @@ function PreviewDialog({ click }: { click: Click }): ReactNode {
             >
               {t(copied ? 'copied' : 'file.copyPath')}
             </Button>
+            {url && (
+              <Button variant="primary" onClick={() => download(url)}>
+                {t('file.download')}
+              </Button>
+            )}
           </div>
         </>
       )}
@@ -70,8 +76,17 @@ function PreviewDialog({ click }: { click: Click }): ReactNode {
   )
 }
 
-function Content({ preview: { path, text } }: { preview: Preview }): ReactNode {
-  if (text === undefined) return <p className="fh-intro">{t('file.binary')}</p>
+function download(href: string): void {
+  Object.assign(document.createElement('a'), { href, download: '' }).click()
+}
+
+function Content({ preview: { kind, path, text, url } }: { preview: Preview }): ReactNode {
+  const [isBroken, setBroken] = useState(false)
+  if (kind === 'image') {
+    if (isBroken) return <p className="fh-intro">{t('file.badImage')}</p>
+    return <img className="fh-image" src={url} alt={path} onError={() => setBroken(true)} />
+  }
+  if (text === '') return <p className="fh-intro">{t(`file.blank.${kind}`)}</p>
   const lang = text.length > MAX_HIGHLIGHTED_LENGTH ? undefined : /\.(\w+)$/.exec(path)?.[1]
   return (
     <div className="fh-preview" tabIndex={0}>

@@ -23,7 +23,8 @@ export const en = {
   'state.connected': 'Connected',
   'state.reconnecting': 'Reconnecting…',
   'state.failed': 'Cannot connect',
-  'state.removed': 'Removed machine',
+  'state.removed': 'Removed',
+  'state.unknown': 'dsh is not answering',
 
   'card.default': 'Default',
   'card.fleet': 'Fleet',
@@ -31,7 +32,6 @@ export const en = {
   'card.system': 'System',
   'card.roundTrip': 'Round trip',
   'card.sandbox': 'Sandbox',
-  'card.sandbox.account': 'This account',
   'card.sandbox.none': 'None',
   'card.connect': 'Connect',
   'card.reconnect': 'Reconnect',
@@ -43,21 +43,34 @@ export const en = {
   'card.manage': 'Manage in Fleet',
 
   'command.label': 'Command to run on {name}',
-  'command.hint': 'Runs in the home folder with no sandbox, for up to 30 seconds.',
+  'command.hint': 'Runs in the home folder with no sandbox, for up to {seconds} seconds.',
   'command.run': 'Run',
   'command.stop': 'Stop',
-  'command.running': 'Running',
+  'command.running': 'Running…',
   'command.done': 'Done',
-  'command.failed': 'Failed',
-  'command.exitCode': 'exit code {code}',
-  'command.signal': 'signal {signal}',
+  'command.exitCode': 'Exit code {code}',
+  'command.signal': 'Ended by {signal}',
   'command.noOutput': 'No output',
   'command.truncated': 'Only the end of the output is shown.',
+  'command.stopping': 'Stopping…',
+  'command.timedOut': 'Timed out, and was stopped after {seconds} seconds',
+  'command.stopped': 'Stopped',
+  'command.notRun': 'Stopped before it began',
+  'command.stdout': 'Output',
+  'command.stderr': 'Error output',
 
   'remove.title': 'Remove {name}?',
   'remove.body':
-    'Its commands stop and its saved secrets are deleted. Its files are not touched, and past sessions stay readable.',
+    'Its saved secrets are deleted. Its files are not touched, and past sessions stay readable.',
   'remove.workspaces': 'Also remove its workspaces from the sidebar ({count})',
+  'remove.stops': 'Running commands are stopped ({count}).',
+  'remove.jobsStay': 'These kept jobs go on running there: {names}.',
+  'remove.lookingForJobs': 'Looking for kept jobs…',
+  'remove.jobsUnknown': 'Any kept jobs go on running there. Connect to see which.',
+  'remove.unreachable':
+    'It is not connected, so its running commands ({count}) may not be stopped. Connect first, or they may run on until their lease ends.',
+  'remove.leftRunning':
+    '{name} was removed, but its commands ({count}) could not be reached. They run on until they finish or their lease ends.',
 
   'form.edit': 'Edit {name}',
   'form.host': 'Host',
@@ -83,6 +96,21 @@ export const en = {
   'form.passed': 'The connection works',
   'form.save': 'Save',
   'form.saveAnyway': 'Save anyway',
+  'form.password.moved': 'The saved password was for the old address, and saving deletes it.',
+  'form.tags': 'Tags',
+  'form.tags.placeholder': 'Optional, as in gpu, lab',
+  'form.enter': 'After logging in, enter',
+  'form.enter.hint':
+    'A command that leads into a container, another account or an allocation. All work happens there.',
+  'form.writable': 'Other writable folders',
+  'form.writable.hint':
+    'Besides its workspace, the agent may write in these. / allows the whole machine.',
+  'form.caches': 'Add package caches',
+  'form.passEnv': 'Secret variables for the agent',
+  'form.passEnv.hint':
+    'Variables of that account whose names look secret are withheld from the agent’s commands, except these.',
+  'form.containers': 'Or work in a running container',
+  'form.caches.added': 'Caches are writable',
 
   'topic.ssh': 'OpenSSH',
   'topic.login': 'Login',
@@ -101,6 +129,10 @@ export const en = {
   'ask.remember': 'Remember on this computer',
   'ask.continue': 'Continue',
   'ask.trust': 'Trust and connect',
+  'ask.sudo': 'sudo password on {name}',
+  'ask.sign-in': 'Sign in to {name}',
+  'ask.sign-in.body': 'The login is waiting for you to do what it says here.',
+  'ask.sign-in.waiting': 'This closes by itself once the login goes on.',
 
   'picker.title': 'Add workspace',
   'picker.local': 'Local',
@@ -119,24 +151,128 @@ export const en = {
   'picker.open': 'Open',
   'picker.native': 'Choose a folder…',
   'picker.native.hint': 'Opens this computer’s folder chooser.',
+  'picker.offline': '{name} is offline. Its folders appear here when it is back.',
+  'picker.tryAnyway': 'Try anyway',
 
   'forwards.title': 'Port forwards',
-  'forwards.intro': 'Open a machine’s port in this browser. Only this computer can reach it.',
-  'forwards.remotePort': 'Port there',
-  'forwards.localPort': 'Port here',
   'forwards.automatic': 'Automatic',
   'forwards.state.open': 'Open',
   'forwards.state.waiting': 'Waiting for the link',
   'forwards.open': 'Forward',
   'forwards.close': 'Stop',
+  'forwards.kind': 'Direction',
+  'forwards.kind.local': 'A port there, opened here',
+  'forwards.kind.reverse': 'A port here, opened there',
+  'forwards.kind.proxy': 'Internet through this computer',
+  'forwards.hint.local':
+    'Only this computer can reach it. Port there also takes host:port, as the machine sees it, or the path of a socket.',
+  'forwards.hint.reverse':
+    'Every account on the machine can reach it, the agent too. Port here also takes host:port.',
+  'forwards.hint.proxy':
+    'An HTTP proxy with a password, for pip and git on a machine with no internet. It never leads to this computer or a private network.',
+  'forwards.there': 'Port there',
+  'forwards.here': 'Port here',
+  'forwards.same': 'The same',
+  'forwards.save': 'Open it again whenever dsh starts',
+  'forwards.saved': 'Saved',
+  'forwards.adopt': 'Open the RemoteForward lines of its ssh alias ({count})',
+  'forwards.state.disconnected': 'Not connected',
+  'forwards.state.saved': 'Not open',
+  'forwards.ends.proxy': '{from} → the internet',
+  'forwards.ends.reverse': '{from} → {to} on this computer',
+  'forwards.usage': 'To use it in a shell there, run `. {file}`',
 
-  'session.reconnecting': 'The link to {name} dropped. Commands there keep running.',
   'session.failed': 'Cannot connect to {name}.',
   'session.removed':
-    'This session’s machine was removed. You can read the session, but not go on with it.',
+    'This session was in {address}, and that machine was removed. You can read the session, but not go on with it.',
   'session.retryNow': 'Retry now',
+  'session.dropped': 'The link to {name} dropped. Commands there keep running.',
+  'session.droppedAndEnded':
+    'The link to {name} dropped, which ends this session’s shell and what ran in it.',
+  'session.mention.connecting': 'Connecting to {name}. Then @ can list its files.',
+  'session.mention.down': 'Until the link is back, @ cannot list files.',
+  'session.local': 'This session is local: its tools act on this computer.',
 
   'file.truncated': 'Only the start is shown.',
-  'file.binary': 'This is not a text file.',
   'file.copyPath': 'Copy path',
+  'file.blank.binary': 'This is not a text file. Download it to open it.',
+  'file.blank.text': 'This file is empty.',
+  'file.blank.folder': 'This folder is empty.',
+  'file.badImage': 'This image cannot be shown. It may be damaged, or still being written.',
+  'file.download': 'Download',
+
+  'badge.unconfined': 'Unconfined',
+  'badge.noSandbox': 'No sandbox',
+  'badge.jobs': '{count} running',
+
+  'waits.password': '{name} is waiting for a password.',
+  'waits.passphrase': '{name} is waiting for a key’s passphrase.',
+  'waits.code': '{name} is waiting for a one-time code.',
+  'waits.sudo': '{name} is waiting for the sudo password.',
+  'waits.host-key': '{name} is waiting for you to check its host key.',
+  'waits.sign-in': '{name} is waiting for you to sign in.',
+  'waits.answer': 'Answer',
+  'waits.show': 'Show',
+
+  'sandbox.none': 'Nothing on {name} can confine commands.',
+  'sandbox.question': 'Is this account itself the sandbox?',
+  'sandbox.hint':
+    'Say yes for a container or a throwaway account: the agent’s commands can then change all that it can. Otherwise each command needs your approval. Edit → Advanced changes the answer.',
+  'sandbox.yes': 'Yes, run commands unconfined',
+  'sandbox.no': 'No, ask me for each command',
+
+  'jobs.title': 'Kept jobs',
+  'jobs.lastSeen': 'Kept jobs, as last seen',
+  'jobs.showAll': 'Show all {count}',
+  'jobs.state.running': 'Running',
+  'jobs.state.exited': 'Exit code {code}',
+  'jobs.state.stopped': 'Stopped',
+  'jobs.state.interrupted': 'Interrupted',
+  'jobs.state.unreadable': 'Its record cannot be read',
+  'jobs.started': 'started {ago}',
+  'jobs.ended': 'ended {ago}',
+  'jobs.origin.left': 'A finished command left this running.',
+  'jobs.origin.orphaned': 'A dsh that has gone left this running.',
+  'jobs.log': 'Log',
+  'jobs.logOf': 'Log of {name}',
+  'jobs.stop': 'Stop',
+  'jobs.stop.title': 'Stop {name}?',
+  'jobs.stop.body':
+    'Its processes are asked to end, and have 30 seconds to save their work before they are killed.',
+  'jobs.remove': 'Clear',
+  'jobs.remove.title': 'Clear {name}?',
+  'jobs.remove.body': 'Its record and its log are deleted from the machine.',
+
+  'finding.ssh.ok': '{version} dials {place}',
+  'finding.ssh.remote-command':
+    'The RemoteCommand in ssh_config may lead elsewhere, but this machine works at the login itself. To work where it leads, add the alias again under another name.',
+  'finding.ssh.remote-forward':
+    'The RemoteForward in ssh_config is left to your own logins. Port forwards, below the machines, can open it.',
+  'finding.ssh.agent-forwarded':
+    'Your ssh agent is forwarded, so the agent’s commands can use its keys. To prevent that, add `-a` to Other ssh options.',
+  'finding.login.ok': 'Logged in as {user} on {hostname}',
+  'finding.login.one-channel':
+    'There is one channel only, so terminals, language servers and copies will not work.',
+  'finding.shell.ok': '{shell} on {os} {arch}, at home in {home}',
+  'finding.shell.no-login-environment':
+    'The login environment could not be read, so some commands may not be found. Make the start-up files of {shell} finish unattended.',
+  'finding.shell.nothing-writable':
+    'No folder is writable, so commands end if the link drops. Let the account write in /tmp or its home.',
+  'finding.shell.withheld':
+    'Withheld from the agent: {names}. To pass one on, name it in Secret variables for the agent, under Advanced.',
+  'finding.tools.ok': 'Found {found}',
+  'finding.tools.no-bash':
+    'There is no bash, so the agent’s commands run in sh, and some will fail. Install bash there.',
+  'finding.tools.no-ripgrep':
+    'There is no ripgrep, so searches are slower. For large trees, install it there.',
+  'finding.sandbox.ok': 'Commands are confined by {runner}',
+  'finding.sandbox.account': 'This account is the sandbox: commands can do all that it can.',
+  'finding.sandbox.full-access': '/ is writable: commands can do all that this account can.',
+  'finding.sandbox.none':
+    'Nothing can confine commands, so each needs your approval. For a container or a throwaway account, tick This account is the sandbox, under Advanced.',
+  'finding.sandbox.old-landlock':
+    'This kernel’s Landlock is old (version {version}). It does not stop a file from being emptied, and version 1 cannot move files between folders.',
+  'finding.round-trip.ok': '{ms} ms, which each step of the agent pays about once',
+  'finding.round-trip.slow':
+    '{ms} ms, which each step of the agent pays about once. A nearer jump host or relay may shorten it.',
 }

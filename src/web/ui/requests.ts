@@ -1,6 +1,7 @@
 import { type DependencyList, useEffect, useRef, useState } from 'react'
 import type { Fault } from '../../coded-error.ts'
 import { faultOf } from '../api.ts'
+import { hubReturns } from '../live.ts'
 
 export interface Action {
   busy: boolean
@@ -14,6 +15,7 @@ export function useAction(): Action {
   const [state, setState] = useState<{ busy: boolean; fault?: Fault }>({ busy: false })
   const running = useRef<AbortController>()
   useEffect(() => () => running.current?.abort(), [])
+  useOnceHubIsBack(state.fault, () => setState({ busy: false }))
   return {
     busy: state.busy,
     fault: state.fault,
@@ -44,6 +46,8 @@ export function useLoaded<Value>(
   inputs: DependencyList,
 ): Loaded<Value> {
   const [loaded, setLoaded] = useState<Loaded<Value> & { inputs: DependencyList }>()
+  const [tries, setTries] = useState(0)
+  useOnceHubIsBack(loaded?.fault, () => setTries(tries + 1))
   useEffect(() => {
     const loading = new AbortController()
     const settle = (result: Loaded<Value>): void => {
@@ -54,6 +58,14 @@ export function useLoaded<Value>(
       (error: unknown) => settle({ fault: faultOf(error) }),
     )
     return () => loading.abort()
-  }, inputs)
+  }, [...inputs, tries])
   return loaded?.inputs.every((input, index) => input === inputs[index]) ? loaded : {}
+}
+
+/** "dsh is not answering" must not outlast its cause. */
+function useOnceHubIsBack(fault: Fault | undefined, recover: () => void): void {
+  const returns = hubReturns.use()
+  useEffect(() => {
+    if (fault?.code === 'no-hub' || fault?.code === 'http-503') recover()
+  }, [returns])
 }

@@ -1,26 +1,34 @@
-import { StateDot } from '@deepseek-ai/dsh-client-ui-primitives'
+import { StateDot, type StateDotState } from '@deepseek-ai/dsh-client-ui-primitives'
 import type { ReactNode } from 'react'
 import type { Fault } from '../../coded-error.ts'
 import type { LinkState } from '../../dsh/web/protocol.ts'
 import { isTextKey, t } from '../text/translate.ts'
 
-const DOTS = {
+export type ShownState = LinkState | 'online' | 'offline' | 'removed'
+
+const DOTS: Partial<Record<ShownState, StateDotState>> = {
   connecting: 'ongoing',
   connected: 'done',
+  online: 'done',
   reconnecting: 'warning',
   failed: 'error',
-} as const
-
-export function LinkDot({ state }: { state: LinkState }): ReactNode {
-  return state === 'idle' ? <span className="fh-idle-dot" /> : <StateDot state={DOTS[state]} />
+  removed: 'error',
 }
+
+export function LinkDot({ state }: { state: ShownState }): ReactNode {
+  const dot = DOTS[state]
+  return dot ? <StateDot state={dot} /> : <span className="fh-idle-dot" />
+}
+
+/** Codes whose detail is the hub's own English, which our text already says. */
+const OWN_DETAIL = /^(bad-(?!config$)|FS_(?!IO_ERROR$))/
 
 /** A fault in the page's language, above what ssh or the machine itself said. */
 export function FaultNote({ fault }: { fault: Fault | undefined }): ReactNode {
   if (!fault) return null
   const key = `fault.${fault.code}`
   const [text, detail] = isTextKey(key)
-    ? [t(key, fault.values), fault.values['detail']]
+    ? [t(key, fault.values), OWN_DETAIL.test(fault.code) ? '' : fault.values['detail']]
     : [t('fault.unexpected'), fault.message]
   return (
     <div className="fh-fault" role="alert">

@@ -1,13 +1,14 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { draftOf, settingsOf, spread } from '../../../src/dsh/web/draft.ts'
+import { addressOf, changesOf, draftOf, spread, withEdits } from '../../../src/dsh/web/draft.ts'
 import { BLANK_DRAFT } from '../../../src/dsh/web/protocol.ts'
 import { DEFAULT_SETTINGS } from '../../../src/machines/machine.ts'
 import { tempFolder } from '../../support/basics.ts'
 import { Random } from '../../support/random.ts'
 
 const draft = (boxes) => ({ ...BLANK_DRAFT, ...boxes })
+const settingsOf = (typed) => changesOf(spread(typed))
 
 test('every way to write one login fills the same boxes', () => {
   for (const host of [
@@ -25,16 +26,36 @@ test('every way to write one login fills the same boxes', () => {
   }
 })
 
+test('a second pasted command keeps nothing of the first', () => {
+  const first = spread(draft({ host: 'ssh -p 2222 -i /key -J bastion me@one', name: 'mine' }))
+  assert.deepEqual(spread({ ...first, host: 'ssh two' }), draft({ host: 'two', name: 'mine' }))
+})
+
+test('only the boxes that were edited become changes', () => {
+  const machine = { ...DEFAULT_SETTINGS, id: 'id', name: 'box', login: 'ssh://me@box:22' }
+  const opened = draftOf({ ...machine, source: 'saved' })
+  const saved = { ...opened, key: '/new-key', tags: 'eu' }
+  assert.deepEqual(changesOf(withEdits(saved, opened, { ...opened, name: 'other' }), saved), {})
+  assert.deepEqual(changesOf(withEdits(saved, opened, { ...opened, port: '23' }), saved), {
+    login: 'me@box',
+    sshArgs: ['-p', '23', '-i', '/new-key'],
+  })
+})
+
+test('an address shows its port, wherever that was given', () => {
+  assert.equal(addressOf({ login: 'me@box', sshArgs: ['-i', '/key', '-p', '23'] }), 'me@box:23')
+  assert.equal(addressOf({ login: 'ssh://al@corp@[::1]:23', sshArgs: [] }), 'al@corp@[::1]:23')
+  assert.equal(addressOf({ login: 'alias', sshArgs: [] }), 'alias')
+})
+
 test('an IPv6 address keeps its last group', () => {
   assert.deepEqual(
     spread(draft({ host: 'me@fd00::1:22' })),
     draft({ host: 'fd00::1:22', user: 'me' }),
   )
   assert.deepEqual(settingsOf(draft({ host: '[::1]:2222' })), {
-    name: 'ip6-1',
     login: '::1',
     sshArgs: ['-p', '2222'],
-    confinement: 'auto',
   })
 })
 
@@ -47,8 +68,8 @@ test('a key path may be quoted and hold spaces', () => {
 test('bad boxes are named', () => {
   for (const [boxes, error] of [
     [{ host: ' ' }, /Give a host name/],
-    [{ host: 'my box' }, /no spaces/],
-    [{ host: 'box:70000' }, /not a port/],
+    [{ host: 'my box' }, { code: 'not-ssh' }],
+    [{ host: 'box:70000' }, /A port is/],
     [{ host: 'box', options: '-L 80:x:80' }, /-L does not say how to reach/],
   ] as const) {
     assert.throws(() => settingsOf(draft(boxes)), error)

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
+import { setImmediate } from 'node:timers/promises'
 import { askerWith, BrowserQuestions } from '../../../src/dsh/web/questions.ts'
 import { memoryKeyring, savedKeyring } from '../../../src/dsh/web/secrets.ts'
 import { promptKind } from '../../../src/ssh/interview.ts'
@@ -13,13 +14,17 @@ const STORED = readFileSync(
 const storing = (value: string) =>
   savedKeyring({ resolve: async () => ({ value }), set: assert.fail, unset: assert.fail }, 'id')
 
-function ask(keyring, prompt: string, { attempt = 1, remember = false } = {}) {
+async function ask(keyring, prompt: string, { remember = false, verdict = 'accepted' } = {}) {
   const asker = askerWith(
     () => keyring,
     async () => ({ text: 'typed', remember }),
+    assert.ifError,
   )
-  const question = { machine: 'box', kind: promptKind(prompt), prompt, attempt }
-  return asker(question, new AbortController().signal)
+  const question = { machine: 'box', kind: promptKind(prompt), prompt, attempt: 1 }
+  const judged = { ...question, machineId: 'id', verdict: Promise.resolve(verdict) }
+  const answer = await asker(judged, new AbortController().signal)
+  await setImmediate()
+  return answer
 }
 
 test('secrets stored in version 1 answer their own prompts', async () => {
@@ -46,11 +51,17 @@ test('a saved secret goes to no other host, user or question', async () => {
   }
 })
 
-test('a refused secret is replaced or forgotten, as the person says', async () => {
-  const keyring = memoryKeyring({ 'password me@box': 'old' })
-  await ask(keyring, "me@box's password: ", { attempt: 2, remember: true })
-  assert.deepEqual(await keyring.read(), { 'password me@box': 'typed' })
-  await ask(keyring, "me@box's password: ", { attempt: 2 })
+test('a secret is saved once it is accepted, and forgotten once it is refused', async () => {
+  const keyring = memoryKeyring({})
+  const prompt = "Al B@corp.example@box's password: "
+  for (const verdict of ['refused', 'unknown'])
+    await ask(keyring, prompt, { remember: true, verdict })
+  await ask(keyring, prompt, { remember: false })
+  assert.deepEqual(await keyring.read(), {})
+  await ask(keyring, prompt, { remember: true })
+  await ask(keyring, prompt, { verdict: 'unknown' })
+  assert.deepEqual(await keyring.read(), { 'password Al B@corp.example@box': 'typed' })
+  await ask(keyring, prompt, { verdict: 'refused' })
   assert.deepEqual(await keyring.read(), {})
 })
 
@@ -63,7 +74,7 @@ test('a one-time code is never saved', async () => {
 test('damaged secrets are reported without being quoted', async () => {
   await assert.rejects(
     storing('{"secrets": hunter2').read(),
-    /^Error: Cannot read FARHAND_SECRETS_ID(?!.*hunter2)/,
+    /: Cannot read FARHAND_SECRETS_ID(?!.*hunter2)/,
   )
 })
 

@@ -16,7 +16,8 @@ import { callPlugin } from '../../support/web-page.ts'
 const METHODS = [
   ...'watch connect disconnect answer decline listFolders makeFolder recentPlaces'.split(' '),
   ...'addWorkspace place preview aliases draftOf spread test save remove makeDefault'.split(' '),
-  ...'watchSightings run openForward closeForward'.split(' '),
+  ...'watchSightings run openForward closeForward stopRun answerAboutSandbox'.split(' '),
+  ...'listJobs readJobLog stopJob removeJob countAdoptable adoptForwards resumeForward'.split(' '),
 ]
 
 const [devbox, locked] = await Promise.all([
@@ -50,7 +51,8 @@ const call = <Method extends keyof Api>(method: Method, input: Parameters<Api[Me
   callPlugin(web, method, input)
 const until = <T>(what: string, find: (state: Snapshot) => T) =>
   waitFor(what, async () => find(await call('watch', { seen: '' })))
-const save = (boxes: object) => call('save', { ...BLANK_DRAFT, trialId: '', ...boxes })
+const save = (boxes: object, opened = BLANK_DRAFT) =>
+  call('save', { opened, draft: { ...opened, ...boxes }, trialId: '' })
 const connected = (id: string) =>
   until('the link', ({ machines }) => machines.some((one) => one.id === id && one.sandbox))
 const { id } = await until('the declared machine', ({ machines }) => machines[0])
@@ -128,7 +130,7 @@ test('bad paths and names are refused by cause', async () => {
 })
 
 test('a preview is bounded, and knows folders, binary files and pipes', async () => {
-  await devbox.sh('seq 200000 >long.txt; mkfifo pipe')
+  await devbox.sh('seq 200000 >long.txt; mkfifo pipe; head -c 9 /dev/zero >zeros.bin')
   const cwd = await call('addWorkspace', { id, path: '/srv/app' })
   const preview = (name: string) => call('preview', { cwd, path: `${cwd}/${name}` })
   const long = await preview('long.txt')
@@ -137,9 +139,22 @@ test('a preview is bounded, and knows folders, binary files and pipes', async ()
     ['/srv/app/long.txt', 262_144, true],
   )
   assert.match((await preview('.')).text!, /^big\/\nlogo.png\n/)
-  assert.equal((await preview('logo.png')).text, undefined)
+  assert.equal((await preview('zeros.bin')).kind, 'binary')
   await assert.rejects(preview('pipe'), /not a regular file/)
   await assert.rejects(call('preview', { cwd: dsh.cwd, path: '/etc/hostname' }), /not on a remote/)
+})
+
+test('a download is whole, is never a page, and needs the address that a preview gave', async () => {
+  await devbox.sh('head -c 3000000 /dev/urandom >"模型 it\'s.html"')
+  const cwd = await call('addWorkspace', { id, path: '/srv/app' })
+  const { url } = await call('preview', { cwd, path: "模型 it's.html" })
+  const response = await fetch(web.url + url)
+  assert(Buffer.from(await response.arrayBuffer()).equals(await devbox.readBytes("模型 it's.html")))
+  assert.equal(response.headers.get('content-type'), 'application/octet-stream')
+  assert.match(response.headers.get('content-disposition')!, /^attachment; .*%20it%27s\.html$/)
+  assert.match(response.headers.get('content-security-policy')!, /^sandbox;/)
+  assert.equal((await fetch(`${web.url}/farhand/download?guess`)).status, 404)
+  assert.equal(await status(url!.replace('/farhand/', ''), { host: 'other.example' }), 403)
 })
 
 test('a key’s passphrase is asked once and remembered', async () => {
@@ -160,7 +175,10 @@ test('a key’s passphrase is asked once and remembered', async () => {
   }
   await connected(keyed)
   await call('disconnect', { id: keyed })
-  assert.equal((await call('run', { id: keyed, command: 'hostname' })).output, 'devbox\n')
+  assert.equal(
+    (await call('run', { id: keyed, command: 'hostname', runId: '' })).stdout,
+    'devbox\n',
+  )
 })
 
 test('a declined password fails the link, and tries no login', async () => {
@@ -176,17 +194,12 @@ test('a declined password fails the link, and tries no login', async () => {
 
 test('a saved password serves headless dsh too, and goes when the command removes its machine', async () => {
   const { machines } = await call('watch', { seen: '' })
-  await save({
-    ...(await call(
-      'draftOf',
-      machines.find(({ name }) => name === 'locked')!,
-    )),
-    password: 'sesame',
-  })
+  const { id } = machines.find(({ name }) => name === 'locked')!
+  await save({ password: 'sesame' }, (await call('draftOf', { id })).draft)
   await dsh.headless(async (agent) => assert.match(await agent.bash('hostname'), /^locked/), {
     workspace: 'locked:/srv/app',
   })
-  await call('run', { id: machines.find(({ name }) => name === 'locked')!.id, command: 'true' })
+  await call('run', { id, command: 'true', runId: '' })
   assert.equal((await dsh.farhand(['remove', 'locked'])).code, 0)
   const credentials = join(dsh.dshHome, '.credentials.yaml')
   await waitFor('the password to go', () => !readFileSync(credentials, 'utf8').includes('sesame'))
@@ -223,5 +236,5 @@ test('the workspace of a headless run on an unsaved login can be used, and lists
   const { machines, recalled } = await call('watch', { seen: '' })
   assert(machines.every(({ name }) => name !== login))
   assert.equal(recalled.find(({ name }) => name === login)?.state, 'connected')
-  assert.match(JSON.stringify(await web.rpc('workspace.list')), /app \[SSH: unsaved\]/)
+  assert.match(JSON.stringify(await web.rpc('workspace.list')), /unsaved: app/)
 })
