@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, test } from 'node:test'
+import { waitFor } from '../support/basics.ts'
 import { launchBrowser } from '../support/browser.ts'
 import { createDsh } from '../support/dsh.ts'
 import { startMachine } from '../support/machine.ts'
@@ -110,16 +111,13 @@ test('the badge says when commands are unconfined, and overlaps nothing on a pho
   await ui.badge('gpu: Connected, Unconfined').waitFor()
   const desktop = page.viewportSize()!
   await page.setViewportSize({ width: 375, height: 700 })
-  await page.waitForFunction(() => {
-    const badge = document.querySelector('.fh-badge')!
-    const own = badge.getBoundingClientRect()
-    const overlaps = ({ left, right, top, bottom }: DOMRect) =>
-      left < own.right && own.left < right && top < own.bottom && own.top < bottom
-    const others = [...badge.closest('header')!.querySelectorAll('button')].filter(
-      (one) => one !== badge,
-    )
-    const fits = own.width > 100 && own.right <= innerWidth
-    return fits && !others.some((other) => overlaps(other.getBoundingClientRect()))
+  await waitFor('the header to fit', async () => {
+    const own = (await ui.badge('gpu').boundingBox())!
+    const others = await page.locator('header button:not(.fh-badge)').all()
+    const boxes = await Promise.all(others.map((other) => other.boundingBox()))
+    const overlaps = ({ x, y, width, height }) =>
+      x < own.x + own.width && own.x < x + width && y < own.y + own.height && own.y < y + height
+    return own.width > 100 && own.x + own.width <= 375 && !boxes.some((box) => box && overlaps(box))
   })
   await page.setViewportSize(desktop)
 })
