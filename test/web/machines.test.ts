@@ -110,7 +110,7 @@ test('on a stalled link, a stopped command is said to be perhaps still running',
 
 test('a kept job shows its state and a readable live log, and can be stopped', async () => {
   const bar = 'for n in 10 50 90; do printf "\\r%s%%" $n; done'
-  const script = `${bar}; until [ -e go ]; do sleep 0.1; done; printf "\\r100%%\\n完\\n"; sleep 300`
+  const script = `${bar}; until [ -e go ]; do sleep 0.1; done; printf "\\r100%%\\nsaved\\n"; sleep 300`
   await farhand('exec', 'gpu', '--detach', '--name', 'train', script)
   const job = ui.card('gpu').getByRole('group', { name: 'train' })
   await job.getByText(/^Running · started \d+ seconds? ago/).waitFor()
@@ -118,8 +118,8 @@ test('a kept job shows its state and a readable live log, and can be stopped', a
   const log = job.getByRole('log')
   await log.getByText('90%', { exact: true }).waitFor()
   await gpu.sh('touch ~/go')
-  await log.getByText('完').waitFor()
-  assert.equal(await log.innerText(), '100%\n完')
+  await log.getByText('saved').waitFor()
+  assert.equal(await log.innerText(), '100%\nsaved')
 
   await ui.click('Remove', ui.card('gpu'))
   await ui.dialog('Remove gpu?').getByText('go on running there: train.').waitFor()

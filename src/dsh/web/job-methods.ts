@@ -30,7 +30,9 @@ export function jobMethods({ machines, worlds }: Hub): Methods<JobsApi> {
       const { start, total } = piece
       return { start, total, base64: Buffer.from(piece.bytes).toString('base64') }
     },
-    stopJob: async (input) => void (await new KeptJobs(worldOf(input)).stop(input.text('name'))),
+    async stopJob(input) {
+      await new KeptJobs(worldOf(input)).stop(input.text('name'))
+    },
     removeJob: (input) => new KeptJobs(worldOf(input)).remove(input.text('name')),
   }
 }

@@ -14,7 +14,9 @@ export function Questions(): ReactNode {
   const [openId, setOpenId] = useState<string>()
   useEffect(forgetOnTyping, [])
   const isThrough = useMachine(expectedId)?.state === 'connected'
-  useEffect(() => void (isThrough && expected.set(undefined)), [isThrough])
+  useEffect(() => {
+    if (isThrough) expected.set(undefined)
+  }, [isThrough])
 
   const open =
     questions.find(({ id }) => id === openId) ??

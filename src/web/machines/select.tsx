@@ -23,7 +23,9 @@ export function useMachineChoice(sightings: Sightings): MachineChoice {
     preferred[0]
   // A machine that is in use must not be swapped for one that comes online.
   const inUse = machine?.state === 'connected' ? machine.id : undefined
-  useEffect(() => void (inUse && choose(inUse)), [inUse])
+  useEffect(() => {
+    if (inUse) choose(inUse)
+  }, [inUse])
   return { machine, sightings, choose }
 }
 

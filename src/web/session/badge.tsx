@@ -18,7 +18,9 @@ export function MachineBadge(props: SessionProps): ReactNode {
   const isWorking = props.useSessions((sessions) => sessions.byId[props.sessionId]?.running)
   const count = running(useJobs(place?.machine, JOBS_POLL_MS).jobs).length
   // A turn may have started a job.
-  useEffect(() => void (isWorking || jobsChanged()), [isWorking])
+  useEffect(() => {
+    if (!isWorking) jobsChanged()
+  }, [isWorking])
   if (!place) return null
   const { machine, name, address } = place
   const state = machine?.state ?? 'removed'
