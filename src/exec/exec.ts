@@ -4,8 +4,6 @@ import { unlessAborted } from '../link/waiting.ts'
 import { succeeded, type ExecResult } from './results.ts'
 import type { CommandSpec, ExecTarget, RunningCommand } from './target.ts'
 
-export { machineTarget } from './target.ts'
-
 export type ExecErrorCode = 'exec-empty' | 'exec-nul' | 'exec-not-reached' | 'exec-unconfirmed'
 
 export interface ExecOptions {
@@ -101,7 +99,6 @@ async function execOn(
     machine,
     ...NO_RESULT,
     ...ending,
-    ...(ending.fault && { error: ending.fault.message }),
     timedOut: limit.reached.reason === 'timed-out',
     interrupted: limit.reached.reason === 'interrupted',
     stdout: stdout?.text ?? '',

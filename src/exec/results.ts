@@ -12,7 +12,6 @@ export interface ExecResult {
   skipped: boolean
   /** Why the command could not be run or followed. */
   fault?: Fault
-  error?: string
   /** The end of each stream. */
   stdout: string
   stderr: string
