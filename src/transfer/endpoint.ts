@@ -13,21 +13,24 @@ export interface Endpoint {
   path: string
   /** Where a relative path starts; the account's home by default. */
   cwd?: string | undefined
+  /** Whether a copy goes inside it, under the source's own name, even if that is a folder. */
+  isContainer?: boolean
   /** What may be written there; anything by default. */
   policy?: Policy | undefined
 }
 
+/** `signal` stops all that the site does. */
 export async function siteOf({ world, policy }: Endpoint, signal?: AbortSignal): Promise<Site> {
-  if (world === undefined) return new HubSite()
+  if (world === undefined) return new HubSite(signal)
   const facts = await world.connect(signal)
   if (facts.platform !== 'posix') {
     throw new Error(
       `${world.machine.name} runs Windows, which farhand cannot copy to or from: use scp.`,
     )
   }
-  // The fence has judged the real path; the sandbox keeps a confined job from bending it afterwards.
+  // The fence judges the real path; the sandbox keeps a confined job from bending it afterwards.
   const confines = policy?.mode === 'workspace-write' && (await world.account()).sandbox
-  return new PosixSite(world, facts, confines ? policy : undefined)
+  return new PosixSite(world, facts, confines ? policy : undefined, signal)
 }
 
 /** A machine must have been connected. */

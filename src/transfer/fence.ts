@@ -1,39 +1,28 @@
-import { posix } from 'node:path'
-import { isWithin, type Policy } from '../world/policy.ts'
+// Where a copy may not go: outside the session's fence, and into farhand's own state.
+import { normalize, posix } from 'node:path'
 import { toBytes } from '../bytes.ts'
+import { allows, fenceOf, isWithin } from '../world/policy.ts'
+import type { Endpoint } from './endpoint.ts'
 import { foldersAbove } from './entries.ts'
-import { shownRoot, type Side, type Site, type Tree } from './site.ts'
+import { hubGround, realHubPath } from './hub/paths.ts'
+import type { Tree } from './site.ts'
 
 /** A write that the session's permission mode forbids. */
 export class WriteDenied extends Error {}
 
-const liesIn = (path: string, folder: string): boolean => isWithin(posix, folder, path)
-
-/** farhand's own state holds keys, and the records by which it controls commands. */
-export function checkNotState(
-  site: Site,
-  { root, stateDir }: Pick<Tree, 'root' | 'stateDir'>,
-): void {
-  if (stateDir !== undefined && liesIn(root.toLowerCase(), stateDir.toLowerCase())) {
-    throw new Error(`${site.name}:${root} is in farhand's own state folder, which it keeps closed.`)
-  }
+export async function checkWritable({ world, policy }: Endpoint, realPath: string): Promise<void> {
+  if (policy === undefined) return
+  const fence = await (world?.fence(policy) ??
+    fenceOf(policy, hubGround(), [], (path) => normalize(realHubPath(path))))
+  if (allows(fence, world ? realPath : normalize(realPath))) return
+  const place = `${world?.machine.name ?? 'hub'}:${realPath}`
+  throw new WriteDenied(`${place} is outside the folders that this session may write.`)
 }
 
-export function checkWritable(site: Site, root: string, policy: Policy | undefined): void {
-  if (policy === undefined || policy.mode === 'danger-full-access') return
-  const shown = `${site.name}:${root}`
-  if (policy.mode === 'read-only') throw new WriteDenied(`${shown} cannot be written.`)
-  if (![policy.root, ...site.tempDirs].some((folder) => liesIn(root, folder))) {
-    throw new WriteDenied(`${shown} is outside the workspace and the temporary folders.`)
-  }
-}
-
-/** Throws unless the two sides may take part in one copy. */
-export function checkSides(a: Side, b: Side): void {
-  for (const { site, tree } of [a, b]) checkNotState(site, tree)
-  const nested = liesIn(a.tree.root, b.tree.root) || liesIn(b.tree.root, a.tree.root)
-  if (a.site.id === b.site.id && nested) {
-    throw new Error(`${shownRoot(a)} and ${shownRoot(b)} are the same, or one holds the other.`)
+/** The state holds keys, and the records by which farhand controls commands. */
+export function checkNotState(siteName: string, path: string, stateDir: string | undefined): void {
+  if (stateDir !== undefined && isWithin(posix, stateDir.toLowerCase(), path.toLowerCase())) {
+    throw new Error(`${siteName}:${path} is in farhand's own state folder, which it keeps closed.`)
   }
 }
 
@@ -41,16 +30,17 @@ export function checkSides(a: Side, b: Side): void {
  * Drops from both trees whatever lies at the place of either's state folder, and any link or file
  * that would take the place of a folder above it. Letter case is ignored, as some disks ignore it.
  */
-export function hideStateDirs(...trees: Tree[]): void {
+export function hideStateDirs(trees: Tree[]): void {
   for (const { root, stateDir } of trees) {
-    if (stateDir === undefined || !liesIn(stateDir, root)) continue
-    const hidden = toBytes(stateDir.slice(root.length).replace(/^\//, '')).toLowerCase()
+    if (stateDir === undefined || !isWithin(posix, root, stateDir)) continue
+    const hidden = toBytes(posix.relative(root, stateDir)).toLowerCase()
     const above = new Set(foldersAbove(hidden).slice(0, -1))
-    for (const { entries } of trees) {
-      for (const { name, type } of entries.values()) {
-        const lower = name.toLowerCase()
-        if (`${lower}/`.startsWith(`${hidden}/`) || (type !== 'folder' && above.has(lower)))
-          entries.delete(name)
+    for (const { entries, leftOut } of trees) {
+      for (const entry of entries.values()) {
+        const lower = entry.name.toLowerCase()
+        const isTop = lower === hidden || (entry.type !== 'folder' && above.has(lower))
+        if (isTop) leftOut.push(entry)
+        if (isTop || lower.startsWith(`${hidden}/`)) entries.delete(entry.name)
       }
     }
   }

@@ -1,16 +1,17 @@
 import { createReadStream, lstatSync, statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
-import { basename, dirname, join } from 'node:path'
-import { Readable } from 'node:stream'
+import { join } from 'node:path'
 import type { Policy } from '../world/policy.ts'
-import { toBytes } from '../bytes.ts'
 import type { World } from '../world/world.ts'
+import { CommitRules } from './commit/rules.ts'
 import { absolutePathOf, type Endpoint } from './endpoint.ts'
-import { type Entry } from './entries.ts'
+import type { TreeEntry } from './entries.ts'
 import { checkNotState, checkWritable } from './fence.ts'
 import { hubStateDir, realHubPath } from './hub/paths.ts'
-import { HubSite } from './hub/site.ts'
+import { HUB, HubSite } from './hub/site.ts'
+import { asLoneFile, listTree } from './list/list.ts'
+import { noChanges } from './plan/changes.ts'
 
 const UNCONFINED: Policy = { mode: 'danger-full-access', root: '/' }
 
@@ -30,8 +31,7 @@ export interface NamedFile {
 
 export async function filesAt(endpoint: Endpoint, signal: AbortSignal): Promise<NamedFile> {
   const { world, policy = UNCONFINED } = endpoint
-  if (world === undefined)
-    return onHub(realHubPath(absolutePathOf(endpoint, homedir())), policy, signal)
+  if (world === undefined) return onHub(endpoint, signal)
   const { home } = await world.connect(signal)
   return onMachine(world, absolutePathOf(endpoint, home), policy, signal)
 }
@@ -59,9 +59,9 @@ async function onMachine(
   }
 }
 
-function onHub(path: string, policy: Policy, signal: AbortSignal): NamedFile {
-  const site = new HubSite()
-  checkNotState(site, { root: path, stateDir: hubStateDir() })
+function onHub(endpoint: Endpoint, signal: AbortSignal): NamedFile {
+  const path = realHubPath(absolutePathOf(endpoint, homedir()))
+  checkNotState(HUB, path, hubStateDir())
   const notAFile = (): Error => new Error(`hub:${path} is not a regular file.`)
   return {
     async read() {
@@ -79,36 +79,35 @@ function onHub(path: string, policy: Policy, signal: AbortSignal): NamedFile {
       })
     },
     async write(text) {
-      checkWritable(site, path, policy)
-      const old = statSync(path, { throwIfNoEntry: false })
-      if (old && !old.isFile()) throw notAFile()
-      const content = Buffer.from(text)
-      const name = toBytes(basename(path))
-      // A new file is private, as with dsh's own write tool.
-      const mode = (old?.mode ?? 0o600) & 0o777
-      const entry: Entry = {
-        name,
-        type: 'file',
-        mode,
-        size: content.length,
-        mtimeMs: Date.now(),
-        ctimeMs: 0,
-      }
-      const batch = {
-        root: dirname(path),
-        rootMode: undefined,
-        bytes: content.length,
-        members: 1,
-        staged: [],
-        unchanged: [],
-        unlock: [],
-        remove: [],
-        settle: [],
-        moves: [{ name, replaces: old !== undefined }],
-      }
-      await site.write(batch, Readable.from([{ entry, content }]), signal)
+      await checkWritable(endpoint, path)
+      if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) throw notAFile()
+      await writeOnHub(path, Buffer.from(text), signal)
     },
   }
+}
+
+/** By the rules of any copy. A new file is private, as with dsh's own write tool. */
+async function writeOnHub(path: string, content: Buffer, signal: AbortSignal): Promise<void> {
+  const tree = asLoneFile(await listTree(new HubSite(signal), path, { skip: [] }))
+  const name = tree.loneName!
+  const mode = tree.entries.get(name)?.mode ?? 0o600
+  const times = { mtimeMs: Date.now(), ctimeMs: 0 }
+  const entry: TreeEntry = {
+    ...tree.base.entry,
+    name,
+    type: 'file',
+    mode,
+    size: content.length,
+    ...times,
+  }
+  const rules = new CommitRules(tree, tree, noChanges(), false)
+  const { batch, stagedName } = rules.batchOf([entry], new Map(), {
+    isLast: true,
+    mayDelete: false,
+  })
+  const parcel = { entry: { ...entry, name: stagedName(name) }, content }
+  const { refused } = await tree.site.write(batch, [parcel])
+  if (refused.has(name)) throw new Error(`hub:${path}: ${refused.get(name)}.`)
 }
 
 async function* textOf(path: string, signal: AbortSignal): AsyncGenerator<string> {

@@ -1,10 +1,10 @@
-import { printable } from '../printable.ts'
 import { toText } from '../bytes.ts'
-import type { Changes } from './batches.ts'
-import { totalSize, type Entry, type Problem } from './entries.ts'
+import { printable } from '../printable.ts'
+import type { Pair, Problem, TreeEntry } from './entries.ts'
+import { shownRoot, type Tree } from './site.ts'
 
 /** What one direction of a copy or sync did, or would do. Folders end in a slash. */
-export interface Outcome {
+export interface CopyOutcome {
   from: string
   to: string
   sent: string[]
@@ -14,31 +14,28 @@ export interface Outcome {
 }
 
 export function outcomeOf(
-  from: string,
-  to: string,
-  changes: Changes,
-  skipped: Map<string, Problem>,
-): Outcome {
-  const sent = changes.send.filter(({ name }) => !skipped.has(name))
+  [from, to]: Pair<Tree>,
+  { done, bytes }: { done: Record<'send' | 'chmod' | 'remove', TreeEntry[]>; bytes: number },
+): CopyOutcome {
   return {
-    from,
-    to,
-    sent: sent.map(labelOf),
-    modeChanged: changes.chmod.map(labelOf),
-    deleted: changes.remove.map(labelOf),
-    bytes: totalSize(sent),
+    from: shownRoot(from),
+    to: shownRoot(to),
+    sent: done.send.map(labelOf),
+    modeChanged: done.chmod.map(labelOf),
+    deleted: done.remove.map(labelOf),
+    bytes,
   }
 }
 
-export function labelOf({ name, type }: Entry): string {
+export function labelOf({ name, type }: Pick<TreeEntry, 'name' | 'type'>): string {
   return `${toText(name) || '.'}${type === 'folder' ? '/' : ''}`
 }
 
-export const changeCount = ({ sent, modeChanged, deleted }: Outcome): number =>
+export const changeCount = ({ sent, modeChanged, deleted }: CopyOutcome): number =>
   sent.length + modeChanged.length + deleted.length
 
 /** One line of summary; for a dry run, also up to `limit` lines of names. */
-export function describeOutcome(outcome: Outcome, dryRun: boolean, limit: number): string[] {
+export function describeOutcome(outcome: CopyOutcome, dryRun: boolean, limit: number): string[] {
   const { from, to, sent, modeChanged, deleted, bytes } = outcome
   const route = printable(`${from} -> ${to}`)
   if (changeCount(outcome) === 0) return [`${route}: already up to date`]
@@ -57,6 +54,20 @@ export function describeOutcome(outcome: Outcome, dryRun: boolean, limit: number
     ...modeChanged.map((label) => `chmod  ${label}`),
   ]
   return [`${summary} (dry run)`, ...indented(names, limit)]
+}
+
+/** A copy's summary and what it left undone, or why it failed. */
+export function describeCopy(
+  result: (CopyOutcome & { problems: Problem[] }) | { from: string; to: string; error: string },
+  dryRun: boolean,
+  limit: number,
+): string[] {
+  if ('error' in result)
+    return [printable(`${result.from} -> ${result.to} failed: ${result.error}`)]
+  return [
+    ...describeOutcome(result, dryRun, limit),
+    ...describeProblems('Not done', result.problems, limit),
+  ]
 }
 
 export function describeProblems(heading: string, problems: Problem[], limit: number): string[] {

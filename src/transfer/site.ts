@@ -1,6 +1,7 @@
-import { toText } from '../bytes.ts'
-import { type Entry, type Problem } from './entries.ts'
-import type { Excludes } from './excludes.ts'
+import { posix } from 'node:path'
+import { toText, type Bytes } from '../bytes.ts'
+import type { Batch, Receipt } from './commit/batch.ts'
+import type { Ownership, Problem, TreeEntry } from './entries.ts'
 
 /**
  * One end of a copy. A site only lists, reads and writes; all decisions are made above it.
@@ -16,82 +17,81 @@ export interface Site {
   /** Whether a path is a folder, if the site can tell without a round trip. */
   isFolder?(path: string): boolean
   /** Follows links in `path` itself, and none below it. */
-  scan(path: string, options: ScanOptions): Promise<Tree>
-  /** SHA-256 of each file, in order. */
-  digest(root: string, files: Entry[], signal?: AbortSignal): Promise<string[]>
+  list(path: string, options: ListOptions): Promise<FoundTree>
+  /** SHA-256 of each, in order. */
+  digest(root: string, files: (TreeEntry | Slice)[]): Promise<string[]>
   /** Yields exactly the files asked for, or throws; UnreadableFiles names those to leave out. */
-  read(root: string, files: Entry[], signal?: AbortSignal): AsyncIterable<Parcel>
-  /** Stages the whole batch, then renames it into place. Changes nothing if `parcels` throws. */
-  write(batch: Batch, parcels: AsyncIterable<Parcel>, signal?: AbortSignal): Promise<void>
+  read(root: string, files: TreeEntry[], isPacked?: boolean): AsyncIterable<Parcel>
+  /** One after the other, with nothing between them. A file that has shrunk gives less. */
+  readSlices(root: string, slices: Slice[], isPacked?: boolean): AsyncIterable<Buffer>
+  /** Commits nothing if `parcels` throws. */
+  write(batch: Batch, parcels: AsyncIterable<Parcel> | Parcel[]): Promise<Receipt>
 }
 
-export interface ScanOptions {
-  excludes: Excludes
-  /** If the path is a folder, scan this child of it instead. */
+export interface ListOptions {
+  /** Patterns, as in a .gitignore, of folders that the site need not enter. */
+  skip: readonly string[]
+  /** If the path is a folder, list this child of it instead. */
   into?: string | undefined
-  /** All of it is likely to be read next, so the site may start on that. */
-  willRead?: boolean
-  signal?: AbortSignal | undefined
 }
 
-export interface Tree {
+export interface FoundTree {
   /** Real path, with forward slashes; it need not exist. */
   root: string
+  /** The root if that is a folder, or else the nearest folder above it. */
+  base: { path: string; entry: TreeEntry }
   /** Empty if the root is absent. Every entry's parent is here too, and is a folder. */
-  entries: Map<string, Entry>
+  entries: Map<Bytes, TreeEntry>
+  /** What is there and is not among the entries, without what lies below it. */
+  leftOut: Pick<TreeEntry, 'name' | 'type'>[]
   /** What could not be listed. */
   problems: Problem[]
   /** Real path of the folder where farhand keeps its own state on this site. */
   stateDir: string | undefined
-  /** The site's clock less the hub's, or up to a second and a reply's travel below that. */
-  clockAheadMs: number
+  /** Who writes there; undefined where files have no owner to keep. */
+  user: (Ownership & { groups: number[] }) | undefined
+  /** The least and the most by which the site's clock can be ahead of the hub's. */
+  clockAheadMs: { least: number; most: number }
   /** Whether its disk or its tools drop the fraction from a file's time. */
   wholeSeconds: boolean
 }
 
-/** A scanned folder on a site. */
-export interface Side {
+/** A listed folder on a site. */
+export interface Tree extends FoundTree {
   site: Site
-  tree: Tree
+  /** A lone file's name on its disk. Its entry has the name of the copy. */
+  loneName?: Bytes
 }
 
-export const shownRoot = ({ site, tree }: Side): string => `${site.name}:${tree.root}`
+export const shownRoot = ({ site, root }: Tree): string => `${site.name}:${root}`
 
-/** A file on its way. Streamed content must be read before the next parcel. */
+/** An entry or a slice of it, under the name by which its site knows it. */
+export function onDisk<Named extends { name: Bytes }>({ loneName }: Tree, item: Named): Named {
+  return loneName === undefined ? item : { ...item, name: loneName }
+}
+
+export function problemAt(tree: Tree, name: Bytes, reason: string): Problem {
+  return { path: posix.join(tree.root, toText(onDisk(tree, { name }).name)), reason }
+}
+
+/** Part of a file. */
+export interface Slice {
+  name: Bytes
+  start: number
+  size: number
+}
+
+/** A file on its way, with the size that it has now. Streamed content must be read before the next. */
 export type Parcel =
-  | { entry: Entry; content: Buffer | AsyncIterable<Buffer> }
+  | { entry: TreeEntry; content: Buffer | AsyncIterable<Buffer> }
   /** A hard link to a file earlier in the same batch. */
-  | { entry: Entry; sameAs: string }
-
-/** One all-or-nothing upload, and the changes that follow it in the order given here. */
-export interface Batch {
-  /** Real path of a folder, which is made if absent. */
-  root: string
-  /** The mode to make it with, so that a private tree is never open to others. */
-  rootMode: number | undefined
-  /** Folders and links to stage, beside the files that arrive as parcels. */
-  staged: Entry[]
-  /** Files that must still be as they were scanned. */
-  unchanged: Entry[]
-  /** Read-only folders to open up for their owner. */
-  unlock: Entry[]
-  /** Contents before their folders. A folder that is not empty by then stays. */
-  remove: Entry[]
-  /** Staged names to rename into place; a new folder takes its contents along. */
-  moves: { name: string; replaces: boolean }[]
-  /** Entries to give their mode and, if folders, their time; contents before their folders. */
-  settle: { entry: Entry; mode: boolean }[]
-  /** Total size of the files. */
-  bytes: number
-  /** How many files, folders and links are staged. */
-  members: number
-}
+  | { entry: TreeEntry; sameAs: Bytes }
 
 export class UnreadableFiles extends Error {
   /** Why, by entry name. */
-  readonly reasons: Map<string, string>
+  readonly reasons: Map<Bytes, string>
 
-  constructor(reasons: Map<string, string>) {
+  constructor(reasons: Map<Bytes, string>) {
     const [name = '', reason] = [...reasons][0] ?? []
     super(`Cannot read ${toText(name)}: ${reason}.`)
     this.reasons = reasons

@@ -1,27 +1,37 @@
-import { identicalFiles, type Pair } from './compare.ts'
+import { homedir } from 'node:os'
 import type { CopyOptions } from './copy.ts'
 import { absolutePathOf, siteOf, type Endpoint } from './endpoint.ts'
-import { foldersAbove, sameContent, type Entry, type Problem } from './entries.ts'
-import { Excludes } from './excludes.ts'
-import { checkSides, checkWritable, hideStateDirs } from './fence.ts'
-import { outcomeOf, type Outcome } from './report.ts'
-import { shownRoot, type Side } from './site.ts'
-import { doubtfulFiles, SyncPlan, type Agreement } from './sync-plan.ts'
-import { SyncRecord } from './sync-record.ts'
-import { transfer } from './transfer.ts'
+import type { Pair, Problem } from './entries.ts'
+import { checkWritable } from './fence.ts'
+import { realHubPath } from './hub/paths.ts'
+import { excludesOf, type Excludes } from './list/excludes.ts'
+import { withGitIgnores } from './list/git-ignores.ts'
+import { listBoth, listTree, type ListedPair } from './list/list.ts'
+import { checkApart } from './list/overlap.ts'
+import { checkDeletions, deletionsAllowed } from './plan/changes.ts'
+import { identicalFiles } from './plan/compare.ts'
+import { doubtfulFiles, SyncPlan } from './plan/sync-plan.ts'
+import { SyncRecord, type RecordedEntry } from './plan/sync-record.ts'
+import { labelOf, outcomeOf, type CopyOutcome } from './report.ts'
+import { send } from './send/send.ts'
+import { shownRoot, type Tree } from './site.ts'
 
 export interface SyncOptions extends CopyOptions {
   /** 'push' changes only the second folder, and 'pull' only the first. */
   direction?: 'both' | 'push' | 'pull' | undefined
+  /** Also carry `.git` and what .gitignore files ignore. */
+  noIgnore?: boolean | undefined
 }
 
 export interface SyncResult {
-  pushed: Outcome
-  pulled: Outcome
+  pushed: CopyOutcome
+  pulled: CopyOutcome
   /** Changed on both sides, and left alone on both. */
   conflicts: Problem[]
   /** Deletions not asked for, and changes against the chosen direction. */
   held: Problem[]
+  /** What was left out for git's sake. */
+  ignored: string[]
   problems: Problem[]
 }
 
@@ -31,108 +41,96 @@ export async function sync(
   second: Endpoint,
   options: SyncOptions = {},
 ): Promise<SyncResult> {
-  const { direction = 'both', dryRun, signal } = options
-  const excludes = new Excludes(options.excludes)
+  const { direction = 'both', dryRun = false, force = false, signal } = options
   const writable: Pair<boolean> = [direction !== 'push', direction !== 'pull']
-  const scan = async (endpoint: Endpoint, written: boolean): Promise<Side> => {
-    const site = await siteOf(endpoint, signal)
-    const tree = await site.scan(absolutePathOf(endpoint, site.home), { excludes, signal })
-    if (written) checkWritable(site, tree.root, endpoint.policy)
-    return { site, tree }
-  }
-  const sides = await Promise.all([scan(first, writable[0]), scan(second, writable[1])])
-  checkRoots(sides, writable)
-  hideStateDirs(sides[0].tree, sides[1].tree)
 
-  const record = new SyncRecord(sides)
+  // List.
+  const excludes = excludesOf(options.excludes)
+  const { trees, hides } = await listFolders([first, second], excludes, options)
+  await checkRoots([first, second], trees, writable, dryRun)
+
+  // Plan.
+  const problems = trees.flatMap((tree) => tree.problems)
+  const mayDelete = deletionsAllowed(options, problems, trees[1])
+  const record = new SyncRecord(trees)
   // An empty side is a new or unmounted folder far more often than a wish to delete everything.
-  const startsAfresh = sides.some(({ tree }) => tree.entries.size <= 1)
-  const before: Agreement = startsAfresh ? new Map() : record.read()
-  const problems = sides.flatMap(({ tree }) => tree.problems)
-  const mayDelete = Boolean(options.delete) && problems.length === 0
-  const identical = await identicalFiles(sides, doubtfulFiles(sides, before), signal)
-  const plan = new SyncPlan(sides, before, { writable, mayDelete, identical })
+  const startsAfresh = trees.some(({ entries }) => entries.size <= (mayDelete && force ? 0 : 1))
+  for (const [name, [{ type }]] of record.entries) {
+    const isThere = (): boolean =>
+      trees.some(({ entries }) => entries.has(name)) || hides(name, type === 'folder')
+    if (startsAfresh || (problems.length === 0 && !isThere())) record.forget(name)
+  }
+  const identical = await identicalFiles(trees, doubtfulFiles(trees, record.entries), signal)
+  const plan = new SyncPlan(trees, record.entries, { writable, mayDelete, force, identical })
+  checkDeletions(trees[0], trees[1], plan.changes[1], options, problems)
+  checkDeletions(trees[1], trees[0], plan.changes[0], options, problems)
+  for (const pair of plan.agreed) record.agree(pair[0].name, pair)
 
-  const after = new Agreements(before, plan.agreed)
-  if (problems.length === 0) after.forgetVanished(sides, excludes)
-  const carry = async (from: 0 | 1, to: 0 | 1): Promise<Outcome> => {
-    const changes = plan.changes[to]
-    const skipped = dryRun
-      ? new Map<string, Problem>()
-      : await transfer(sides[from], sides[to], changes, { ...options, guarded: true })
-    for (const problem of skipped.values()) problems.push(problem)
-    for (const { name } of changes.remove) after.forget(name)
-    for (const entry of changes.send) if (!skipped.has(entry.name)) after.sent(entry, from)
-    for (const entry of changes.chmod) after.changedMode(entry)
-    return outcomeOf(shownRoot(sides[from]), shownRoot(sides[to]), changes, skipped)
+  // Send, commit each batch, and record what has landed.
+  const carry = async (from: 0 | 1, to: 0 | 1): Promise<CopyOutcome> => {
+    const delivery = await send(trees[from], trees[to], plan.changes[to], {
+      ...options,
+      isShared: true,
+      onLanded: (original, copy) =>
+        record.agree(original.name, from === 0 ? [original, copy] : [copy, original]),
+    })
+    for (const problem of delivery.problems) problems.push(problem)
+    for (const { name } of delivery.done.remove) record.forget(name)
+    for (const { name, mode } of delivery.done.chmod) {
+      const pair = record.entries.get(name)!.map((entry) => ({ ...entry, mode, ctimeMs: 0 }))
+      record.agree(name, pair as Pair<RecordedEntry>)
+    }
+    return outcomeOf([trees[from], trees[to]], delivery)
   }
   try {
-    const pushed = await carry(0, 1)
-    const pulled = await carry(1, 0)
-    return { pushed, pulled, conflicts: plan.conflicts, held: plan.held, problems }
+    const [pushed, pulled] = [await carry(0, 1), await carry(1, 0)]
+    const { conflicts, held } = plan
+    return { pushed, pulled, conflicts, held, ignored: await ignoredIn(trees, excludes), problems }
   } finally {
-    if (!dryRun && after.changed) await record.write(after.entries)
+    if (!dryRun) await record.save()
   }
 }
 
-function checkRoots(sides: Pair<Side>, writable: Pair<boolean>): void {
-  checkSides(...sides)
-  const types = sides.map(({ tree }) => tree.entries.get('')?.type)
-  for (const [index, side] of sides.entries()) {
+async function listFolders(
+  ends: Pair<Endpoint>,
+  excludes: Excludes,
+  { noIgnore, signal }: SyncOptions,
+): Promise<ListedPair> {
+  const list = async (end: Endpoint, skip: readonly string[]): Promise<Tree> => {
+    const site = await siteOf(end, signal)
+    return listTree(site, absolutePathOf(end, site.home), { skip })
+  }
+  const local = ends.find(({ world }) => world === undefined)
+  const hubRoot = local && realHubPath(absolutePathOf(local, homedir()))
+  return listBoth(
+    (skip) => Promise.all([list(ends[0], skip), list(ends[1], skip)]),
+    noIgnore ? excludes : withGitIgnores(excludes, hubRoot, signal),
+    signal,
+  )
+}
+
+async function checkRoots(
+  ends: Pair<Endpoint>,
+  trees: Pair<Tree>,
+  writable: Pair<boolean>,
+  dryRun: boolean,
+): Promise<void> {
+  const types = trees.map(({ entries }) => entries.get('')?.type)
+  for (const [index, tree] of trees.entries()) {
     const type = types[index]
     if (type === undefined && (!writable[index] || types[1 - index] === undefined)) {
-      throw new Error(`${shownRoot(side)} does not exist.`)
+      throw new Error(`${shownRoot(tree)} does not exist.`)
     }
-    if (type && type !== 'folder') throw new Error(`${shownRoot(side)} is not a folder.`)
+    if (type && type !== 'folder') throw new Error(`${shownRoot(tree)} is not a folder.`)
+    if (writable[index]) await checkWritable(ends[index]!, tree.root)
   }
+  await (writable[1] ? checkApart(...trees, dryRun) : checkApart(trees[1], trees[0], dryRun))
 }
 
-/** The agreement to store, and whether it differs from the stored one. */
-class Agreements {
-  readonly entries: Agreement
-  changed: boolean = false
-
-  constructor(before: Agreement, agreed: Agreement) {
-    this.entries = new Map(before)
-    for (const [name, [a, b]] of agreed) {
-      const last = before.get(name)
-      if (!last || !isAsRecorded(a, last[0]) || !isAsRecorded(b, last[1])) this.#agree([a, b])
-    }
-  }
-
-  /** The copy's ctime is learnt at the next sync. */
-  sent(entry: Entry, from: 0 | 1): void {
-    const copy = { ...entry, ctimeMs: 0 }
-    this.#agree(from === 0 ? [entry, copy] : [copy, entry])
-  }
-
-  changedMode({ name, mode }: Entry): void {
-    const pair = this.entries.get(name)!.map((entry) => ({ ...entry, mode, ctimeMs: 0 }))
-    this.#agree(pair as Pair<Entry>)
-  }
-
-  #agree(pair: Pair<Entry>): void {
-    this.entries.set(pair[0].name, pair)
-    this.changed = true
-  }
-
-  forget(name: string): void {
-    this.entries.delete(name)
-    this.changed = true
-  }
-
-  /** Forgets what both sides have deleted, but not what this run's excludes merely hide. */
-  forgetVanished(sides: Pair<Side>, excludes: Excludes): void {
-    for (const [name, [{ type }]] of this.entries) {
-      if (sides.some(({ tree }) => tree.entries.has(name))) continue
-      const hidden = (up: string): boolean => up !== '' && excludes.has(up, true)
-      if (!excludes.has(name, type === 'folder') && !foldersAbove(name).some(hidden))
-        this.forget(name)
-    }
-  }
-}
-
-function isAsRecorded(entry: Entry, last: Entry): boolean {
-  const hasSameCtime = entry.type !== 'file' || entry.ctimeMs === last.ctimeMs
-  return hasSameCtime && entry.mode === last.mode && sameContent(entry, last)
+async function ignoredIn(trees: Pair<Tree>, excludes: Excludes): Promise<string[]> {
+  const isExcluded = await excludes.rulesFor(trees)
+  const ignored = trees
+    .flatMap(({ leftOut }) => leftOut)
+    .filter(({ name, type }) => !isExcluded(name, type === 'folder'))
+  return [...new Set(ignored.map(labelOf))].sort()
 }

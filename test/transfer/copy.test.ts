@@ -14,7 +14,7 @@ fileNeeds('bsdtar')
 const gnu = await addMachine('gnu', { roundTripMs: 0, mounts: { '/small': 'size=1m' } })
 const busybox = await addMachine('busybox', { busybox: true })
 const bsdtar = await addMachine('bsdtar', {
-  hide: ['zstd'],
+  hide: ['zstd', 'perl'],
   programs: { tar: `#!/bin/sh\nexec ${findProgram('bsdtar')} "$@"` },
 })
 
@@ -36,7 +36,7 @@ async function awkwardTree() {
   return folder
 }
 
-for (const { remote, world, at } of [gnu, busybox, bsdtar]) {
+for (const { remote, at } of [gnu, busybox, bsdtar]) {
   describe(`with ${remote.name}`, () => {
     test('a tree goes there and back with every name, mode, time and link', async () => {
       const source = await awkwardTree()
@@ -62,24 +62,6 @@ for (const { remote, world, at } of [gnu, busybox, bsdtar]) {
         await remote.sh(describeTree('/srv/app/new/tree')),
         await hubSh('/', describeTree(source)),
       )
-    })
-
-    test('files that have been left alone come down with their listing', async (t) => {
-      const far = '/srv/app/settled'
-      await copy(onHub(await awkwardTree()), at(far))
-      await remote.sh(`rm ${far}/random; ln -s settled/a/b/one settled-link`)
-      const { mock } = t.mock.method(world.processes, 'run')
-      const inOneTrip = (path: string) =>
-        waitFor('a copy that asks for no more', async () => {
-          const back = join(await hubFolder(), 'back')
-          mock.resetCalls()
-          await copy(at(path), onHub(back))
-          const asksMore = mock.calls.some(({ arguments: [argv] }) => argv.includes('pack'))
-          return asksMore ? undefined : back
-        })
-      const back = await inOneTrip(far)
-      assert.equal(await hubSh('/', describeTree(back)), await remote.sh(describeTree(far)))
-      assert.equal(readFileSync(await inOneTrip('/srv/app/settled-link'), 'utf8'), 'one\n')
     })
 
     test('an edit of the same size, straight after a copy, is sent', async () => {
@@ -140,7 +122,7 @@ test('over a slow link, a large file travels in stripes and arrives whole', asyn
   const far = await addMachine('far', { roundTripMs: 30 })
   const folder = await hubFolder('head -c 70000001 /dev/urandom >data')
   const stripes = () =>
-    far.remote.processes().filter(({ command }) => / stripe \S+ (up|down)$/.test(command))
+    far.remote.processes().filter(({ command }) => /\/stripe-\S+$/.test(command))
   for (const [from, to] of [
     [onHub(join(folder, 'data')), far.at('/srv/app/data')],
     [far.at('/srv/app/data'), onHub(join(folder, 'back'))],
@@ -170,9 +152,8 @@ test('a tree of several batches keeps its folders, and a changed one is updated 
   assert.equal(await remote.sh(`cd wide; ${summary}`), await hubSh(source, summary))
 })
 
-test('files in many folders are replaced whole, with hard links or without', async () => {
-  const plain = await addMachine('plain', { programs: { cp: '#!/bin/sh\nexit 1' } })
-  for (const { remote, at } of [gnu, busybox, plain]) {
+test('files in many folders are replaced whole, with Perl or without', async () => {
+  for (const { remote, at } of [gnu, busybox, bsdtar]) {
     const source = await hubFolder(
       `for d in 1 2 3 4 5 6; do mkdir -p $d/in; echo old >$d/in/a; done; ln -s 1/in/a alias; ${AGE}`,
     )
@@ -401,12 +382,12 @@ describe('a remote that sends bad names', async () => {
   }
 
   test('in its list', async () => {
-    const root = 'drwxr-xr-x 0 1 1 .//\\n'
+    const root = 'drwxr-xr-x 0 1 1 0 0 0 .//\\n'
     for (const records of [
-      '-rw-r--r-- 4 1 1 ./../evil//\\n',
-      'lrwxrwxrwx 2 1 1 ./up//\\n..\\n\\0-rw-r--r-- 4 1 1 ./up/evil//\\n',
-      'lrwxrwxrwx 2 1 1 ./up//\\n..\\n\\0drwxr-xr-x 0 1 1 ./up//\\n',
-      '-rw-r--r-- 4 1 1 /evil//\\n',
+      '-rw-r--r-- 4 1 1 0 0 0 ./../evil//\\n',
+      'lrwxrwxrwx 2 1 1 0 0 0 ./up//\\n..\\n\\0-rw-r--r-- 4 1 1 0 0 0 ./up/evil//\\n',
+      'lrwxrwxrwx 2 1 1 0 0 0 ./up//\\n..\\n\\0drwxr-xr-x 0 1 1 0 0 0 ./up//\\n',
+      '-rw-r--r-- 4 1 1 0 0 0 /evil//\\n',
     ]) {
       await lie('find', `printf '${root}${records}'`)
       await assertRefused(/liar sent a file list with/)
@@ -414,7 +395,7 @@ describe('a remote that sends bad names', async () => {
   })
 
   test('or a list that ends early, on which nothing is deleted', async () => {
-    await lie('find', `printf 'drwxr-xr-x 0 1 1 .//\\n'; exit 137`)
+    await lie('find', `printf 'drwxr-xr-x 0 1 1 0 0 0 .//\\n'; exit 137`)
     const folder = await hubFolder('echo mine >good')
     const copying = copy(liar.at('/srv/app/tree'), onHub(folder), { delete: true })
     await assert.rejects(copying, /On liar: find was ended/)

@@ -2,6 +2,7 @@
 import { join } from 'node:path'
 import { after } from 'node:test'
 import { Machines } from '../../src/machines/registry.ts'
+import { sync, type SyncOptions } from '../../src/transfer/sync.ts'
 import { Worlds } from '../../src/world/worlds.ts'
 import { mustRun, quote, tempFolder } from '../support/basics.ts'
 import type { MachineOptions } from '../support/machine-options.ts'
@@ -35,6 +36,34 @@ export async function hubFolder(script = ''): Promise<string> {
   const folder = join(tempFolder('tree'), 'tree')
   await hubSh('/', `mkdir ${quote(folder)}; cd ${quote(folder)}\n${script}`)
   return folder
+}
+
+let pairs = 0
+
+/** Two folders that have been synced once. `run` gives the lists of names that are not empty. */
+export async function syncedPair(
+  { remote, at }: Awaited<ReturnType<typeof addMachine>>,
+  script: string,
+) {
+  const local = await hubFolder(script)
+  const far = `/srv/app/${++pairs}`
+  const run = async (options?: SyncOptions) => {
+    const { pushed, pulled, conflicts, held, problems } = await sync(onHub(local), at(far), options)
+    const paths = (problems: { path: string }[]) => problems.map(({ path }) => path)
+    const lists = {
+      pushed: pushed.sent,
+      pulled: pulled.sent,
+      deleted: [...pushed.deleted, ...pulled.deleted],
+      conflicts: paths(conflicts),
+      held: paths(held),
+      problems: paths(problems),
+    }
+    return Object.fromEntries(Object.entries(lists).filter(([, list]) => list.length > 0))
+  }
+  await run()
+  const here = async (script: string) => (await hubSh(local, script)).trim()
+  const there = async (script: string) => (await remote.sh(`cd ${far}; ${script}`)).trim()
+  return { local, far, run, here, there }
 }
 
 /** A script that prints every name, type, mode, time, link target and checksum in a tree. */

@@ -1,41 +1,19 @@
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import { cpSync, mkdirSync, readFileSync } from 'node:fs'
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { copy } from '../../src/transfer/copy.ts'
-import { SyncRecord } from '../../src/transfer/sync-record.ts'
-import { sync, type SyncOptions } from '../../src/transfer/sync.ts'
+import { SyncRecord } from '../../src/transfer/plan/sync-record.ts'
+import { sync } from '../../src/transfer/sync.ts'
 import { CHECKOUT, waitFor } from '../support/basics.ts'
-import { addMachine, hubFolder, hubSh, onHub } from './support.ts'
+import { addMachine, hubFolder, onHub, syncedPair } from './support.ts'
 
-const { remote, at } = await addMachine('devbox')
+const devbox = await addMachine('devbox')
+const { remote, at } = devbox
+const pair = (script: string) => syncedPair(devbox, script)
 const SHOW = 'grep -r . | sort | xargs'
-let pairs = 0
-
-/** Two folders that have been synced once. */
-async function pair(script: string) {
-  const local = await hubFolder(script)
-  const far = `/srv/app/${++pairs}`
-  const run = async (options?: SyncOptions) => {
-    const { pushed, pulled, conflicts, held } = await sync(onHub(local), at(far), options)
-    const paths = (problems: { path: string }[]) => problems.map(({ path }) => path)
-    const deleted = [...pushed.deleted, ...pulled.deleted]
-    const lists = {
-      pushed: pushed.sent,
-      pulled: pulled.sent,
-      deleted,
-      conflicts: paths(conflicts),
-      held: paths(held),
-    }
-    return Object.fromEntries(Object.entries(lists).filter(([, list]) => list.length > 0))
-  }
-  await run()
-  const here = async (script: string) => (await hubSh(local, script)).trim()
-  const there = async (script: string) => (await remote.sh(`cd ${far}; ${script}`)).trim()
-  return { local, far, run, here, there }
-}
 
 test('changes cross in both directions, and then nothing does', async () => {
   const { run, here, there } = await pair('echo 1 >a; echo 1 >b; echo 1 >c')
@@ -108,7 +86,8 @@ test('a file that is edited during the transfer is kept', async () => {
         ? remote.argv(`echo work >${far}/a`)
         : ['sh', '-c', `echo work >${local}/a`]
     const onProgress = () => execFileSync(edit[0]!, edit.slice(1))
-    await assert.rejects(run({ onProgress }), /changed during the copy/)
+    const kept = `${direction === 'push' ? far : local}/a`
+    assert.deepEqual(await run({ onProgress }), { problems: [kept] })
     assert.equal(await to('ls -A; cat a'), 'a\nwork')
   }
 })
@@ -146,7 +125,34 @@ test('where times are whole seconds, an edit straight after a first sync is seen
   assert.deepEqual((await sync(onHub(local), small.at('/srv/app'))).pulled.sent, ['a'])
 })
 
-test('a record of format 1 opens, whichever folder is named first', () => {
+test('.git and what either side ignores stay where they are, and are named', async () => {
+  const { local, far, run, here, there } = await pair(`mkdir -p .git node_modules/x src/build build
+    printf '.env\\r\\nnode_modules/\\r\\nbuild\\r\\n' >.gitignore; echo '!build' >src/.gitignore
+    for f in .git/HEAD .env node_modules/x/y build/out src/build/code data; do echo 1 >$f; done`)
+  const FILES = 'find . -type f | LC_ALL=C sort | xargs'
+  assert.equal(await there(FILES), './.gitignore ./data ./src/.gitignore ./src/build/code')
+  await there('mkdir .git runs; echo 2 >.git/HEAD; echo "*.pt" >runs/.gitignore; touch runs/a.pt')
+  const { ignored, pulled } = await sync(onHub(local), at(far))
+  assert.deepEqual(ignored, ['.env', '.git/', 'build/', 'node_modules/', 'runs/a.pt'])
+  assert.deepEqual(pulled.sent, ['runs/', 'runs/.gitignore'])
+
+  await here('echo data >>.gitignore; rm -r data runs')
+  const expected = { pushed: ['.gitignore'], deleted: ['runs/.gitignore'] }
+  assert.deepEqual(await run({ delete: true }), expected)
+  assert.equal(await there('cat data; ls runs; rm -r runs'), '1\na.pt')
+  assert.deepEqual(await run({ excludes: ['!.env'] }), { pushed: ['.env'] })
+  const all = await run({ noIgnore: true })
+  assert.deepEqual([all.pushed!.at(-1), all.conflicts], ['node_modules/x/y', ['.git/HEAD']])
+})
+
+test("a folder within a repository follows the repository's rules", async () => {
+  const repository = await hubFolder(`mkdir -p .git web/out; printf '.env\\n/web/out\\n' >.gitignore
+    touch web/.env web/out/a web/code`)
+  const { pushed } = await sync(onHub(join(repository, 'web')), at('/srv/app/web'))
+  assert.deepEqual(pushed.sent, ['./', 'code'])
+})
+
+test('a record of format 1 opens, whichever folder is named first, and a damaged one is named', () => {
   const fixture = join(CHECKOUT, 'test/fixtures/sync-record-1.json')
   const { folders } = JSON.parse(readFileSync(fixture, 'utf8'))
   const key = createHash('sha256').update(folders.join('\0')).digest('hex').slice(0, 32)
@@ -154,20 +160,28 @@ test('a record of format 1 opens, whichever folder is named first', () => {
   mkdirSync(records, { recursive: true })
   cpSync(fixture, join(records, `${key}.json`))
   const sides: any = [
-    { site: { id: 'hub' }, tree: { root: '/home/me/app' } },
-    { site: { id: '0123456789ab' }, tree: { root: '/srv/app' } },
+    { site: { id: 'hub' }, root: '/home/me/app' },
+    { site: { id: '0123456789ab' }, root: '/srv/app' },
   ]
-  const agreement = new SyncRecord(sides).read()
+  const agreement = new SyncRecord(sides).entries
   assert.deepEqual(agreement.get('run.sh'), [
     {
-      name: 'run.sh',
       type: 'file',
       mode: 0o755,
       size: 12,
       mtimeMs: 1700000000250.5,
       ctimeMs: 1700000009000,
     },
-    { name: 'run.sh', type: 'file', mode: 0o750, size: 12, mtimeMs: 1700000000000, ctimeMs: 0 },
+    { type: 'file', mode: 0o750, size: 12, mtimeMs: 1700000000000, ctimeMs: 0 },
   ])
   assert.equal(agreement.get('latest')![0].target, 'my notes')
+
+  for (const [text, cause] of [
+    ['{"version":1}', 'folders is missing'],
+    ['{"version":1,"folders":[],"entries":[["a","file"]]}', 'entries[0] is not valid'],
+  ]) {
+    writeFileSync(join(records, `${key}.json`), text!)
+    const namesBoth = ({ message }: Error) => message.includes(`${key}.json (${cause})`)
+    assert.throws(() => new SyncRecord(sides), namesBoth)
+  }
 })

@@ -1,31 +1,29 @@
 import type { CopyOptions } from '../../transfer/copy.ts'
-import { bufferSweeper } from './buffer-sweeper.ts'
 import type { Session } from '../session.ts'
 
 /** The options that cp and sync share. */
 export const COPY_OPTIONS = {
   exclude: { type: 'string', multiple: true, short: 'x' },
   delete: { type: 'boolean' },
+  force: { type: 'boolean' },
   'dry-run': { type: 'boolean', short: 'n' },
 } as const
 
-interface Values {
+interface CopyValues {
   exclude?: string[] | undefined
   delete?: boolean | undefined
+  force?: boolean | undefined
   'dry-run'?: boolean | undefined
 }
 
-export function copyOptionsOf(values: Values, { status, signal }: Session): CopyOptions {
+export function copyOptionsOf(values: CopyValues, { status, signal }: Session): CopyOptions {
   status.show(0, () => 'comparing')
-  const sweep = bufferSweeper()
   return {
     excludes: values.exclude,
     delete: values.delete,
+    force: values.force,
     dryRun: values['dry-run'],
-    onProgress(progress) {
-      status.showTransfer(progress)
-      sweep(progress.bytes)
-    },
+    onProgress: (progress) => status.showTransfer(progress),
     signal,
   }
 }

@@ -1,5 +1,5 @@
 import { formatBytes } from '../../transfer/report.ts'
-import type { Progress } from '../../transfer/transfer.ts'
+import type { CopyProgress } from '../../transfer/send/meter.ts'
 
 const REDRAW_MS = 100
 const BAR_CELLS = 20
@@ -22,7 +22,7 @@ export class StatusLine {
     process.stderr.write(`\r${line.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K`)
   }
 
-  showTransfer({ bytes, totalBytes, files, totalFiles }: Progress): void {
+  showTransfer({ bytes, totalBytes, files, totalFiles }: CopyProgress): void {
     const startedAt = (this.#startedAt ??= performance.now())
     const describe = (): string => {
       const seconds = (performance.now() - startedAt) / 1000

@@ -1,7 +1,9 @@
-import { lstatSync, readlinkSync, realpathSync, type Stats } from 'node:fs'
-import { basename, dirname, join, resolve, sep } from 'node:path'
+import { lstatSync, readlinkSync, realpathSync } from 'node:fs'
+import { homedir, tmpdir } from 'node:os'
+import { basename, dirname, join, normalize, resolve, sep } from 'node:path'
+import { toText, type Bytes } from '../../bytes.ts'
 import { farhandHome } from '../../machines/state.ts'
-import { toText } from '../../bytes.ts'
+import type { Ground } from '../../world/policy.ts'
 
 const MAX_LINK_HOPS = 40
 
@@ -20,10 +22,20 @@ export function realHubPath(path: string, hops: number = 0): string {
   return realHubPath(resolve(parent, readlinkSync(real)), hops + 1)
 }
 
+/** The hub as a place to be fenced, with paths as its system writes them. */
+export function hubGround(): Ground {
+  return {
+    os: process.platform === 'win32' ? 'Windows' : 'POSIX',
+    home: homedir(),
+    tempDirs: ['/tmp', tmpdir()].map((path) => normalize(realHubPath(path))),
+    stateDir: normalize(hubStateDir()),
+  }
+}
+
 export const hubStateDir = (): string => realHubPath(farhandHome())
 
 /** Where an entry lies below a folder, in the form that keeps every byte of its name. */
-export function pathOf(root: string, name: string): string | Buffer {
+export function pathOf(root: string, name: Bytes): string | Buffer {
   if (name === '') return root
   // Windows reads these as a path, a drive or a stream.
   if (process.platform === 'win32' && /[\\:]|[. ](\/|$)/.test(name)) {
@@ -33,9 +45,6 @@ export function pathOf(root: string, name: string): string | Buffer {
   if (!/[\x80-\xff]/.test(name)) return folder + name
   return Buffer.concat([Buffer.from(folder), Buffer.from(name, 'latin1')])
 }
-
-export const versionOf = (stats: Stats): string =>
-  `${stats.mode} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`
 
 /** "permission denied", out of "EACCES: permission denied, open '…'". */
 export function reasonOf(error: unknown): string {

@@ -1,8 +1,9 @@
 import * as fs from 'node:fs'
 import { copyFile, writeFile } from 'node:fs/promises'
 import { promisify } from 'node:util'
+import type { Bytes } from '../../bytes.ts'
 import type { Pace } from '../../pace.ts'
-import { foldersAbove, parentOf, type Entry } from '../entries.ts'
+import { isFolder, parentOf, type TreeEntry } from '../entries.ts'
 import type { Parcel } from '../site.ts'
 import { pathOf } from './paths.ts'
 
@@ -11,13 +12,14 @@ const MAX_FILES_IN_FLIGHT = 128
 const open = promisify(fs.open)
 
 /**
- * A private folder in which a batch is put together. Everything is created exclusively, and links
+ * Fills the stages of a batch. Everything is created exclusively, and links
  * last, so that nothing is written through a link even where the disk takes two names for the same.
  */
 export class Stage {
   readonly #root: string
   readonly #pace: Pace
-  readonly #folders = new Set([''])
+  /** The new folders that have yet to be made. */
+  #folders = new Set<Bytes>()
   /** Whether a new file gets each mode as asked, which the umask or a default ACL may prevent. */
   readonly #isExact = new Map<number, boolean>()
   readonly #writes: Promise<void>[] = []
@@ -29,8 +31,9 @@ export class Stage {
   }
 
   /** Settles only when nothing is being written any more. */
-  async fill(staged: Entry[], parcels: AsyncIterable<Parcel>): Promise<void> {
-    const folders = staged.filter(({ type }) => type === 'folder')
+  async fill(staged: TreeEntry[], parcels: AsyncIterable<Parcel> | Parcel[]): Promise<void> {
+    const folders = staged.filter(isFolder)
+    this.#folders = new Set(folders.map(({ name }) => name))
     // This needs no content, so it fills the wait for the first.
     const makingFolders = this.#noteFailure(this.#makeFolders(folders))
     try {
@@ -49,16 +52,16 @@ export class Stage {
     for (const entry of staged.filter(({ type }) => type === 'link')) {
       const path = this.#placeFor(entry.name)
       fs.symlinkSync(Buffer.from(entry.target!, 'latin1'), path)
-      setTime(path, entry)
+      setTime(path, entry.mtimeMs)
     }
     for (const entry of folders) {
       fs.chmodSync(pathOf(this.#root, entry.name), entry.mode)
-      setTime(pathOf(this.#root, entry.name), entry)
+      setTime(pathOf(this.#root, entry.name), entry.mtimeMs)
     }
   }
 
   /** Creating a file is half of its cost, and the only step that is worth a trip to the thread pool. */
-  async #writeSmall(entry: Entry, content: Buffer): Promise<void> {
+  async #writeSmall(entry: TreeEntry, content: Buffer): Promise<void> {
     const { name, mode } = entry
     const descriptor = await open(this.#placeFor(name), 'wx', mode)
     try {
@@ -66,7 +69,7 @@ export class Stage {
       const isExact = this.#isExact.get(mode) ?? (fs.fstatSync(descriptor).mode & 0o777) === mode
       this.#isExact.set(mode, isExact)
       if (!isExact) fs.fchmodSync(descriptor, mode)
-      fs.futimesSync(descriptor, Date.now() / 1000, secondsOf(entry))
+      fs.futimesSync(descriptor, Date.now() / 1000, secondsOf(entry.mtimeMs))
     } finally {
       fs.closeSync(descriptor)
     }
@@ -80,7 +83,7 @@ export class Stage {
       await copyFile(pathOf(this.#root, parcel.sameAs), path, fs.constants.COPYFILE_EXCL)
     }
     fs.chmodSync(path, parcel.entry.mode)
-    setTime(path, parcel.entry)
+    setTime(path, parcel.entry.mtimeMs)
   }
 
   /** Waits for the oldest writes, and throws if any work has failed. */
@@ -93,30 +96,27 @@ export class Stage {
     return work.catch((error: unknown) => void (this.#failure ??= { error }))
   }
 
-  async #makeFolders(folders: Entry[]): Promise<void> {
+  async #makeFolders(folders: TreeEntry[]): Promise<void> {
     for (const { name } of folders) {
       if (this.#pace.due) await this.#pace.pause()
       this.#makeFolder(name)
     }
   }
 
-  #placeFor(name: string): string | Buffer {
+  #placeFor(name: Bytes): string | Buffer {
     this.#makeFolder(parentOf(name))
     return pathOf(this.#root, name)
   }
 
-  #makeFolder(name: string): void {
-    if (this.#folders.has(name)) return
-    for (const folder of [name, ...foldersAbove(name)].reverse()) {
-      if (!this.#folders.has(folder)) fs.mkdirSync(pathOf(this.#root, folder))
-      this.#folders.add(folder)
-    }
+  #makeFolder(name: Bytes): void {
+    if (!this.#folders.delete(name)) return
+    fs.mkdirSync(this.#placeFor(name))
   }
 }
 
-export function setTime(path: string | Buffer, entry: Entry): void {
-  fs.lutimesSync(path, Date.now() / 1000, secondsOf(entry))
+export function setTime(path: string | Buffer, mtimeMs: number): void {
+  fs.lutimesSync(path, Date.now() / 1000, secondsOf(mtimeMs))
 }
 
 /** Node takes a negative time for "now". */
-const secondsOf = ({ mtimeMs }: Entry): number => Math.max(0, mtimeMs) / 1000
+const secondsOf = (mtimeMs: number): number => Math.max(0, mtimeMs) / 1000

@@ -1,98 +1,142 @@
 import * as fs from 'node:fs'
-import { rm } from 'node:fs/promises'
+import { appendFile, copyFile, rm, writeFile } from 'node:fs/promises'
 import { dirname, sep } from 'node:path'
+import { toBytes, type Bytes } from '../../bytes.ts'
 import { Pace } from '../../pace.ts'
-import { toBytes, toText } from '../../bytes.ts'
-import { parentOf, STAGE_PREFIX } from '../entries.ts'
-import type { Batch, Parcel } from '../site.ts'
-import { pathOf, versionOf } from './paths.ts'
+import { newStageName, UNEXPECTED } from '../commit/batch.ts'
+import type { Batch, CommitStep, Expected, Receipt } from '../commit/batch.ts'
+import { childOf, parentOf, sameContent } from '../entries.ts'
+import type { Parcel } from '../site.ts'
+import { entryAt } from './list.ts'
+import { pathOf, reasonOf } from './paths.ts'
 import { setTime, Stage } from './stage.ts'
 
-/** Applies a batch to the hub's own disk. */
+/** Carries out a batch on the hub's own disk. */
 export async function writeBatch(
   batch: Batch,
-  parcels: AsyncIterable<Parcel>,
+  parcels: AsyncIterable<Parcel> | Parcel[],
   signal: AbortSignal | undefined,
-): Promise<void> {
-  const pace = new Pace(signal)
+): Promise<Receipt> {
   if (!fs.existsSync(batch.root)) {
     fs.mkdirSync(dirname(batch.root), { recursive: true })
-    fs.mkdirSync(batch.root, batch.rootMode)
+    fs.mkdirSync(batch.root, { recursive: true, ...(batch.rootMode && { mode: batch.rootMode }) })
   }
-  const placeOf = checkedPlaces(batch.root)
-  placeOf(STAGE_PREFIX)
-  const stage = fs.mkdtempSync(pathOf(batch.root, STAGE_PREFIX) as string)
+  const disk = new HubDisk(batch.root)
+  const pace = new Pace(signal)
   try {
-    await new Stage(stage, pace).fill(batch.staged, parcels)
-    await commit(stage, batch, pace)
+    await disk.run(batch.open, pace)
+    await new Stage(batch.root, pace).fill(batch.staged, parcels)
+    await disk.run(batch.commit, pace)
   } finally {
-    await rm(stage, { recursive: true, force: true })
+    await disk.run(batch.close, new Pace(undefined))
   }
-  for (const { entry, mode } of batch.settle) {
-    if (pace.due) await pace.pause()
-    const path = placeOf(entry.name)
-    if (entry.type === 'folder') unless(['EPERM'], () => setTime(path, entry))
-    if (mode && !fs.lstatSync(path).isSymbolicLink()) fs.chmodSync(path, entry.mode)
-  }
+  await disk.run(batch.settle, pace)
+  return disk.receipt
 }
 
-async function commit(stage: string, batch: Batch, pace: Pace): Promise<void> {
-  const placeOf = checkedPlaces(batch.root)
-  const statsOf = (name: string): fs.Stats | undefined =>
-    fs.lstatSync(placeOf(name), { throwIfNoEntry: false })
-  const shown = (name: string): string => `${batch.root}/${toText(name)}`
+class HubDisk {
+  readonly receipt: Receipt = { refused: new Map(), rewritten: new Map() }
+  readonly #root: string
 
-  for (const { name, version } of batch.unchanged) {
-    const stats = statsOf(name)
-    if (stats === undefined || versionOf(stats) !== version) {
-      throw new Error(`${shown(name)} changed during the copy, and was kept; run it again.`)
+  constructor(root: string) {
+    this.#root = root
+  }
+
+  async run(steps: CommitStep[] = [], pace: Pace): Promise<void> {
+    for (const step of steps) {
+      if (pace.due) await pace.pause()
+      await this.#take(step)
     }
   }
-  for (const { name, mode } of batch.unlock) {
-    if (statsOf(name)?.isDirectory()) fs.chmodSync(placeOf(name), mode | 0o700)
-  }
-  for (const { name, type } of batch.remove) {
-    if (pace.due) await pace.pause()
-    const remove = type === 'folder' ? fs.rmdirSync : fs.unlinkSync
-    unless(['ENOENT', 'ENOTEMPTY', 'EEXIST'], () => remove(placeOf(name)))
-  }
-  for (const { name, replaces } of batch.moves) {
-    if (pace.due) await pace.pause()
-    if (!replaces && statsOf(name) !== undefined) {
-      throw new Error(
-        `${shown(name)} is in the way: it is new, excluded, or spelt in another case.`,
-      )
+
+  #take(step: CommitStep): Promise<void> | void {
+    const { name } = step
+    const path = this.#path(name)
+    switch (step.do) {
+      case 'verify':
+        return verify(path)
+      case 'stage':
+        return fs.mkdirSync(path, 0o700)
+      case 'discard':
+        return rm(path, { recursive: true, force: true })
+      case 'chmod':
+        return fs.lstatSync(path).isSymbolicLink() ? undefined : fs.chmodSync(path, step.mode)
+      case 'chown':
+        return fs.lchownSync(path, step.owner.uid, step.owner.gid)
+      case 'touch':
+        return touch(path, step.mtimeMs)
+      case 'prepend':
+        return this.#prepend(name, step.from, step.mode)
+      case 'rename':
+        return this.#attempt(name, step.expected, () => fs.renameSync(this.#path(step.from), path))
+      case 'rewrite':
+        return this.#rewrite(name, step.from, step.expected)
+      case 'unlink':
+        return this.#attempt(name, step.expected, () => fs.unlinkSync(path))
+      case 'rmdir':
+        return this.#attempt(name, 'anything', () => fs.rmdirSync(path))
     }
+  }
+
+  /** Nothing may be awaited between the check and the action. */
+  async #attempt(name: Bytes, expected: Expected, action: () => unknown): Promise<void> {
     try {
-      fs.renameSync(pathOf(stage, name), placeOf(name))
-    } catch (cause) {
-      if ((cause as NodeJS.ErrnoException).code !== 'EXDEV') throw cause
-      throw new Error(`${shown(name)} is on another disk: copy its folder by itself.`, { cause })
-    }
-  }
-}
-
-/** Gives an entry's path, having checked that no link has been put in the way to it. */
-function checkedPlaces(root: string): (name: string) => string | Buffer {
-  const checked = new Set<string>()
-  return (name) => {
-    const folder = parentOf(name)
-    if (!checked.has(folder)) {
-      const path = pathOf(root, folder)
-      const expected = typeof path === 'string' ? toBytes(path) : path.toString('latin1')
-      if (fs.realpathSync.native(path, 'latin1').replaceAll(sep, '/') !== expected) {
-        throw new Error(`${path.toString()} changed during the copy.`)
+      if (expected !== 'anything') {
+        const now = entryAt(this.#root, name)
+        const isAsExpected = expected === 'absent' ? !now : now && sameContent(now, expected)
+        if (!isAsExpected) return void this.receipt.refused.set(name, UNEXPECTED)
       }
-      checked.add(folder)
+      await action()
+    } catch (error) {
+      this.receipt.refused.set(name, reasonOf(error))
     }
-    return pathOf(root, name)
+  }
+
+  async #prepend(name: Bytes, head: Bytes, mode: number): Promise<void> {
+    const [path, spare] = [this.#path(name), this.#spareBeside(name)]
+    const { mtimeMs } = fs.statSync(path)
+    await copyFile(this.#path(head), spare, fs.constants.COPYFILE_FICLONE)
+    fs.chmodSync(spare, 0o600)
+    await appendFile(spare, fs.createReadStream(path) as never)
+    fs.chmodSync(spare, mode)
+    setTime(spare, mtimeMs)
+    fs.renameSync(spare, path)
+  }
+
+  async #rewrite(name: Bytes, from: Bytes, expected: Expected): Promise<void> {
+    const [path, staged, spare] = [this.#path(name), this.#path(from), this.#spareBeside(from)]
+    // A second copy shows that the disk has room, before the old file is touched.
+    await copyFile(staged, spare)
+    fs.unlinkSync(spare)
+    await this.#attempt(name, expected, async () => {
+      const flag = fs.constants.O_WRONLY | fs.constants.O_TRUNC | fs.constants.O_NOFOLLOW
+      await writeFile(path, fs.createReadStream(staged), { flag })
+      touch(path, fs.statSync(staged).mtimeMs)
+      this.receipt.rewritten.set(name, fs.statSync(path).mtimeMs)
+    })
+  }
+
+  #spareBeside(name: Bytes): string | Buffer {
+    return this.#path(childOf(parentOf(name), newStageName()))
+  }
+
+  #path(name: Bytes): string | Buffer {
+    return pathOf(this.#root, name)
   }
 }
 
-function unless(harmless: string[], action: () => void): void {
+function verify(path: string | Buffer): void {
+  const expected = typeof path === 'string' ? toBytes(path) : path.toString('latin1')
+  if (fs.realpathSync.native(path, 'latin1').replaceAll(sep, '/') !== expected) {
+    throw new Error(`${path.toString()} changed during the copy.`)
+  }
+}
+
+/** Only an owner may set a time, which is no reason to fail. */
+function touch(path: string | Buffer, mtimeMs: number): void {
   try {
-    action()
+    setTime(path, mtimeMs)
   } catch (error) {
-    if (!harmless.includes((error as NodeJS.ErrnoException).code ?? '')) throw error
+    if ((error as NodeJS.ErrnoException).code !== 'EPERM') throw error
   }
 }

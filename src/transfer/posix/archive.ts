@@ -1,20 +1,21 @@
-import { toText } from '../../bytes.ts'
-import { type Entry } from '../entries.ts'
-import type { Batch, Parcel } from '../site.ts'
-import { BrokenArchive } from './byte-reader.ts'
-import type { Ending } from './script.ts'
-import { stagedName } from './steps.ts'
-import { readArchive } from './tar-reader.ts'
-import { END_OF_ARCHIVE, headerOf, paddingAfter, type Member } from './tar-writer.ts'
+import { toText, type Bytes } from '../../bytes.ts'
+import type { Batch } from '../commit/batch.ts'
+import type { TreeEntry } from '../entries.ts'
+import type { Parcel } from '../site.ts'
+import { endMarkOf } from './steps.ts'
+import { BrokenArchive, readArchive } from './tar-reader.ts'
+import { BLOCK, END_OF_ARCHIVE, headerOf, paddingAfter, type TarMember } from './tar-writer.ts'
 
 const CHUNK_BYTES = 256 * 1024
 
-/** A batch as an archive for copy.sh's `unpack`. */
+/** A batch as an archive for write.sh's `extract`. */
 export async function* archiveOf(
   batch: Batch,
-  parcels: AsyncIterable<Parcel>,
+  parcels: AsyncIterable<Parcel> | Parcel[],
   fractionalTimes: boolean,
 ): AsyncGenerator<Buffer> {
+  const endMark = endMarkOf(batch)
+  if (endMark === undefined) return
   let held: Buffer[] = []
   let heldBytes = 0
   const hold = (...parts: Buffer[]): void => {
@@ -27,8 +28,8 @@ export async function* archiveOf(
     heldBytes = 0
     return chunk
   }
-  const begin = (entry: Entry, kind: Member['kind'], link?: string): void => {
-    const name = stagedName(entry.name)
+  const begin = (entry: TreeEntry, kind: TarMember['kind'], link?: string): void => {
+    const name = `./${entry.name}`
     const size = kind === '0' ? entry.size : 0
     const member = { name, kind, mode: entry.mode, size, mtimeMs: entry.mtimeMs, link }
     hold(...headerOf(member, fractionalTimes))
@@ -38,7 +39,7 @@ export async function* archiveOf(
   for (const folder of folders) begin(folder, '5')
   for await (const parcel of parcels) {
     if ('sameAs' in parcel) {
-      begin(parcel.entry, '1', stagedName(parcel.sameAs))
+      begin(parcel.entry, '1', `./${parcel.sameAs}`)
       continue
     }
     begin(parcel.entry, '0')
@@ -54,32 +55,25 @@ export async function* archiveOf(
   for (const link of batch.staged) if (link.type === 'link') begin(link, '2', link.target)
   // Folders come again, as filling them has changed their times.
   for (const folder of folders) begin(folder, '5')
-  const whole: Member = { name: 'whole', kind: '0', mode: 0o600, size: 0, mtimeMs: 1e12 }
+  const whole: TarMember = { name: `./${endMark}`, kind: '0', mode: 0o600, size: 0, mtimeMs: 1e12 }
   hold(...headerOf(whole, false), END_OF_ARCHIVE)
   yield flush()
 }
 
-/** An entry's name, from a member's. */
-export const nameOf = (path: string): string => path.replace(/^\.\//, '')
+/** About the size of an archive. */
+export const archiveBytes = (bytes: number, members: number): number => bytes + BLOCK * members
 
-/** Whether tar complained of files, some of which it may have left out or padded. */
-export const namesFiles = ({ errors }: Ending): boolean =>
-  errors.some((line) => line.includes('./'))
-
-/** The input of copy.sh's `pack` and `digest`. */
-export function namesOf(files: Entry[]): Buffer {
-  return Buffer.from(files.map(({ name }) => `./${name}\0`).join(''), 'latin1')
-}
+const nameOf = (path: Bytes): Bytes => path.replace(/^\.\//, '')
 
 /**
- * The files in an archive from copy.sh's `pack`. A member's name serves only to find its entry in
+ * The files in an archive from read.sh. A member's name serves only to find its entry in
  * `awaited`, from which it is then removed; any other member ends the copy.
  */
 export async function* parcelsOf(
   archive: AsyncIterable<Buffer>,
-  awaited: Map<string, Entry>,
+  awaited: Map<Bytes, TreeEntry>,
 ): AsyncGenerator<Parcel> {
-  const arrived = new Set<string>()
+  const arrived = new Set<Bytes>()
   for await (const { name, kind, size, link, content } of readArchive(archive)) {
     const entry = awaited.get(nameOf(name))
     if (entry !== undefined && kind === '0') {

@@ -1,23 +1,46 @@
-import { PassThrough, type Transform } from 'node:stream'
+import { Readable, type Transform } from 'node:stream'
 import * as zlib from 'node:zlib'
 
 export type CodecName = 'none' | 'gzip' | 'zstd'
 
-/** Roomy, so that files are read and compressed while the channel is still opening. */
-const ENCODED = { chunkSize: 256 * 1024, highWaterMark: 4 * 1024 * 1024 }
-/** One chunk at a time, as a stream's iterator copies all that wait into one. */
-const DECODED = { chunkSize: 1024 * 1024 }
-const FASTEST_ZSTD = { params: { [zlib.constants.ZSTD_c_compressionLevel]: 1 } }
+const [GZIP_LEVEL, ZSTD_LEVEL] = [4, 3]
+const CHUNKS = { chunkSize: 256 * 1024 }
 
-/** The hub's counterparts of the programs that copy.sh pipes archives through. */
-export const CODECS: Record<CodecName, { encoder(): Transform; decoder(): Transform }> = {
-  none: { encoder: () => new PassThrough(), decoder: () => new PassThrough() },
+interface Codec {
+  /** What compresses on the machine. */
+  command: string
+  encoder(): Transform
+  decoder(): Transform
+}
+
+const CODECS: Record<Exclude<CodecName, 'none'>, Codec> = {
   gzip: {
-    encoder: () => zlib.createGzip({ ...ENCODED, level: 1 }),
-    decoder: () => zlib.createGunzip(DECODED),
+    command: `gzip -${GZIP_LEVEL}`,
+    encoder: () => zlib.createGzip({ ...CHUNKS, level: GZIP_LEVEL }),
+    decoder: () => zlib.createGunzip(CHUNKS),
   },
   zstd: {
-    encoder: () => zlib.createZstdCompress({ ...ENCODED, ...FASTEST_ZSTD }),
-    decoder: () => zlib.createZstdDecompress(DECODED),
+    command: `zstd -${ZSTD_LEVEL}`,
+    encoder: () => {
+      const params = { [zlib.constants.ZSTD_c_compressionLevel]: ZSTD_LEVEL }
+      return zlib.createZstdCompress({ ...CHUNKS, params })
+    },
+    decoder: () => zlib.createZstdDecompress(CHUNKS),
   },
+}
+
+type Chunks = AsyncIterable<Buffer> | Buffer[]
+
+export const encoded = (chunks: Chunks, codec: CodecName): AsyncIterable<Buffer> =>
+  through(chunks, codec === 'none' ? undefined : CODECS[codec].encoder())
+
+export const decoded = (chunks: Chunks, codec: CodecName): AsyncIterable<Buffer> =>
+  through(chunks, codec === 'none' ? undefined : CODECS[codec].decoder())
+
+/** A command whose output is compressed on the machine. */
+export const compressing = (command: string, codec: CodecName): string =>
+  codec === 'none' ? command : `${command} | ${CODECS[codec].command}`
+
+async function* through(chunks: Chunks, stream: Transform | undefined): AsyncGenerator<Buffer> {
+  yield* stream ? Readable.from(chunks, { objectMode: false }).compose(stream) : chunks
 }

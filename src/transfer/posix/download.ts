@@ -1,10 +1,11 @@
-import { toText } from '../../bytes.ts'
-import { totalSize, type Entry } from '../entries.ts'
+import { toText, type Bytes } from '../../bytes.ts'
+import { totalSize, type TreeEntry } from '../entries.ts'
 import { UnreadableFiles, type Parcel } from '../site.ts'
-import { namesFiles, namesOf, parcelsOf } from './archive.ts'
-import { BrokenArchive } from './byte-reader.ts'
-import type { CopyScript, Ending } from './script.ts'
-import { MAX_LANE_DOWNLOAD_BYTES, weightOf, type Download, type Load, type Wire } from './wire.ts'
+import { archiveBytes, parcelsOf } from './archive.ts'
+import type { CopyScript, ScriptEnding } from './script.ts'
+import { block, commandsOf, quoteName } from './shell-line.ts'
+import { BrokenArchive } from './tar-reader.ts'
+import { MAX_LANE_DOWNLOAD_BYTES, type Download, type Wire } from './wire.ts'
 
 /** Together they fill the lane's window, and keep as many of the machine's cores busy. */
 const PARTS_AT_ONCE = 3
@@ -16,37 +17,26 @@ export async function* download(
   wire: Wire,
   script: CopyScript,
   root: string,
-  files: Entry[],
-  headStart: Promise<Map<string, Parcel>> | undefined,
-  signal: AbortSignal | undefined,
+  files: TreeEntry[],
+  isPacked: boolean,
 ): AsyncGenerator<Parcel> {
-  const inHand = (await headStart) ?? new Map<string, Parcel>()
-  const parts = partsOf(files.filter(({ name }) => !inHand.has(name)))
+  const parts = partsOf(files)
   const started: Promise<Download>[] = []
-  const startNext = (part: Entry[]): void => {
-    const source = wire.download(
-      { action: 'pack', args: [root], signal },
-      namesOf(part),
-      loadOf(part),
-    )
+  const start = (part: TreeEntry[]): void => {
+    const names = commandsOf(part.map(({ name }) => ({ command: 'names', args: quoteName(name) })))
+    const load = { bytes: weightOf(part), isPacked: isPacked && part === parts.at(-1) }
+    const source = wire.download(root, `${block(names)} | archive`, load)
     // It is awaited in its turn.
     source.catch(() => {})
     started.push(source)
   }
-  const unreadable = new Map<string, string>()
-  parts.slice(0, PARTS_AT_ONCE).forEach(startNext)
+  const unreadable = new Map<Bytes, string>()
+  parts.slice(0, PARTS_AT_ONCE).forEach(start)
   try {
-    yield* inHand.values()
     for (const [index, part] of parts.entries()) {
       const source = await started[0]!
-      if (parts[index + PARTS_AT_ONCE]) startNext(parts[index + PARTS_AT_ONCE]!)
-      const explain = async (error: unknown): Promise<never> => {
-        source.stop()
-        const ending = await source.ended
-        if (ending.errors.length > 0) throw script.errorOf(ending)
-        if (!(error instanceof BrokenArchive)) throw error
-        throw new Error(`${script.machine} sent a bad archive: ${error.message}.`, { cause: error })
-      }
+      if (parts[index + PARTS_AT_ONCE]) start(parts[index + PARTS_AT_ONCE]!)
+      const explain = (error: unknown): Promise<never> => explainBreak(source, script, error)
       const awaited = new Map(part.map((file) => [file.name, file]))
       try {
         for await (const parcel of parcelsOf(source.bytes, awaited)) {
@@ -57,8 +47,8 @@ export async function* download(
         await explain(error)
       }
       const ending = await source.ended
-      const reasons = reasonsOf(part, awaited, ending)
-      if (reasons.size > 0 ? !namesFiles(ending) : ending.failed) throw script.errorOf(ending)
+      const reasons = blame(part, awaited, ending)
+      if (reasons === undefined) throw script.errorOf(ending)
       for (const [name, reason] of reasons) unreadable.set(name, reason)
       source.stop()
       void started.shift()
@@ -70,13 +60,13 @@ export async function* download(
 }
 
 /** Each part costs the machine a command, so they grow; but a small first one is soon here. */
-function partsOf(files: Entry[]): Entry[][] {
-  const isMixed = archiveBytes(files) > MAX_LANE_DOWNLOAD_BYTES
-  const isLarge = ({ size }: Entry): boolean => isMixed && size > MAX_SMALL_FILE_BYTES
-  const parts: Entry[][] = []
+function partsOf(files: TreeEntry[]): TreeEntry[][] {
+  const isMixed = weightOf(files) > MAX_LANE_DOWNLOAD_BYTES
+  const isLarge = ({ size }: TreeEntry): boolean => isMixed && size > MAX_SMALL_FILE_BYTES
+  const parts: TreeEntry[][] = []
   let room = 0
   for (const file of files.filter((file) => !isLarge(file))) {
-    const bytes = archiveBytes([file])
+    const bytes = weightOf([file])
     if (bytes > room) {
       room = Math.min(FIRST_PART_BYTES * 2 ** parts.length, MAX_LANE_DOWNLOAD_BYTES)
       parts.push([])
@@ -88,25 +78,45 @@ function partsOf(files: Entry[]): Entry[][] {
   return large.length > 0 ? [...parts, large] : parts
 }
 
-const archiveBytes = (files: Entry[]): number => weightOf(loadOf(files))
-const loadOf = (files: Entry[]): Load => ({ bytes: totalSize(files), members: files.length })
+const weightOf = (files: TreeEntry[]): number => archiveBytes(totalSize(files), files.length)
 
-/** tar names each file that it could not read, or that shrank and was padded. */
-function reasonsOf(
-  files: Entry[],
-  missing: Map<string, Entry>,
-  { errors }: Ending,
-): Map<string, string> {
+/**
+ * The files that tar left out or complained of, as it does of one that shrank and was padded.
+ * Undefined if it went wrong and no file is to blame. Either way nothing of the archive is used,
+ * so a wrong guess here lands no bad file.
+ */
+function blame(
+  files: TreeEntry[],
+  missing: Map<Bytes, TreeEntry>,
+  { failed, errors }: ScriptEnding,
+): Map<Bytes, string> | undefined {
+  const complaints = errors.filter((line) => /^\S*tar: /.test(line))
+  if (failed || (complaints.length === 0 && missing.size > 0)) return undefined
   const reasons = new Map([...missing.keys()].map((name) => [name, 'could not be read']))
-  const asked = new Set(errors.length > 0 ? files.map(({ name }) => name) : [])
-  for (const line of errors) {
-    const [, name = '', reason = ''] = /^\w+: \.\/(.+?): (.+)$/.exec(line) ?? []
-    if (asked.has(name)) reasons.set(name, toText(reason))
+  const asked = new Set(complaints.length > 0 ? files.map(({ name }) => name) : [])
+  for (const line of complaints) {
+    // A name may hold ": " too, so the longest that fits is meant.
+    const pieces = line.slice(line.indexOf('./') + 2).split(': ', 100)
+    const nameOf = (count: number): Bytes => pieces.slice(0, count).join(': ')
+    const count = pieces.findLastIndex((_, count) => asked.has(nameOf(count)))
+    if (count > 0) reasons.set(nameOf(count), toText(pieces.slice(count).join(': ')))
   }
-  return reasons
+  return complaints.length > 0 && reasons.size === 0 ? undefined : reasons
 }
 
 /** A stream that breaks says little; how its program ended says why. */
+export async function explainBreak(
+  source: Download,
+  script: CopyScript,
+  error: unknown,
+): Promise<never> {
+  source.stop()
+  const ending = await source.ended
+  if (ending.errors.length > 0) throw script.errorOf(ending)
+  if (!(error instanceof BrokenArchive)) throw error
+  throw new Error(`${script.machine} sent a bad archive: ${error.message}.`, { cause: error })
+}
+
 async function* explained(
   chunks: AsyncIterable<Buffer>,
   explain: (error: unknown) => Promise<never>,

@@ -1,35 +1,46 @@
 import type { Readable, Writable } from 'node:stream'
+import { toText, type Bytes } from '../../bytes.ts'
 import { packagedText } from '../../packaged.ts'
 import { printable } from '../../printable.ts'
 import type { Policy } from '../../world/policy.ts'
-import { toText } from '../../bytes.ts'
 import type { World } from '../../world/world.ts'
+import type { CodecName } from './codecs.ts'
 
 const MAX_ERROR_BYTES = 1024 * 1024
 
-export interface Call {
-  action: 'scan' | 'sample' | 'digest' | 'pack' | 'unpack' | 'stripe'
-  args: string[]
-  signal: AbortSignal | undefined
+/** Which file of steps a run needs, and how its input arrives. */
+export interface ScriptStart {
+  steps: 'list' | 'read' | 'write'
+  codec: CodecName
+  pipes?: string[] | undefined
 }
 
-export interface Ending {
+export interface ScriptEnding {
   failed: boolean
-  /** Lines of stderr, as latin1. */
-  errors: string[]
+  /** Lines of stderr. */
+  errors: Bytes[]
 }
 
-/** Runs copy.sh on a machine: over the lane, or over a channel of its own for bulk bytes. */
+export interface OpenScript {
+  stdin: Writable
+  stdout: Readable
+  ended: Promise<ScriptEnding>
+  stop(): void
+}
+
+/** Runs the far side of a copy: over the lane, or over a channel of its own for bulk bytes. */
 export class CopyScript {
   readonly #world: World
-  readonly #argv: string[]
+  readonly #tools: string
   readonly #policy: Policy | undefined
+  readonly #signal: AbortSignal | undefined
 
-  /** @param policy Confines `unpack`, the one action that writes. */
-  constructor(world: World, tools: string, policy: Policy | undefined) {
+  /** @param policy Confines the steps that write. */
+  constructor(world: World, tools: string, policy?: Policy, signal?: AbortSignal) {
     this.#world = world
-    this.#argv = ['sh', '-c', packagedText('src/transfer/posix/copy.sh'), 'farhand', tools]
+    this.#tools = tools
     this.#policy = policy
+    this.#signal = signal
   }
 
   get machine(): string {
@@ -42,25 +53,27 @@ export class CopyScript {
 
   /** One round trip. `stdout` is undefined if there was more than `maxBytes` of it. */
   async run(
-    call: Call,
-    stdin: Buffer | undefined,
+    start: ScriptStart,
+    stdin: Buffer,
     maxBytes: number,
-  ): Promise<Ending & { stdout?: Buffer }> {
-    const { argv, ...options } = this.#specOf(call)
-    const result = await this.#world.processes.run(argv, { ...options, stdin, maxBytes })
-    call.signal?.throwIfAborted()
+  ): Promise<ScriptEnding & { stdout?: Buffer }> {
+    const options = { ...this.#optionsFor(start), stdin, maxBytes }
+    const result = await this.#world.processes.run(this.#argvOf(start), options)
+    this.#signal?.throwIfAborted()
     const ending = { failed: result.exitCode !== 0, errors: linesOf(result.stderr) }
     return result.truncated ? ending : { ...ending, stdout: result.stdout }
   }
 
-  open(call: Call): OpenScript {
+  open(start: ScriptStart): OpenScript {
     const process = this.#world.processes.spawn({
-      ...this.#specOf(call),
+      ...this.#optionsFor(start),
+      argv: this.#argvOf(start),
+      cwd: '/',
       stdio: { stdin: 'pipe', stdout: 'pipe', stderr: { maxBytes: MAX_ERROR_BYTES } },
       graceMs: 5000,
     })
     const ended = process.done.then(({ exitCode }) => {
-      call.signal?.throwIfAborted()
+      this.#signal?.throwIfAborted()
       return { failed: exitCode !== 0, errors: linesOf(process.collected.stderr!.bytes()) }
     })
     // Callers look at it once the streams have settled, and it tells why they failed.
@@ -78,34 +91,23 @@ export class CopyScript {
     }
   }
 
-  errorOf({ errors }: Ending): Error {
+  errorOf({ errors }: ScriptEnding): Error {
     const lines = errors.slice(0, 3).map((line) => printable(toText(line)))
     const reason = lines.join('; ').slice(0, 1000) || 'the copy was cut short'
     return new Error(`On ${this.machine}: ${reason}`)
   }
 
-  #specOf({ action, args, signal }: Call): ScriptSpec {
+  #argvOf({ steps, codec, pipes = [] }: ScriptStart): string[] {
+    const text = [steps, 'common'].map((file) => packagedText(`src/transfer/posix/${file}.sh`))
+    return ['sh', '-c', text.join(''), 'farhand', this.#tools, codec, ...pipes]
+  }
+
+  #optionsFor({ steps }: ScriptStart): { signal?: AbortSignal; policy?: Policy } {
     return {
-      argv: [...this.#argv, action, ...args],
-      cwd: '/',
-      ...(signal && { signal }),
-      ...(action === 'unpack' && this.#policy && { policy: this.#policy }),
+      ...(this.#signal && { signal: this.#signal }),
+      ...(steps === 'write' && this.#policy && { policy: this.#policy }),
     }
   }
 }
 
-export interface OpenScript {
-  stdin: Writable
-  stdout: Readable
-  ended: Promise<Ending>
-  stop(): void
-}
-
-interface ScriptSpec {
-  argv: string[]
-  cwd: string
-  signal?: AbortSignal
-  policy?: Policy
-}
-
-const linesOf = (bytes: Buffer): string[] => bytes.toString('latin1').split('\n').filter(Boolean)
+const linesOf = (bytes: Buffer): Bytes[] => bytes.toString('latin1').split('\n').filter(Boolean)

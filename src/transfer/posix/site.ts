@@ -1,22 +1,21 @@
-import { randomUUID } from 'node:crypto'
-import { gunzipSync } from 'node:zlib'
+import { gunzipSync, gzipSync } from 'node:zlib'
+import { toBytes, toText, type Bytes } from '../../bytes.ts'
 import type { Facts } from '../../link/facts.ts'
 import type { Policy } from '../../world/policy.ts'
-import { toText } from '../../bytes.ts'
 import type { World } from '../../world/world.ts'
-import { STAGE_PREFIX, type Entry } from '../entries.ts'
-import type { Batch, Parcel, ScanOptions, Site, Tree } from '../site.ts'
-import { archiveOf, namesOf } from './archive.ts'
-import { download } from './download.ts'
-import { HeadStart } from './head-start.ts'
-import { parseListing } from './listing.ts'
-import { CopyScript, type Call } from './script.ts'
-import { stepsOf } from './steps.ts'
+import type { Batch, Receipt } from '../commit/batch.ts'
+import { totalSize, type TreeEntry } from '../entries.ts'
+import type { FoundTree, ListOptions, Parcel, Site, Slice } from '../site.ts'
+import { archiveBytes, archiveOf } from './archive.ts'
+import { download, explainBreak } from './download.ts'
+import { findTestsFor, parseListing } from './listing.ts'
+import { CopyScript } from './script.ts'
+import { block, commandsOf, inputOf, quote, quoteName } from './shell-line.ts'
+import { receiptOf, stepsOf } from './steps.ts'
 import { Wire } from './wire.ts'
 
 const MIB = 1024 * 1024
 const MAX_LISTING_BYTES = 256 * MIB
-const FOLDERS = ['-type', 'd']
 
 /** A Linux, macOS or BSD machine, by way of find, tar and mv. */
 export class PosixSite implements Site {
@@ -29,70 +28,91 @@ export class PosixSite implements Site {
   readonly #stateDir: string
   readonly #script: CopyScript
   readonly #wire: Wire
-  #takeHeadStart: ((files: Entry[]) => Promise<Map<string, Parcel>>) | undefined
+  #firstListedAtSeconds: number | undefined
 
-  constructor(world: World, facts: Facts, policy?: Policy) {
+  constructor(world: World, facts: Facts, policy?: Policy, signal?: AbortSignal) {
     this.id = world.machine.id
     this.name = world.machine.name
     this.home = facts.home
     this.tempDirs = facts.tempDirs
     this.#writesFractions = facts.tools === 'gnu'
     this.#stateDir = facts.stateDir ?? ''
-    this.#script = new CopyScript(world, facts.tools, policy)
+    this.#script = new CopyScript(world, facts.tools, policy, signal)
     this.#wire = new Wire(world, this.#script)
   }
 
-  async scan(path: string, options: ScanOptions): Promise<Tree> {
-    const { excludes, into = '', willRead, signal } = options
-    const prunes = excludes.plainNames
-      .flatMap(({ glob, foldersOnly }) => ['-o', '-name', glob, ...(foldersOnly ? FOLDERS : [])])
-      .slice(1)
-    const call: Call = { action: 'scan', args: [path, this.#stateDir, into, ...prunes], signal }
-    const listing = this.#script.run(call, undefined, MAX_LISTING_BYTES / 8)
-    const headStart = willRead ? new HeadStart(this.#script, path, signal) : undefined
-    const result = await listing
+  async list(path: string, { skip, into = '' }: ListOptions): Promise<FoundTree> {
+    const args = [path, into, this.#stateDir, ...findTestsFor(skip)].map(toBytes).map(quote)
+    const input = inputOf([`list ${args.join(' ')} | gzip -4`])
+    const askedAtMs = Date.now()
+    const start = { steps: 'list', codec: 'none' } as const
+    const result = await this.#script.run(start, input, MAX_LISTING_BYTES / 8)
     if (result.failed) throw this.#script.errorOf(result)
-    const arrivedAtMs = Date.now()
+    const answeredAtMs = Date.now()
     const text = this.#inflate(result.stdout, path)
-    const [end, clock] = /\0end (\d+)$/.exec(text.slice(-20)) ?? []
+    const [end, endSeconds] = /\0end (\d+)$/.exec(text.slice(-20)) ?? []
     if (end === undefined) throw this.#script.errorOf(result)
-    const { codec, ...tree } = parseListing(text.slice(0, -end.length), excludes, this.name)
-    this.#wire.codec = codec
-    const problems = result.errors.map((line) => ({ path: tree.root, reason: toText(line) }))
-    const wholeSeconds = tree.wholeSeconds || !this.#writesFractions
-    const clockAheadMs = Number(clock) * 1000 - arrivedAtMs
-    this.#takeHeadStart = headStart && ((files) => headStart.take(files, codec, clockAheadMs))
-    return { ...tree, problems, wholeSeconds, clockAheadMs }
+    const { abilities, startSeconds, ...tree } = parseListing(text.slice(0, -end.length), this.name)
+    const { ctimeMs, mtimeMs } = tree.base.entry
+    this.#wire.abilities = abilities
+    this.#firstListedAtSeconds ??= startSeconds
+    return {
+      ...tree,
+      problems: result.errors.map((line) => ({ path: tree.root, reason: toText(line) })),
+      wholeSeconds: !this.#writesFractions || (ctimeMs % 1000 === 0 && mtimeMs % 1000 === 0),
+      clockAheadMs: {
+        least: Number(endSeconds) * 1000 - answeredAtMs,
+        most: (startSeconds + 1) * 1000 - askedAtMs,
+      },
+    }
   }
 
-  async digest(root: string, files: Entry[], signal?: AbortSignal): Promise<string[]> {
-    const names = namesOf(files)
-    const call: Call = { action: 'digest', args: [root], signal }
-    const result = await this.#script.run(call, names, MIB + 2 * names.length + 80 * files.length)
-    const sums = result.stdout?.toString('latin1').match(/(?<=^\\?)[\da-f]{64}(?= [ *]\.\/)/gm)
+  async digest(root: string, files: (TreeEntry | Slice)[]): Promise<string[]> {
+    const calls = files.map((file) =>
+      'start' in file
+        ? { command: `${sliceCommand(file)} | digest` }
+        : { command: 'digest', args: quoteName(file.name) },
+    )
+    const input = inputOf([`enter ${quote(toBytes(root))}`, ...commandsOf(calls)])
+    const maxBytes = MIB + 2 * input.length + 80 * files.length
+    const result = await this.#script.run(
+      { steps: 'read', codec: 'gzip' },
+      gzipSync(input),
+      maxBytes,
+    )
+    const sums = result.stdout?.toString('latin1').match(/(?<=^\\?)[\da-f]{64}(?= [ *](\.\/|-$))/gm)
     if (result.failed || sums?.length !== files.length) throw this.#script.errorOf(result)
     return sums
   }
 
-  read(root: string, files: Entry[], signal?: AbortSignal): AsyncIterable<Parcel> {
-    const inHand = this.#takeHeadStart?.(files)
-    return download(this.#wire, this.#script, root, files, inHand, signal)
+  read(root: string, files: TreeEntry[], isPacked: boolean = false): AsyncIterable<Parcel> {
+    return download(this.#wire, this.#script, root, files, isPacked)
   }
 
-  async write(batch: Batch, parcels: AsyncIterable<Parcel>, signal?: AbortSignal): Promise<void> {
-    const args = [batch.root, `${STAGE_PREFIX}${randomUUID()}`, batch.rootMode?.toString(8) ?? '']
-    const steps = Buffer.from(stepsOf(batch), 'latin1')
+  async *readSlices(root: string, slices: Slice[], isPacked?: boolean): AsyncGenerator<Buffer> {
+    const load = { bytes: totalSize(slices), isPacked }
+    const source = await this.#wire.download(root, block(slices.map(sliceCommand)), load)
+    try {
+      yield* source.bytes
+      await source.ended
+    } catch (error) {
+      await explainBreak(source, this.#script, error)
+    } finally {
+      source.stop()
+    }
+  }
+
+  async write(batch: Batch, parcels: AsyncIterable<Parcel> | Parcel[]): Promise<Receipt> {
+    const hasPerl = this.#wire.abilities.includes('perl')
+    const steps = stepsOf(batch, { hasPerl, listedAtSeconds: this.#firstListedAtSeconds! })
     const archive = archiveOf(batch, parcels, this.#writesFractions)
-    const ending = await this.#wire.upload(
-      { action: 'unpack', args, signal },
-      steps,
-      archive,
-      batch,
-    )
-    if (ending.failed) throw this.#script.errorOf(ending)
+    const load = { bytes: archiveBytes(batch.bytes, batch.members), isPacked: batch.isPacked }
+    const { stdout, ...ending } = await this.#wire.upload(steps, archive, load)
+    if (ending.failed || stdout === undefined) throw this.#script.errorOf(ending)
+    return receiptOf(stdout)
   }
 
-  #inflate(listing: Buffer | undefined, path: string): string {
+  #inflate(listing: Buffer | undefined, path: string): Bytes {
     try {
       return gunzipSync(listing!, { maxOutputLength: MAX_LISTING_BYTES }).toString('latin1')
     } catch (cause) {
@@ -100,3 +120,6 @@ export class PosixSite implements Site {
     }
   }
 }
+
+const sliceCommand = ({ name, start, size }: Slice): Bytes =>
+  `slice ${quoteName(name)} ${start} ${size}`

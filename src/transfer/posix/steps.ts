@@ -1,114 +1,120 @@
-import { shellQuote } from '../../shell-quote.ts'
-import { toBytes } from '../../bytes.ts'
-import { childOf, leafOf, parentOf, type Entry } from '../entries.ts'
-import type { Batch } from '../site.ts'
+// Words a batch for write.sh. Steps in a row that are alike share one command.
+import { toBytes, toText, type Bytes } from '../../bytes.ts'
+import { UNEXPECTED } from '../commit/batch.ts'
+import type { Batch, CommitStep, Expected, Receipt } from '../commit/batch.ts'
+import { leafOf, parentOf } from '../entries.ts'
+import { mtimeIn } from './listing.ts'
+import { commandsOf, quote, quoteName, type ShellCall } from './shell-line.ts'
 
-/** Keeps each command far below any system's limit on arguments. */
-const NAMES_PER_COMMAND = 200
-/** With fewer, a mv for each folder is as quick. */
-const MIN_LINKED_FOLDERS = 5
+export interface StepChoices {
+  hasPerl: boolean
+  /** The second, by the machine's clock, in which its listing began. */
+  listedAtSeconds: number
+}
 
-type Named = { name: string }
-type Enter = (folder: string) => string
+/** The last member of a batch's archive, which shows that it arrived whole; none if nothing is staged. */
+export function endMarkOf({ open, commit }: Batch): Bytes | undefined {
+  const stage = commit && open.find((step) => step.do === 'stage')?.name
+  return stage && `${stage}/${leafOf(stage)}`
+}
 
-/** A batch's changes as one line of sh, in latin1, for copy.sh's `unpack` to run. */
-export function stepsOf(batch: Batch): string {
-  const root = toBytes(batch.root)
-  const enter: Enter = (folder) =>
-    `enter ${quote(folder === '' ? root : `${root.replace(/\/$/, '')}/${folder}`)}`
-  const steps = [
-    ...clearing(batch, enter),
-    ...placing(batch, enter),
-    'unstage',
-    ...settling(batch, enter),
+export function stepsOf(batch: Batch, choices: StepChoices): Bytes[] {
+  const worded = (steps: CommitStep[] = []): Bytes[] =>
+    commandsOf(grouped(steps).map((step) => callOf(step, choices)))
+  const endMark = endMarkOf(batch)
+  return [
+    `close() { ${[':', ...worded(batch.close)].join('; ')}; }`,
+    `begin ${quote(toBytes(batch.root))} '${batch.rootMode?.toString(8) ?? ''}'`,
+    ...worded(batch.open),
+    ...(endMark ? [`extract ${quoteName(endMark)}`] : []),
+    ...worded(batch.commit),
+    'finish',
+    ...worded(batch.settle),
   ]
-  return `${steps.join('; ')}\n`
 }
 
-function* clearing({ unchanged, unlock, remove }: Batch, enter: Enter): Generator<string> {
-  for (const files of chunked(unchanged)) {
-    const expected = files.map(({ name, version }) => `${version} ./${name}//`).join('\n')
-    yield `unchanged ${quote(expected)} ${paths(files)}`
+/** Within a run of one kind the order is free, except that a folder's mode can lock its contents. */
+function grouped(steps: CommitStep[]): CommitStep[] {
+  const keyOf = (step: CommitStep): string => {
+    if (step.do === 'touch') return stampOf(step.mtimeMs)
+    if (step.do === 'chown') return `${step.owner.uid}:${step.owner.gid}`
+    if (step.do === 'chmod') return step.mode & 0o100 ? String(step.mode) : ''
+    return step.do === 'rename' ? `${step.expected === 'absent'} ${parentOf(step.name)}` : ''
   }
-  for (const { name } of unlock) yield `${enter(name)}; chmod u+rwx .`
-  for (const [folder, entries] of byFolder(remove)) {
-    const [folders, others] = foldersAndOthers(entries)
-    yield enter(folder)
-    if (others.length > 0) yield `rm -f ${leaves(others)}`
-    if (folders.length > 0) yield `rmdir ${leaves(folders)} 2>/dev/null || :`
+  const runs: CommitStep[][] = []
+  for (const step of steps) {
+    if (runs.at(-1)?.[0]!.do === step.do) runs.at(-1)!.push(step)
+    else runs.push([step])
   }
+  return runs.flatMap((run) => {
+    const groups = Map.groupBy(run, keyOf)
+    const last = groups.get('') ?? []
+    groups.delete('')
+    return [...groups.values(), last].flat()
+  })
 }
 
-function* placing({ moves, staged }: Batch, enter: Enter): Generator<string> {
-  function* place(items: Named[]): Generator<string> {
-    for (const [folder, group] of byFolder(items)) {
-      const sources = group.map(({ name }) => `"$stage"/${quote(stagedName(name))}`)
-      yield `${enter(folder)}; place ${sources.join(' ')}`
-    }
-  }
-  for (const [folder, fresh] of byFolder(moves.filter(({ replaces }) => !replaces))) {
-    yield `${enter(folder)}; absent ${leaves(fresh)}`
-  }
-  const notFiles = new Set(staged.map(({ name }) => name))
-  const files = moves.filter(({ name }) => !notFiles.has(name))
-  yield* place(moves.filter(({ name }) => notFiles.has(name)))
-  if (new Set(files.map(({ name }) => parentOf(name))).size >= MIN_LINKED_FOLDERS) {
-    yield `${enter('')}; link_staged`
-  }
-  yield* place(files)
-}
-
-function* settling({ settle }: Batch, enter: Enter): Generator<string> {
-  const [timed] = foldersAndOthers(settle.map(({ entry }) => entry))
-  yield enter('')
-  // A checkout's folders share a few seconds between them, which saves a fork for each.
-  for (const [stamp, alike] of Map.groupBy(timed, stampOf)) {
-    // Only a folder's owner may set its time, which is no reason to fail.
-    for (const chunk of chunked(alike)) yield `touch -cmt ${stamp} ${paths(chunk)} 2>/dev/null || :`
-  }
-  const [folders, files] = foldersAndOthers(
-    settle.flatMap(({ entry, mode }) => (mode ? entry : [])),
-  )
-  for (const [mode, alike] of Map.groupBy(files, ({ mode }) => mode)) {
-    for (const [folder, group] of byFolder(alike)) {
-      yield `${enter(folder)}; chmod ${mode.toString(8)} ${leaves(group)}`
-    }
-  }
-  for (const { name, mode } of folders) yield `${enter(name)}; chmod ${mode.toString(8)} .`
-}
-
-const leaves = (items: Named[]): string =>
-  items.map(({ name }) => quote(`./${leafOf(name)}`)).join(' ')
-const paths = (items: Named[]): string => items.map(({ name }) => quote(`./${name}`)).join(' ')
-
-function foldersAndOthers(entries: Entry[]): [Entry[], Entry[]] {
-  const isFolder = ({ type }: Entry): boolean => type === 'folder'
-  return [entries.filter(isFolder), entries.filter((entry) => !isFolder(entry))]
-}
-
-/** Where an entry lies in the archive and in the staging folder. */
-export const stagedName = (name: string): string => childOf('new', name)
-
-function quote(text: string): string {
-  return shellQuote(text).replaceAll('\n', `'"$nl"'`)
-}
-
-/** Deeper folders come first. */
-function* byFolder<T extends Named>(items: T[]): Generator<[string, T[]]> {
-  const groups = Map.groupBy(items, ({ name }) => parentOf(name))
-  for (const folder of [...groups.keys()].sort().reverse()) {
-    for (const chunk of chunked(groups.get(folder)!)) yield [folder, chunk]
+function callOf(step: CommitStep, choices: StepChoices): ShellCall {
+  const args = quoteName(step.name)
+  switch (step.do) {
+    case 'verify':
+    case 'stage':
+      return { command: step.do, args }
+    case 'discard':
+      return { command: 'rm -rf', args }
+    case 'chmod':
+      return { command: `set_mode ${step.mode.toString(8)}`, args }
+    case 'chown':
+      return { command: `chown -h ${step.owner.uid}:${step.owner.gid}`, args }
+    case 'touch':
+      return { command: `set_time ${stampOf(step.mtimeMs)}`, args }
+    case 'prepend':
+      return { command: `prepend ${args} ${step.mode.toString(8)} ${quoteName(step.from)}` }
+    case 'rewrite':
+      return { command: `rewrite ${args} '${wordOf(step.expected)}' ${quoteName(step.from)}` }
+    case 'rmdir':
+      return { command: 'remove_all rmdir', args }
+    case 'rename':
+    case 'unlink':
+      return replacing(step.name, step.expected, 'from' in step ? step.from : undefined, choices)
   }
 }
 
-function* chunked<T>(items: T[]): Generator<T[]> {
-  for (let at = 0; at < items.length; at += NAMES_PER_COMMAND) {
-    yield items.slice(at, at + NAMES_PER_COMMAND)
+function replacing(
+  name: Bytes,
+  expected: Expected,
+  from: Bytes | undefined,
+  { hasPerl, listedAtSeconds }: StepChoices,
+): ShellCall {
+  const staged = from === undefined ? "''" : quoteName(from)
+  const triple = (word: string): Bytes => `${quoteName(name)} '${word}' ${staged}`
+  const isEntry = typeof expected === 'object'
+  // Whole seconds show any change to a file that was not written in the second of the listing.
+  if (hasPerl && (!isEntry || Math.floor(expected.mtimeMs / 1000) !== listedAtSeconds)) {
+    return { command: 'in_one_process', args: triple(wordOf(expected).replace(/\.\d+$/, '')) }
   }
+  if (isEntry) return { command: 'one_by_one', args: triple(wordOf(expected)) }
+  if (from === undefined) return { command: 'remove_all rm', args: quoteName(name) }
+  return { command: `move_all ${expected} ${quoteName(parentOf(name))}`, args: staged }
 }
+
+const wordOf = (expected: Expected): string =>
+  typeof expected === 'string' ? expected : expected.version!
 
 /** `touch -t`'s CCYYMMDDhhmm.SS, in UTC. */
-function stampOf({ mtimeMs }: Entry): string {
+function stampOf(mtimeMs: number): string {
   const digits = new Date(mtimeMs).toISOString().replace(/\D/g, '')
   return `${digits.slice(0, 12)}.${digits.slice(12, 14)}`
+}
+
+/** From what write.sh's `report` printed. */
+export function receiptOf(output: Buffer): Receipt {
+  const receipt: Receipt = { refused: new Map(), rewritten: new Map() }
+  const reports = output.toString('latin1').matchAll(/(\w{1,10})\0\.\/([^\0]*)\0([^\0]*)\0/gy)
+  for (const [, fate, name = '', detail = ''] of reports) {
+    if (fate === 'rewritten') receipt.rewritten.set(name, mtimeIn(detail))
+    else if (fate === 'unexpected') receipt.refused.set(name, UNEXPECTED)
+    else receipt.refused.set(name, toText(detail.split(': ').at(-1)!).toLowerCase())
+  }
+  return receipt
 }

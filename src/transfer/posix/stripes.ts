@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto'
 import { Writable } from 'node:stream'
 import { promisify } from 'node:util'
-import { ByteReader } from './byte-reader.ts'
+import { toBytes } from '../../bytes.ts'
+import { ByteReader } from '../byte-reader.ts'
 import type { CopyScript, OpenScript } from './script.ts'
+import { inputOf, quote } from './shell-line.ts'
 
-// Both as in copy.sh.
+// Both as in common.sh.
 const COUNT = 3
-const BLOCK_BYTES = 1024 * 1024
+const UPLOAD_BLOCK_BYTES = 1024 * 1024
 
 /**
  * One stream, dealt out in blocks over several channels. OpenSSH lets a channel have 2 MiB in
@@ -15,20 +17,17 @@ const BLOCK_BYTES = 1024 * 1024
 export class Stripes {
   /** The named pipes at which the channels end on the machine. */
   readonly pipes: string[]
+  readonly readers: ByteReader[]
   readonly #channels: OpenScript[]
-  readonly #readers: ByteReader[]
 
-  private constructor(
-    script: CopyScript,
-    folder: string,
-    direction: 'up' | 'down',
-    signal: AbortSignal | undefined,
-  ) {
+  private constructor(script: CopyScript, folder: string, direction: 'up' | 'down') {
     this.pipes = Array.from({ length: COUNT }, () => `${folder}/stripe-${randomUUID()}`)
-    this.#channels = this.pipes.map((pipe) =>
-      script.open({ action: 'stripe', args: [pipe, direction], signal }),
-    )
-    this.#readers = this.#channels.map(({ stdout }) => new ByteReader(stdout))
+    this.#channels = this.pipes.map((pipe) => {
+      const channel = script.open({ steps: 'read', codec: 'none' })
+      channel.stdin.write(inputOf([`stripe ${quote(toBytes(pipe))} ${direction}`]))
+      return channel
+    })
+    this.readers = this.#channels.map(({ stdout }) => new ByteReader(stdout))
   }
 
   /** Undefined if the machine allows no more channels, or no pipes in `folder`. */
@@ -36,23 +35,12 @@ export class Stripes {
     script: CopyScript,
     folder: string,
     direction: 'up' | 'down',
-    signal: AbortSignal | undefined,
   ): Promise<Stripes | undefined> {
-    const stripes = new Stripes(script, folder, direction, signal)
-    const greetings = await Promise.allSettled(stripes.#readers.map((reader) => reader.exactly(1)))
-    if (greetings.every(({ status }) => status === 'fulfilled')) return stripes
+    const stripes = new Stripes(script, folder, direction)
+    const greetings = stripes.readers.map((reader) => reader.take(1).catch(() => ''))
+    if ((await Promise.all(greetings)).every(({ length }) => length > 0)) return stripes
     await stripes.close()
     return undefined
-  }
-
-  async *gather(): AsyncGenerator<Buffer> {
-    for (let at = 0; ;) {
-      const reader = this.#readers[turnAt(at)]!
-      if (!(await reader.hasMore())) return
-      const chunk = reader.upTo(BLOCK_BYTES - (at % BLOCK_BYTES))
-      at += chunk.length
-      yield chunk
-    }
   }
 
   dealer(): Writable {
@@ -61,8 +49,8 @@ export class Stripes {
     let at = 0
     const deal = async (chunk: Buffer): Promise<void> => {
       while (chunk.length > 0) {
-        const part = chunk.subarray(0, BLOCK_BYTES - (at % BLOCK_BYTES))
-        await writers[turnAt(at)]!(part)
+        const part = chunk.subarray(0, UPLOAD_BLOCK_BYTES - (at % UPLOAD_BLOCK_BYTES))
+        await writers[Math.floor(at / UPLOAD_BLOCK_BYTES) % COUNT]!(part)
         at += part.length
         chunk = chunk.subarray(part.length)
       }
@@ -81,5 +69,3 @@ export class Stripes {
     await Promise.allSettled(this.#channels.map(({ ended }) => ended))
   }
 }
-
-const turnAt = (offset: number): number => Math.floor(offset / BLOCK_BYTES) % COUNT

@@ -1,17 +1,17 @@
-import { BrokenArchive, ByteReader } from './byte-reader.ts'
+import { ByteReader } from '../byte-reader.ts'
 import { BLOCK, checksumOf, paddingAfter } from './tar-writer.ts'
 
 const MAX_NAME_BYTES = 8192
 const MAX_HELD_BYTES = 256 * 1024
 const MAX_BLOCKS_BETWEEN_MEMBERS = 1024
 
+export class BrokenArchive extends Error {}
+
 export interface ReadMember {
   /** Untrusted latin1, like `link`. */
   name: string
   kind: string
   size: number
-  /** NaN for a time that octal cannot hold. */
-  mtimeSeconds: number
   link: string
   /** A stream must be read to its end before the next member. */
   content: Buffer | AsyncIterable<Buffer>
@@ -24,7 +24,7 @@ export async function* readArchive(chunks: AsyncIterable<Buffer>): AsyncGenerato
   let idleBlocks = 0
   while (await input.hasMore()) {
     if (++idleBlocks > MAX_BLOCKS_BETWEEN_MEMBERS) throw new BrokenArchive('it has endless padding')
-    const header = await input.exactly(BLOCK)
+    const header = await exactly(input, BLOCK)
     const checksum = checksumOf(header)
     if (checksum === 8 * 32) continue
     if (checksum !== numberAt(header, 148, 8)) throw new BrokenArchive('a header is garbled')
@@ -32,19 +32,32 @@ export async function* readArchive(chunks: AsyncIterable<Buffer>): AsyncGenerato
     const size = kind === '1' ? 0 : numberAt(header, 124, 12)
     if (kind === 'L' || kind === 'K') {
       if (size > MAX_NAME_BYTES) throw new BrokenArchive('a name is too long')
-      long[kind] = textAt(await input.exactly(size), 0, size)
+      long[kind] = textAt(await exactly(input, size), 0, size)
     } else {
       const prefix = header[262] === 0 ? textAt(header, 345, 155) : ''
       const name = long.L ?? (prefix && `${prefix}/`) + textAt(header, 0, 100)
       const link = long.K ?? textAt(header, 157, 100)
-      const content = size <= MAX_HELD_BYTES ? await input.exactly(size) : input.stream(size)
-      const mtimeSeconds = parseInt(textAt(header, 136, 12), 8)
-      yield { name, kind, size, mtimeSeconds, link, content }
+      const content = size <= MAX_HELD_BYTES ? await exactly(input, size) : streamed(input, size)
+      yield { name, kind, size, link, content }
       long = {}
       idleBlocks = 0
     }
-    await input.exactly(paddingAfter(size).length)
+    await exactly(input, paddingAfter(size).length)
   }
+}
+
+async function exactly(input: ByteReader, length: number): Promise<Buffer> {
+  const bytes = await input.take(length)
+  if (bytes.length < length) throw new BrokenArchive('it was cut short')
+  return bytes
+}
+
+async function* streamed(input: ByteReader, length: number): AsyncGenerator<Buffer> {
+  for await (const chunk of input.atMost(length)) {
+    length -= chunk.length
+    yield chunk
+  }
+  if (length > 0) throw new BrokenArchive('it was cut short')
 }
 
 function textAt(bytes: Buffer, offset: number, width: number): string {

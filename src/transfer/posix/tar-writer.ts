@@ -4,7 +4,7 @@ export const BLOCK: number = 512
 const NAME_BYTES = 100
 const ZEROS = Buffer.alloc(2 * BLOCK)
 
-export interface Member {
+export interface TarMember {
   /** latin1, like `link`. */
   name: string
   /** A file, hard link, symbolic link or folder, in tar's own letters. */
@@ -22,7 +22,7 @@ export function paddingAfter(size: number): Buffer {
 }
 
 /** The blocks that go before a member's content. A fractional time costs two more. */
-export function headerOf(member: Member, fractionalTime: boolean): Buffer[] {
+export function headerOf(member: TarMember, fractionalTime: boolean): Buffer[] {
   const { name, link = '', mtimeMs } = member
   const blocks: Buffer[] = []
   const prepend = (kind: string, text: string): void => {

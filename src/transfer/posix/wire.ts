@@ -1,145 +1,152 @@
-import { Readable } from 'node:stream'
 import { buffer } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
+import { toBytes, type Bytes } from '../../bytes.ts'
 import type { World } from '../../world/world.ts'
-import { CODECS, type CodecName } from './codecs.ts'
-import type { Call, CopyScript, Ending } from './script.ts'
+import { ByteReader } from '../byte-reader.ts'
+import { compressing, decoded, encoded, type CodecName } from './codecs.ts'
+import { Flow, pacedDown, pacedUp } from './flow.ts'
+import type { CopyScript, ScriptEnding } from './script.ts'
+import { inputOf, quote } from './shell-line.ts'
 import { Stripes } from './stripes.ts'
 
 const MIB = 1024 * 1024
 /** Up to this, the lane's encoding costs less than the round trips that open a channel. */
 const MAX_LANE_UPLOAD_BYTES = 2 * MIB
-/** Replies are not encoded, but each holds up the lane's other work. */
+/** A reply waits whole on the machine's disk, and then in the hub's memory. */
 export const MAX_LANE_DOWNLOAD_BYTES: number = 4 * MIB
-/** Archives of small files are mostly padding and text; large files are often packed already. */
-const MAX_COMPRESSED_MEAN_BYTES = 32 * 1024
+const MAX_RECEIPT_BYTES = 32 * MIB
 const MIN_STRIPED_BYTES = 64 * MIB
-const MIN_STRIPED_ROUND_TRIP_MS = 10
+/** A machine that answers sooner is taken to be on a fast network. */
+const MIN_FAR_ROUND_TRIP_MS = 10
 
-export interface Load {
+export interface WireLoad {
   bytes: number
-  members: number
+  /** Whether it is compressed already. */
+  isPacked?: boolean | undefined
 }
 
 export interface Download {
   bytes: AsyncIterable<Buffer>
-  ended: Promise<Ending>
+  ended: Promise<ScriptEnding>
   stop: () => void
 }
 
-/** Carries archives to and from a machine by whichever way suits their size. */
+/** Carries bytes to and from a machine by whichever way suits their size. */
 export class Wire {
-  /** The best that the machine is known to have. */
-  codec: CodecName = 'gzip'
+  /** What the machine has been found to have: see list.sh. */
+  abilities: string[] = []
   readonly #world: World
   readonly #script: CopyScript
+  #roundTripMs: Promise<number> | undefined
 
   constructor(world: World, script: CopyScript) {
     this.#world = world
     this.#script = script
   }
 
-  async download(plain: Call, input: Buffer, load: Load): Promise<Download> {
-    const codec = this.#codecFor(load)
-    const decoded = (bytes: Readable): Readable => bytes.compose(CODECS[codec].decoder())
-    if (weightOf(load) <= MAX_LANE_DOWNLOAD_BYTES) {
+  /** The output of `command`, run in the folder `root`. */
+  async download(root: string, command: Bytes, load: WireLoad): Promise<Download> {
+    const codec = await this.#codecFor(load)
+    const enter = `enter ${quote(toBytes(root))}`
+    const producer = compressing(command, codec)
+    if (load.bytes <= MAX_LANE_DOWNLOAD_BYTES) {
+      const input = await buffer(encoded([inputOf([enter, producer])], 'gzip'))
+      const start = { steps: 'read', codec: 'gzip' } as const
       const { stdout, ...ending } = await this.#script.run(
-        withRoute(plain, codec),
+        start,
         input,
         3 * MAX_LANE_DOWNLOAD_BYTES,
       )
+      const ended = Promise.resolve(ending)
       // Without stdout, the files have grown too large for the lane since they were listed.
-      if (stdout)
-        return {
-          bytes: decoded(Readable.from([stdout])),
-          ended: Promise.resolve(ending),
-          stop() {},
-        }
+      if (stdout) return { bytes: decoded([stdout], codec), ended, stop() {} }
     }
-    const stripes = await this.#stripesFor(load, 'down', plain.signal)
-    const main = this.#script.open(withRoute(plain, codec, stripes))
-    main.stdin.end(input)
+    const stripes = await this.#stripesFor(load, 'down')
+    const main = this.#script.open({ steps: 'read', codec: 'none' })
     const stop = (): void => {
       main.stop()
       void stripes?.close()
     }
-    if (stripes === undefined) return { bytes: decoded(main.stdout), ended: main.ended, stop }
-    main.stdout.resume()
-    // The stripes would otherwise wait for ever for a program that did not start.
-    main.ended.then(({ failed }) => failed && stop(), stop)
-    return {
-      bytes: decoded(Readable.from(stripes.gather(), { objectMode: false })),
-      ended: main.ended,
-      stop,
+    if (!this.abilities.includes('blocks')) {
+      main.stdin.end(inputOf([enter, producer]))
+      return { bytes: decoded(main.stdout, codec), ended: main.ended, stop }
     }
+    const pipes = stripes?.pipes.map((pipe) => quote(toBytes(pipe))) ?? []
+    main.stdin.write(inputOf([enter, 'exec 8<&0', `${producer} | deal ${pipes.join(' ')}`]))
+    if (stripes) {
+      main.stdout.resume()
+      // They would otherwise wait for ever for a program that did not start.
+      main.ended.then(({ failed }) => failed && stop(), stop)
+    }
+    const sources = stripes?.readers ?? [new ByteReader(main.stdout)]
+    const bytes = pacedDown(sources, main.stdin, new Flow(await this.#measure()))
+    return { bytes: decoded(bytes, codec), ended: main.ended, stop }
   }
 
-  /** `head` goes first, as it is. If `archive` throws, so does this, once the far side has ended. */
+  /** Runs steps that read `archive`. If that throws, so does this, once the far side has ended. */
   async upload(
-    plain: Call,
-    head: Buffer,
+    steps: Bytes[],
     archive: AsyncIterable<Buffer>,
-    load: Load,
-  ): Promise<Ending> {
-    const codec = this.#codecFor(load)
-    const encoder = CODECS[codec].encoder()
-    if (weightOf(load) <= MAX_LANE_UPLOAD_BYTES) {
-      const [body] = await Promise.all([buffer(encoder), pipeline(archive, encoder)])
-      return this.#script.run(withRoute(plain, codec), Buffer.concat([head, body]), MIB)
-    }
-    // The sandbox hides the folder that holds the pipes.
-    const stripes = this.#script.isConfined
-      ? undefined
-      : await this.#stripesFor(load, 'up', plain.signal)
-    const main = this.#script.open(withRoute(plain, codec, stripes))
-    main.stdout.resume()
-    main.stdin.write(head)
-    const input = stripes?.dealer() ?? main.stdin
-
+    load: WireLoad,
+  ): Promise<ScriptEnding & { stdout?: Buffer }> {
+    const codec = await this.#codecFor(load)
+    const head = inputOf(steps)
     let sourceFailure: { error: unknown } | undefined
     // A failing source only ends the input: the far side then finds the archive cut, and cleans up.
-    async function* untilFailure(): AsyncGenerator<Buffer> {
+    async function* input(): AsyncGenerator<Buffer> {
+      yield head
       try {
         yield* archive
       } catch (error) {
         sourceFailure = { error }
       }
     }
-    // The input breaks only when the far side has failed, and `ended` says why.
-    pipeline(untilFailure, encoder, input).catch(() => input.destroy())
+    const bytes = encoded(input(), codec)
+    if (load.bytes <= MAX_LANE_UPLOAD_BYTES) {
+      const whole = await buffer(bytes)
+      if (sourceFailure) throw sourceFailure.error
+      return this.#script.run({ steps: 'write', codec }, whole, MAX_RECEIPT_BYTES)
+    }
+    // The sandbox hides the folder that holds the pipes.
+    const stripes = this.#script.isConfined ? undefined : await this.#stripesFor(load, 'up')
+    const main = this.#script.open({ steps: 'write', codec, pipes: stripes?.pipes })
+    const sink = stripes?.dealer() ?? main.stdin
+    const receipt = new ByteReader(main.stdout).take(MAX_RECEIPT_BYTES)
+    receipt.catch(() => {})
     try {
+      const flow = new Flow(await this.#measure())
+      const ping = (): Promise<number> => this.#world.link.ping()
+      // The sink breaks only when the far side has failed, and `ended` says why.
+      pipeline(pacedUp(bytes, flow, ping), sink).catch(() => sink.destroy())
       const ending = await main.ended
       if (sourceFailure) throw sourceFailure.error
-      return ending
+      return ending.failed ? ending : { ...ending, stdout: await receipt }
     } finally {
-      input.destroy()
+      sink.destroy()
+      main.stop()
       await stripes?.close()
     }
   }
 
-  #codecFor({ bytes, members }: Load): CodecName {
-    if (bytes <= members * MAX_COMPRESSED_MEAN_BYTES) return this.codec
-    // zstd gives up on packed data so quickly that trying is cheap, short of a very large load.
-    return this.codec === 'zstd' && bytes < MIN_STRIPED_BYTES ? 'zstd' : 'none'
+  async #codecFor({ bytes, isPacked }: WireLoad): Promise<CodecName> {
+    if (isPacked) return 'none'
+    if (this.abilities.includes('zstd')) return 'zstd'
+    // gzip is slower than a fast network.
+    return bytes < MIN_STRIPED_BYTES || (await this.#isFar()) ? 'gzip' : 'none'
   }
 
-  async #stripesFor(
-    { bytes }: Load,
-    direction: 'up' | 'down',
-    signal: AbortSignal | undefined,
-  ): Promise<Stripes | undefined> {
-    const { link } = this.#world
-    const { tools, stateDir } = link.facts!
-    // Only GNU dd is sure to read whole blocks from a pipe.
-    if (bytes < MIN_STRIPED_BYTES || tools !== 'gnu' || stateDir === undefined) return undefined
-    if ((await link.ping()) < MIN_STRIPED_ROUND_TRIP_MS) return undefined
-    return Stripes.open(this.#script, stateDir, direction, signal)
+  async #stripesFor({ bytes }: WireLoad, direction: 'up' | 'down'): Promise<Stripes | undefined> {
+    const { stateDir } = this.#world.link.facts!
+    const isPossible = this.abilities.includes('blocks') && stateDir !== undefined
+    if (!isPossible || bytes < MIN_STRIPED_BYTES || !(await this.#isFar())) return undefined
+    return Stripes.open(this.#script, stateDir, direction)
   }
-}
 
-/** About the size of its archive. */
-export const weightOf = ({ bytes, members }: Load): number => bytes + 512 * members
+  async #isFar(): Promise<boolean> {
+    return (await this.#measure()) >= MIN_FAR_ROUND_TRIP_MS
+  }
 
-function withRoute(call: Call, codec: CodecName, stripes?: Stripes): Call {
-  return { ...call, args: [...call.args, codec, ...(stripes?.pipes ?? [])] }
+  #measure(): Promise<number> {
+    return (this.#roundTripMs ??= this.#world.link.ping())
+  }
 }

@@ -1,9 +1,8 @@
 // Size and time tell nearly every change. This is what is done where they cannot.
 import { setTimeout } from 'node:timers/promises'
-import type { Entry } from './entries.ts'
-import type { Side, Tree } from './site.ts'
-
-export type Pair<T> = [T, T]
+import type { Bytes } from '../../bytes.ts'
+import type { Pair, TreeEntry } from '../entries.ts'
+import { onDisk, type Slice, type Tree } from '../site.ts'
 
 /** npm, Nix and zip give all files one time in 1970, 1980 or 1985. */
 const PLACEHOLDER_TIMES_END_MS = Date.UTC(1990, 0)
@@ -11,27 +10,35 @@ const PLACEHOLDER_TIMES_END_MS = Date.UTC(1990, 0)
 const CLOCK_ERROR_MS = 2000
 
 /** Whether a file's time was set by hand in a way that could hide its difference from its copy. */
-export function mayHideChange([file, copy]: Pair<Entry>, [from, to]: Pair<Tree>): boolean {
+export function mayHideChange([file, copy]: Pair<TreeEntry>, [from, to]: Pair<Tree>): boolean {
   if (file.mtimeMs < PLACEHOLDER_TIMES_END_MS) return true
   if (file.ctimeMs - file.mtimeMs < 1000) return false
-  return file.ctimeMs - from.clockAheadMs > copy.ctimeMs - to.clockAheadMs - CLOCK_ERROR_MS
+  return file.ctimeMs + skewMs(from, to) > copy.ctimeMs - CLOCK_ERROR_MS
 }
 
-/** The pairs of files that hold the same bytes, by the first one's name. */
+/** How far the second's clock is surely ahead of the first's, or behind it; 0 if they may agree. */
+export function skewMs({ clockAheadMs: a }: Tree, { clockAheadMs: b }: Tree): number {
+  return Math.max(b.least - a.most, 0) + Math.min(b.most - a.least, 0)
+}
+
+/** The names of the pairs of files that hold the same bytes. */
 export async function identicalFiles(
-  sides: Pair<Side>,
-  pairs: Pair<Entry>[],
+  trees: Pair<Tree>,
+  pairs: Pair<TreeEntry>[],
   signal: AbortSignal | undefined,
-): Promise<Set<string>> {
-  if (pairs.length === 0) return new Set()
+): Promise<Set<Bytes>> {
   const digestsOn = async (index: 0 | 1): Promise<string[]> => {
-    const { site, tree } = sides[index]
     const files = pairs.map((pair) => pair[index])
-    await outwaitFreshFiles(tree, sides[1 - index]!.tree, files, signal)
-    return site.digest(tree.root, files, signal)
+    await outwaitFreshFiles(trees[index], trees[1 - index]!, files, signal)
+    return digestsOf(trees[index], files)
   }
   const [ofA, ofB] = await Promise.all([digestsOn(0), digestsOn(1)])
   return new Set(pairs.filter((_, index) => ofA[index] === ofB[index]).map(([{ name }]) => name))
+}
+
+export async function digestsOf(tree: Tree, files: (TreeEntry | Slice)[]): Promise<string[]> {
+  const named = files.map((file) => onDisk(tree, file))
+  return files.length === 0 ? [] : tree.site.digest(tree.root, named)
 }
 
 /**
@@ -41,11 +48,11 @@ export async function identicalFiles(
 export async function outwaitFreshFiles(
   tree: Tree,
   other: Tree,
-  entries: Entry[],
+  entries: TreeEntry[],
   signal: AbortSignal | undefined,
 ): Promise<void> {
   if (!tree.wholeSeconds && !other.wholeSeconds) return
-  const nowMs = Date.now() + tree.clockAheadMs
+  const nowMs = Date.now() + tree.clockAheadMs.least
   const newestMs = entries
     .filter(({ type, mtimeMs }) => type === 'file' && mtimeMs < nowMs + CLOCK_ERROR_MS)
     .reduce((newest, { mtimeMs }) => Math.max(newest, mtimeMs), 0)

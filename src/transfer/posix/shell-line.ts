@@ -1,0 +1,36 @@
+// The one line of sh, in latin1, that the far side of a copy is given.
+import type { Bytes } from '../../bytes.ts'
+import { shellQuote } from '../../shell-quote.ts'
+
+/** Keeps each command far below any system's limit on arguments. */
+const MAX_COMMAND_BYTES = 48 * 1024
+
+/** A command; with `args`, one that may take those of its like too. */
+export interface ShellCall {
+  command: Bytes
+  args?: Bytes
+}
+
+export const quote = (text: Bytes): Bytes => shellQuote(text).replaceAll('\n', `'"$nl"'`)
+
+export const quoteName = (name: Bytes): Bytes => (name === '' ? '.' : quote(`./${name}`))
+
+export function commandsOf(calls: ShellCall[]): Bytes[] {
+  const commands: Bytes[] = []
+  for (const [index, { command, args }] of calls.entries()) {
+    const joins = args !== undefined && calls[index - 1]?.command === command
+    if (joins && commands.at(-1)!.length < MAX_COMMAND_BYTES)
+      commands.push(`${commands.pop()} ${args}`)
+    else commands.push(args === undefined ? command : `${command} ${args}`)
+  }
+  return commands
+}
+
+/** Commands as one, whose outputs follow each other. */
+export const block = (commands: Bytes[]): Bytes => `{ ${commands.join('; ')}; }`
+
+/** As common.sh reads it. */
+export function inputOf(commands: Bytes[]): Buffer {
+  const line = `${block(commands)}\n`
+  return Buffer.from(`${line.length}\n${line}`, 'latin1')
+}
