@@ -1,5 +1,5 @@
 /** Reads what jobs.sh prints. All of it is untrusted. */
-import { isRecord } from '../machines/machine.ts'
+import { isRecord } from '../machines/shape.ts'
 import type { KeptJob, LogPiece } from './job.ts'
 
 const RECORD_VERSION = 1

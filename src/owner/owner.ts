@@ -32,7 +32,11 @@ export class Owner {
   #onlyVisiting = false
 
   constructor(home: string, startServices: () => Promise<Service[]>) {
-    this.#file = new StateFile(join(home, 'owner.json'), { version: 1, empty: () => ({}) })
+    this.#file = new StateFile(join(home, 'owner.json'), {
+      version: 1,
+      empty: () => ({}),
+      shape: { 'socket?': 'string' },
+    })
     this.#startServices = startServices
   }
 

@@ -19,6 +19,8 @@ const inContainer = {
   login: 'host',
   sshArgs: host.remote.sshArgs,
   enter: 'podman exec -i -u dev app',
+  // Now and then Podman 4.3 keeps an exec open after its container has gone.
+  deadLinkSeconds: 8,
 }
 const kinds = {
   container: { remote: host.remote, world: worlds.get(await machines.add('app', inContainer)) },
