@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
+import { userInfo } from 'node:os'
 import { join } from 'node:path'
 
 /**
@@ -37,16 +38,20 @@ export function writePrivateFile(path: string, content: string | Buffer): void {
  */
 export function makePrivate(path: string): void {
   if (process.platform !== 'win32') return fs.chmodSync(path, 0o600)
-  windowsProgram('icacls', [path, '/inheritance:r', '/grant:r', `*${ownSid()}:F`])
+  windowsProgram('icacls', [path, '/inheritance:r', '/grant:r', `${(account ??= ownAccount())}:F`])
 }
 
-let sid: string | undefined
+let account: string | undefined
 
-/** A name would do, except where the computer or a domain account has the same one. */
-function ownSid(): string {
-  sid ??= /S-1-[\d-]+/.exec(windowsProgram('whoami', ['/user', '/fo', 'csv', '/nh']))?.[0]
-  if (sid === undefined) throw new Error('`whoami /user` does not say which account this is.')
-  return sid
+/** Its SID, since the computer or a domain account may have the same name. */
+function ownAccount(): string {
+  try {
+    const [sid] = /S-1-[\d-]+/.exec(windowsProgram('whoami', ['/user', '/fo', 'csv', '/nh']))!
+    return `*${sid}`
+  } catch {
+    // Some companies forbid whoami.
+    return userInfo().username
+  }
 }
 
 /** By its full path, since Git for Windows puts another `whoami` on PATH. */
