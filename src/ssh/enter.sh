@@ -20,11 +20,20 @@ leave() {
 arrive() {
   report place
   cd 2>/dev/null || cd / || exit
+  [ -z "${SLURM_STEP_ID-}" ] || outlast "$1"
   kill -0 "-$$" 2>/dev/null || ! command -v setsid >/dev/null || exec setsid /bin/sh -c "$1"
   exec /bin/sh -c "$1"
 }
 
-# The same, on a terminal. One that sshd made would be outside a container, or another account's.
+# Slurm kills all that a step started once this shell ends, which a dropped link must not bring about.
+outlast() {
+  FARHAND_STEP=step$$x setsid /bin/sh -c "$1"
+  status=$?
+  while grep -qs "FARHAND_STEP=step$$x" /proc/[0-9]*/environ; do sleep 2; done
+  exit "$status"
+}
+
+# Runs a command on a terminal. One that sshd made would be outside a container, or another account's.
 arrive_on_terminal() {
   command -v script >/dev/null || { report no-script && exit 1; }
   export TERM=xterm-256color
