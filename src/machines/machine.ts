@@ -1,4 +1,4 @@
-import { CodedError, type CodedErrorOptions } from '../coded-error.ts'
+import { CodedError } from '../coded-error.ts'
 import type { SshTarget } from '../ssh/target.ts'
 import * as values from './setting-values.ts'
 import { isRecord } from './shape.ts'
@@ -59,23 +59,6 @@ export type MachineErrorCode =
 /** A bad name or setting, or a machine that is not there. */
 export class MachineError extends CodedError<MachineErrorCode> {
   override readonly name = 'MachineError'
-
-  constructor(code: MachineErrorCode, message: string, options?: CodedErrorOptions)
-  /** @deprecated Give the code first. */
-  constructor(message: string, options: ErrorOptions & { kind: MachineErrorCode })
-  constructor(
-    first: string,
-    second: string | (ErrorOptions & { kind: MachineErrorCode }),
-    options?: CodedErrorOptions,
-  ) {
-    const isOld = typeof second !== 'string'
-    super(isOld ? second.kind : (first as MachineErrorCode), isOld ? first : second, options)
-  }
-
-  /** @deprecated Use `code`. */
-  get kind(): string {
-    return this.code
-  }
 }
 
 export const DEFAULT_SETTINGS: Omit<MachineSettings, 'login'> = {

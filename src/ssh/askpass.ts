@@ -14,7 +14,7 @@ export type QuestionKind = 'password' | 'passphrase' | 'code' | 'host-key' | 'su
 export interface Question {
   machineId: string | undefined
   machine: string
-  kind: Exclude<QuestionKind, 'sudo' | 'sign-in'>
+  kind: QuestionKind
   /** In ssh's or the server's words. It says which host or key is meant, which may be a jump host. */
   prompt: string
   /** 1 at first; more when this prompt's last answer was refused. */
@@ -38,7 +38,7 @@ const turns = new Queue()
 export function terminalAsker(): Asker {
   return (question, signal) => {
     const { machine, kind, prompt, attempt } = question
-    if ((kind as QuestionKind) === 'sign-in') return showSignIn(question, signal)
+    if (kind === 'sign-in') return showSignIn(question, signal)
     const line = `${attempt > 1 ? 'Not accepted. ' : ''}[${machine}] ${prompt}`
     return askOnTerminal(line, { secret: kind !== 'host-key', signal })
   }

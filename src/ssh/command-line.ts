@@ -2,8 +2,6 @@ import { baseName } from './entering-programs.ts'
 import { enterOf } from './remote-command.ts'
 import { CommandLineError, splitWords } from './words.ts'
 
-export { splitWords }
-
 /** ssh's options, from its getopt string. */
 const TAKES_VALUE = 'BDEFIJLOPQRSWbceilmopw'
 const TAKES_NONE = '1246ACGKMNTVXYafgknqstvxy'

@@ -25,8 +25,6 @@ export function promptKind(prompt: string): Kind {
   return !once && /password|密码/i.test(words) ? 'password' : 'code'
 }
 
-type Asking = Omit<Question, 'kind'> & { kind: Kind }
-
 interface Asked {
   kind: Kind
   attempt: number
@@ -136,11 +134,11 @@ export class Interview {
   }
 
   #ask(
-    question: Omit<Asking, 'machine' | 'machineId'>,
+    question: Omit<Question, 'machine' | 'machineId'>,
     signal: AbortSignal,
   ): ReturnType<Asker> | undefined {
     const { id: machineId, name: machine } = this.#target
-    return this.#person?.({ machineId, machine, ...question } as Question, signal)
+    return this.#person?.({ machineId, machine, ...question }, signal)
   }
 
   #judgeAll(verdict: Verdict): void {
