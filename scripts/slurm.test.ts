@@ -55,7 +55,10 @@ test('a command outlives the step that started it, and closing ends every step',
   machine.proxy.cut()
   assert.equal((await result).stdout, 'lived\n')
   await world.close()
-  await waitFor('the steps', async () => (await machine.sh('squeue --steps -h -o %i')) === `${job}.batch\n`)
+  await waitFor(
+    'the steps',
+    async () => (await machine.sh('squeue --steps -h -o %i')) === `${job}.batch\n`,
+  )
 })
 
 test('an allocation that has ended is named', async (t) => {
