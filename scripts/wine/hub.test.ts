@@ -31,7 +31,9 @@ test('setup names a missing dsh, installs, and upgrades leaving one copy', async
   writeFileSync(join(hub.home, 'npm/dsh.cmd'), '@exit 1')
   const copies = async () => {
     assert.match(await succeed('setup', '--profile', 'web'), /is installed .* and loads/)
-    return readdirSync(join(hub.home, '.dsh/profiles/web')).filter((name) => /^dsh-f/.test(name))
+    return readdirSync(join(hub.home, '.dsh/profiles/web')).filter((name) =>
+      name.startsWith('dsh-f'),
+    )
   }
   const first = await copies()
   appendFileSync(join(hub.home, 'package/dist/index.js'), '\n')

@@ -58,7 +58,7 @@ export async function startWineHub(sshConfig: string) {
         WINDOWS_ASKPASS: variables.SSH_ASKPASS,
         SSH_ASKPASS: join(folder, 'askpass'),
       }
-      const paths = args.map((arg) => (/^C:\\/.test(arg) ? linuxPath(arg) : arg))
+      const paths = args.map((arg) => (arg.startsWith('C:\\') ? linuxPath(arg) : arg))
       ssh = spawn('ssh', ['-F', sshConfig, ...paths], { env: { ...env, ...variables, ...asking } })
       ssh.stdin.on('error', () => {})
       for (const name of ['stdout', 'stderr']) {
