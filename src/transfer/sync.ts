@@ -46,7 +46,8 @@ export async function sync(
 
   // List.
   const excludes = excludesOf(options.excludes)
-  const { trees, hides } = await listFolders([first, second], excludes, options)
+  const listed = await listFolders([first, second], excludes, options)
+  const { trees, hides } = listed
   await checkRoots([first, second], trees, writable, dryRun)
 
   // Plan.
@@ -85,7 +86,7 @@ export async function sync(
   try {
     const [pushed, pulled] = [await carry(0, 1), await carry(1, 0)]
     const { conflicts, held } = plan
-    return { pushed, pulled, conflicts, held, ignored: await ignoredIn(trees, excludes), problems }
+    return { pushed, pulled, conflicts, held, ignored: await ignoredIn(listed, excludes), problems }
   } finally {
     if (!dryRun) await record.save()
   }
@@ -127,10 +128,12 @@ async function checkRoots(
   await (writable[1] ? checkApart(...trees, dryRun) : checkApart(trees[1], trees[0], dryRun))
 }
 
-async function ignoredIn(trees: Pair<Tree>, excludes: Excludes): Promise<string[]> {
+async function ignoredIn({ trees, hides }: ListedPair, excludes: Excludes): Promise<string[]> {
   const isExcluded = await excludes.rulesFor(trees)
   const ignored = trees
     .flatMap(({ leftOut }) => leftOut)
-    .filter(({ name, type }) => !isExcluded(name, type === 'folder'))
+    .filter(
+      ({ name, type }) => hides(name, type === 'folder') && !isExcluded(name, type === 'folder'),
+    )
   return [...new Set(ignored.map(labelOf))].sort()
 }

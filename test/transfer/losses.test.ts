@@ -8,6 +8,7 @@ import { copy } from '../../src/transfer/copy.ts'
 import { HubSite } from '../../src/transfer/hub/site.ts'
 import { filesAt } from '../../src/transfer/named-files.ts'
 import { PosixSite } from '../../src/transfer/posix/site.ts'
+import { needs } from '../support/needs.ts'
 import { addMachine, hubFolder, hubSh, machines, onHub, syncedPair, worlds } from './support.ts'
 
 const box = await addMachine('box', {
@@ -218,6 +219,13 @@ describe('a replaced file keeps its owner and group', () => {
       await remote.sh(`cd owned; ${SHOW}`),
       '4242:4300 644 newer 1:4300 664 newer 1:1 644 old\n',
     )
+  })
+
+  test('and its access list', needs('setfacl'), async () => {
+    await remote.sh('echo old >listed; chmod 400 listed; setfacl -m u:1:rw listed')
+    const before = await remote.sh('getfacl listed')
+    await copy(onHub(join(await hubFolder('echo newer >listed'), 'listed')), at('/srv/app'))
+    assert.equal(await remote.sh('cat listed; getfacl listed'), `newer\n${before}`)
   })
 
   test('which a sync does not take for an edit', async () => {

@@ -36,6 +36,7 @@ export type CommitStep = { name: Bytes } & (
   | { do: 'discard' } // Deletes a stage with all in it.
   | { do: 'chmod'; mode: number }
   | { do: 'chown'; owner: Ownership }
+  | { do: 'keepAccessList'; stage: Bytes } // Gives it to the file of that name in the stage, if it can.
   | { do: 'touch'; mtimeMs: number }
   | { do: 'prepend'; from: Bytes; mode: number } // Puts another file's bytes before this one's.
   | { do: 'rename'; from: Bytes; expected: Expected } // `from` has the same last name.

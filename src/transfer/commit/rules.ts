@@ -67,10 +67,9 @@ export class CommitRules {
     const verifying = folders.map((name): CommitStep => ({ do: 'verify', name }))
     const locked = folders.flatMap((name) => this.#to.entries.get(name) ?? []).filter(isLocked)
     this.#noteDisturbed(folders, entries)
-    const placing = moved.flatMap((entry) =>
-      this.#placing(entry, stagedName(entry.name), tails.has(entry.name)),
-    )
-    const isReadying = ({ do: kind }: CommitStep): boolean => kind === 'prepend' || kind === 'chown'
+    const placing = moved.flatMap((entry) => this.#placing(entry, stage, tails.has(entry.name)))
+    const only = (...kinds: CommitStep['do'][]): CommitStep[] =>
+      kinds.flatMap((kind) => placing.filter((step) => step.do === kind))
     const root = this.#from.entries.get('')
     const batch: Batch = {
       root: this.#to.root,
@@ -86,9 +85,9 @@ export class CommitRules {
         .map((entry) => ({ ...unlocked(entry), name: stagedName(entry.name) })),
       commit: [
         ...verifying,
-        ...placing.filter(isReadying),
+        ...only('prepend', 'keepAccessList', 'chown'),
         ...this.#removing(inTheWay),
-        ...placing.filter((step) => !isReadying(step)),
+        ...only('rename', 'rewrite'),
         ...this.#removing(leftOver),
       ],
       close: [
@@ -102,14 +101,17 @@ export class CommitRules {
     return { batch, removed, stagedName, movedWith }
   }
 
-  #placing(entry: TreeEntry, from: Bytes, isTail: boolean): CommitStep[] {
+  #placing(entry: TreeEntry, stage: Bytes, isTail: boolean): CommitStep[] {
     const { name, mode } = entry
+    const from = stagedAt(name, name, stage)
     const old = this.#doomed.has(name) ? undefined : this.#to.entries.get(name)
     const expected = old ? this.#expected(old, isTail) : 'absent'
     const steps: CommitStep[] = isTail ? [{ do: 'prepend', name: from, from: name, mode }] : []
     const { user, entries, base } = this.#to
     if (user && old && isFile(old) && isFile(entry)) {
       if (!mayGive(user, old)) return [...steps, { do: 'rewrite', name, from, expected }]
+      // A mode shows an access list's widest rights as the group's, which would gain them without it.
+      if (mode === old.mode && mode & 0o070) steps.push({ do: 'keepAccessList', name, stage })
       // A new file takes its group from the account or from its folder.
       const folder = entries.get(parentOf(name)) ?? base.entry
       const comesRight = old.uid === user.uid && old.gid === user.gid && old.gid === folder.gid
@@ -166,11 +168,12 @@ function stagingOf(entries: TreeEntry[]): Omit<RuledBatch, 'batch' | 'removed'> 
   const tops = new Map<Bytes, Bytes>()
   for (const { name } of entries) tops.set(name, tops.get(parentOf(name)) ?? name)
   const movedWith = (name: Bytes): Bytes => tops.get(name) ?? name
-  const stagedName = (name: Bytes): Bytes => {
-    const leafAt = movedWith(name).lastIndexOf('/') + 1
-    return `${name.slice(0, leafAt)}${stage}/${name.slice(leafAt)}`
-  }
-  return { stage, movedWith, stagedName }
+  return { stage, movedWith, stagedName: (name) => stagedAt(name, movedWith(name), stage) }
+}
+
+function stagedAt(name: Bytes, movedWith: Bytes, stage: Bytes): Bytes {
+  const leafAt = movedWith.lastIndexOf('/') + 1
+  return `${name.slice(0, leafAt)}${stage}/${name.slice(leafAt)}`
 }
 
 const mayGive = (user: NonNullable<Tree['user']>, { uid, gid }: Ownership): boolean =>

@@ -63,6 +63,8 @@ class HubDisk {
         return fs.lstatSync(path).isSymbolicLink() ? undefined : fs.chmodSync(path, step.mode)
       case 'chown':
         return fs.lchownSync(path, step.owner.uid, step.owner.gid)
+      case 'keepAccessList':
+        return // Node cannot read one.
       case 'touch':
         return touch(path, step.mtimeMs)
       case 'prepend':

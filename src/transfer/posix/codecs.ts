@@ -1,46 +1,42 @@
-import { Readable, type Transform } from 'node:stream'
+import { pipeline, Readable, type Transform } from 'node:stream'
 import * as zlib from 'node:zlib'
 
-export type CodecName = 'none' | 'gzip' | 'zstd'
-
-const [GZIP_LEVEL, ZSTD_LEVEL] = [4, 3]
-const CHUNKS = { chunkSize: 256 * 1024 }
-
-interface Codec {
-  /** What compresses on the machine. */
-  command: string
-  encoder(): Transform
-  decoder(): Transform
+/** A program that every machine has, or that this one was found to have. */
+export interface Codec {
+  program: 'gzip' | 'zstd'
+  level: number
 }
 
-const CODECS: Record<Exclude<CodecName, 'none'>, Codec> = {
-  gzip: {
-    command: `gzip -${GZIP_LEVEL}`,
-    encoder: () => zlib.createGzip({ ...CHUNKS, level: GZIP_LEVEL }),
-    decoder: () => zlib.createGunzip(CHUNKS),
-  },
-  zstd: {
-    command: `zstd -${ZSTD_LEVEL}`,
-    encoder: () => {
-      const params = { [zlib.constants.ZSTD_c_compressionLevel]: ZSTD_LEVEL }
-      return zlib.createZstdCompress({ ...CHUNKS, params })
-    },
-    decoder: () => zlib.createZstdDecompress(CHUNKS),
-  },
-}
+export const GZIP: Codec = { program: 'gzip', level: 6 }
+
+/** Roomy, so that files are read and compressed while the channel is still opening. */
+const ENCODED = { chunkSize: 64 * 1024, highWaterMark: 1024 * 1024 }
+/** One chunk at a time, as a stream's iterator copies all that wait into one. */
+const DECODED = { chunkSize: 256 * 1024 }
 
 type Chunks = AsyncIterable<Buffer> | Buffer[]
 
-export const encoded = (chunks: Chunks, codec: CodecName): AsyncIterable<Buffer> =>
-  through(chunks, codec === 'none' ? undefined : CODECS[codec].encoder())
+export function encoded(chunks: Chunks, codec: Codec | undefined): AsyncIterable<Buffer> {
+  if (codec === undefined) return asStream(chunks)
+  const { program, level } = codec
+  if (program === 'gzip') return through(chunks, zlib.createGzip({ ...ENCODED, level }))
+  const params = { [zlib.constants.ZSTD_c_compressionLevel]: level }
+  return through(chunks, zlib.createZstdCompress({ ...ENCODED, params }))
+}
 
-export const decoded = (chunks: Chunks, codec: CodecName): AsyncIterable<Buffer> =>
-  through(chunks, codec === 'none' ? undefined : CODECS[codec].decoder())
+export function decoded(chunks: Chunks, codec: Codec | undefined): AsyncIterable<Buffer> {
+  if (codec === undefined) return asStream(chunks)
+  const isGzip = codec.program === 'gzip'
+  return through(chunks, isGzip ? zlib.createGunzip(DECODED) : zlib.createZstdDecompress(DECODED))
+}
 
 /** A command whose output is compressed on the machine. */
-export const compressing = (command: string, codec: CodecName): string =>
-  codec === 'none' ? command : `${command} | ${CODECS[codec].command}`
+export const compressing = (command: string, codec: Codec | undefined): string =>
+  codec ? `${command} | ${codec.program} -${codec.level}` : command
 
-async function* through(chunks: Chunks, stream: Transform | undefined): AsyncGenerator<Buffer> {
-  yield* stream ? Readable.from(chunks, { objectMode: false }).compose(stream) : chunks
-}
+const asStream = (chunks: Chunks): AsyncIterable<Buffer> =>
+  Array.isArray(chunks) ? Readable.from(chunks) : chunks
+
+/** A failure reaches whoever reads the result. */
+const through = (chunks: Chunks, stream: Transform): Readable =>
+  pipeline(Readable.from(chunks, { objectMode: false }), stream, () => {})

@@ -4,14 +4,14 @@ import { packagedText } from '../../packaged.ts'
 import { printable } from '../../printable.ts'
 import type { Policy } from '../../world/policy.ts'
 import type { World } from '../../world/world.ts'
-import type { CodecName } from './codecs.ts'
+import type { Codec } from './codecs.ts'
 
 const MAX_ERROR_BYTES = 1024 * 1024
 
 /** Which file of steps a run needs, and how its input arrives. */
 export interface ScriptStart {
   steps: 'list' | 'read' | 'write'
-  codec: CodecName
+  codec?: Codec | undefined
   pipes?: string[] | undefined
 }
 
@@ -99,7 +99,7 @@ export class CopyScript {
 
   #argvOf({ steps, codec, pipes = [] }: ScriptStart): string[] {
     const text = [steps, 'common'].map((file) => packagedText(`src/transfer/posix/${file}.sh`))
-    return ['sh', '-c', text.join(''), 'farhand', this.#tools, codec, ...pipes]
+    return ['sh', '-c', text.join(''), 'farhand', this.#tools, codec?.program ?? 'none', ...pipes]
   }
 
   #optionsFor({ steps }: ScriptStart): { signal?: AbortSignal; policy?: Policy } {

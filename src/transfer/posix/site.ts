@@ -7,6 +7,7 @@ import type { Batch, Receipt } from '../commit/batch.ts'
 import { totalSize, type TreeEntry } from '../entries.ts'
 import type { FoundTree, ListOptions, Parcel, Site, Slice } from '../site.ts'
 import { archiveBytes, archiveOf } from './archive.ts'
+import { compressing, GZIP } from './codecs.ts'
 import { download, explainBreak } from './download.ts'
 import { findTestsFor, parseListing } from './listing.ts'
 import { CopyScript } from './script.ts'
@@ -43,10 +44,9 @@ export class PosixSite implements Site {
 
   async list(path: string, { skip, into = '' }: ListOptions): Promise<FoundTree> {
     const args = [path, into, this.#stateDir, ...findTestsFor(skip)].map(toBytes).map(quote)
-    const input = inputOf([`list ${args.join(' ')} | gzip -4`])
+    const input = inputOf([compressing(`list ${args.join(' ')}`, GZIP)])
     const askedAtMs = Date.now()
-    const start = { steps: 'list', codec: 'none' } as const
-    const result = await this.#script.run(start, input, MAX_LISTING_BYTES / 8)
+    const result = await this.#script.run({ steps: 'list' }, input, MAX_LISTING_BYTES / 8)
     if (result.failed) throw this.#script.errorOf(result)
     const answeredAtMs = Date.now()
     const text = this.#inflate(result.stdout, path)
@@ -75,11 +75,7 @@ export class PosixSite implements Site {
     )
     const input = inputOf([`enter ${quote(toBytes(root))}`, ...commandsOf(calls)])
     const maxBytes = MIB + 2 * input.length + 80 * files.length
-    const result = await this.#script.run(
-      { steps: 'read', codec: 'gzip' },
-      gzipSync(input),
-      maxBytes,
-    )
+    const result = await this.#script.run({ steps: 'read', codec: GZIP }, gzipSync(input), maxBytes)
     const sums = result.stdout?.toString('latin1').match(/(?<=^\\?)[\da-f]{64}(?= [ *](\.\/|-$))/gm)
     if (result.failed || sums?.length !== files.length) throw this.#script.errorOf(result)
     return sums

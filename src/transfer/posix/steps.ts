@@ -66,6 +66,8 @@ function callOf(step: CommitStep, choices: StepChoices): ShellCall {
       return { command: `set_mode ${step.mode.toString(8)}`, args }
     case 'chown':
       return { command: `chown -h ${step.owner.uid}:${step.owner.gid}`, args }
+    case 'keepAccessList':
+      return { command: `keep_access_lists ${step.stage}`, args }
     case 'touch':
       return { command: `set_time ${stampOf(step.mtimeMs)}`, args }
     case 'prepend':

@@ -23,7 +23,7 @@ export class Stripes {
   private constructor(script: CopyScript, folder: string, direction: 'up' | 'down') {
     this.pipes = Array.from({ length: COUNT }, () => `${folder}/stripe-${randomUUID()}`)
     this.#channels = this.pipes.map((pipe) => {
-      const channel = script.open({ steps: 'read', codec: 'none' })
+      const channel = script.open({ steps: 'read' })
       channel.stdin.write(inputOf([`stripe ${quote(toBytes(pipe))} ${direction}`]))
       return channel
     })

@@ -3,7 +3,7 @@ import { pipeline } from 'node:stream/promises'
 import { toBytes, type Bytes } from '../../bytes.ts'
 import type { World } from '../../world/world.ts'
 import { ByteReader } from '../byte-reader.ts'
-import { compressing, decoded, encoded, type CodecName } from './codecs.ts'
+import { compressing, decoded, encoded, GZIP, type Codec } from './codecs.ts'
 import { Flow, pacedDown, pacedUp } from './flow.ts'
 import type { CopyScript, ScriptEnding } from './script.ts'
 import { inputOf, quote } from './shell-line.ts'
@@ -15,7 +15,8 @@ const MAX_LANE_UPLOAD_BYTES = 2 * MIB
 /** A reply waits whole on the machine's disk, and then in the hub's memory. */
 export const MAX_LANE_DOWNLOAD_BYTES: number = 4 * MIB
 const MAX_RECEIPT_BYTES = 32 * MIB
-const MIN_STRIPED_BYTES = 64 * MIB
+/** From here on, the speed of the codec and of one channel can be what limits a copy. */
+const LARGE_BYTES = 64 * MIB
 /** A machine that answers sooner is taken to be on a fast network. */
 const MIN_FAR_ROUND_TRIP_MS = 10
 
@@ -50,8 +51,8 @@ export class Wire {
     const enter = `enter ${quote(toBytes(root))}`
     const producer = compressing(command, codec)
     if (load.bytes <= MAX_LANE_DOWNLOAD_BYTES) {
-      const input = await buffer(encoded([inputOf([enter, producer])], 'gzip'))
-      const start = { steps: 'read', codec: 'gzip' } as const
+      const input = await buffer(encoded([inputOf([enter, producer])], GZIP))
+      const start = { steps: 'read', codec: GZIP } as const
       const { stdout, ...ending } = await this.#script.run(
         start,
         input,
@@ -62,7 +63,7 @@ export class Wire {
       if (stdout) return { bytes: decoded([stdout], codec), ended, stop() {} }
     }
     const stripes = await this.#stripesFor(load, 'down')
-    const main = this.#script.open({ steps: 'read', codec: 'none' })
+    const main = this.#script.open({ steps: 'read' })
     const stop = (): void => {
       main.stop()
       void stripes?.close()
@@ -128,17 +129,18 @@ export class Wire {
     }
   }
 
-  async #codecFor({ bytes, isPacked }: WireLoad): Promise<CodecName> {
-    if (isPacked) return 'none'
-    if (this.abilities.includes('zstd')) return 'zstd'
-    // gzip is slower than a fast network.
-    return bytes < MIN_STRIPED_BYTES || (await this.#isFar()) ? 'gzip' : 'none'
+  async #codecFor({ bytes, isPacked }: WireLoad): Promise<Codec | undefined> {
+    if (isPacked) return undefined
+    const isLarge = bytes >= LARGE_BYTES
+    if (this.abilities.includes('zstd')) return { program: 'zstd', level: isLarge ? 3 : 7 }
+    if (!isLarge) return GZIP
+    return (await this.#isFar()) ? { ...GZIP, level: 1 } : undefined
   }
 
   async #stripesFor({ bytes }: WireLoad, direction: 'up' | 'down'): Promise<Stripes | undefined> {
     const { stateDir } = this.#world.link.facts!
     const isPossible = this.abilities.includes('blocks') && stateDir !== undefined
-    if (!isPossible || bytes < MIN_STRIPED_BYTES || !(await this.#isFar())) return undefined
+    if (!isPossible || bytes < LARGE_BYTES || !(await this.#isFar())) return undefined
     return Stripes.open(this.#script, stateDir, direction)
   }
 

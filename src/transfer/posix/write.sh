@@ -50,6 +50,26 @@ set_mode() {
   chmod "$mode" "$@"
 }
 
+has_access_list() {
+  case $nl$(ls -ldn "$@" 2>/dev/null) in
+    *"$nl"-?????????+*) ;;
+    *) return 1 ;;
+  esac
+}
+
+# Arguments: the stages' name, then the old files.
+keep_access_lists() {
+  stage=$1
+  shift
+  [ "$tools" = gnu ] && has_access_list "$@" || return 0
+  for name; do
+    has_access_list "$name" || continue
+    staged=${name%/*}/$stage/${name##*/}
+    chmod u+w "$staged"
+    cp --attributes-only --preserve=mode "$name" "$staged"
+  done
+}
+
 # Only a folder's owner may set its time, which is no reason to fail.
 set_time() { touch -cmt "$@" 2>/dev/null || :; }
 
