@@ -1,23 +1,24 @@
-import { lastLine } from '../printable.ts'
 import type { Asker } from '../ssh/askpass.ts'
 import { SshConnection, type ChannelStart, type SshTarget } from '../ssh/connection.ts'
 import { SshError } from '../ssh/errors.ts'
 import type { Dialect } from './dialect.ts'
-import { parseEnvironment, readGreeting, type Greeting } from './facts.ts'
+import { LinkError } from './errors.ts'
+import { parseEnvironment, type Greeting } from './facts.ts'
 import { newMark, type Reply } from './frames.ts'
-import { keepHeartbeat } from './heartbeat.ts'
+import { keepHeartbeat, type Timing } from './heartbeat.ts'
 import { Lane } from './lane.ts'
 import { posixDialect } from './posix/dialect.ts'
 import { orPowerShell, powerShellDialect } from './powershell/dialect.ts'
+import { hello } from './protocol/lane.ts'
+import { unlessAborted } from './waiting.ts'
 
-export interface LinkSettings extends SshTarget {
+export interface LinkSettings extends SshTarget, Timing {
   platform: 'auto' | 'posix' | 'windows'
-  leaseSeconds: number
-  deadLinkSeconds: number
 }
 
 export interface DialRequest {
-  settings: LinkSettings
+  /** They may change while the line is up. */
+  currentSettings: () => LinkSettings
   asker: Asker | undefined
   /** Names this hub process's folder on the machine. */
   session: string
@@ -35,66 +36,53 @@ export interface Line extends Greeting {
   sameBoot: boolean
 }
 
-/** The lease is counted in ticks on the far side. It runs over by at most two. */
-const LEASE_TICKS = 20
-
 export async function dial(request: DialRequest): Promise<Line> {
-  const { settings, previous } = request
+  const { session, previous } = request
+  const settings = request.currentSettings()
   const mark = newMark()
-  const detecting = settings.platform === 'auto' && previous?.facts.tools !== 'powershell'
+  const detecting = settings.platform === 'auto' && (previous?.facts.system.hasSh ?? true)
   let dialect = detecting || settings.platform === 'posix' ? posixDialect : powerShellDialect
-  const start = laneStart(dialect, mark, request)
+  const { leaseSeconds, platform, multiplex: endsOldLogin } = settings
+  const greeting = hello({ session, leaseSeconds, platform, previous, endsOldLogin })
+  // The first request travels with the lane's program, so the greeting costs no round trip.
+  const laneStart = (): ChannelStart => {
+    const start = dialect.lane(mark, previous?.facts.stateDir)
+    const first = dialect.requests([{ ...greeting, id: 0 }], 0)
+    return { ...start, input: Buffer.concat([Buffer.from(start.input), first]) }
+  }
   const connection = await SshConnection.dial(
     settings,
-    { ...(detecting ? orPowerShell(start) : start), signal: request.signal },
+    { ...(detecting ? orPowerShell(laneStart()) : laneStart()), signal: request.signal },
     request.asker,
   )
 
   let environment: Record<string, string> = {}
-  const greeting = Promise.withResolvers<Greeting>()
   const lane = new Lane(connection.first, {
-    machineName: settings.name,
-    dialect: { request: (...words) => dialect.request(...words) },
+    machineName: () => request.currentSettings().name,
+    dialect: () => dialect,
     mark,
     onNotice(name, reply) {
       if (name === 'powershell' && dialect !== powerShellDialect) {
         dialect = powerShellDialect
-        connection.first.stdin.write(laneStart(dialect, mark, request).input)
+        connection.first.stdin.write(laneStart().input)
       } else if (name === 'environment') {
         environment = parseEnvironment(reply.text())
-      } else if (name === 'greeting') {
-        greeting.resolve(readGreeting(reply, settings.platform, environment))
-      } else if (name === '!greeting') {
-        const message = `Logged in to ${settings.name}, but could not start there: ${lastLine(reply.text())}`
-        greeting.reject(new SshError('start-up', message))
       } else {
         request.onNotice(name, reply)
       }
     },
   })
-  keepHeartbeat(lane, settings.deadLinkSeconds, settings.leaseSeconds)
-  void lane.ended.then(greeting.reject)
+  keepHeartbeat(lane, request.currentSettings)
   try {
-    const greeted = await greeting.promise
-    const sameBoot = previous === undefined || previous.identity.at(-1) === greeted.identity.at(-1)
-    return { ...greeted, connection, dialect, lane, sameBoot }
+    const greeted = await unlessAborted(lane.expect(greeting), request.signal)
+    lane.open(greeted.packs)
+    const sameBoot = previous === undefined || previous.identity.boot === greeted.identity.boot
+    const facts = { ...greeted.facts, environment }
+    return { ...greeted, facts, connection, dialect, sameBoot, lane }
   } catch (error) {
     await connection.close()
-    throw error
+    if (!(error instanceof LinkError && error.code === 'request-failed')) throw error
+    const message = `Logged in to ${settings.name}, but could not start there: ${error.values.detail}`
+    throw new SshError('start-up', message, { values: error.values })
   }
-}
-
-/** The first request travels with the lane's program, so the greeting costs no round trip. */
-function laneStart(dialect: Dialect, mark: string, request: DialRequest): ChannelStart {
-  const { settings, session, previous } = request
-  const tickSeconds = Math.ceil(settings.leaseSeconds / LEASE_TICKS)
-  const hello = dialect.request('greeting', 'hello', [
-    session,
-    tickSeconds,
-    Math.ceil(settings.leaseSeconds / tickSeconds),
-    previous?.facts.stateDir ?? '',
-    ...(previous?.identity ?? ['', '', '']),
-  ])
-  const start = dialect.lane(mark, previous?.facts.stateDir)
-  return { ...start, input: Buffer.concat([Buffer.from(start.input), hello]) }
 }

@@ -1,7 +1,10 @@
 import type { ChannelStart } from '../ssh/connection.ts'
+import type { Request } from './protocol/request.ts'
 
-/** A string is a name and holds no NUL. A buffer is any bytes. */
-export type Argument = string | number | readonly string[] | Buffer
+/** A request as it travels. With the id `none` it gets no reply. */
+export interface Step extends Pick<Request, 'operation' | 'args' | 'inLane'> {
+  id: number | 'none'
+}
 
 /** A command that gets a channel of its own. */
 export interface Launch {
@@ -10,6 +13,7 @@ export interface Launch {
   /** Where the PID is recorded for the lease, if anything is writable. */
   record: string | undefined
   cwd: string
+  prelude?: string | undefined
   /** `NAME=value` sets and `NAME` unsets. */
   environment: readonly string[]
   argv: readonly string[]
@@ -24,7 +28,10 @@ export interface TerminalSize {
 export interface Dialect {
   /** `previousState` is the private folder that the last lane told of. */
   lane(mark: string, previousState?: string): ChannelStart
-  request(id: string, operation: string, args: readonly Argument[]): Buffer
+  /** Requests that run one after the other, under the number by which `cancel` finds them. */
+  requests(steps: readonly Step[], worker: number): Buffer
+  /** Gzipped bytes, as the far side's payload. */
+  packedPayload(gzipped: Buffer): Buffer
   /** A command's words as `spawn` takes them. */
   argv(argv: readonly string[]): readonly string[]
   stream(launch: Launch, stdin: 'ignore' | 'pipe'): ChannelStart

@@ -1,16 +1,18 @@
 import type { Reply } from './frames.ts'
+import { choosePlatform, TOOL_SETS, type Platform } from './platform.ts'
 
 /** What a machine says about itself when a lane starts. */
 export interface Facts {
-  /** Which shell and sandbox commands get. Path rules follow `os`. */
-  platform: 'posix' | 'windows'
+  system: Platform
+  platform: Platform['name']
+  /** For people. What depends on it is in `system`. */
   os: string
   arch: string
   hostname: string
   user: string
   home: string
   shell: string
-  tools: 'gnu' | 'busybox' | 'bsd' | 'powershell'
+  tools: Platform['tools']
   /** Real paths. */
   tempDirs: string[]
   /** The private folder of this account, or nothing where no folder is writable. */
@@ -23,40 +25,39 @@ export interface Facts {
 
 export interface Greeting {
   facts: Facts
-  /** PID, start time and boot: what the next lane needs to retire this one. */
-  identity: string[]
+  /** What the next lane needs to retire this one. */
+  identity: { pid: string; start: string; boot: string }
   /** The folder from the last lane was still there, and so are its jobs. */
   stateKept: boolean
+  /** The far side can gzip its replies and take gzipped payloads. */
+  packs: boolean
 }
 
-const TOOL_SETS: readonly Facts['tools'][] = ['gnu', 'busybox', 'bsd', 'powershell']
-
-export function readGreeting(
-  reply: Reply,
-  platformSetting: Facts['platform'] | 'auto',
-  environment: Record<string, string>,
-): Greeting {
-  const identity = [reply.text(), reply.text(), reply.text()]
-  const [stateDir, outputDir, stateKept] = [reply.text(), reply.text(), reply.text()]
+export function readGreeting(reply: Reply, setting: Platform['name'] | 'auto'): Greeting {
+  const identity = { pid: reply.text(), start: reply.text(), boot: reply.text() }
+  const [stateDir, outputDir] = [reply.text() || undefined, reply.text() || undefined]
+  const [stateKept, packs] = [reply.text() !== '', reply.text() !== '']
   // These reach the prompt and the page.
   const label = (): string => reply.text().replaceAll(/\p{C}/gu, '').slice(0, 255)
-  const [os, arch, hostname, user, tools] = [label(), label(), label(), label(), label()]
-  const onWindows = os === 'Windows'
+  const [os, arch, hostname, user, toolSet] = [label(), label(), label(), label(), label()]
+  const tools = TOOL_SETS.find((known) => known === toolSet) ?? 'busybox'
+  const system = choosePlatform(os, tools, setting)
   const facts: Facts = {
-    platform: onWindows || platformSetting === 'windows' ? 'windows' : 'posix',
+    system,
+    platform: system.name,
     os,
     arch,
     hostname,
     user,
-    home: (onWindows ? environment.USERPROFILE : environment.HOME) ?? '/',
-    shell: onWindows ? 'powershell' : (environment.SHELL ?? '/bin/sh'),
-    tools: TOOL_SETS.find((known) => known === tools) ?? 'busybox',
+    tools,
+    home: reply.text() || '/',
+    shell: reply.text() || '/bin/sh',
     tempDirs: [...new Set([reply.text(), reply.text()])].filter((dir) => dir !== '' && dir !== '/'),
-    stateDir: stateDir || undefined,
-    outputDir: outputDir || undefined,
-    environment,
+    stateDir,
+    outputDir,
+    environment: {},
   }
-  return { facts, identity, stateKept: stateKept !== '' }
+  return { facts, identity, stateKept, packs }
 }
 
 /** Parses `env -0`, or plain `env` from a system too old for that. */

@@ -2,8 +2,9 @@ import { randomBytes } from 'node:crypto'
 import { nameFromBytes } from './names.ts'
 
 /** Far above the largest honest reply, which is a search's 20 MB. */
-const MAX_FRAME_BYTES = 128 * 1024 * 1024
-const MAX_FRAME_PARTS = 1_000_000
+export const MAX_REPLY_BYTES = 128 * 1024 * 1024
+const MAX_REPLY_PARTS = 1_000_000
+const HEADER = /^(reply|piece|paid|notice) (\S+)\n/
 
 /** An unguessable separator. It starts with a byte that text rarely ends in: see MarkSplitter. */
 export function newMark(): string {
@@ -43,18 +44,35 @@ export class MarkSplitter {
   }
 }
 
-/** The parts of one frame, read in order. */
+/** What separates the parts of a reply. It differs from the mark, since pieces are cut anywhere. */
+export function partMark(mark: string): string {
+  return `\x1f${mark.slice(1)}`
+}
+
+/** The parts of one reply, read in order. */
 export class Reply {
-  readonly #parts: readonly Buffer[]
+  readonly #parts: Buffer[] = []
   #next = 0
 
-  constructor(parts: readonly Buffer[]) {
-    this.#parts = parts
+  /** Throws if the reply is an error, or if fewer runs of pieces have ended than began. */
+  constructor(mark: string, body: Buffer, runsOfPieces = 0) {
+    const separator = Buffer.from(partMark(mark))
+    let unfinished = runsOfPieces
+    for (let at = body.indexOf(separator); at !== -1;) {
+      const start = at + separator.length
+      at = body.indexOf(separator, start)
+      const bytes = body.subarray(start + 1, at === -1 ? undefined : at)
+      const kind = body.toString('latin1', start, start + 1)
+      if (kind === '!') throw new Error(bytes.toString('utf8', 0, 4096))
+      if (kind === '.') unfinished--
+      else if (this.#parts.push(bytes) > MAX_REPLY_PARTS) throw new Error('its reply has no end')
+    }
+    if (unfinished > 0) throw new Error('its reply broke off')
   }
 
   bytes(): Buffer {
     const part = this.#parts[this.#next++]
-    if (part === undefined) throw new Error('the machine sent a reply with a part missing')
+    if (part === undefined) throw new Error('it sent a reply with a part missing')
     return part
   }
 
@@ -63,38 +81,36 @@ export class Reply {
   }
 }
 
+export interface Frame {
+  /** A `piece` starts a run of pieces. Each further one is `paid` for with a credit. */
+  kind: 'reply' | 'piece' | 'paid' | 'notice'
+  /** A request's id, or what a notice is about. */
+  name: string
+  body: Buffer
+}
+
 /**
- * Returns a function that takes a lane's output, and throws on a frame past the limits.
- * With M for the mark, a frame is `M(name`, then `M,bytes` for each part, then `M)M`.
+ * Returns a function that takes a lane's output, and throws on a frame past the limit.
+ * A frame is a mark, its kind, a space, its name, a newline, its body and a mark.
  */
 export function frameReader(
   mark: string,
-  onFrame: (name: string, reply: Reply) => void,
+  onFrame: (frame: Frame) => void,
 ): (chunk: Buffer) => void {
-  let name = ''
-  let parts: Buffer[] = []
-  let piece: Buffer[] = []
+  let chunks: Buffer[] = []
   let size = 0
   const collect = (bytes: Buffer): void => {
     size += bytes.length
-    if (size > MAX_FRAME_BYTES || parts.length > MAX_FRAME_PARTS) {
-      throw new Error(`it sent a reply of more than ${MAX_FRAME_BYTES / 1024 / 1024} MiB`)
-    }
-    piece.push(bytes)
+    if (size > MAX_REPLY_BYTES) throw new Error('it sent a reply of more than 128 MiB')
+    chunks.push(bytes)
   }
-  const endPiece = (): void => {
-    const bytes = Buffer.concat(piece)
-    piece = []
-    const kind = bytes.toString('latin1', 0, 1)
-    if (kind === ',') {
-      parts.push(bytes.subarray(1))
-      return
-    }
-    if (kind === ')') onFrame(name, new Reply(parts))
-    name = kind === '(' ? bytes.toString('latin1', 1, 100) : ''
-    parts = []
+  const endFrame = (): void => {
+    const bytes = Buffer.concat(chunks)
+    chunks = []
     size = 0
+    const [header, kind, name = ''] = HEADER.exec(bytes.toString('latin1', 0, 100)) ?? []
+    if (header) onFrame({ kind: kind as Frame['kind'], name, body: bytes.subarray(header.length) })
   }
-  const splitter = new MarkSplitter(mark, collect, endPiece)
+  const splitter = new MarkSplitter(mark, collect, endFrame)
   return (chunk) => splitter.push(chunk)
 }

@@ -1,36 +1,56 @@
+import { promisify } from 'node:util'
+import { gzip } from 'node:zlib'
 import { lastLine } from '../printable.ts'
-import { Queue } from '../queue.ts'
 import type { Channel } from '../ssh/connection.ts'
-import type { Argument, Dialect } from './dialect.ts'
+import { Call } from './call.ts'
+import type { Dialect, Step } from './dialect.ts'
 import { LinkError } from './errors.ts'
-import { frameReader, type Reply } from './frames.ts'
+import { frameReader, Reply, type Frame } from './frames.ts'
+import { cancel, credit, hold, ping, release } from './protocol/lane.ts'
+import type { Request } from './protocol/request.ts'
+import { Uploads } from './uploads.ts'
+import { Credits, PIECE_BYTES, Window } from './window.ts'
 
-/** Small enough that a slow uplink still acknowledges a piece between heartbeats. */
-const PIECE_BYTES = 128 * 1024
-const PIECES_IN_FLIGHT = 12
+/** Long enough for a disk to spin up or an automounter to finish. */
+const PATIENCE_MS = 20_000
+/** Below this, starting gzip on the machine takes longer than the bytes do. */
+const WORTH_PACKING_BYTES = 2048
 
 export interface LaneOptions {
-  machineName: string
-  dialect: Pick<Dialect, 'request'>
+  machineName(): string
+  /** It is not known until the far side has answered. */
+  dialect(): Dialect
   mark: string
-  /** A frame that answers no request, such as a job's end. */
+  /** A frame that answers no request, such as the news of a command. */
   onNotice(name: string, reply: Reply): void
 }
 
-/** A resident shell on one channel, which answers requests in the order sent. */
+export type Requests = readonly [Request<unknown>, ...Request<unknown>[]]
+export type Results<Sent extends Requests> = {
+  [Index in keyof Sent]: Promise<ReturnType<Sent[Index]['read']>>
+}
+
+/** A resident shell on one channel, which works on many requests at once. */
 export class Lane {
   /** Settles with the reason, once. */
   readonly ended: Promise<LinkError>
   /** Grows with every sign of life. */
   bytesReceived = 0
+  /** When the last of them came, by the calendar. */
+  heardAt = Date.now()
   /** Of the latest ping. */
   roundTripMs: number | undefined
 
   readonly #channel: Channel
   readonly #options: LaneOptions
-  readonly #pending = new Map<string, PromiseWithResolvers<Reply>>()
+  readonly #pending = new Map<number, Call>()
+  /** The numbers under which the far side remembers its workers. Small ones are used again. */
+  readonly #workers = new Set<number>()
   readonly #ending = Promise.withResolvers<LinkError>()
-  readonly #uploads = new Queue()
+  readonly #uploads = new Uploads(this.#newWindow())
+  readonly #credits = new Credits(this.#newWindow(), (pieces) => this.#order(credit(pieces)))
+  #quickestMs = Infinity
+  #packs = false
   #endReason: string | undefined
   #lastId = 0
 
@@ -38,9 +58,10 @@ export class Lane {
     this.#channel = channel
     this.#options = options
     this.ended = this.#ending.promise
-    const read = frameReader(options.mark, (name, reply) => this.#dispatch(name, reply))
+    const read = frameReader(options.mark, (frame) => this.#dispatch(frame))
     channel.stdout.on('data', (chunk: Buffer) => {
       this.bytesReceived += chunk.length
+      this.heardAt = Date.now()
       try {
         if (this.#endReason === undefined) read(chunk)
       } catch (error) {
@@ -52,32 +73,38 @@ export class Lane {
     void channel.closed.then(() => this.end('the connection closed'))
   }
 
-  /** A buffer reaches the far side as two arguments: how many pieces went ahead, and the rest. */
-  async request(operation: string, args: readonly Argument[] = []): Promise<Reply> {
-    const payload = args.find((argument) => Buffer.isBuffer(argument))
-    const ahead = Math.max(0, Math.ceil((payload?.length ?? 0) / PIECE_BYTES) - 1)
-    const finalArgs = args.flatMap((argument): Argument[] =>
-      argument === payload ? [ahead, payload.subarray(ahead * PIECE_BYTES)] : [argument],
-    )
-    if (payload === undefined || ahead === 0) return this.#send(operation, finalArgs)
+  /** Waits for the reply to a request that was sent with the lane's program, under the id 0. */
+  expect<Result>(request: Request<Result>): Promise<Result> {
+    const call = new Call<unknown>(0, request)
+    this.#pending.set(call.id, call)
+    return call.result as Promise<Result>
+  }
 
-    // The far side holds the pieces of one payload at a time.
-    const upload = this.#uploads.run(async () => {
-      const replies: Promise<unknown>[] = []
-      for (let index = 0; index < ahead; index++) {
-        await replies[index - PIECES_IN_FLIGHT]
-        const piece = payload.subarray(index * PIECE_BYTES, (index + 1) * PIECE_BYTES)
-        // A failure here ends the lane, which the final request then reports.
-        replies.push(this.#send('hold', [index, piece]).catch(() => undefined))
-      }
-      return { reply: this.#send(operation, finalArgs) }
+  /** Lets large replies flow. `packs` says whether the far side has gzip and base64. */
+  open(packs: boolean): void {
+    this.#packs = packs
+    this.#credits.reset()
+  }
+
+  call<Result>(request: Request<Result>, signal?: AbortSignal): Promise<Result> {
+    return this.callInOrder([request], signal)[0]
+  }
+
+  /**
+   * One round trip, in which each request starts when the one before it has been answered. If one
+   * fails, so does the rest. Only the first may have a payload.
+   */
+  callInOrder<const Sent extends Requests>(requests: Sent, signal?: AbortSignal): Results<Sent> {
+    const calls = requests.map((request) => new Call(++this.#lastId, request))
+    this.#carryOut(calls as [Call, ...Call[]], signal).catch((error: unknown) => {
+      for (const call of calls) call.fail(error)
     })
-    return (await upload).reply
+    return calls.map((call) => call.result) as Results<Sent>
   }
 
   async ping(): Promise<number> {
     const start = performance.now()
-    await this.#send('ping', [])
+    await this.call(ping())
     this.roundTripMs = performance.now() - start
     return this.roundTripMs
   }
@@ -85,34 +112,119 @@ export class Lane {
   end(reason: string): void {
     if (this.#endReason !== undefined) return
     this.#endReason = reason
-    for (const request of this.#pending.values()) request.reject(this.#lost(true))
+    for (const call of this.#pending.values()) call.fail(this.#lost(true))
     this.#pending.clear()
     this.#ending.resolve(this.#lost(false))
   }
 
-  async #send(operation: string, args: readonly Argument[]): Promise<Reply> {
-    if (this.#endReason !== undefined) throw this.#lost(false)
-    const id = String(++this.#lastId)
-    const bytes = this.#options.dialect.request(id, operation, args)
-    const reply = Promise.withResolvers<Reply>()
-    this.#pending.set(id, reply)
-    this.#channel.stdin.write(bytes)
-    return reply.promise
+  async #carryOut(calls: [Call, ...Call[]], signal: AbortSignal | undefined): Promise<void> {
+    const steps = calls.map(({ id, request }): Step => ({ id, ...request }))
+    const [first] = calls
+    const { payload, args } = first.request
+    if (payload !== undefined) {
+      const more = await this.#sendAhead(first.id, payload, signal)
+      steps[0] = { ...first.request, id: first.id, args: { ...args, ...more } }
+    }
+    this.#checkWanted(signal)
+    let worker = 0
+    while (this.#workers.has(worker)) worker++
+    this.#channel.stdin.write(this.#options.dialect().requests(steps, worker))
+    this.#workers.add(worker)
+    for (const call of calls) this.#pending.set(call.id, call)
+
+    const abort = (): void => calls.forEach((call) => call.fail(signal?.reason))
+    signal?.addEventListener('abort', abort, { once: true })
+    try {
+      for (const call of calls) await this.#await(call, call === first)
+    } finally {
+      signal?.removeEventListener('abort', abort)
+      const unanswered = calls.map(({ id }) => id).filter((id) => this.#pending.delete(id))
+      if (unanswered.length > 0) this.#order(cancel(worker, unanswered))
+      this.#workers.delete(worker)
+    }
   }
 
-  #dispatch(name: string, reply: Reply): void {
-    // A `!` marks a request that the far side could not carry through.
-    const id = name.replace(/^!/, '')
-    const request = this.#pending.get(id)
-    this.#pending.delete(id)
-    if (request === undefined) this.#options.onNotice(name, reply)
-    else if (id === name) request.resolve(reply)
-    else request.reject(new Error(`On ${this.#options.machineName}: ${lastLine(reply.text())}`))
+  /** Returns the arguments that tell the far side where its payload is. */
+  async #sendAhead(
+    id: number,
+    raw: Buffer,
+    signal: AbortSignal | undefined,
+  ): Promise<Step['args']> {
+    const packed = this.#packs && raw.length >= WORTH_PACKING_BYTES
+    const payload = packed ? this.#options.dialect().packedPayload(await promisify(gzip)(raw)) : raw
+    const held = Uploads.piecesAhead(payload)
+    try {
+      await this.#uploads.sendAhead(payload, (index, piece) => {
+        this.#checkWanted(signal)
+        return this.call(hold(id, index, piece))
+      })
+      this.#checkWanted(signal)
+    } catch (error) {
+      this.#order(release(id, held))
+      throw error
+    }
+    return { id, held, packed, rest: payload.subarray(held * PIECE_BYTES) }
+  }
+
+  /** Fails a call that stands still while the lane answers pings. */
+  async #await(call: Call, isFirst: boolean): Promise<void> {
+    const { inLane, operation, path = operation, patienceMs = PATIENCE_MS } = call.request
+    const startedAt = (call.heardAt = performance.now())
+    let timer: NodeJS.Timeout | undefined
+    const check = async (): Promise<void> => {
+      const isOverdue = (): boolean => performance.now() - call.heardAt >= patienceMs
+      if (isOverdue()) await this.ping().catch(() => undefined)
+      if (!this.#pending.has(call.id)) return
+      if (isOverdue()) call.fail(LinkError.hung(this.#name, path, Math.round(patienceMs / 1000)))
+      else timer = setTimeout(() => void check(), call.heardAt + patienceMs - performance.now())
+    }
+    if (!inLane && patienceMs !== Infinity) void check()
+    await call.result.finally(() => clearTimeout(timer))
+    if (isFirst) this.#quickestMs = Math.min(this.#quickestMs, performance.now() - startedAt)
+  }
+
+  #dispatch(frame: Frame): void {
+    const { mark } = this.#options
+    if (frame.kind === 'notice') {
+      return this.#options.onNotice(frame.name, new Reply(mark, frame.body))
+    }
+    if (frame.kind === 'paid') this.#notePaidPiece()
+    const call = this.#pending.get(Number(frame.name))
+    if (call === undefined) return
+    call.heardAt = performance.now()
+    if (frame.kind !== 'reply') return call.addPiece(frame)
+    this.#pending.delete(call.id)
+    call.finish(mark, frame.body, this.#packs).catch((error: Error) => {
+      call.fail(LinkError.failed(this.#name, lastLine(error.message)))
+    })
+  }
+
+  #notePaidPiece(): void {
+    this.#credits.noteSpent()
+    // A reply that waits for its turn is not hung.
+    for (const call of this.#pending.values()) if (call.hasPieces) call.heardAt = performance.now()
+  }
+
+  /** Sends a request that gets no reply. */
+  #order(request: Request): void {
+    if (this.#endReason !== undefined) return
+    this.#channel.stdin.write(this.#options.dialect().requests([{ ...request, id: 'none' }], 0))
+  }
+
+  #checkWanted(signal: AbortSignal | undefined): void {
+    signal?.throwIfAborted()
+    if (this.#endReason !== undefined) throw this.#lost(false)
+  }
+
+  #newWindow(): Window {
+    return new Window(() => (this.#quickestMs === Infinity ? 0 : this.#quickestMs))
+  }
+
+  get #name(): string {
+    return this.#options.machineName()
   }
 
   #lost(sent: boolean): LinkError {
-    return new LinkError(`The link to ${this.#options.machineName} dropped: ${this.#endReason}.`, {
-      sent,
-    })
+    return LinkError.dropped(this.#name, this.#endReason ?? '', sent)
   }
 }

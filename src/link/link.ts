@@ -1,14 +1,16 @@
 import { randomBytes } from 'node:crypto'
-import { EventEmitter } from 'node:events'
+import { EventEmitter, once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Asker } from '../ssh/askpass.ts'
 import type { SshConnection } from '../ssh/connection.ts'
 import { SshError } from '../ssh/errors.ts'
 import { dial, type Line, type LinkSettings } from './dial.ts'
-import type { Argument } from './dialect.ts'
-import { LinkError } from './errors.ts'
+import { LinkError, wasCutOff } from './errors.ts'
 import type { Facts, Greeting } from './facts.ts'
 import type { Reply } from './frames.ts'
+import type { Requests, Results } from './lane.ts'
+import { goodbye } from './protocol/lane.ts'
+import type { Request } from './protocol/request.ts'
 import { settlesWithin, unlessAborted } from './waiting.ts'
 
 export type LinkState = 'idle' | 'connecting' | 'connected' | 'reconnecting' | 'failed'
@@ -26,12 +28,14 @@ const PATIENCE_MS = 15_000
 const FAILURE_ANSWERS_FOR_MS = 1000
 const FIRST_BACK_OFF_MS = 250
 const LONGEST_BACK_OFF_MS = 30_000
-const QUERY_ATTEMPTS = 3
+const LONGEST_BACK_OFF_WHILE_WANTED_MS = 3000
+const ATTEMPTS = 3
 
 /** One machine's live connection: dials on demand, and again by itself after a drop. */
 export class Link extends EventEmitter<LinkEvents> {
   state: LinkState = 'idle'
   error: Error | undefined
+  /** Requests that travel together count once. */
   requestCount = 0
 
   readonly #settings: () => LinkSettings
@@ -42,8 +46,11 @@ export class Link extends EventEmitter<LinkEvents> {
   #dialing: Promise<Line> | undefined
   #hangUp = new AbortController()
   #redialTimer: NodeJS.Timeout | undefined
+  #waiters = 0
   #failures = 0
   #failedAt = -Infinity
+  /** By the calendar, which goes on while the hub sleeps. */
+  #downSince = Infinity
   #droppedAt = -Infinity
   #closed = false
 
@@ -52,6 +59,10 @@ export class Link extends EventEmitter<LinkEvents> {
     this.setMaxListeners(0)
     this.#settings = settings
     this.#asker = asker
+  }
+
+  get machineName(): string {
+    return this.#settings().name
   }
 
   /** From the latest lane, even if that has ended. */
@@ -67,49 +78,100 @@ export class Link extends EventEmitter<LinkEvents> {
     return this.#current?.lane.roundTripMs
   }
 
+  /** Whether the lease has had time to run out since the last line was heard from. */
+  get outlastedLease(): boolean {
+    return Date.now() - this.#downSince >= this.#settings().leaseSeconds * 1000
+  }
+
   /** The live line, after one shared dial if there is none. */
   async line(signal?: AbortSignal): Promise<Line> {
     while (this.#current === undefined) {
-      if (this.#closed) throw new LinkError(`The link to ${this.#settings().name} is closed.`)
+      if (this.#closed) throw LinkError.closed(this.machineName)
       const patient = this.state === 'reconnecting' && since(this.#droppedAt) < PATIENCE_MS
       const justFailed = since(this.#failedAt) < FAILURE_ANSWERS_FOR_MS
-      if (this.error && (needsPerson(this.error) || (justFailed && !patient))) throw this.error
+      const needsPerson = this.error instanceof SshError && this.error.needsPerson
+      if (this.error && (needsPerson || (justFailed && !patient))) throw this.error
       try {
         await unlessAborted(this.#dialOnce(), signal)
       } catch (error) {
-        if (!patient || this.state !== 'reconnecting') throw error
-        await sleep(FAILURE_ANSWERS_FOR_MS / 2, undefined, { signal })
+        if (!patient || this.state !== 'reconnecting' || signal?.aborted) throw error
+        await unlessAborted(sleep(FAILURE_ANSWERS_FOR_MS / 2), signal)
       }
     }
     return this.#current
   }
 
-  /** Sent at most once. If the link drops first, the LinkError says whether it had been sent. */
-  async request(operation: string, args: readonly Argument[] = []): Promise<Reply> {
-    const { lane } = this.#current ?? (await this.line())
-    this.requestCount++
-    return lane.request(operation, args)
+  /**
+   * Sends a request at most once, unless it is repeatable. If the link drops first, the LinkError
+   * says whether it had been sent. The signal also ends the work on the machine.
+   */
+  call<Result>(request: Request<Result>, signal?: AbortSignal): Promise<Result> {
+    return this.callInOrder([request], signal)[0]
   }
 
-  /** A request that changes nothing, so it can be asked again after a drop. */
-  async query(operation: string, args: readonly Argument[] = []): Promise<Reply> {
-    for (let attempt = 1; ; attempt++) {
-      try {
-        return await this.request(operation, args)
-      } catch (error) {
-        if (!(error instanceof LinkError && error.sent) || attempt === QUERY_ATTEMPTS) throw error
-      }
-    }
+  /** One round trip, in which each request starts when the one before it has been answered. */
+  callInOrder<const Sent extends Requests>(requests: Sent, signal?: AbortSignal): Results<Sent> {
+    const results = this.#send(requests, signal, ATTEMPTS)
+    // A caller may wait for only some of them.
+    for (const result of results) result.catch(() => undefined)
+    return results as Results<Sent>
+  }
+
+  /** @deprecated Use `call(which(…))`. */
+  query(operation: 'which', [names, searchPath]: [readonly string[], string]): Promise<Reply> {
+    const args = { names, searchPath }
+    return this.call({ operation, args, repeatable: true, read: (reply) => reply })
   }
 
   async ping(): Promise<number> {
     return (await this.line()).lane.ping()
   }
 
-  /** A person asked, so even a refused login is tried again. */
+  /** False if it cannot be dialled, or stays silent for the time. */
+  async answers(silenceMs: number): Promise<boolean> {
+    const ping = this.ping().then(Number.isFinite, () => false)
+    for (let heard = this.#current?.lane.bytesReceived; !(await settlesWithin(ping, silenceMs));) {
+      if (heard === (heard = this.#current?.lane.bytesReceived)) return false
+    }
+    return ping
+  }
+
+  /** Until the returned function is called, a link that is down is redialled every few seconds. */
+  keepUp(): () => void {
+    if (this.#waiters++ === 0 && this.state === 'reconnecting') this.dial()
+    return () => {
+      this.#waiters--
+    }
+  }
+
+  /** Dials if need be. The outcome shows in `state`. */
+  dial(): void {
+    this.line().catch(() => undefined)
+  }
+
+  /** Waits for a change of state, or for `or`. With `dial`, it brings that change about. */
+  async nextChange(options: { dial: boolean; or: Promise<unknown> }): Promise<void> {
+    const listening = new AbortController()
+    const changed = once(this, 'state', { signal: listening.signal }).catch(() => undefined)
+    const release = options.dial ? this.keepUp() : undefined
+    if (options.dial && this.state === 'idle') this.dial()
+    await Promise.race([changed, options.or])
+    listening.abort()
+    release?.()
+  }
+
+  /** A person asked, so even a refused login is tried again. A live line stays. */
+  async retry(): Promise<Facts> {
+    if (this.#closed) throw LinkError.closed(this.machineName)
+    return (this.#current ?? (await this.#dialOnce())).facts
+  }
+
+  /** The same, with a new login in any case. If that fails, redialling goes on. */
   async reconnect(): Promise<Facts> {
+    const wasWanted = this.state === 'connected' || this.state === 'reconnecting'
     await this.disconnect()
-    return (await this.line()).facts
+    if (wasWanted && this.state === 'idle') this.#enter('reconnecting')
+    return this.retry()
   }
 
   /** Forgets a failure that new settings may have cured. */
@@ -136,10 +198,27 @@ export class Link extends EventEmitter<LinkEvents> {
   /** Removes this hub's folder from the machine, if that can be reached in time. */
   async close(timeoutMs: number): Promise<void> {
     if (this.facts?.stateDir !== undefined && !this.#closed) {
-      await settlesWithin(this.query('goodbye'), timeoutMs)
+      await settlesWithin(this.call(goodbye()), timeoutMs)
     }
     this.#closed = true
     await this.disconnect()
+  }
+
+  #send(requests: Requests, signal: AbortSignal | undefined, attempts: number): Promise<unknown>[] {
+    this.requestCount++
+    const sending = this.line(signal).then(({ lane }) => lane.callInOrder(requests, signal))
+    const mayRepeat = attempts > 1 && requests.every((request) => request.repeatable)
+    let again: Promise<unknown>[] | undefined
+    return requests.map((_, index) =>
+      sending
+        .then((results) => results[index])
+        .catch((error: unknown) => {
+          if (!mayRepeat || !wasCutOff(error)) throw error
+          again ??= this.#send(requests, signal, attempts - 1)
+          for (const result of again) result.catch(() => undefined)
+          return again[index]
+        }),
+    )
   }
 
   #dialOnce(): Promise<Line> {
@@ -154,7 +233,7 @@ export class Link extends EventEmitter<LinkEvents> {
     if (!recovering) this.#enter('connecting')
     try {
       const line = await dial({
-        settings: this.#settings(),
+        currentSettings: this.#settings,
         asker: this.#asker(),
         session: this.#session,
         previous: this.#greeting,
@@ -167,10 +246,10 @@ export class Link extends EventEmitter<LinkEvents> {
       this.#adopt(line)
       return line
     } catch (error) {
-      if (signal.aborted) throw new LinkError(`${this.#settings().name} was disconnected.`)
+      if (signal.aborted) throw LinkError.disconnected(this.machineName)
       this.#failedAt = performance.now()
       const passing = error instanceof SshError ? error.retryable : error instanceof LinkError
-      if (recovering && passing) this.#redialLater(error as Error)
+      if (passing && (recovering || this.#waiters > 0)) this.#redialLater(error as Error)
       else this.#enter('failed', error as Error)
       throw error
     }
@@ -180,6 +259,7 @@ export class Link extends EventEmitter<LinkEvents> {
     const adoptedAt = performance.now()
     this.#current = line
     void line.lane.ended.then(async (error) => {
+      this.#downSince = line.lane.heardAt
       if (this.#current !== line) return
       this.#current = undefined
       this.#droppedAt = performance.now()
@@ -194,7 +274,8 @@ export class Link extends EventEmitter<LinkEvents> {
 
   #redialLater(error: Error): void {
     this.#enter('reconnecting', error)
-    const backOffMs = Math.min(FIRST_BACK_OFF_MS * (2 ** this.#failures++ - 1), LONGEST_BACK_OFF_MS)
+    const longestMs = this.#waiters > 0 ? LONGEST_BACK_OFF_WHILE_WANTED_MS : LONGEST_BACK_OFF_MS
+    const backOffMs = Math.min(FIRST_BACK_OFF_MS * (2 ** this.#failures++ - 1), longestMs)
     // The failure is kept in `error`.
     const redial = (): void => void this.#dialOnce().catch(() => undefined)
     this.#redialTimer = setTimeout(redial, backOffMs * (0.75 + Math.random() / 4)).unref()
@@ -206,14 +287,6 @@ export class Link extends EventEmitter<LinkEvents> {
     this.error = error
     this.emit('state')
   }
-}
-
-/** Trying again unasked could get the account banned, or nag someone who has just said no. */
-function needsPerson(error: Error): boolean {
-  return (
-    error instanceof SshError &&
-    ['refused-login', 'needs-person', 'host-key-unknown'].includes(error.kind)
-  )
 }
 
 function since(time: number): number {

@@ -17,3 +17,15 @@ export async function settlesWithin(work: Promise<unknown>, timeoutMs: number): 
   work.then(done, done)
   return settled.promise.finally(() => clearTimeout(timer))
 }
+
+/** Waits for the time, or for less if `wake` settles. Without `ref`, the process may exit meanwhile. */
+export async function pause(
+  ms: number,
+  wake: Promise<unknown>,
+  { ref }: { ref: boolean },
+): Promise<void> {
+  const elapsed = Promise.withResolvers<void>()
+  const timer = setTimeout(elapsed.resolve, ms)
+  if (!ref) timer.unref()
+  await Promise.race([elapsed.promise, wake]).finally(() => clearTimeout(timer))
+}

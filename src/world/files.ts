@@ -1,4 +1,5 @@
 import type { Link } from '../link/link.ts'
+import { lstat, mkdir } from '../link/protocol/files.ts'
 import { unlessAborted } from '../link/waiting.ts'
 import { FileError } from './errors.ts'
 import {
@@ -103,7 +104,7 @@ export class Files {
     path: string,
     signal?: AbortSignal,
   ): Promise<FileInfo<Description['type']> | undefined> {
-    const line = (await abortable('lstat', signal, () => this.#link.query('lstat', [path]))).text()
+    const line = await abortable('lstat', signal, () => this.#link.call(lstat(path), signal))
     const info = describeLine(line)
     if (info === undefined) return checkAbsent(path, line)
     return { version: info.version, type: info.type, size: info.size }
@@ -167,7 +168,7 @@ export class Files {
   }
 
   async makeDir(path: string): Promise<void> {
-    const complaint = (await this.#link.query('mkdir', [path])).text()
+    const complaint = await this.#link.call(mkdir(path))
     this.#lookups.expire()
     if (complaint !== '') throw FileError.fromComplaint('create', path, complaint)
   }

@@ -1,15 +1,25 @@
+import { PassThrough } from 'node:stream'
 import type { Link } from '../link/link.ts'
 import { nameToBytes } from '../link/names.ts'
-import { PassThrough } from 'node:stream'
+import { script, which } from '../link/protocol/commands.ts'
+import { unlessAborted } from '../link/waiting.ts'
 import { ProgramNotFoundError } from './errors.ts'
 import type { Lookups } from './files/lookups.ts'
 import { Job } from './processes/job.ts'
+import { TailedOutput } from './processes/job-output.ts'
 import { OutputTail } from './processes/output-tail.ts'
-import { failEnds, openEnds, runPiped, type Ends, type Sink } from './processes/piped.ts'
+import { closeEnds, failEnds, openEnds, runPiped, type Ends, type Sink } from './processes/piped.ts'
 import type { Roster } from './processes/roster.ts'
 import type { Run } from './processes/run.ts'
-import { runScript, type Script } from './processes/script.ts'
-import type { Command, Outcome, Prepared, RemoteProcess, SpawnSpec } from './processes/spec.ts'
+import type {
+  Command,
+  Outcome,
+  Prepared,
+  RemoteProcess,
+  Spawned,
+  SpawnSpec,
+} from './processes/spec.ts'
+import { refusal, type Attempt } from './processes/start-failure.ts'
 import { Terminal, type TerminalSpec } from './processes/terminal.ts'
 
 export type { RemoteProcess, SpawnSpec }
@@ -26,11 +36,17 @@ export interface RunResult extends Outcome {
   truncated: boolean
 }
 
+/** It must change nothing, as it is sent again after a drop. */
+export interface Script {
+  text: string
+  variables: Record<string, string>
+}
+
 export interface ProcessHost {
   link: Link
   lookups: Lookups
   roster: Roster
-  machineName(): string
+  machineName: () => string
   prepare(command: Command, outdated?: Prepared): Promise<Prepared>
 }
 
@@ -46,20 +62,21 @@ export class Processes {
     this.#host = host
   }
 
-  spawn(spec: SpawnSpec): RemoteProcess {
+  spawn(spec: SpawnSpec): Spawned {
     checkCommand(spec)
     const ends = openEnds(spec)
     const [stdout, stderr] = [tailOf(ends.stdout), tailOf(ends.stderr)]
-    const run = this.#host.roster.enrol(this.#host.machineName(), spec.graceMs, {
-      stdout,
-      stderr,
-    })
-    const terminate = (): void => run.tree.terminate()
+    const run = this.#host.roster.enrol(spec.graceMs, { stdout, stderr })
+    const terminate = (): void => run.stop()
     spec.signal?.addEventListener('abort', terminate, { once: true })
     void run.done
-      .catch((error: Error) => failEnds(ends, error))
+      .then(
+        () => (run.root === undefined ? closeEnds(ends) : undefined),
+        (error: Error) => failEnds(ends, error),
+      )
       .then(() => spec.signal?.removeEventListener('abort', terminate))
-    this.#start(run, spec, ends).catch((error: unknown) => run.fail(error))
+    // The run has the error, if there is one.
+    this.#start(run, spec, (command) => this.#attempt(run, spec, command, ends)).catch(() => {})
     return {
       get pid() {
         return run.pid
@@ -69,8 +86,16 @@ export class Processes {
       stderr: ends.stderr instanceof PassThrough ? ends.stderr : undefined,
       collected: { ...(stdout && { stdout }), ...(stderr && { stderr }) },
       done: run.done,
+      end: run.end,
+      get stopped() {
+        return run.exit?.stopped ?? false
+      },
       terminate,
-      waitForExit: (signal) => run.tree.waitForExit(signal),
+      waitForExit: (signal) =>
+        unlessAborted(run.reached('gone'), signal).then(
+          () => true,
+          () => run.hasReached('gone'),
+        ),
     }
   }
 
@@ -82,24 +107,25 @@ export class Processes {
     const child = this.spawn({ ...rest, argv, cwd, graceMs, stdio, outputAtEnd: true })
     const outcome = await child.done
     const { stdout, stderr } = child.collected as { stdout: OutputTail; stderr: OutputTail }
-    const truncated = [stdout, stderr].some((tail) => tail.bytes().length < tail.end)
+    const truncated = [stdout, stderr].some((tail) => tail.isCut || tail.bytes().length < tail.end)
     return { ...outcome, stdout: stdout.bytes(), stderr: stderr.bytes(), truncated }
   }
 
-  /** Only where `facts.tools` is `powershell`. It spares the start of another PowerShell. */
-  runScript(script: Script, signal: AbortSignal): Promise<Buffer> {
-    return runScript(this.#host.link, this.#host.lookups, script, signal)
+  /** Only where there is no sh. It runs on a thread of the lane's own PowerShell. */
+  runScript({ text, variables }: Script, signal: AbortSignal): Promise<Buffer> {
+    return this.#host.lookups.change(script(text, variables), signal)
   }
 
-  async spawnTerminal(spec: TerminalSpec): Promise<Terminal> {
-    checkCommand(spec)
+  async spawnTerminal(given: TerminalSpec): Promise<Terminal> {
+    checkCommand(given)
     const { link, roster } = this.#host
-    const command = await this.#host.prepare({ ...spec, env: { TERM: 'dumb', ...spec.env } })
-    const run = roster.enrol(this.#host.machineName(), spec.graceMs, {})
-    return Terminal.open(link, run, command, spec).catch((error: unknown) => {
-      run.fail(error)
-      throw error
-    })
+    const spec = { ...given, env: { TERM: 'dumb', ...given.env } }
+    const run = roster.enrol(spec.graceMs, {})
+    const terminal = await this.#start(run, spec, (command) =>
+      Terminal.open(link, run, command, spec),
+    )
+    if (terminal === undefined) throw new Error('the terminal was closed before it had started')
+    return terminal
   }
 
   async resolveExecutable(
@@ -116,10 +142,8 @@ export class Processes {
     const spec = { argv: [command], cwd: '/', env, graceMs: RUN_GRACE_MS, signal }
     const { environment } = await this.#host.prepare(spec)
     const searchPath = environment.find((entry) => /^PATH=/i.test(entry))?.slice('PATH='.length)
-    const reply = await this.#host.link.query('which', [[command], searchPath ?? ''])
-    signal?.throwIfAborted()
-    const found = reply.text()
-    if (found !== '') return found
+    const [found] = await this.#host.link.call(which([command], searchPath ?? ''), signal)
+    if (found !== undefined) return found
     const problem = rules.isAbsolute(command)
       ? 'is not an executable file'
       : 'was not found on PATH'
@@ -128,31 +152,50 @@ export class Processes {
 
   /** Brings the output of running commands up to date. */
   refreshOutput(): Promise<void> {
-    return this.#host.roster.poll()
+    return this.#host.roster.refresh()
   }
 
-  async #start(run: Run, spec: SpawnSpec, ends: Ends): Promise<void> {
-    const { link, lookups, roster } = this.#host
-    const prepared = await this.#host.prepare(spec)
-    const command = { ...prepared, argv: [...(spec.outside ?? []), ...prepared.argv] }
-    const line = await link.line()
-    if (run.tree.stopping) {
-      run.settle({ exitCode: null, signal: 'SIGTERM' })
-      return run.tree.markGone()
+  /** Prepares a command and hands it to `attempt`, a second time if the first was outdated. */
+  async #start<Result>(
+    run: Run,
+    spec: Command,
+    attempt: (command: Prepared) => Promise<Result | 'outdated'>,
+  ): Promise<Result | undefined> {
+    try {
+      for (let outdated: Prepared | undefined; ; run.prepareAgain()) {
+        const prepared = await this.#host.prepare(spec, outdated)
+        await this.#host.link.line(spec.signal)
+        if (run.stopping.aborted) return undefined
+        const argv = [...(spec.outside ?? []), ...prepared.argv]
+        const result = await attempt({ ...prepared, argv })
+        if (result !== 'outdated') return result
+        if (outdated) throw refusal('outdated', prepared, run.machineName())
+        outdated = prepared
+      }
+    } catch (error) {
+      // Stop has ended the run in its own way, and this is only its signal's reason.
+      if (!(run.stopping.aborted && run.phase === 'preparing')) run.refuse(error)
+      throw error
     }
+  }
+
+  async #attempt(run: Run, spec: SpawnSpec, command: Prepared, ends: Ends): Promise<Attempt> {
+    const { link, lookups, roster } = this.#host
+    const line = await link.line()
     const { stdin } = spec.stdio
     const [stdout, stderr] = [tailOf(ends.stdout), tailOf(ends.stderr)]
     if (stdin !== 'pipe' && stdout && stderr) {
-      const job = new Job(link, lookups, run, [stdout, stderr])
-      job.wantsProgress = !spec.outputAtEnd
-      roster.follow(run, job)
+      const output = new TailedOutput([stdout, stderr], line.facts, run.name)
+      const isAwaited = spec.outputAtEnd ?? false
+      const job = new Job({ link, lookups, run, command, output, isAwaited })
       const input = Buffer.from(stdin === 'ignore' ? '' : stdin.data)
-      if (await job.start(line.dialect, command, input)) return
+      const attempt = await roster.follow(run, job, () => job.carryOut(line, input))
+      if (attempt !== 'unwritable') return attempt
+      stdout.file = stderr.file = undefined
     }
     // A channel needs no disk, so it also serves where nothing is writable.
     lookups.expire()
-    await runPiped(line, run, command, stdin, ends)
-    lookups.expire()
+    return runPiped(line, run, command, stdin, ends).finally(() => lookups.noteChange())
   }
 }
 

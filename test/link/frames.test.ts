@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { frameReader, MarkSplitter, newMark } from '../../src/link/frames.ts'
+import { frameReader, MarkSplitter, newMark, partMark, Reply } from '../../src/link/frames.ts'
 import { nameFromBytes, nameToBytes } from '../../src/link/names.ts'
 import { Random } from '../support/random.ts'
 
@@ -16,13 +16,14 @@ test('frames survive any chunking, and bytes that nearly are the mark', () => {
     }))
     const stream = Buffer.concat(
       frames.flatMap(({ name, parts }) => [
-        Buffer.from(`noise${mark}(${name}`),
-        ...parts.flatMap((bytes) => [Buffer.from(`${mark},`), bytes]),
-        Buffer.from(`${mark})${mark}`),
+        Buffer.from(`noise${mark}reply ${name}\n`),
+        ...parts.flatMap((bytes) => [Buffer.from(`${partMark(mark)},`), bytes]),
+        Buffer.from(mark),
       ]),
     )
     const seen: typeof frames = []
-    const read = frameReader(mark, (name, reply) => {
+    const read = frameReader(mark, ({ name, body }) => {
+      const reply = new Reply(mark, body)
       seen.push({ name, parts: frames[seen.length]!.parts.map(() => reply.bytes()) })
       assert.throws(() => reply.bytes(), /part missing/)
     })
@@ -39,6 +40,13 @@ test('a frame without end is refused instead of filling memory', () => {
   assert.throws(() => {
     for (let sent = 0; sent < 200; sent++) read(megabyte)
   }, /more than 128 MiB/)
+})
+
+test('a reply whose pieces broke off is an error, not a short answer', () => {
+  const mark = newMark()
+  const body = `${partMark(mark)},half`
+  assert.throws(() => new Reply(mark, Buffer.from(body), 1), /broke off/)
+  assert.equal(new Reply(mark, Buffer.from(`${body}${partMark(mark)}.`), 1).text(), 'half')
 })
 
 test('a prompt with no newline is not held back', () => {

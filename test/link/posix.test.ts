@@ -1,59 +1,61 @@
 // The far side under each kind of sh, with no ssh in between.
 import assert from 'node:assert/strict'
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
-import type { Argument } from '../../src/link/dialect.ts'
-import { newMark } from '../../src/link/frames.ts'
-import { Lane } from '../../src/link/lane.ts'
 import { nameFromBytes, nameToBytes } from '../../src/link/names.ts'
 import { posixDialect } from '../../src/link/posix/dialect.ts'
+import { mkdir, put, read } from '../../src/link/protocol/files.ts'
 import { run, tempFolder } from '../support/basics.ts'
 import { needs } from '../support/needs.ts'
 import { Random } from '../support/random.ts'
+import { localLane } from './local-lane.ts'
 
-function put(path: string, bytes: Buffer, payload: Argument[] = [bytes]): Argument[] {
-  return [path, path, 'absent', '', '', `${path}.tmp`, bytes.length, 0, 0, ...payload, [], [], 0]
+function create(path: string, bytes: Buffer) {
+  const same = { guard: 'absent', checksum: '', mode: '', keepHead: 0, keepFrom: 0 }
+  return put({ ...same, path, real: path, temp: `${path}.tmp`, size: bytes.length }, bytes)
 }
 
 for (const shell of [['dash'], ['bash', '--posix'], ['busybox', 'sh']]) {
   describe(shell[0]!, needs(shell[0]!), () => {
-    test('any name and any bytes arrive unchanged', async () => {
-      const mark = newMark()
-      const child = spawn(shell[0]!, [...shell.slice(1), '-s', 'lane'], { detached: true })
-      child.stdin.write(posixDialect.lane(mark).input)
-      const closed = once(child, 'close').then(() => undefined)
-      const { stdin, stdout, stderr } = child
-      const lane = new Lane(
-        { stdin, stdout, stderr, closed, close: () => stdin.end() },
-        { machineName: 'here', dialect: posixDialect, mark, onNotice: () => undefined },
-      )
+    test('any name and any bytes arrive unchanged, packed or not', async (t) => {
+      const lane = await localLane(t, posixDialect, [...shell, '-s', 'lane'])
       const random = new Random()
       const folder = tempFolder()
-      try {
-        for (let round = 0; round < 60; round++) {
-          const odd = Buffer.from(random.bytes(4).filter((byte) => byte !== 0 && byte !== 0x2f))
-          const path = `${folder}/${round}${random.text(4)}${nameFromBytes(odd)}`
-          const bytes = random.bytes(round === 0 ? 300_000 : random.int(0, 600))
-          const reply = await lane.request('put', put(path, bytes))
-          assert.equal(reply.text(), '0', `${JSON.stringify(path)}: ${reply.text()}`)
-          assert.deepEqual(readFileSync(nameToBytes(path)), bytes)
-        }
-      } finally {
-        stdin.end()
-        await closed
+      for (let round = 0; round < 40; round++) {
+        const odd = Buffer.from(random.bytes(4).filter((byte) => byte !== 0 && byte !== 0x2f))
+        const path = `${folder}/${round}${random.text(4)}${nameFromBytes(odd)}`
+        const bytes = random.bytes(round === 0 ? 300_000 : random.int(0, 3000))
+        const [written, blocks] = lane.callInOrder([create(path, bytes), read(path, 0, 5)])
+        assert.equal((await written).status, '0', JSON.stringify(path))
+        assert.deepEqual(readFileSync(nameToBytes(path)), bytes)
+        assert.deepEqual((await blocks).bytes, bytes)
       }
+    })
+
+    test('an unknown operation fails, and what follows it does not run', async (t) => {
+      const lane = await localLane(t, posixDialect, [...shell, '-s', 'lane'])
+      const folder = tempFolder()
+      for (const inLane of [true, false]) {
+        const unknown = { operation: 'nothing', args: {}, inLane, read: () => 'answered' }
+        for (const result of lane.callInOrder([unknown, mkdir(`${folder}/made`)])) {
+          await assert.rejects(result, { code: 'request-failed', message: /no operation nothing/ })
+        }
+      }
+      await lane.ping()
+      assert.deepEqual(readdirSync(folder), [])
     })
 
     test('a request cut at any byte does nothing', async () => {
       const folder = tempFolder()
       const path = join(folder, "a'\n}")
       const content = Buffer.from(`'\n}\ntouch ${folder}/x\n`)
-      const request = posixDialect.request('1', 'put', put(path, content, [0, content]))
+      const request = posixDialect.requests(
+        [{ id: 1, operation: 'put', args: { path, content } }],
+        0,
+      )
       // A function that any part of the request would reach stands in for the lane's own.
-      const prelude = Buffer.from(`request() { : >${folder}/ran; }\n`)
+      const prelude = Buffer.from(`in_worker() { : >${folder}/ran; }\n`)
       for (let cut = 0; cut < request.lastIndexOf('}') + 1; cut++) {
         await run(shell, { input: Buffer.concat([prelude, request.subarray(0, cut)]) })
         assert.deepEqual(readdirSync(folder), [], `cut after ${cut} bytes`)

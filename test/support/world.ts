@@ -1,9 +1,7 @@
 // A World on a test machine, with no dsh above it.
-import { existsSync } from 'node:fs'
 import { parseMachineSettings } from '../../src/machines/machine.ts'
 import type { Asker } from '../../src/ssh/askpass.ts'
 import { World } from '../../src/world/world.ts'
-import { waitFor } from './basics.ts'
 import type { TestMachine } from './machine.ts'
 
 export const FULL_ACCESS = { mode: 'danger-full-access', root: '/srv/app' } as const
@@ -34,14 +32,4 @@ export async function runScript(world: World, script: string, more: object = {})
   const outcome = await child.done
   const text = (stream: 'stdout' | 'stderr') => child.collected[stream]!.readFrom(0).text
   return { ...outcome, stdout: text('stdout'), stderr: text('stderr') }
-}
-
-/** Waits for the job that the next plain command will take over, and gives its PID. */
-export async function standbyOn(machine: TestMachine): Promise<number> {
-  const waiting = () =>
-    machine
-      .processes()
-      .find(({ pid, command }) => /^\/bin\/sh -s \S+standby$/.test(command) && isWaiting(pid))
-  const isWaiting = (pid: number) => existsSync(`${machine.rootOnHub}/proc/${pid}/fd/6`)
-  return (await waitFor('a job to stand by', waiting)).pid
 }

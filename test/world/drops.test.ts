@@ -1,5 +1,6 @@
 // Links that stall, drop or sleep.
 import assert from 'node:assert/strict'
+import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { readdirSync, readFileSync } from 'node:fs'
 import { describe, test } from 'node:test'
@@ -99,12 +100,12 @@ describe('a link', { concurrency: 3 }, () => {
     const { machine, world, proxy } = await open(t)
     await machine.write('big', 'old')
     const ref = await world.files.resolve('/srv/app/big')
-    const content = 'line of text\n'.repeat(1_600_000)
-    proxy.cutAfter(10_000_000, 'up')
+    const content = randomBytes(13_000_000).toString('base64')
+    proxy.cutAfter(5_000_000, 'up')
     await assert.rejects(world.files.writeText(ref, content, undefined, FULL_ACCESS), LinkError)
     assert.equal(await machine.sh('ls -A; cat big'), 'big\nold')
     await world.files.writeText(ref, content, undefined, FULL_ACCESS)
-    proxy.cutAfter(10_000_000, 'down')
+    proxy.cutAfter(5_000_000, 'down')
     assert((await world.files.readText(ref)) === content)
     assert.equal(proxy.connectionCount, 3)
   })

@@ -144,7 +144,7 @@ describe('a command', { concurrency: 2 }, () => {
 test('closing spares a process that took the PID of a warden that was ended', async (t) => {
   const { machine, world, running } = await open(t)
   const warden = Number.parseInt(await machine.sh('cat /var/tmp/farhand-*/*/control/warden'))
-  await machine.sh(`kill ${warden}`)
+  await machine.sh(`kill -9 ${warden}; pkill -9 -x sleep`)
   await reusePid(machine, warden)
   await world.close()
   await machine.assertClean(/sleep 799/)

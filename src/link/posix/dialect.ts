@@ -1,21 +1,27 @@
 import { packagedText } from '../../packaged.ts'
 import { shellQuote } from '../../shell-quote.ts'
 import type { ChannelStart } from '../../ssh/connection.ts'
-import type { Argument, Dialect, Launch, TerminalSize } from '../dialect.ts'
+import type { Dialect, Launch, Step, TerminalSize } from '../dialect.ts'
+import { partMark } from '../frames.ts'
 import { nameToBytes } from '../names.ts'
+import type { Argument } from '../protocol/request.ts'
 
 /** Reads one line and runs it. `read` never reads ahead, so raw bytes can follow the line. */
 const RUN_LINE =
   'read -r line && { [ -n "$line" ] || read -r line; } && eval "$(printf %b "${line#?}")"'
 
-const LANE_PARTS = ['state', 'files', 'launch', 'output', 'jobs', 'lane']
+const LANE_PARTS = [
+  ['replies', 'lane', 'greeting', 'state', 'lease'],
+  ['files', 'launch', 'output', 'jobs', 'terminals'],
+].flat()
 
 /** The far side in POSIX sh. Strings here hold one byte in each character. */
 export const posixDialect: Dialect = {
   lane(mark: string): ChannelStart {
     const program = [
       assign('mark', mark),
-      assign('supervisor', script('supervisor.sh')),
+      assign('part_mark', partMark(mark)),
+      supervisorScripts(),
       processTreeScript(),
       ...LANE_PARTS.map((name) => script(`${name}.sh`)),
       'printf %s "$mark"; serve',
@@ -32,14 +38,27 @@ export const posixDialect: Dialect = {
   },
 
   // Until its closing brace arrives this is a syntax error, so half a request does nothing.
-  request: (id: string, operation: string, args: readonly Argument[]): Buffer =>
-    bytes(`{ request ${id} ${operation} ${args.map(word).join(' ')}\n}\n`),
+  requests(steps: readonly Step[], worker: number): Buffer {
+    const [{ id, operation, args, inLane }, ...others] = steps as [Step, ...Step[]]
+    const followers = others.flatMap((step) => [
+      ...assignments(step.args),
+      `answer ${step.id} ${step.operation}`,
+    ])
+    const commands = [
+      `followers() { ${followers.join(' && ') || ':'}; }`,
+      ...assignments(args),
+      `${inLane ? 'in_lane' : 'in_worker'} ${id} ${operation} ${worker}`,
+    ]
+    return bytes(`{ ${commands.join('; ')}\n}\n`)
+  },
+
+  packedPayload: (gzipped: Buffer): Buffer => Buffer.from(gzipped.toString('base64')),
 
   argv: (argv: readonly string[]): readonly string[] => argv,
 
   stream: (launch: Launch, stdin: 'ignore' | 'pipe'): ChannelStart => ({
     command: `exec /bin/sh -c '${RUN_LINE}'`,
-    input: launchLine('stream', launch, [stdin]),
+    input: launchLine('stream', launch, { hasInput: stdin === 'pipe' }),
     marker: launch.mark,
   }),
 
@@ -52,7 +71,7 @@ export const posixDialect: Dialect = {
     const makeRaw = `stty raw -echo; printf ${marker}`
     return {
       start: { command: `exec /bin/sh -c '${makeRaw}; ${RUN_LINE}'`, input: '', marker, tty: true },
-      launchLine: launchLine('terminal', launch, [rows, cols]),
+      launchLine: launchLine('terminal', launch, { rows, cols }),
     }
   },
 }
@@ -62,21 +81,33 @@ export function processTreeScript(): string {
   return `${assign('members_awk', script('members.awk'))}\n${script('tree.sh')}`
 }
 
-function launchLine(entry: string, launch: Launch, more: readonly Argument[]): Buffer {
-  const { mark, record = '/dev/null/none', cwd, environment, argv } = launch
+function launchLine(entry: string, launch: Launch, more: Step['args']): Buffer {
+  const { mark, record = '/dev/null/none', cwd, prelude = '', environment, argv } = launch
   const program = [
     'set +aCefuvx',
-    assign('supervisor', script('supervisor.sh')),
+    supervisorScripts(),
     script('launch.sh'),
     script('stream.sh'),
-    [entry, ...[mark, record, cwd, environment, argv, ...more].map(word)].join(' '),
+    ...assignments({ mark, record, cwd, prelude, environment, argv, ...more }),
+    entry,
   ].join('\n')
   // The # makes it a comment to any other shell. The launcher drops it.
   return bytes(`\n#${oneLine(program).replaceAll(/[\x80-\xff]/g, octal)}\n`)
 }
 
+function supervisorScripts(): string {
+  return ['supervisor', 'starter'].map((name) => assign(name, script(`${name}.sh`))).join('\n')
+}
+
+function assignments(args: Step['args']): string[] {
+  return Object.entries(args).map(
+    ([name, value]) => `arg_${name.replaceAll(/[A-Z]/g, '_$&').toLowerCase()}=${word(value)}`,
+  )
+}
+
 /** A list is one word for `eval "set -- …"`. Bytes are one word for `printf %b`. */
 function word(argument: Argument): string {
+  if (typeof argument === 'boolean') return argument ? 'yes' : "''"
   if (typeof argument === 'number') return String(argument)
   if (typeof argument === 'string') return shellQuote(nameToBytes(argument).toString('latin1'))
   if (!Buffer.isBuffer(argument)) return shellQuote(argument.map(word).join(' '))

@@ -46,12 +46,10 @@ locate() {
   fi
 }
 
-# withContent withoutContent maxBytes
 # Three parts for each path (found, real path, has content), the descriptions, then the checksums
 # where the clock is too coarse to show an edit, then the contents.
 op_look() {
-  max_bytes=$3
-  eval "set -- $1 '' $2"
+  eval "set -- $arg_with_content '' $arg_without_content"
   count=$# wanted=yes
   for path; do
     [ -n "$path" ] || { wanted='' && continue; }
@@ -74,34 +72,42 @@ op_look() {
     echo .
   )
   part "${described%.}"
-  part
-  case $described in *'.000000000|'* | *'.000000000 +0000|'*)
-    send
-    for path; do checksum "${path#yes}" || echo; done ;;
+  case $described in
+    *'.000000000|'* | *'.000000000 +0000|'*) part "$(for path; do checksum "${path#yes}" || echo; done)" ;;
+    *) part ;;
   esac
+  for path; do
+    case $path in yes*) in_bulk print_heads "$@" && break ;; esac
+  done
+}
+
+print_heads() {
   for path; do
     case $path in yes*)
       open_part
-      if head -c "$max_bytes" "${path#yes}"; then part; else part failed; fi
+      if head -c "$arg_max_bytes" "${path#yes}"; then part; else part failed; fi
       ;;
     esac
   done
 }
 
 op_lstat() {
-  open_part
-  describe "$1" 2>&1
+  part "$(describe "$arg_path" 2>&1)"
 }
 
-# path firstBlock blocks
 op_read() {
+  in_bulk print_blocks
+  op_lstat
+}
+
+print_blocks() {
   open_part
   failure=''
-  if [ -f "$1" ]; then
-    { failure=$(dd if="$1" bs=65536 skip="$2" count="$3" 2>&1 >&3) && failure=''; } 3>&1
+  if [ -f "$arg_path" ]; then
+    { failure=$(dd if="$arg_path" bs=65536 skip="$arg_first_block" count="$arg_blocks" 2>&1 >&3) &&
+      failure=''; } 3>&1
   fi
   part "$failure"
-  op_lstat "$1"
 }
 
 # Sets the first two parts of a listing: what went wrong, and the real path.
@@ -109,22 +115,25 @@ enter() {
   if [ -d "$1" ] && [ -r "$1" ] && cd -P "$1"; then
     part
     part "$PWD"
-    open_part
   else
     part "$(ls "$1/." 2>&1 >/dev/null || true)"
     return 1
   fi
 }
 
+op_list() { ! enter "$arg_path" || in_bulk print_descriptions; }
+
 # A name holds no slash, so "|./" can only be where a description meets its name.
-op_list() {
-  enter "$1" || return
+print_descriptions() {
+  open_part
   if [ "$tools" = bsd ]; then set -- -f "$bsd_format"; else set -- -c "$gnu_format"; fi
   find . ! -name . -prune -exec stat "$@" {} +
 }
 
-op_names() {
-  enter "$1" || return
+op_names() { ! enter "$arg_path" || in_bulk print_names; }
+
+print_names() {
+  open_part
   for name in .[!.]* ..?* *; do
     if [ -d "$name" ]; then
       printf 'd%s/' "$name"
@@ -134,12 +143,11 @@ op_names() {
   done
 }
 
-# names searchPath: a part for each name. A relative folder could hold anything, so it is skipped.
+# A part for each name. A relative folder could hold anything, so it is skipped.
 op_which() {
-  search_path=$2
-  eval "set -- $1"
+  eval "set -- $arg_names"
   for name; do
-    case $name in /*) folders=/: ;; *) folders=$search_path: ;; esac
+    case $name in /*) folders=/: ;; *) folders=$arg_search_path: ;; esac
     program=''
     while [ -n "$folders" ] && [ -z "$program" ]; do
       folder=${folders%%:*} folders=${folders#*:}
@@ -151,58 +159,55 @@ op_which() {
 }
 
 op_mkdir() {
-  part "$(umask "$account_umask" && mkdir -p "$1" 2>&1)"
+  part "$(umask "$account_umask" && mkdir -p "$arg_path" 2>&1)"
 }
 
 op_remove() {
-  eval "set -- $1"
+  eval "set -- $arg_paths"
   rm -f "$@"
 }
 
-# path real guard checksum mode temp size keepHead keepFrom held payload, then op_look's arguments.
-# The guard is empty, "absent", or the description that the file must still have.
+# The reply ends with a look at the file.
 op_put() {
-  outcome=$(put "$@" 2>&1)
+  outcome=$(put 2>&1)
   status=$?
-  [ "$status" = 0 ] || rm -f "$6"
-  drop_payload "${10}"
+  [ "$status" = 0 ] || rm -f "$arg_temp"
   part "$status"
   part "$outcome"
-  shift 11
-  op_look "$@"
+  op_look
 }
 
 # Status 0: written, and prints the new file's description. 9: the file has moved or changed.
 put() {
-  locate "$1" 2>/dev/null
-  [ "$real" = "$2" ] || return 9
-  [ -n "$5" ] || umask "$account_umask"
-  [ -d "${2%/*}/" ] || case $3 in
-    '' | absent) (umask "$account_umask" && exec mkdir -p "${2%/*}") || return 1 ;;
+  locate "$arg_path" 2>/dev/null
+  [ "$real" = "$arg_real" ] || return 9
+  [ -n "$arg_mode" ] || umask "$account_umask"
+  [ -d "${real%/*}/" ] || case $arg_guard in
+    '' | absent) (umask "$account_umask" && exec mkdir -p "${real%/*}") || return 1 ;;
     *) return 9 ;;
   esac
   set -C
   {
-    [ "$8" = 0 ] || head -c "$8" "$2"
-    print_payload "${10}" "${11}"
-    [ "$9" = 0 ] || tail -c "+$9" "$2"
-  } >"$6" || { [ -e "$2" ] || [ "$8$9" = 00 ] || return 9; return 1; }
-  dd of="$6" conv=notrunc,fsync count=0 2>/dev/null || [ "$tools" != gnu ] || return 1
-  [ -z "$5" ] || chmod "$5" "$6" || return 1
-  [ -z "$4" ] || [ "$(checksum "$2")" = "$4" ] || return 9
-  seen=$(describe "$6" "$2" 2>/dev/null)
-  case $3 in
+    [ "$arg_keep_head" = 0 ] || head -c "$arg_keep_head" "$real"
+    print_payload
+    [ "$arg_keep_from" = 0 ] || tail -c "+$arg_keep_from" "$real"
+  } >"$arg_temp" || { [ -e "$real" ] || [ "$arg_keep_head$arg_keep_from" = 00 ] || return 9; return 1; }
+  dd of="$arg_temp" conv=notrunc,fsync count=0 2>/dev/null || [ "$tools" != gnu ] || return 1
+  [ -z "$arg_mode" ] || chmod "$arg_mode" "$arg_temp" || return 1
+  [ -z "$arg_checksum" ] || [ "$(checksum "$real")" = "$arg_checksum" ] || return 9
+  seen=$(describe "$arg_temp" "$real" 2>/dev/null)
+  case $arg_guard in
     '' | absent) ;;
-    *) case $seen in *"|$6$newline$3|"*) ;; *) return 9 ;; esac ;;
+    *) case $seen in *"|$arg_temp$newline$arg_guard|"*) ;; *) return 9 ;; esac ;;
   esac
   # A full disk can cut a write short without a word.
-  [ "${seen%% *}" = "$7" ] || { echo 'No space left on device' && return 1; }
-  if [ "$3" = absent ] && ln "$6" "$2" 2>/dev/null; then
-    rm -f "$6"
+  [ "${seen%% *}" = "$arg_size" ] || { echo 'No space left on device' && return 1; }
+  if [ "$arg_guard" = absent ] && ln "$arg_temp" "$real" 2>/dev/null; then
+    rm -f "$arg_temp"
   else
-    [ "$3" != absent ] || { [ ! -e "$2" ] && [ ! -L "$2" ]; } || return 9
-    [ ! -d "$2" ] || return 9
-    mv -f "$6" "$2" || return 1
+    [ "$arg_guard" != absent ] || { [ ! -e "$real" ] && [ ! -L "$real" ]; } || return 9
+    [ ! -d "$real" ] || return 9
+    mv -f "$arg_temp" "$real" || return 1
   fi
   printf %s "${seen%%|*}"
 }

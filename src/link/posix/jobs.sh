@@ -3,96 +3,108 @@
 
 # Only exec really closes a descriptor: any other redirection keeps a copy to restore.
 in_background() {
-  exec 3<&0 >/dev/null 5>&- 8>&-
+  exec 3<&0 >/dev/null 5>&-
   "$@" <&3 &
 }
 
-# job outSpill outKeep errSpill errKeep cwd environment argv held stdin, then op_look's arguments.
-# Replies with the supervisor's first line. Frames named after the job follow when it ends.
+# The lane starts the job itself, since what a worker starts would ignore INT for good. A watcher
+# passes on the supervisor's news, and runs the request's followers once the output has ended.
 op_spawn() {
-  # Something may have cleared out the temp folder.
-  [ -z "$control" ] || [ -d "$control" ] || { claim_state && keep_warden; }
-  if ! record_job "$@"; then
-    part
-  else
-    # A pipeline cannot hand parts back, so it sends its own.
-    send
-    start_fed_job "$@" 6>&1 | { follow_job "$@" && send; }
-  fi
-  drop_payload "$9"
+  record_job || { part && return; }
+  # Not in $(…), where bash 5.2 would crash.
+  start_fed_job 6>&1 | start_watcher
+  read -r watcher <"$control/$arg_job.watcher" && remember_worker "$watcher"
+  part yes
 }
 
 # Fails if nothing is writable, or the disk is full.
 record_job() {
-  [ -n "$control" ] && printf '%s\n' "stdout $2 $3" "stderr $4 $5" >"$control/$1.job" &&
-    true >"$output/$1.stdout" 2>"$output/$1.stderr"
+  [ -n "$control" ] && printf '%s\n' "$arg_cwd" >"$control/$arg_job.job" &&
+    true >"$output/$arg_job.stdout" 2>"$output/$arg_job.stderr"
 }
 
 start_fed_job() {
-  if [ "$9${10}" = 0 ]; then
-    start_job "$1" "$6" "$7" "$8"
-  else
-    { (trap '' HUP && exec 6>&- 8>&- && print_payload "$9" "${10}") & } |
-      start_job "$1" "$6" "$7" "$8"
-  fi
+  exec 7>&- 8>&- 9>&-
+  trap '' HUP
+  if has_payload; then { (exec 6>&- && print_payload) & } | start_job; else start_job; fi
 }
 
-# job cwd environment argv
 start_job() {
-  { launch_job "$@" | in_background capture "$1" stderr; } 5>&1 | in_background capture "$1" stdout
+  { launch_job | in_background capture stderr "$arg_err_spill" "$arg_err_keep"; } 5>&1 |
+    in_background capture stdout "$arg_out_spill" "$arg_out_keep"
 }
 
 launch_job() {
-  exec 2>&1 >&5 5>&- 8>&-
+  exec 2>&1 >&5 5>&-
   umask "$account_umask"
-  launch detached "$control/$1" '' "$2" "$3" "$4"
+  launch detached "$control/$arg_job" ''
 }
 
-# Nothing is written until it has started: on a cut link, a write ends the lane.
-follow_job() {
-  read -r news
-  part "$output"
-  part "$news"
-  case $news in pid*) { watch_job "$@" <&3 3<&- & } 3<&0 ;; esac
+start_watcher() {
+  exec 3<&0
+  work watch_job &
+  echo "$!" >"$control/$arg_job.watcher"
 }
 
-# Descriptor 6 ends when the supervisor and both captures have. The first frame matters only if a
-# child keeps the pipes open after the command has gone.
+# The news ends when the supervisor and both captures have.
 watch_job() {
-  read -r news && ! has_closed "$1" && frame "$1" part "$news"
-  read -r _
-  frame "$1" op_job "$1" 0 "$3" 0 "$5" "${11}" "${12}" "${13}"
+  exec <&3 3<&-
+  while read -r news; do notify "$arg_job" "$news"; done
+  followers
 }
 
-has_closed() {
-  [ -e "$control/$1.closed.stdout" ] && [ -e "$control/$1.closed.stderr" ]
+has_exited() {
+  set -- "$control/$1".exit.*
+  [ -e "$1" ]
 }
 
-# job outFrom outKeep errFrom errKeep, then op_look's arguments.
-# Parts: the job's records, its PID while its group lives, each stream, then the look.
+# job root start: false if the root's PID is now a stranger's, and so is that group.
+is_root_of() {
+  read_start "$2"
+  [ -z "$start" ] || { ! has_exited "$1" && [ "$start" = "${3:-$start}" ]; }
+}
+
+# Parts: the job's records, its root while its group lives, and each stream.
 op_job() {
+  # If the records were cleared out, the hub still knows the root.
+  read -r root root_start <"$control/$arg_job.pid" || root=$arg_root root_start=$arg_root_start
+  if kill -0 "-$root" && is_root_of "$arg_job" "$root" "$root_start"; then
+    [ -e "$control/$arg_job.pid" ] || echo "$root $root_start" >"$control/$arg_job.pid"
+  else
+    root='' root_start=''
+  fi
   records=''
-  for record in "$control/$1".*; do
-    [ ! -e "$record" ] || records="$records ${record#"$control/$1."}"
+  for record in "$control/$arg_job".*; do
+    [ ! -e "$record" ] || records="$records ${record#"$control/$arg_job."}"
   done
   part "$records"
-  if read -r root <"$control/$1.pid" && kill -0 "-$root"; then part "$root"; else part; fi
-  print_output "$1" stdout "$2" "$3"
-  print_output "$1" stderr "$4" "$5"
-  shift 5
-  op_look "$@"
+  part "$root"
+  part "$root_start"
+  print_output stdout "$arg_out_from" "$arg_out_keep"
+  print_output stderr "$arg_err_from" "$arg_err_keep"
 }
 
-# jobs spills: removes all that the jobs left, but for the spills named.
+# Parts: whether the job was spared, and the processes that were there to be signalled.
+op_signal() {
+  if has_exited "$arg_job"; then
+    [ -z "$arg_spares_exited" ] || { part yes && part && return; }
+  elif [ "$arg_signal" != 0 ] && [ -n "$control" ]; then
+    true >"$control/$arg_job.stopped"
+  fi
+  is_root_of "$arg_job" "$arg_root" "$arg_root_start" || arg_root=none
+  signal_tree "$arg_signal" "$arg_root" "$arg_known"
+  part
+  part "$pids"
+}
+
+# Removes all that the jobs left, but for the spills named.
 op_forget() {
-  spills=" $2 "
   [ -n "$control" ] || return 0
-  # shellcheck disable=SC2086 # job names are plain words
-  set -- $1
+  eval "set -- $arg_names"
   for job; do
     shift
     for file in "$control/$job".* "$output/$job".*; do
-      case $spills in *" ${file##*/} "*) ;; *) set -- "$@" "$file" ;; esac
+      case $arg_spills in *"'${file##*/}'"*) ;; *) set -- "$@" "$file" ;; esac
     done
   done
   rm -f "$@"

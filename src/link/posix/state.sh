@@ -1,6 +1,6 @@
-# The private folder of one hub process on this machine, and its lease.
+# The private folder of one hub process on this machine.
 #   <state root>/<host>.<session>/control   PIDs and exit codes
-#   <state root>/<host>.<session>/output    what commands printed, and spilled results
+#   <state root>/<host>.<session>/output    what commands printed
 # shellcheck shell=sh disable=SC2154,SC2034
 
 # /var/tmp comes first because no sandbox makes it writable.
@@ -9,7 +9,7 @@ open_state() {
   for base in "${1%/*}" /var/tmp /tmp "${TMPDIR-}" /dev/shm "${HOME-}"; do
     { [ -n "$base" ] && cd -P "$base"; } || continue
     state_root=${PWD%/}/farhand-$(id -u)
-    claim_state && keep_warden && return
+    claim_state && start_warden && return
   done
   state_root='' control='' output='' state_kept=''
   return 1
@@ -22,93 +22,61 @@ claim_state() {
   # shellcheck disable=SC3067 # every sh in use has -O
   [ ! -L "$state_root" ] && [ -O "$state_root" ] && chmod 700 "$state_root" || return 1
   state=$state_root/$host.$session
-  for folder in "$state_root/$host".* "$state_root"/*."$session"; do
+  for folder in "$state_root"/*.*; do
     read -r folder_boot <"$folder/control/boot" || continue
-    if [ "$folder_boot" != "$boot" ]; then
+    if [ "$folder_boot" = "$boot" ]; then
+      [ "${folder##*.}" != "$session" ] || state=$folder state_kept=yes
+    elif [ "${folder##*.}" = "$session" ] || is_abandoned "$folder"; then
       rm -rf "$folder" # its PIDs are from before a restart
-    elif [ "${folder##*.}" = "$session" ]; then
-      state=$folder state_kept=yes
     fi
   done
   control=$state/control output=$state/output
   if [ -z "$state_kept" ]; then
-    mkdir -p "$control" "$output" && printf '%s\n' "$boot" >"$control/boot" && take_turns && return
+    mkdir -p "$control" "$output" && printf '%s\n' "$boot" >"$control/boot" && open_fifos && return
     remove_state
     return 1
   fi
-  take_turns
+  open_fifos
 }
 
-# The request that calls this puts the first token in as it ends.
-take_turns() {
+# Other PIDs may be those of another container that shares this folder, even under the same host
+# name. Only the age tells: a warden touches its folder every hour.
+is_abandoned() { recent=$(find "$1/control" -mtime -2) && [ -z "$recent" ]; }
+
+open_fifos() {
   [ -z "$taking_turns" ] || return 0
   # Never "command exec": after it, bash 3.2, the sh of macOS, crashes or hangs.
-  mkfifo "$control/turns.$$" && exec 8<>"$control/turns.$$" && taking_turns=yes
-  rm -f "$control/turns.$$"
+  mkfifo "$control/credits.$$" "$control/turns.$$" &&
+    exec 7<>"$control/credits.$$" 8<>"$control/turns.$$" && taking_turns=yes && give_turn
+  rm -f "$control/credits.$$" "$control/turns.$$"
   [ -n "$taking_turns" ]
 }
 
-remove_state() {
-  rm -rf "$state"
-  rmdir "$state_root"
-}
-
-# The warden leaves a marker and any request removes it, which works on a full disk too.
-renew_lease() {
-  [ -z "$control" ] || [ ! -e "$control/quiet" ] || rm -f "$control/quiet"
-}
-
-keep_warden() {
-  echo "$$ $(started "$$")" >"$control/lane"
-  read -r warden warden_start <"$control/warden"
-  if ! warden_lives; then
-    warden &
-    warden=$!
-    warden_start=$(started "$warden")
+# Before each request. Something may have cleared out the temp folder, or killed the warden.
+keep_state() {
+  [ -n "$control" ] || return 0
+  if [ ! -e "$control/boot" ]; then
+    claim_state && start_warden
+  elif ! kill -0 "$warden"; then
+    start_warden
   fi
-  echo "$warden $warden_start" >"$control/warden" || true
+  renew_lease
 }
 
-warden_lives() {
-  [ -n "$warden" ] && kill -0 "$warden" && [ "$(started "$warden")" = "$warden_start" ]
-}
-
-warden() {
-  exec >/dev/null 8>&-
-  trap '' HUP
-  trap 'kill $!; exit' TERM
-  cd / || exit
-  quiet_ticks=0
-  while [ "$quiet_ticks" -lt "$lease_ticks" ]; do
-    true >"$control/quiet"
-    sleep "$lease_tick" &
-    wait $!
-    [ -d "$control" ] || exit
-    if [ -e "$control/quiet" ]; then quiet_ticks=$((quiet_ticks + 1)); else quiet_ticks=0; fi
-  done
-  signal_jobs TERM && sleep 3
-  signal_jobs KILL
-  # A lane whose link vanished without a word would wait for ever.
-  read -r lane_pid lane_start <"$control/lane"
-  retire "$lane_pid" "$lane_start" "$boot"
-  remove_state
-}
-
-# Succeeds if any job was still running.
-signal_jobs() {
-  none=1
-  for record in "$control"/*.pid; do
-    read -r root <"$record" || continue
-    signal_tree "$1" "$root" '' >/dev/null
-    none=0
-  done
-  return "$none"
+remove_state() {
+  # Under its old name, a command that is just ending could write a record behind rm.
+  mv "$state" "$state-gone"
+  rm -rf "$state" "$state-gone"
+  # The sandboxes' own folders go with the last hub, if they are empty.
+  set -- "$state_root"/*.*
+  [ -e "$1" ] || rmdir "$state_root"/sandbox-*
+  rmdir "$state_root"
 }
 
 op_goodbye() {
   [ -n "$control" ] || return 0
   signal_jobs KILL
-  ! warden_lives || kill "$warden"
+  stop_warden
   remove_state
   control=''
 }

@@ -1,6 +1,5 @@
-# The parent of one command: it records the PID, outside any sandbox, and how the command ended.
+# The parent of one command. It stays outside any sandbox, and records how the command ended.
 # $0 is the record's path, less its ending. Then: mark, setsid (or nothing), the command.
-# It sets no variable before the command starts, since that could change the command's environment.
 # shellcheck shell=sh
 
 # On a terminal the command stays in this session, so that it can take the foreground.
@@ -10,13 +9,7 @@ exec 4>&1 5>&2 >/dev/null 2>/dev/null
 # A shell names the signal that ended its child, which tells that from an exit code above 128.
 ! true >"$0.signalled" || exec 2>"$0.signalled"
 # shellcheck disable=SC2016
-${2:+"$2"} /bin/sh -c '
-  { if [ -t 0 ]; then echo $PPID; else echo $$; fi >"$0.pid"; } 2>/dev/null
-  printf "%spid $$ $PPID\n%s" "$1" "$1" >&6
-  shift 2
-  # In one step, bash 3.2 would pass on its saved copies of these.
-  exec >&4 2>&5 4>&- 5>&- 6>&-
-  exec "$@"' "$0" "$@"
+${2:+"$2"} /bin/sh -c 'eval "$FARHAND_STARTER"' "$0" "$@"
 code=$?
 [ "$code" -le 128 ] || [ ! -s "$0.signalled" ] || code=-$((code - 128))
 trap '' PIPE
@@ -24,8 +17,8 @@ exec </dev/null 2>/dev/null 4>&- 5>&-
 cd / || true
 
 # The record holds a PID only while its group lives, so a reused PID is never signalled.
-group_lives() { read -r group <"$0.pid" && [ "$group" != $$ ] && kill -0 "-$group"; }
-group_lives || true >"$0.pid"
+group_lives() { read -r group _ <"$0.pid" && [ "$group" != $$ ] && kill -0 "-$group"; }
+group_lives || [ ! -e "$0.pid" ] || true >"$0.pid"
 # The code is in the name, which a full disk still has room for.
 true >"$0.exit.$code"
 printf '%sexit %s\n%s' "$1" "$code" "$1" >&6

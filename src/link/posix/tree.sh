@@ -1,17 +1,27 @@
 # Process trees, from /proc where there is one and from ps elsewhere.
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=sh disable=SC2154,SC2016
 
-# When a process started, which with its PID is its identity. Nothing if it has ended.
-started() {
+# Runs a function, and fails where a fork that fails would end the shell. bash ends in any case,
+# and can crash under eval.
+guarded() {
+  if [ -n "${BASH_VERSION-}" ]; then "$@"; else command eval '"$@"'; fi
+}
+
+# Sets $start to when a process started, which with its PID is its identity, or to nothing if it
+# has ended. Where there is /proc, this needs no fork.
+read_start() {
+  start=''
   if [ -e /proc/self/stat ]; then
     read -r fields <"/proc/$1/stat" || return 0
     # shellcheck disable=SC2086
     set -- ${fields##*) }
-    [ "$1" = Z ] || echo "${20}"
+    [ "$1" = Z ] || start=${20}
   else
-    ps -o lstart= -p "$1" | tr -d ' '
+    start=$(ps -o lstart= -p "$1" | tr -d ' ')
   fi
 }
+
+started() { read_start "$1" && echo "$start"; }
 
 # Differs after a restart, and between containers.
 boot_id() {
@@ -29,41 +39,29 @@ members() {
   fi | awk -v root="$1" -v known="$2" "$members_awk"
 }
 
-# signal root known: prints the processes that were there to be signalled.
+# signal root known: prints the processes that were there to be signalled, and leaves them in $pids.
+# The root's group gets the signal even if nothing can be forked to find the others.
 signal_tree() {
-  pids=$(members "$2" "$3" | while read -r identity group _; do
-    echo "$identity"
-    [ "$group" = "$2" ] || kill -"$1" "${identity%.*}"
-  done)
-  # Without awk, the group is all that can be seen.
-  [ "$2" = none ] || ! kill -"$1" "-$2" || command -v awk >/dev/null || pids=$2
+  pids='' pid_lines=unseen
+  ! command -v awk >/dev/null || guarded list_members "$2" "$3"
+  if [ "$pid_lines" = unseen ]; then
+    [ "$2" = none ] || ! kill -"$1" "-$2" || pids=$2
+  else
+    # shellcheck disable=SC2086 # three words for each process
+    signal_members "$1" "$2" $pid_lines
+  fi
   echo "$pids"
 }
 
-# signal root known job
-op_signal() {
-  open_part
-  # Once the root has exited, a process with its PID is a stranger, and so is that group.
-  for record in "$control/$4".exit.*; do
-    [ ! -e "$record" ] || [ -z "$(started "$2")" ] || set -- "$1" none "$3"
+list_members() { pid_lines=$(members "$1" "$2") || pid_lines=unseen; }
+
+signal_members() {
+  tree_signal=$1 tree_root=$2
+  shift 2
+  [ "$tree_root" = none ] || kill -"$tree_signal" "-$tree_root"
+  while [ $# -ge 3 ]; do
+    pids="$pids $1"
+    [ "$2" = "$tree_root" ] || kill -"$tree_signal" "${1%.*}"
+    shift 3
   done
-  signal_tree "$@"
-}
-
-op_signal_group() {
-  part "$(kill -"$1" "-$2" 2>&1)"
-}
-
-# Each member of a terminal's session, with the system call that it waits in if that can be read.
-op_foreground() {
-  open_part
-  members "$1" '' | while read -r identity group foreground; do
-    pid=${identity%.*} call=''
-    [ "$group" != "$foreground" ] || read -r call <"/proc/$pid/syscall"
-    echo "$pid $group $foreground $call"
-  done
-}
-
-op_resize() {
-  part "$(stty rows "$2" cols "$3" 2>&1 <"$1")"
 }

@@ -17,26 +17,31 @@ function Import-Native {
   Add-Type -TypeDefinition $nativeSource
 }
 
-# One line: "id operation argument... .", each argument a letter for its kind and then base64.
-# Nothing in it is evaluated, and without its last word it is nothing.
+# One line: "id operation name=value... ; id operation name=value... .". A value is a letter for its
+# kind, and then mostly base64. Nothing is evaluated, and without its last word the line is nothing.
 function Read-Request([string] $line) {
-  $words = $line.Split(' ')
-  if ($words.Length -lt 3 -or $words[-1] -ne '.') { return }
-  $arguments = [object[]]::new($words.Length - 3)
-  for ($index = 0; $index -lt $arguments.Length; $index++) {
-    $word = $words[$index + 2]
-    $value = $word.Substring(1)
-    switch ($word.Substring(0, 1)) {
-      'n' { $value = [long] $value }
-      'b' { $value = [Convert]::FromBase64String($value) }
-      's' { $value = $utf8.GetString([Convert]::FromBase64String($value)) }
-      'l' { $value = $utf8.GetString([Convert]::FromBase64String($value)).Split([char] 0) }
-      'e' { $value = @() }
+  if (-not $line.EndsWith(' .')) { return }
+  foreach ($text in $line.Substring(0, $line.Length - 2).Split(';')) {
+    $id, $operation, $words = $text.Trim().Split(' ')
+    $arguments = @{}
+    foreach ($word in $words) {
+      $equals = $word.IndexOf([char] '=')
+      $value = $word.Substring($equals + 2)
+      switch ($word.Substring($equals + 1, 1)) {
+        'n' { $value = [long] $value }
+        't' { $value = $value -eq '1' }
+        'b' { $value = [Convert]::FromBase64String($value) }
+        's' { $value = $utf8.GetString([Convert]::FromBase64String($value)) }
+        'l' { $value = $utf8.GetString([Convert]::FromBase64String($value)).Split([char] 0) }
+        'e' { $value = @() }
+      }
+      $arguments[$word.Substring(0, $equals)] = $value
     }
-    $arguments[$index] = $value
+    @{ Id = $id; Operation = $operation; Arguments = $arguments }
   }
-  @{ Id = $words[0]; Operation = $words[1]; Arguments = $arguments }
 }
+
+function Get-PartMark([string] $mark) { [char] 0x1f + $mark.Substring(1) }
 
 function Write-Text([IO.Stream] $stream, [string] $text) {
   $bytes = $utf8.GetBytes($text)

@@ -1,6 +1,7 @@
 import type { ChannelStart } from '../../ssh/connection.ts'
-import type { Argument, Dialect, Launch } from '../dialect.ts'
+import type { Dialect, Launch, Step } from '../dialect.ts'
 import { nameToBytes } from '../names.ts'
+import type { Argument } from '../protocol/request.ts'
 import { commandLine } from './command-line.ts'
 import { assignments, literal, source } from './text.ts'
 
@@ -17,17 +18,20 @@ export const powerShellDialect: Dialect = {
     return startOf(mark, { previousState, keeperProgram }, ['relay'])
   },
 
-  request,
+  requests,
+
+  packedPayload: (gzipped: Buffer): Buffer => gzipped,
 
   argv: ([program = '', ...args]: readonly string[]): string[] => [program, commandLine(args)],
 
   stream({ mark, cwd, environment, argv }: Launch, stdin: 'ignore' | 'pipe'): ChannelStart {
-    const words = request('0', 'stream', [
+    const args = {
       cwd,
       environment,
-      powerShellDialect.argv(argv),
-      Number(stdin === 'pipe'),
-    ])
+      argv: powerShellDialect.argv(argv),
+      hasInput: stdin === 'pipe',
+    }
+    const words = requests([{ id: 0, operation: 'stream', args }])
     return startOf(mark, { launch: words.toString().trim() }, ['launch', 'stream'])
   },
 
@@ -86,12 +90,18 @@ function bootInput(program: string): Buffer {
   return Buffer.concat([Buffer.from(`\n#${String(whole.length).padStart(8, '0')}`), whole])
 }
 
-function request(id: string, operation: string, args: readonly Argument[]): Buffer {
-  return Buffer.from([id, operation, ...args.map(word), '.\n'].join(' '), 'latin1')
+function requests(steps: readonly Step[]): Buffer {
+  const texts = steps.map(({ id, operation, args }) =>
+    [id, operation, ...Object.entries(args).map(([name, value]) => `${name}=${word(value)}`)].join(
+      ' ',
+    ),
+  )
+  return Buffer.from(`${texts.join(' ; ')} .\n`, 'latin1')
 }
 
 function word(argument: Argument): string {
   if (typeof argument === 'number') return `n${argument}`
+  if (typeof argument === 'boolean') return `t${Number(argument)}`
   if (typeof argument === 'string') return `s${nameToBytes(argument).toString('base64')}`
   if (Buffer.isBuffer(argument)) return `b${argument.toString('base64')}`
   if (argument.length === 0) return 'e'

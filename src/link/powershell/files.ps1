@@ -39,7 +39,7 @@ function Get-Checksum($seen) {
 
 $operations.look = {
   param($withContent, $withoutContent, $maxBytes)
-  $part = "$($keeper.Lane.Mark),"
+  $part = "$($keeper.Lane.PartMark),"
   $places, $stamps, $checksums = [Text.StringBuilder]::new(), [Text.StringBuilder]::new(), [Text.StringBuilder]::new()
   $wanted = $withContent.Length
   $toRead = foreach ($path in $withContent + $withoutContent) {
@@ -51,7 +51,7 @@ $operations.look = {
     $null = $checksums.Append("$(Get-Checksum $place.Seen)`n")
     if ($hasContent) { $place.Real }
   }
-  Write-Text $keeper.Frame "$places$part$stamps$part$checksums"
+  Write-Text $keeper.Reply "$places$part$stamps$part$checksums"
   foreach ($path in $toRead) {
     try { Add-BytePart (Read-Range $path 0 $maxBytes); Add-Part '' } catch { Add-Part '' 'failed' }
   }
@@ -130,8 +130,8 @@ $operations.remove = {
 # The guard is empty, "absent", or the stamp that the file must still have.
 # Status 0: written, with the new stamp. 9: the file has moved or changed.
 $operations.put = {
-  param($path, $real, $guard, $checksum, $mode, $temp, $size, $keepHead, $keepFrom, $pieces, $rest)
-  $payload = Get-Payload $pieces $rest
+  param($path, $real, $guard, $checksum, $mode, $temp, $size, $keepHead, $keepFrom)
+  $payload = Get-Payload
   $status, $words = 9, ''
   try {
     $place = Find-Place $path
@@ -149,7 +149,7 @@ $operations.put = {
   }
   if ($status -ne 0) { Remove-File $temp }
   Add-Part $status $words
-  & $operations.look @args
+  & $operations.look @() @($path) 0
 }
 
 # These two see the arguments of put.

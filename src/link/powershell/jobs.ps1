@@ -1,6 +1,7 @@
 # Commands whose output the keeper collects, with the replies of jobs.sh.
 
 $jobs = @{}
+$refusals = @{}
 
 function Open-Capture([IO.Stream] $source, [string] $file, [long] $spillBytes, [int] $keepBytes) {
   $buffer = [byte[]]::new(64KB)
@@ -47,23 +48,27 @@ function Add-Capture($capture, [long] $from, [long] $keepBytes) {
   Add-Part ''
 }
 
+# The job takes the request's followers, which run once its output has ended.
 $operations.spawn = {
-  param($name, $outSpill, $outKeep, $errSpill, $errKeep, $cwd, $environment, $command, $pieces, $rest)
-  $payload = Get-Payload $pieces $rest
-  $process = Open-Command $cwd $environment $command ($payload.Length -gt 0)
-  if ($process -is [string]) { return Add-Part $keeper.Output $process }
-  $file = [IO.Path]::Combine($keeper.Output, $name)
-  $job = @{
-    Name = $name; Process = $process; Look = $args; Quiet = [Diagnostics.Stopwatch]::StartNew()
+  param($job, $cwd, $environment, $argv, $outSpill, $outKeep, $errSpill, $errKeep)
+  $payload = Get-Payload
+  Add-Part 'yes'
+  $process = Open-Command $cwd $environment $argv ($payload.Length -gt 0)
+  if ($process -is [string]) { return $refusals[$job] = $process }
+  $file = [IO.Path]::Combine($keeper.Output, $job)
+  $entry = @{
+    Name = $job; Process = $process; Quiet = [Diagnostics.Stopwatch]::StartNew()
+    Lane = $keeper.Lane; Followers = @($keeper.Followers)
     Out = Open-Capture $process.StandardOutput.BaseStream "$file.stdout" $outSpill $outKeep
     Err = Open-Capture $process.StandardError.BaseStream "$file.stderr" $errSpill $errKeep
   }
-  $jobs[$name] = $job
+  $keeper.Followers = $null
+  $jobs[$job] = $entry
   if ($payload.Length -gt 0) {
-    $job.In = $process.StandardInput.BaseStream
-    try { $job.Feeding = $job.In.WriteAsync($payload, 0, $payload.Length) } catch { Close-Input $job }
+    $entry.In = $process.StandardInput.BaseStream
+    try { $entry.Feeding = $entry.In.WriteAsync($payload, 0, $payload.Length) } catch { Close-Input $entry }
   }
-  Add-Part $keeper.Output "pid $($process.Id)"
+  Send-Notice $job "pid $($process.Id) $($process.Id)"
 }
 
 function Close-Input($job) {
@@ -85,7 +90,6 @@ function Add-JobWait($tasks) {
   $timeoutMs
 }
 
-# The first frame matters only if a child keeps the pipes open after the command has gone.
 function Watch-Job($job) {
   if ($job.Feeding.IsCompleted) { Close-Input $job }
   foreach ($capture in $job.Out, $job.Err) {
@@ -93,33 +97,37 @@ function Watch-Job($job) {
   }
   if ($null -eq $job.ExitCode -and $job.Process.HasExited) {
     $job.ExitCode = Get-ExitCode $job.Process
-    Send-Frame $job.Name { Add-Part "exit $($job.ExitCode)" } @()
+    if ($job.Lane -eq $keeper.Lane) { Send-Notice $job.Name "exit $($job.ExitCode)" }
   }
   if ($null -eq $job.ExitCode -or $job.Out.Reading -or $job.Err.Reading) { return }
-  Send-Frame $job.Name $operations.job (@($job.Name, 0, $job.Out.KeepBytes, 0, $job.Err.KeepBytes) + $job.Look)
+  if ($job.Lane -eq $keeper.Lane) { Invoke-Request $job.Followers }
   $job.Told = $true
   $job.Feeding = $null
 }
 
-# Parts: the job's records, its PID while its tree lives, each stream, then the look.
+# Parts: the job's records, its root while its tree lives, and each stream.
 $operations.job = {
-  param($name, $outFrom, $outKeep, $errFrom, $errKeep)
-  $job = $jobs[$name]
-  if (-not $job) { return Add-Part '' '' '' '' }
+  param($job, $outFrom, $outKeep, $errFrom, $errKeep)
+  $entry = $jobs[$job]
+  if (-not $entry) { return Add-Part $(if ($refusals[$job]) { "refused.$($refusals[$job])" } else { '' }) '' '' '' '' }
   $records = 'job'
-  if ($null -ne $job.ExitCode) { $records += " exit.$($job.ExitCode)" }
-  if (-not $job.Out.Reading) { $records += ' closed.stdout' }
-  if (-not $job.Err.Reading) { $records += ' closed.stderr' }
-  $lives = $null -eq $job.ExitCode -or [Farhand.Native]::Signal($job.Process.Id, '0', '')
-  Add-Part $records $(if ($lives) { $job.Process.Id } else { '' })
-  Add-Capture $job.Out $outFrom $outKeep
-  Add-Capture $job.Err $errFrom $errKeep
-  & $operations.look @args
+  if ($null -ne $entry.ExitCode) { $records += " exit.$($entry.ExitCode)" }
+  if ($entry.Stopped) { $records += ' stopped' }
+  if (-not $entry.Out.Reading) { $records += ' closed.stdout' }
+  if (-not $entry.Err.Reading) { $records += ' closed.stderr' }
+  $lives = $null -eq $entry.ExitCode -or [Farhand.Native]::Signal($entry.Process.Id, '0', '')
+  Add-Part $records $(if ($lives) { $entry.Process.Id } else { '' }) ''
+  Add-Capture $entry.Out $outFrom $outKeep
+  Add-Capture $entry.Err $errFrom $errKeep
 }
 
+# Parts: whether the job was spared, and the processes that were there to be signalled.
 $operations.signal = {
-  param($signal, $root, $known)
-  Add-Part ([Farhand.Native]::Signal($root, $signal, $known))
+  param($job, $signal, $root, $known, $sparesExited)
+  $entry = $jobs[$job]
+  if ($entry -and $sparesExited -and $entry.Process.HasExited) { return Add-Part 'yes' '' }
+  if ($entry -and $signal -ne '0' -and -not $entry.Process.HasExited) { $entry.Stopped = $true }
+  Add-Part '' ([Farhand.Native]::Signal($root, $signal, $known))
 }
 
 function Close-Job($job, [switch] $Kill) {
@@ -133,11 +141,12 @@ function Close-Job($job, [switch] $Kill) {
 # Removes all that the jobs left, but for the spills named.
 $operations.forget = {
   param($names, $spills)
-  foreach ($name in $names.Split(' ')) {
+  foreach ($name in $names) {
+    $refusals.Remove($name)
     if (-not $jobs[$name]) { continue }
     Close-Job $jobs[$name]
     foreach ($file in "$name.stdout", "$name.stderr") {
-      if ($file -notin $spills.Split(' ')) { Remove-File ([IO.Path]::Combine($keeper.Output, $file)) }
+      if ($file -notin $spills) { Remove-File ([IO.Path]::Combine($keeper.Output, $file)) }
     }
   }
 }

@@ -4,17 +4,23 @@
 $operations.ping = { }
 
 $operations.hello = {
-  param($session, $tickSeconds, $ticks, $oldState, $oldPid, $oldStart, $oldBoot)
-  $keeper.LeaseSeconds = $tickSeconds * $ticks
+  param($session, $leaseSeconds, $oldState, $oldBoot)
+  $keeper.LeaseSeconds = $leaseSeconds
   $kept = $oldState -eq $keeper.State
   $uptime = [Diagnostics.Stopwatch]::GetTimestamp() / [Diagnostics.Stopwatch]::Frequency
   $boot = [long] ([DateTimeOffset]::UtcNow.ToUnixTimeSeconds() - $uptime)
   # Worked out from two clocks, it differs a little each time.
   if ($oldBoot -and ($kept -or [Math]::Abs($boot - $oldBoot) -lt 60)) { $boot = $oldBoot }
   $system = if ($onWindows) { 'Windows', $env:PROCESSOR_ARCHITECTURE } else { 'Linux', [Runtime.InteropServices.RuntimeInformation]::OSArchitecture }
-  Add-Part $PID $session $boot $keeper.State $keeper.Output $(if ($kept) { 'yes' } else { '' })
+  Add-Part $PID $session $boot $keeper.State $keeper.Output $(if ($kept) { 'yes' } else { '' }) 'packs'
   Add-Part $system[0] $system[1] ([Environment]::MachineName) ([Environment]::UserName) 'powershell'
+  if ($onWindows) { Add-Part "$env:USERPROFILE" 'powershell' } else { Add-Part "$env:HOME" "$env:SHELL" }
   Add-Part ([Farhand.Native]::Stat([IO.Path]::GetTempPath(), $true).RealPath) ''
+}
+
+$operations.lease = {
+  param($leaseSeconds)
+  $keeper.LeaseSeconds = $leaseSeconds
 }
 
 $operations.goodbye = {
@@ -48,7 +54,7 @@ function Remove-Folder([string] $folder) {
 
 function Open-Listener {
   $pipe = [IO.Pipes.NamedPipeServerStream]::new((Get-PipeName $keeper.State), 'InOut', -1, 'Byte', $pipeOptions, 256KB, 256KB)
-  @{ Pipe = $pipe; Waiting = $pipe.WaitForConnectionAsync(); Outbox = [Collections.Queue]::new() }
+  @{ Pipe = $pipe; Waiting = $pipe.WaitForConnectionAsync(); Outbox = [Collections.Queue]::new(); Bulk = [Collections.ArrayList]::new(); Credits = 0; Held = @{} }
 }
 
 function Close-Caller($caller) {
@@ -61,20 +67,16 @@ function Close-Caller($caller) {
 # nothing until it has written its mark.
 function Read-Caller($caller) {
   $line = if ($caller.Waiting.Status -eq 'RanToCompletion') { $caller.Waiting.Result }
-  $request = Read-Request $line
-  if (-not $request) { return Close-Caller $caller }
+  $requests = @(Read-Request $line)
+  if (-not $requests) { return Close-Caller $caller }
   $caller.Waiting = $caller.Reader.ReadLineAsync()
   $quiet.Restart()
-  if ($caller.Mark -and $request.Operation -eq 'script') {
-    $arguments = $request.Arguments
-    try { Open-Script $request.Id @arguments } catch { Send-Frame $request.Id { throw $args[0] } @($_) }
-    return
-  }
-  if ($caller.Mark) { return Send-Frame $request.Id $operations[$request.Operation] $request.Arguments }
+  if ($caller.Mark) { return Invoke-Request $requests }
   # No request that stalled in the old lane may land late.
   if ($keeper.Lane) { Stop-Lane }
-  $caller.Mark = $request.Id
-  $caller.RelayPid = [int] $request.Operation
+  $caller.Mark = [char] 0x1e + $requests[0].Id
+  $caller.PartMark = Get-PartMark $caller.Mark
+  $caller.RelayPid = [int] $requests[0].Operation
   $keeper.Lane = $caller
 }
 
@@ -93,12 +95,15 @@ $null = [Threading.ThreadPool]::SetMinThreads(512, 8)
 # A folder that a process is in cannot be removed.
 [Environment]::CurrentDirectory = [IO.Path]::GetPathRoot($PSHOME)
 Open-State $state
+# A Fleet machine names a file that it removes when the machine leaves or is revoked.
+$leaseFile = if ([IO.File]::Exists($env:FARHAND_LEASE_FILE)) { $env:FARHAND_LEASE_FILE }
 $quiet = [Diagnostics.Stopwatch]::StartNew()
 $callers = [Collections.ArrayList]::new()
 $listener = Open-Listener
 $timeoutMs = 1000
 try {
   while ($quiet.Elapsed.TotalSeconds -lt $keeper.LeaseSeconds -and ($keeper.Lane -or -not $keeper.Closed)) {
+    if ($leaseFile -and -not [IO.File]::Exists($leaseFile)) { break }
     $tasks = [Collections.Generic.List[Threading.Tasks.Task]]::new()
     $tasks.Add($listener.Waiting)
     foreach ($caller in $callers) { $tasks.Add($caller.Waiting) }

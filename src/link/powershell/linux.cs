@@ -74,7 +74,7 @@ namespace Farhand {
       for (int count = 0; count != (count = members.Count);) {
         foreach (var child in parents) if (members.Contains(child.Value)) members.Add(child.Key);
       }
-      if (signal != "0") foreach (string pid in members) kill(int.Parse(pid), signal == "TERM" ? 15 : 9);
+      if (signal != "0") foreach (string pid in members) kill(int.Parse(pid), signal == "HUP" ? 1 : signal == "TERM" ? 15 : 9);
       return string.Join(" ", members);
     }
 

@@ -30,15 +30,15 @@ $stdout = [Console]::OpenStandardOutput()
 $variables = foreach ($entry in [Environment]::GetEnvironmentVariables().GetEnumerator()) {
   "$($entry.Key)=$($entry.Value)`0"
 }
-Write-Text $stdout "$mark$mark(environment$mark,$(-join $variables)$mark)$mark"
+Write-Text $stdout "$mark${mark}notice environment`n$(Get-PartMark $mark),$(-join $variables)$mark"
 try {
   $state = $previousState
   if (-not $state -or (Get-KeeperState $state) -ne 'alive') { $state = Open-Keeper }
   $pipe = Connect-Keeper $state
-  Write-Text $pipe "$mark $PID .`n"
+  Write-Text $pipe "$($mark.Substring(1)) $PID .`n"
   $copies = $stdin.CopyToAsync($pipe), $pipe.CopyToAsync($stdout)
   $null = [Threading.Tasks.Task]::WaitAny([Threading.Tasks.Task[]] $copies)
 } catch {
-  Write-Text $stdout "$mark(!greeting$mark,$($_.Exception.GetBaseException().Message)$mark)$mark"
+  Write-Text $stdout "${mark}reply 0`n$(Get-PartMark $mark)!$($_.Exception.GetBaseException().Message)$mark"
 }
 [Environment]::Exit(0)

@@ -1,6 +1,6 @@
 # Long scripts, such as a search. Each has a thread, so the lane stays free and no PowerShell starts.
 
-$scripts = @{}
+$scripts = [Collections.ArrayList]::new()
 $idleRunspaces = [Collections.Stack]::new()
 # PowerShell speeds up a block that it has run before, and starts afresh with the same text.
 $runCompiled = @'
@@ -8,8 +8,9 @@ if ("$compiled" -cne $scriptText) { $global:compiled = [scriptblock]::Create($sc
 & $compiled
 '@
 
-# The script gets the variables and a stream, $reply. Its frame follows when it ends, with a look.
-function Open-Script([string] $id, [string] $name, [string] $text, [string[]] $names, [string[]] $values) {
+# The script gets the variables and a stream, $reply. The reply and the followers wait for its end.
+$operations.script = {
+  param([string] $text, [string[]] $names, [string[]] $values)
   $runspace = if ($idleRunspaces.Count -gt 0) { $idleRunspaces.Pop() } else {
     [runspacefactory]::CreateRunspace([initialsessionstate]::CreateDefault2())
   }
@@ -21,40 +22,33 @@ function Open-Script([string] $id, [string] $name, [string] $text, [string[]] $n
   $shell = [powershell]::Create()
   $shell.Runspace = $runspace
   $running = $shell.AddScript($runCompiled, $true).BeginInvoke()
-  $scripts[$name] = @{
-    Id = $id; Lane = $keeper.Lane; Look = $args; Reply = $reply
+  $scripts.Add(@{
+    Id = $keeper.Request.Id; Lane = $keeper.Lane; Followers = $keeper.Followers; Reply = $reply
     Shell = $shell; Running = $running; Age = [Diagnostics.Stopwatch]::StartNew()
-  }
+  })
+  $keeper.Reply = $keeper.Followers = $null
 }
 
 # Returns how long the loop may wait before it looks again.
 function Watch-Script {
   $timeoutMs = 1000
-  foreach ($name in @($scripts.Keys)) {
-    $entry = $scripts[$name]
-    $wanted = $entry.Lane -eq $keeper.Lane
+  foreach ($entry in $scripts.ToArray()) {
+    $wanted = $entry.Lane -and $entry.Lane -eq $keeper.Lane
     if (-not $entry.Running.IsCompleted) {
-      if (-not $wanted) { & $operations.cancel $name }
+      if (-not $wanted) { $null = $entry.Shell.BeginStop($null, $null) }
       $timeoutMs = [Math]::Min($timeoutMs, [int] (1 + $entry.Age.ElapsedMilliseconds / 16))
       continue
     }
-    $scripts.Remove($name)
-    if ($wanted) {
-      Send-Frame $entry.Id {
-        $entry.Shell.EndInvoke($entry.Running)
-        Add-BytePart $entry.Reply.ToArray()
-        & $operations.look @args
-      } $entry.Look
-    }
+    $scripts.Remove($entry)
+    $answered = $wanted -and (Send-Reply $entry.Id {
+      $entry.Shell.EndInvoke($entry.Running)
+      Add-BytePart $entry.Reply.ToArray()
+    })
+    if ($answered) { Invoke-Request $entry.Followers }
     $entry.Reply.SetLength(0)
     $entry.Reply.Capacity = 0
     $idleRunspaces.Push($entry.Shell.Runspace)
     $entry.Shell.Dispose()
   }
   $timeoutMs
-}
-
-$operations.cancel = {
-  param($name)
-  if ($scripts[$name]) { $null = $scripts[$name].Shell.BeginStop($null, $null) }
 }

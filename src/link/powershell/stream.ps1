@@ -17,19 +17,19 @@ function Copy-Input([Diagnostics.Process] $process) {
 }
 
 Import-Native
-$cwd, $environment, $command, $hasInput = (Read-Request $launch).Arguments
+$arguments = (Read-Request $launch).Arguments
 $stdout, $stderr = [Console]::OpenStandardOutput(), [Console]::OpenStandardError()
 Write-Text $stdout $mark
-$process = Open-Command $cwd $environment $command $hasInput
+$process = Open-Command $arguments.cwd $arguments.environment $arguments.argv $arguments.hasInput
 if ($process -is [string]) {
-  Write-Text $stderr "$mark$process`n$mark"
+  Write-Text $stderr "${mark}refused $process`n$mark"
   [Environment]::Exit(0)
 }
-Write-Text $stderr "${mark}pid $($process.Id) $PID`n$mark"
+Write-Text $stderr "${mark}pid $($process.Id) $($process.Id)`n$mark${mark}runs`n$mark"
 $null = [Threading.ThreadPool]::SetMinThreads(8, 8)
 $copies = $process.StandardOutput.BaseStream.CopyToAsync($stdout), $process.StandardError.BaseStream.CopyToAsync($stderr)
 
-if ($hasInput) { Copy-Input $process }
+if ($arguments.hasInput) { Copy-Input $process }
 $process.WaitForExit()
 Write-Text $stderr "${mark}exit $(Get-ExitCode $process)`n$mark"
 try { [Threading.Tasks.Task]::WaitAll([Threading.Tasks.Task[]] $copies) } finally { [Environment]::Exit(0) }

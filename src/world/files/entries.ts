@@ -1,5 +1,4 @@
-import type { Reply } from '../../link/frames.ts'
-import { nameToBytes } from '../../link/names.ts'
+import type { Sighting } from '../../link/protocol/files.ts'
 
 export interface Description {
   type: 'file' | 'directory' | 'symlink' | 'other'
@@ -70,46 +69,15 @@ export function sameContent(stamp: string, other: string): boolean {
   return stamp.split('/')[0] === other.split('/')[0]
 }
 
-/** Reads what the far side's `look` said about these paths, in their order. */
-export function readLook(reply: Reply, paths: readonly string[]): Map<string, Entry> {
-  const places = paths.map((path) => ({
-    path,
-    found: reply.text(),
-    realPath: reply.text(),
-    hasContent: reply.text() !== '',
-  }))
-  const nextStamp = stampReader(reply.bytes())
-  const checksums = reply.text().split('\n').values()
-  return new Map(
-    places.map(({ path, found, realPath, hasContent }): [string, Entry] => {
-      if (found !== 'yes') return [path, absentEntry(realPath, found)]
-      const stamp = nextStamp(realPath)
-      const checksum = checksums.next().value
-      const head = hasContent ? reply.bytes() : undefined
-      const headIsGood = hasContent && reply.text() === ''
-      // With no stamp, it went while the far side was looking.
-      if (stamp === undefined) return [path, { realPath }]
-      const info = describe(stamp, checksum)
-      return [path, head && headIsGood ? { realPath, info, head } : { realPath, info }]
-    }),
-  )
+export function entryOf({ found, realPath, stamp, checksum, head }: Sighting): Entry {
+  if (found !== 'yes') return absentEntry(realPath, found)
+  // With no stamp, it went while the far side was looking.
+  if (stamp === undefined) return { realPath }
+  return { realPath, info: describe(stamp, checksum), ...(head && { head }) }
 }
 
 function absentEntry(realPath: string, found: string): Entry {
   if (found === 'no') return { realPath }
   if (/^link: .*no such file or directory$/is.test(found)) return { realPath, dangling: true }
   return { realPath, fault: found }
-}
-
-/** Names may hold newlines, so lines are matched against the names expected, in order. */
-function stampReader(lines: Buffer): (realPath: string) => string | undefined {
-  let at = 0
-  return (realPath) => {
-    const ending = nameToBytes(`|${realPath}\n`)
-    const bar = lines.indexOf('|', at)
-    if (bar === -1 || !lines.subarray(bar, bar + ending.length).equals(ending)) return undefined
-    const stamp = lines.toString('latin1', at, bar)
-    at = bar + ending.length
-    return stamp
-  }
 }

@@ -1,5 +1,6 @@
 import type { Link } from '../../link/link.ts'
 import { nameFromBytes } from '../../link/names.ts'
+import { list, names, type Listing } from '../../link/protocol/files.ts'
 import { FileError } from '../errors.ts'
 import { describe, hasCoarseClock, type Description } from './entries.ts'
 import type { Lookups } from './lookups.ts'
@@ -23,7 +24,7 @@ export async function listChildren(
   folder: string,
   shownAs: string,
 ): Promise<Child[]> {
-  const { realPath, listing } = await ask(link, 'list', folder, shownAs)
+  const { realPath, listing } = opened(await link.call(list(folder)), shownAs)
   // Lines are `stamp|./name`. A stamp holds no newline and a name no slash, so the cuts are sure.
   const children = Array.from(
     listing.matchAll(/([^\n|]+)\|\.\/([^/]+)\n(?=\d+ [\da-f]+ \S+ [^\n|/]+\/|$)/g),
@@ -48,7 +49,7 @@ export async function listChildren(
 }
 
 export async function listNames(link: Link, folder: string): Promise<Names> {
-  const { realPath, listing } = await ask(link, 'names', folder, folder)
+  const { realPath, listing } = opened(await link.call(names(folder)), folder)
   const entries = listing
     .split('/')
     .slice(0, -1)
@@ -59,16 +60,9 @@ export async function listNames(link: Link, folder: string): Promise<Names> {
   return { realPath, entries: entries.sort(byName) }
 }
 
-async function ask(
-  link: Link,
-  operation: 'list' | 'names',
-  folder: string,
-  shownAs: string,
-): Promise<{ realPath: string; listing: string }> {
-  const reply = await link.query(operation, [folder])
-  const complaint = reply.text()
-  if (complaint !== '') throw FileError.fromComplaint('list', shownAs, complaint)
-  return { realPath: reply.text(), listing: reply.bytes().toString('latin1') }
+function opened(reply: Listing, shownAs: string): { realPath: string; listing: string } {
+  if ('complaint' in reply) throw FileError.fromComplaint('list', shownAs, reply.complaint)
+  return { realPath: reply.realPath, listing: reply.records.toString('latin1') }
 }
 
 function byName(left: { name: string }, right: { name: string }): number {

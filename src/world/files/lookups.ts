@@ -1,22 +1,22 @@
-import type { PlatformPath } from 'node:path'
-import type { Argument } from '../../link/dialect.ts'
-import type { Reply } from '../../link/frames.ts'
+import { posix, type PlatformPath } from 'node:path'
+import type { Requests, Results } from '../../link/lane.ts'
 import type { Link } from '../../link/link.ts'
-import { pathRules } from '../policy.ts'
-import { HEAD_BYTES, readLook, type Entry } from './entries.ts'
+import { look, type Sighting } from '../../link/protocol/files.ts'
+import type { Request } from '../../link/protocol/request.ts'
+import { settlesWithin } from '../../link/waiting.ts'
+import { entryOf, HEAD_BYTES, type Entry } from './entries.ts'
 import { Memory } from './memory.ts'
 import { WatchList } from './watch-list.ts'
 
 /** Answers serve the burst of probes that follows their reply: until it pauses, or drags on. */
 const BURST_PAUSE_MS = 100
 const BURST_LIMIT_MS = 1000
+/** The longest that a reply waits for the look that rides along behind it. */
+const RIDE_ALONG_MS = 1000
+/** For a path that has hung before. dsh probes dozens in a row, and each would take the full time. */
+const SUSPECT_PATIENCE_MS = 2000
 
-/** A look that travels with another request. */
-export interface RideAlong {
-  args: Argument[]
-  /** Takes the look from the end of a reply, and makes it the current answers. */
-  read(reply: Reply): Map<string, Entry>
-}
+type Sightings = Map<string, Sighting>
 
 /** Answers "what is at this path?", mostly from what rode along with the last reply. */
 export class Lookups {
@@ -24,6 +24,7 @@ export class Lookups {
   readonly watchList = new WatchList()
 
   readonly #link: Link
+  readonly #listeners = new Set<() => void>()
   #answers = new Map<string, Entry>()
   #answeredAt = 0
   #usedAt = 0
@@ -36,7 +37,7 @@ export class Lookups {
   }
 
   get rules(): PlatformPath {
-    return pathRules(this.#link.facts ?? { os: '' })
+    return this.#link.facts?.system.paths ?? posix
   }
 
   beginStep(): void {
@@ -50,50 +51,102 @@ export class Lookups {
     this.#answers = new Map()
   }
 
-  async entry(path: string): Promise<Entry> {
-    const answer = this.answer(path)
-    if (answer === undefined && this.#link.facts === undefined) await this.#link.line()
-    this.watchList.noteProbe(path, this.rules, { foresee: answer === undefined })
-    return answer ?? ((await this.look([path])).get(path) as Entry)
+  /** A write or a command has ended. */
+  noteChange(): void {
+    this.expire()
+    for (const listener of this.#listeners) listener()
   }
 
+  /** Returns a function that stops the calls. */
+  onChange(listener: () => void): () => void {
+    this.#listeners.add(listener)
+    return () => void this.#listeners.delete(listener)
+  }
+
+  async entry(path: string, signal?: AbortSignal): Promise<Entry> {
+    const answer = this.answer(path)
+    if (answer === undefined && this.#link.facts === undefined) await this.#link.line(signal)
+    this.watchList.noteProbe(path, this.rules, { foresee: answer === undefined })
+    return answer ?? ((await this.look([path], { signal })).get(path) as Entry)
+  }
+
+  /** A fresh look at a path, and then a request about it that changes nothing, in one round trip. */
+  async entryAnd<Result>(
+    path: string,
+    request: Request<Result>,
+    signal?: AbortSignal,
+  ): Promise<[Entry, Result]> {
+    await this.#link.line(signal)
+    this.watchList.noteProbe(path, this.rules, { foresee: true })
+    const generation = this.#generation
+    const watched = this.#watched([path])
+    const requests = [this.#question([path], false), request, this.#rideAlong(watched)] as const
+    const [sighted, result, rode] = this.#link.callInOrder(requests, signal)
+    const [sightings] = await Promise.all([sighted, result])
+    await this.#awaitRideAlong(watched, rode, generation)
+    return [this.#accept(sightings, generation).get(path) as Entry, await result]
+  }
+
+  /** Has these paths ride along from now on. Those that hang are left for their own probes. */
   async prefetch(paths: readonly string[]): Promise<void> {
     await this.#link.line()
     for (const path of paths) this.watchList.noteProbe(path, this.rules, { foresee: false })
-    if (paths.some((path) => this.answer(path) === undefined)) await this.look(paths)
+    const sound = paths.filter((path) => !this.watchList.isSuspect(path))
+    if (sound.some((path) => this.answer(path) === undefined)) await this.look(sound)
   }
 
-  async look(paths: readonly string[], { content = true } = {}): Promise<Map<string, Entry>> {
+  /** If one of the paths hangs, the look fails for all of them. */
+  async look(
+    paths: readonly string[],
+    { content = true, signal }: { content?: boolean; signal?: AbortSignal | undefined } = {},
+  ): Promise<Map<string, Entry>> {
     const generation = this.#generation
-    const { args, asked } = this.#question(paths, content)
-    const entries = readLook(await this.#link.query('look', args), asked)
-    this.#accept(entries, generation === this.#generation)
-    return entries
+    const watched = this.#watched(paths)
+    const requests = [this.#question(paths, content), this.#rideAlong(watched)] as const
+    const [sighted, rode] = this.#link.callInOrder(requests, signal)
+    const sightings = await sighted.catch((error: unknown) => {
+      if ((error as { code?: string }).code === 'path-hung') this.watchList.suspect(paths)
+      throw error
+    })
+    await this.#awaitRideAlong(watched, rode, generation)
+    return this.#accept(sightings, generation)
   }
 
-  /** For a request that changes the machine: its reply replaces all earlier answers. */
-  rideAlong(paths: readonly string[] = []): RideAlong {
-    const { args, asked } = this.#question(paths, false)
-    return {
-      args,
-      read: (reply) => {
-        const entries = readLook(reply, asked)
-        this.#answers = new Map()
-        this.#accept(entries, true)
-        return entries
-      },
-    }
+  /** For a request that changes the machine: the look behind it replaces all earlier answers. */
+  change<Result>(request: Request<Result>, signal?: AbortSignal): Promise<Result> {
+    return this.changeInOrder([request], signal)[0]
+  }
+
+  /** The last of the results waits for that look. */
+  changeInOrder<const Sent extends Requests>(requests: Sent, signal?: AbortSignal): Results<Sent> {
+    this.expire()
+    const watched = this.#watched([])
+    const results = [...this.#link.callInOrder([...requests, this.#rideAlong(watched)], signal)]
+    const [last, rode] = results.splice(-2) as [Promise<unknown>, Promise<Sightings>]
+    const settled = last.then(async (result) => {
+      this.noteChange()
+      await this.#awaitRideAlong(watched, rode, this.#generation)
+      return result
+    })
+    settled.catch(() => this.expire())
+    return [...results, settled] as Results<Sent>
   }
 
   /** The real path of a workspace, which then rides along so that it stays current. */
   async realRoot(root: string): Promise<string> {
     this.watchList.add(root)
-    return (this.memory.entry(root) ?? (await this.entry(root))).realPath
+    const known = this.watchList.isSuspect(root) ? undefined : this.memory.entry(root)
+    return (known ?? (await this.entry(root))).realPath
   }
 
   /** For a random name in a real folder, which a guarded write then need not look up. */
   assumeAbsent(path: string): void {
-    this.#accept(new Map([[path, { realPath: path }]]), true)
+    this.note(path, { realPath: path })
+  }
+
+  /** Takes what another reply has just shown of a path as the current answer. */
+  note(path: string, entry: Entry): void {
+    this.#keep(new Map([[path, entry]]), this.#generation)
   }
 
   /** Only what is known without asking. */
@@ -110,19 +163,48 @@ export class Lookups {
     this.#usedAt = now
   }
 
-  #question(paths: readonly string[], content: boolean): { args: Argument[]; asked: string[] } {
-    const own = new Set(paths)
-    // A watched file's content comes once. After that its version is enough.
-    const wanted = (path: string): boolean =>
-      own.has(path) ? content : this.memory.entry(path) === undefined
-    const all = [...new Set([...paths, ...this.watchList.paths])]
-    const [withContent, without] = [all.filter(wanted), all.filter((path) => !wanted(path))]
-    return { args: [withContent, without, HEAD_BYTES], asked: [...withContent, ...without] }
+  #question(paths: readonly string[], content: boolean): Request<Sightings> {
+    const [withContent, withoutContent] = content ? [paths, []] : [[], paths]
+    const request = look({ withContent, withoutContent, maxBytes: HEAD_BYTES })
+    const isSuspect = paths.every((path) => this.watchList.isSuspect(path))
+    return isSuspect ? { ...request, patienceMs: SUSPECT_PATIENCE_MS } : request
   }
 
-  #accept(entries: Map<string, Entry>, current: boolean): void {
-    for (const [path, entry] of entries) this.memory.note(path, entry)
-    if (!current) return
+  #watched(except: readonly string[]): string[] {
+    const own = new Set(except)
+    return this.watchList.paths.filter((path) => !own.has(path))
+  }
+
+  #rideAlong(paths: readonly string[]): Request<Sightings> {
+    // A watched file's content comes once. After that its version is enough.
+    const withContent = paths.filter((path) => this.memory.entry(path) === undefined)
+    const withoutContent = paths.filter((path) => this.memory.entry(path) !== undefined)
+    return look({ withContent, withoutContent, maxBytes: HEAD_BYTES })
+  }
+
+  /** It is a request of its own, so a hung path in it holds nobody up for long, and only once. */
+  async #awaitRideAlong(
+    paths: readonly string[],
+    sightings: Promise<Sightings>,
+    generation: number,
+  ): Promise<void> {
+    const accepted = sightings.then((seen) => this.#accept(seen, generation))
+    if (await settlesWithin(accepted, RIDE_ALONG_MS)) return
+    this.watchList.suspect(paths)
+  }
+
+  #accept(sightings: Sightings, generation: number): Map<string, Entry> {
+    const entries = new Map(Array.from(sightings, ([path, seen]) => [path, entryOf(seen)]))
+    this.#keep(entries, generation)
+    return entries
+  }
+
+  #keep(entries: Map<string, Entry>, generation: number): void {
+    for (const [path, entry] of entries) {
+      this.memory.note(path, entry)
+      this.watchList.clear(path)
+    }
+    if (generation !== this.#generation) return
     this.#dropOldAnswers()
     if (this.#answers.size === 0) this.#answeredAt = performance.now()
     // A resolve asks by the path as given, and the stat that follows it by the real one.

@@ -1,10 +1,10 @@
 import type { Link } from '../../link/link.ts'
+import { BLOCK_BYTES, read } from '../../link/protocol/files.ts'
 import { FileError } from '../errors.ts'
 import { stale } from './checks.ts'
 import { describeLine, HEAD_BYTES, inodeOf, type FileEntry } from './entries.ts'
 import { MAX_KEPT_FILE_BYTES, type Memory } from './memory.ts'
 
-const BLOCK_BYTES = 65_536
 const CHUNK_BYTES = 16 * BLOCK_BYTES
 /** Enough to keep ssh's own window full, and little enough that Stop does not queue for long. */
 const CHUNKS_IN_FLIGHT = 4
@@ -69,8 +69,8 @@ export class Reader {
 
   async #chunk(entry: FileEntry, path: string, at: number, bytes: number): Promise<Buffer> {
     const blocks = Math.ceil(bytes / BLOCK_BYTES)
-    const reply = await this.#link.query('read', [entry.realPath, at / BLOCK_BYTES, blocks])
-    const [data, complaint, now] = [reply.bytes(), reply.text(), describeLine(reply.text())]
+    const reply = await this.#link.call(read(entry.realPath, at / BLOCK_BYTES, blocks))
+    const [data, complaint, now] = [reply.bytes, reply.complaint, describeLine(reply.after)]
     if (complaint !== '') throw FileError.fromComplaint('read', path, complaint)
     // A log may grow as it is read. Any other change would join two versions into one.
     const { stamp, size } = entry.info

@@ -9,6 +9,8 @@ export class WatchList {
   #names: readonly string[] = []
   #namesAboveFiles: readonly string[] = []
   readonly #lastProbedIn = new Map<string, number>()
+  /** They were in a look that hung, and have not been seen since. */
+  readonly #suspects = new Set<string>()
   #step = 0
 
   watchNames(names: readonly string[], aboveFiles: readonly string[]): void {
@@ -17,7 +19,21 @@ export class WatchList {
   }
 
   get paths(): string[] {
-    return [...this.#lastProbedIn.keys()]
+    return [...this.#lastProbedIn.keys()].filter((path) => !this.isSuspect(path))
+  }
+
+  isSuspect(path: string): boolean {
+    return this.#suspects.has(path)
+  }
+
+  suspect(paths: readonly string[]): void {
+    if (this.#suspects.size > MAX_PATHS) this.#suspects.clear()
+    for (const path of paths) this.#suspects.add(path)
+  }
+
+  /** The path has answered. */
+  clear(path: string): void {
+    this.#suspects.delete(path)
   }
 
   beginStep(): void {

@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto'
 import { LinkError } from '../../link/errors.ts'
 import type { Link } from '../../link/link.ts'
+import { put, remove } from '../../link/protocol/files.ts'
 import { Queue } from '../../queue.ts'
 import { FileError } from '../errors.ts'
 import { mayWrite, type Policy } from '../policy.ts'
 import { stale } from './checks.ts'
-import { sameContent, type Entry } from './entries.ts'
+import { entryOf, sameContent, type Entry } from './entries.ts'
 import type { Lookups } from './lookups.ts'
 import { windowsNameFault } from './windows-names.ts'
 
@@ -108,30 +109,33 @@ export class Writer {
     const temp = rules.join(rules.dirname(realPath), `.farhand-${randomBytes(8).toString('hex')}`)
     const { head, tail } = guarded && basis ? sharedEnds(basis, bytes) : { head: 0, tail: 0 }
     watchList.noteProbe(path, rules, { foresee: true })
-    this.#lookups.expire()
-    const rideAlong = this.#lookups.rideAlong([path])
-    const reply = await this.#link
-      .request('put', [
-        path,
-        realPath,
-        guarded ? (info?.stamp ?? 'absent') : '',
-        guarded ? (info?.checksum ?? '') : '',
-        info?.mode.toString(8) ?? '',
-        temp,
-        bytes.length,
-        head,
-        tail === 0 ? 0 : (basis?.length ?? 0) - tail + 1,
-        bytes.subarray(head, bytes.length - tail),
-        ...rideAlong.args,
-      ])
+    const args = {
+      path,
+      real: realPath,
+      guard: guarded ? (info?.stamp ?? 'absent') : '',
+      checksum: guarded ? (info?.checksum ?? '') : '',
+      mode: info?.mode.toString(8) ?? '',
+      temp,
+      size: bytes.length,
+      keepHead: head,
+      keepFrom: tail === 0 ? 0 : (basis?.length ?? 0) - tail + 1,
+    }
+    const reply = await this.#lookups
+      .change(put(args, bytes.subarray(head, bytes.length - tail)))
       .catch((error: unknown) => {
         if (!(error instanceof LinkError && error.sent)) throw error
         this.#strays.push(temp)
         const unknown = `Whether "${path}" was written is unknown: it is either untouched or whole, so read it to see.`
-        throw new LinkError(`${error.message} ${unknown}`, { sent: true, cause: error })
+        throw new LinkError(`${error.message} ${unknown}`, {
+          code: error.code,
+          values: error.values,
+          sent: true,
+          cause: error,
+        })
       })
-    const [status, words] = [reply.text(), reply.text()]
-    const now = rideAlong.read(reply).get(path) as Entry
+    const { status, words } = reply
+    const now = entryOf(reply.now)
+    this.#lookups.note(path, now)
     if (status === MOVED_ON) return { now }
     if (status !== '0') throw FileError.fromComplaint('write', path, words)
     // Someone else may have written since the rename. Their version must not pass for ours.
@@ -145,7 +149,7 @@ export class Writer {
     const strays = this.#strays
     if (strays.length === 0) return
     this.#strays = []
-    this.#link.request('remove', [strays]).catch(() => this.#strays.push(...strays))
+    this.#link.call(remove(strays)).catch(() => this.#strays.push(...strays))
   }
 }
 

@@ -1,172 +1,218 @@
-import type { Dialect } from '../../link/dialect.ts'
+import type { Line } from '../../link/dial.ts'
 import { LinkError } from '../../link/errors.ts'
-import type { Reply } from '../../link/frames.ts'
 import type { Link } from '../../link/link.ts'
-import type { Lookups, RideAlong } from '../files/lookups.ts'
-import type { OutputTail } from './output-tail.ts'
-import type { Run } from './run.ts'
+import { report, spawn, type Both, type News, type Report } from '../../link/protocol/commands.ts'
+import type { Request } from '../../link/protocol/request.ts'
+import type { Lookups } from '../files/lookups.ts'
+import type { JobOutput } from './job-output.ts'
+import { leftoversOf } from './leftovers.ts'
+import { STOPPED_UNSENT, type Run } from './run.ts'
 import type { Prepared } from './spec.ts'
-import { startFailure } from './start-failure.ts'
+import { neverArrived, refusal, type Attempt } from './start-failure.ts'
 
 /** Most commands have ended by then, even those that start PowerShell. */
 const FIRST_POLL_MS = 1000
-const POLL_AFTER_DROP_MS = 250
+const QUICK_POLL_MS = 250
 const SLOWEST_POLL_MS = 2000
+/** A supervisor may be about to record the PID or the exit, so a gap counts only once it has lasted. */
+const RECORD_DELAY_MS = 3000
+/** What Stop waits for without noticing, of input on its way up or of output on its way down. */
+const SMALL_BYTES = 256 * 1024
+
+export interface JobOptions {
+  link: Link
+  lookups: Lookups
+  run: Run
+  command: Prepared
+  output: JobOutput
+  /** A caller waits for its end, which is worth a login even after Disconnect. */
+  isAwaited: boolean
+}
 
 /**
- * A command that writes to files on the machine. The lane that started it says when it ends, so
- * it costs one round trip. Its output so far, and its end after a drop, are asked for by offset.
+ * A command that writes to files on the machine. A watcher in the lane that started it reports its
+ * end, so it costs one round trip. Polls bring its output so far, and its end after a drop.
  */
 export class Job {
-  readonly #link: Link
-  readonly #lookups: Lookups
+  readonly #options: JobOptions
   readonly #run: Run
-  readonly #tails: readonly [OutputTail, OutputTail]
-  #rideAlong: RideAlong | undefined
-  #pollTimer: NodeJS.Timeout | undefined
+  readonly #watching = new AbortController()
+  #outdated = false
+  #due = Promise.withResolvers<void>()
+  #dueAt = Infinity
+  #timer: NodeJS.Timeout | undefined
   #pollMs = FIRST_POLL_MS
-  #drainTimer: NodeJS.Timeout | undefined
-  #drained = false
-  /** Without polls, output comes once, from the watcher. A poll that crosses it sends it twice. */
-  wantsProgress = true
+  #hasArrived = false
+  /** From the watcher, which is then known to be alive and to send the last report itself. */
+  #exitCodeHeard: number | undefined
+  #missingSince = Infinity
+  #whyMissing: string | undefined
+  #drainsAt = Infinity
 
-  constructor(link: Link, lookups: Lookups, run: Run, tails: readonly [OutputTail, OutputTail]) {
-    this.#link = link
-    this.#lookups = lookups
-    this.#run = run
-    this.#tails = tails
+  constructor(options: JobOptions) {
+    this.#options = options
+    this.#run = options.run
   }
 
-  /** A caller may have given up before the PID was known, and Stop still needs that. */
-  get isOver(): boolean {
-    const run = this.#run
-    return run.settled && (run.hasStarted || run.tree.isGone)
-  }
-
-  /** False if the machine had nowhere to write, and so nothing was started. */
-  async start(dialect: Dialect, command: Prepared, stdin: Buffer): Promise<boolean> {
-    const run = this.#run
-    this.#lookups.expire()
-    this.#rideAlong = this.#lookups.rideAlong()
-    const limits = this.#tails.flatMap(({ limits: { maxBytes, spill } }) => [
-      Math.max(maxBytes, spill?.maxBytes ?? 0),
-      maxBytes,
-    ])
-    this.#locateFiles(this.#link.facts?.outputDir)
+  /** Settles when the command has ended, or with the reason why it was not started. */
+  async carryOut(line: Line, stdin: Buffer): Promise<Attempt | 'unwritable'> {
+    const { link, lookups, run, command, output } = this.#options
+    const { cwd, prelude = '', environment } = command
+    const argv = line.dialect.argv(command.argv)
+    const { limits } = output
+    const request = spawn({ job: run.name, cwd, prelude, environment, argv, limits }, stdin)
+    const lastReport = { ...this.#ask(output.ranges('whole')), patienceMs: Infinity }
+    if (Math.max(stdin.length, ...limits.map(({ keep }) => keep)) > SMALL_BYTES) {
+      run.stopping.addEventListener('abort', () => this.#watching.abort())
+    }
+    const release = link.keepUp()
     try {
-      const { cwd, environment } = command
-      const argv = dialect.argv(command.argv)
-      const args = [run.name, ...limits, cwd, environment, argv, stdin, ...this.#rideAlong.args]
-      const reply = await this.#link.request('spawn', args)
-      const outputDir = reply.text()
-      this.#locateFiles(outputDir || undefined)
-      if (outputDir === '') return false
-      const [news = '', pid] = reply.text().split(' ')
-      if (news !== 'pid') throw startFailure(news, command, run.machineName)
-      run.started(Number(pid))
-    } catch (error) {
-      // It may be running. The next poll finds out, so it is never sent again.
-      if (!(error instanceof LinkError && error.sent)) throw error
+      run.advance('sent')
+      const [isStarted, ended] = lookups.changeInOrder([request, lastReport], this.#watching.signal)
+      ended.then(
+        (last) => this.#update(last, 'watcher'),
+        () => this.#watching.abort(),
+      )
+      if (!(await isStarted.then((yes) => (this.#hasArrived = yes), this.#mayHaveStarted))) {
+        return 'unwritable'
+      }
+      await this.#follow()
+      return this.#outdated ? 'outdated' : 'over'
+    } finally {
+      this.#watching.abort()
+      release()
     }
-    const stopPolling = (): void => {
-      if (this.isOver) [this.#pollTimer, this.#drainTimer].forEach(clearTimeout)
+  }
+
+  hear(news: News): void {
+    if (news.kind === 'pid') this.#run.started(news.root)
+    if (news.kind === 'refused') this.#refuse(news.why)
+    if (news.kind !== 'exit' || this.#isOver) return
+    this.#exitCodeHeard = news.code
+    this.#run.advance('exited')
+  }
+
+  /** The link is back, and the watcher went with the old lane. */
+  resume(whyRecordsWent: string | undefined): void {
+    this.#whyMissing ??= whyRecordsWent
+    this.#pollMs = QUICK_POLL_MS
+    this.#pollWithin(0)
+  }
+
+  /** Brings the output up to date, for a reader. */
+  async refresh(): Promise<void> {
+    if (!this.#options.isAwaited && this.#hasArrived) await this.#poll('whole')
+  }
+
+  get #isOver(): boolean {
+    return this.#outdated || this.#run.hasReached('ended')
+  }
+
+  /** A poll finds out, so the command is never sent again. */
+  readonly #mayHaveStarted = (error: unknown): true => {
+    const isUnsent = error instanceof LinkError ? !error.sent : !this.#run.stopping.aborted
+    if (isUnsent) throw error
+    if (error instanceof LinkError && error.code === 'request-failed') {
+      this.#whyMissing = String(error.values.detail)
     }
-    run.done.then(stopPolling, stopPolling)
-    this.#pollLater()
     return true
   }
 
-  /** The watcher's frames: one when the command exits, one when its output has ended too. */
-  notice(reply: Reply): void {
-    const first = reply.text()
-    if (first.startsWith('exit ')) this.#drainLater()
-    else this.#update(first, reply, this.#rideAlong)
+  async #follow(): Promise<void> {
+    const { link, run, isAwaited } = this.#options
+    this.#pollWithin(FIRST_POLL_MS)
+    void run.reached('exited').then(() => {
+      // A child that keeps the pipes open must not keep the caller waiting.
+      this.#drainsAt = performance.now() + run.graceMs
+      this.#pollWithin(this.#watching.signal.aborted ? 0 : run.graceMs)
+    })
+    void run.reached('ended').then(() => this.#pollWithin(0))
+    while (!this.#isOver) {
+      await this.#due.promise
+      this.#due = Promise.withResolvers()
+      this.#dueAt = Infinity
+      if (link.state === 'connected') await this.#poll(isAwaited ? 'glimpse' : 'whole')
+      else if (link.state === 'idle' && (isAwaited || run.stopping.aborted)) link.dial()
+      this.#pollMs = Math.min(this.#pollMs * 1.25, SLOWEST_POLL_MS)
+      const untilDrained = this.#drainsAt - performance.now()
+      this.#pollWithin(untilDrained > 0 ? Math.min(this.#pollMs, untilDrained) : this.#pollMs)
+    }
+    clearTimeout(this.#timer)
   }
 
-  /** The link is back, and the lane that would have told of the end is not. */
-  resume(): void {
-    this.wantsProgress = true
-    this.#pollMs = POLL_AFTER_DROP_MS
-    if (this.#pollTimer !== undefined) void this.poll()
+  #pollWithin(ms: number): void {
+    if (performance.now() + ms >= this.#dueAt) return
+    this.#dueAt = performance.now() + ms
+    clearTimeout(this.#timer)
+    this.#timer = setTimeout(() => this.#due.resolve(), Math.ceil(ms))
   }
 
-  async poll(): Promise<void> {
-    if (this.isOver || this.#pollTimer === undefined) return
-    clearTimeout(this.#pollTimer)
-    const drained = this.#drained
+  async #poll(extent: 'glimpse' | 'whole'): Promise<void> {
+    const { link, run, output } = this.#options
+    if (this.#isOver) return
+    const ranges = output.ranges(extent, run.stopping.aborted ? SMALL_BYTES : Infinity)
+    const isDrained = performance.now() >= this.#drainsAt
     try {
-      if (this.#run.tree.stopping && !this.#run.settled) await this.#link.line()
-      const isNeeded = this.wantsProgress || drained || this.#run.tree.stopping
-      if (isNeeded && this.#link.state === 'connected') {
-        const offsets = this.#tails.flatMap((tail) => [tail.end, tail.limits.maxBytes])
-        const reply = await this.#link.request('job', [this.#run.name, ...offsets, [], [], 0])
-        this.#update(reply.text(), reply, undefined, drained)
-      }
+      await this.#update(await link.call(this.#ask(ranges)), extent, isDrained)
     } catch (error) {
-      if (this.#link.state === 'connected' && !(error instanceof LinkError)) this.#run.fail(error)
+      if (link.state === 'connected' && run.phase !== 'running')
+        this.#miss((error as Error).message)
     }
-    this.#run.giveUpIfUnreachable()
-    this.#pollLater()
   }
 
-  #update(names: string, reply: Reply, rideAlong?: RideAlong, drained = false): void {
+  #ask(ranges: Both<{ from: number; keep: number }>): Request<Report> {
+    return report(this.#run.name, this.#run.root, ranges)
+  }
+
+  async #update(
+    seen: Report,
+    source: 'watcher' | 'glimpse' | 'whole',
+    isDrained = false,
+  ): Promise<void> {
+    const { run, lookups, output, command } = this.#options
+    if (this.#isOver) return
+    if (seen.refusal !== undefined) return this.#refuse(seen.refusal)
+    this.#hasArrived ||= seen.isRecorded
+    if (seen.root !== undefined) run.started(seen.root)
+    output.add(seen.output)
+
+    const code = seen.exitCode ?? this.#exitCodeHeard
+    if (code === undefined) {
+      if (seen.root !== undefined) this.#missingSince = Infinity
+      else this.#miss(seen.isRecorded ? 'its supervisor there was ended' : undefined)
+      return
+    }
+    run.advance('exited')
+    if (!seen.isClosed && !isDrained && source !== 'watcher') return
+    if (source === 'glimpse') {
+      const isOnItsWay = this.#exitCodeHeard !== undefined && !this.#watching.signal.aborted
+      return seen.isClosed && isOnItsWay ? undefined : this.#poll('whole')
+    }
+    // The watcher reports once both copiers have gone, so one that left no word of it was killed.
+    output.finish(seen.output, { isCut: source === 'watcher' && !seen.isClosed })
+    if (source !== 'watcher') lookups.noteChange()
+    const stopped = seen.wasStopped || (code < 0 && run.signalled !== undefined)
+    const leftovers = seen.root ? leftoversOf(command, seen.isClosed) : 'none'
+    run.finish({ code, stopped, leftovers })
+  }
+
+  /** The machine shows neither the command nor its exit. */
+  #miss(why: string | undefined): void {
     const run = this.#run
-    if (this.isOver) return
-    const records = names.trim().split(' ')
-    const liveRoot = reply.text()
-    for (const tail of this.#tails) readSegments(reply, tail)
-    if (liveRoot !== '') run.started(Number(liveRoot))
-
-    const exit = records.find((record) => record.startsWith('exit.'))
-    const closed = records.includes('closed.stdout') && records.includes('closed.stderr')
-    if (exit !== undefined && (closed || drained)) {
-      this.#lookups.expire()
-      rideAlong?.read(reply)
-      run.finish(Number(exit.slice('exit.'.length)), { treeGone: liveRoot === '' })
-    } else if (exit !== undefined) {
-      this.#drainLater()
-    } else if (!records.includes('job')) {
-      run.vanish(run.hasStarted ? 'its record there was removed' : undefined)
-    } else if (liveRoot === '' && (closed || !run.hasStarted)) {
-      // The supervisor may be about to record the PID or the exit, or may have been killed.
-      if (drained) run.vanish('its supervisor there was ended')
-      else this.#drainLater()
+    if (why === undefined && !this.#hasArrived && run.phase === 'sent' && !this.#whyMissing) {
+      if (run.stopping.aborted && !run.wasAnsweredEarly) run.finish(STOPPED_UNSENT)
+      else run.refuse(neverArrived(run.machineName()))
+      return
     }
+    this.#missingSince = Math.min(this.#missingSince, performance.now())
+    if (performance.now() - this.#missingSince < RECORD_DELAY_MS) return
+    run.lose(this.#whyMissing ?? why ?? 'its record there was removed')
+    run.advance('gone')
   }
 
-  /** A child that keeps the pipes open must not keep the caller waiting. */
-  #drainLater(): void {
-    if (this.isOver) return
-    this.#drainTimer ??= setTimeout(() => {
-      this.#drained = true
-      void this.poll()
-    }, this.#run.graceMs)
+  #refuse(why: string): void {
+    if (why === 'outdated') this.#outdated = true
+    else this.#run.refuse(refusal(why, this.#options.command, this.#run.machineName()))
+    this.#pollWithin(0)
   }
-
-  #pollLater(): void {
-    clearTimeout(this.#pollTimer)
-    if (this.isOver) return
-    this.#pollTimer = setTimeout(() => void this.poll(), this.#pollMs)
-    this.#pollMs = Math.min(this.#pollMs * 1.25, SLOWEST_POLL_MS)
-  }
-
-  #locateFiles(outputDir: string | undefined): void {
-    const file = (stream: string): string | undefined =>
-      outputDir && this.#lookups.rules.join(outputDir, `${this.#run.name}.${stream}`)
-    this.#tails[0].file = file('stdout')
-    this.#tails[1].file = file('stderr')
-  }
-}
-
-function readSegments(reply: Reply, tail: OutputTail): void {
-  const segments: { offset: number; bytes: Buffer }[] = []
-  for (let start; (start = reply.text()) !== '';) {
-    const offset = Number(start) + Number(reply.text())
-    if (!Number.isSafeInteger(offset)) throw new Error('the machine sent output with no offset')
-    // A second segment means that the first is not the whole stream.
-    if (start !== '0') tail.file = undefined
-    segments.push({ offset, bytes: reply.bytes() })
-  }
-  segments.sort((left, right) => left.offset - right.offset)
-  for (const { offset, bytes } of segments) tail.add(bytes, offset)
 }

@@ -14,6 +14,8 @@ export class OutputTail {
   file: string | undefined
   /** The offset of the next byte. */
   end = 0
+  /** The stream went on past what the machine could keep of it. */
+  isCut = false
 
   readonly limits: Collect
   #chunks: Buffer[] = []
@@ -29,9 +31,15 @@ export class OutputTail {
     return this.end > maxBytes && this.end <= (spill?.maxBytes ?? 0) ? this.file : undefined
   }
 
-  /** Drops what was already seen. After a gap, the tail starts again. */
+  /** It holds all of the end that it is meant to. */
+  get isWhole(): boolean {
+    return this.#heldBytes >= Math.min(this.end, this.limits.maxBytes)
+  }
+
+  /** Drops what was already seen. After a gap, or with more than it holds, the tail starts again. */
   add(bytes: Buffer, offset = this.end): void {
-    if (offset > this.end) [this.#chunks, this.#heldBytes, this.end] = [[], 0, offset]
+    const holdsMore = offset < this.end - this.#heldBytes && offset + bytes.length >= this.end
+    if (offset > this.end || holdsMore) [this.#chunks, this.#heldBytes, this.end] = [[], 0, offset]
     const unseen = bytes.subarray(this.end - offset)
     if (unseen.length === 0) return
     this.#chunks.push(unseen)
@@ -56,7 +64,7 @@ export class OutputTail {
     return {
       text: tail.toString('utf8', Math.max(0, fromByte - start)),
       nextOffset: this.end,
-      lossy: fromByte < start,
+      lossy: fromByte < start || this.isCut,
       ...(spillPath !== undefined && { spillPath }),
     }
   }

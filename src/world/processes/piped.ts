@@ -4,6 +4,7 @@ import type { Line } from '../../link/dial.ts'
 import { OutputTail } from './output-tail.ts'
 import type { Run } from './run.ts'
 import type { OutputMode, Prepared, SpawnSpec } from './spec.ts'
+import type { Attempt } from './start-failure.ts'
 import { launchOf, pipeFeeder, supervise } from './stream.ts'
 
 /** Where one output goes on the hub. */
@@ -34,6 +35,10 @@ export function failEnds(ends: Ends, error: Error): void {
   }
 }
 
+export function closeEnds({ stdout, stderr }: Ends): void {
+  for (const sink of [stdout, stderr]) if (sink instanceof PassThrough) sink.end()
+}
+
 /** Runs a command on a channel of its own: raw bytes, with back-pressure. */
 export async function runPiped(
   line: Line,
@@ -41,35 +46,69 @@ export async function runPiped(
   command: Prepared,
   stdinMode: SpawnSpec['stdio']['stdin'],
   ends: Ends,
-): Promise<void> {
+): Promise<Attempt> {
   const launch = launchOf(line, run, command)
   const start = line.dialect.stream(launch, stdinMode === 'ignore' ? 'ignore' : 'pipe')
+  run.advance('sent')
   const channel = await line.connection.open(start)
   // A command is free to exit without reading its input.
   channel.stdin.on('error', () => undefined)
-  if (ends.stdin) ends.stdin.pipe(channel.stdin)
-  else channel.stdin.end(typeof stdinMode === 'object' ? stdinMode.data : '')
-  void channel.closed.then(() => ends.stdin?.destroy())
+  const input = ends.stdin && feedInput(ends.stdin, channel.stdin)
+  if (!input) channel.stdin.end(typeof stdinMode === 'object' ? stdinMode.data : '')
 
   channel.stdout.on('data', feeder(run, channel.stdout, ends.stdout, process.stdout))
-  // Only a known outcome makes the output whole. Until then its end could be a cut.
-  const endOutput = (): void => {
-    for (const sink of [ends.stdout, ends.stderr]) if (sink instanceof PassThrough) sink.end()
-  }
-  void Promise.all([run.done, finished(channel.stdout), finished(channel.stderr)]).then(
-    endOutput,
-    () => channel.close(),
-  )
-  await supervise({
+  const outputEnded = Promise.all([finished(channel.stdout), finished(channel.stderr)])
+  outputEnded.catch(() => channel.close())
+  const attempt = await supervise({
     run,
     launch,
     channel,
     carrier: channel.stderr,
     onOutput: feeder(run, channel.stderr, ends.stderr, process.stderr),
-    onStart: (pid) => run.started(pid),
+    onNews: ({ kind }) => (kind === 'runs' ? input?.confirm() : undefined),
   })
+  if (attempt === 'outdated') {
+    ends.stdin = input?.takeBack()
+    return attempt
+  }
+  void channel.closed.then(() => input?.destroy())
+  // Only a known outcome makes the output whole. Until then its end could be a cut.
+  void Promise.all([run.done, outputEnded]).then(
+    () => closeEnds(ends),
+    () => channel.close(),
+  )
   // What a pipe's reader has yet to take is still in the channel.
   if (![ends.stdout, ends.stderr].some((sink) => sink instanceof PassThrough)) channel.close()
+  return attempt
+}
+
+interface Input {
+  /** The command runs, so what it was sent need not be kept. */
+  confirm(): void
+  /** All of the input once more, for another attempt. */
+  takeBack(): PassThrough
+  destroy(): void
+}
+
+/** Input goes out before the command is known to run, which saves a round trip. */
+function feedInput(source: PassThrough, sink: Writable): Input {
+  let sent: Buffer[] = []
+  const keep = (chunk: Buffer): number => sent.push(chunk)
+  source.on('data', keep).pipe(sink)
+  const confirm = (): void => {
+    source.off('data', keep)
+    sent = []
+  }
+  return {
+    confirm,
+    takeBack(): PassThrough {
+      const again = new PassThrough().on('error', (error) => source.destroy(error))
+      again.on('close', () => source.destroy()).write(Buffer.concat(sent))
+      confirm()
+      return source.unpipe(sink).pipe(again)
+    },
+    destroy: () => void source.destroy(),
+  }
 }
 
 function feeder(

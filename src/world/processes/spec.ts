@@ -34,7 +34,7 @@ export interface SpawnSpec extends Command {
     stdout: OutputMode
     stderr: OutputMode
   }
-  /** Nobody reads the output before the command has ended. */
+  /** The caller waits for the end, and reads the output only then. */
   outputAtEnd?: boolean
 }
 
@@ -53,6 +53,13 @@ export interface RemoteProcess {
   readonly done: Promise<Outcome>
   terminate(): void
   waitForExit(signal?: AbortSignal): Promise<boolean>
+}
+
+export interface Spawned extends RemoteProcess {
+  /** As `done`, but after a Stop that could not reach the machine it waits for the link. */
+  readonly end: Promise<Outcome>
+  /** Once it has ended: whether that was our doing. If not, it had finished by itself. */
+  readonly stopped: boolean
 }
 
 export type OutputReader = Pick<OutputTail, 'readFrom' | 'bytes'>

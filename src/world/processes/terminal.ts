@@ -1,13 +1,17 @@
 import { PassThrough } from 'node:stream'
 import type { TerminalSize } from '../../link/dialect.ts'
 import type { Link } from '../../link/link.ts'
+import { foreground, resize, signalGroup } from '../../link/protocol/terminals.ts'
 import { settlesWithin } from '../../link/waiting.ts'
 import type { Channel } from '../../ssh/connection.ts'
 import type { Run } from './run.ts'
 import type { Command, Outcome, Prepared } from './spec.ts'
 import { launchOf, pipeFeeder, supervise } from './stream.ts'
 
-export type TerminalSpec = Command & TerminalSize
+export interface TerminalSpec extends Command, TerminalSize {
+  /** A person's own terminal. At its end it only hangs up, so `nohup` means what it does over ssh. */
+  hangsUp?: boolean
+}
 export type TerminalSignal = 'SIGINT' | 'SIGTERM' | 'SIGKILL' | 'SIGTSTP' | 'SIGHUP'
 
 export interface Foreground {
@@ -31,7 +35,6 @@ export class Terminal {
   readonly #link: Link
   readonly #run: Run
   readonly #channel: Channel
-  #session = 0
   #device = ''
 
   static async open(
@@ -39,28 +42,29 @@ export class Terminal {
     run: Run,
     command: Prepared,
     spec: TerminalSpec,
-  ): Promise<Terminal> {
+  ): Promise<Terminal | 'outdated'> {
     const line = await link.line(spec.signal)
     const launch = launchOf(line, run, command)
     const { start, launchLine } = line.dialect.terminal(launch, spec)
+    run.advance('sent')
     const channel = await line.connection.open({ ...start, signal: spec.signal })
     const terminal = new Terminal(link, run, channel)
     const started = Promise.withResolvers<void>()
     channel.stdin.write(launchLine)
-    void supervise({
+    const attempt = supervise({
       run,
       launch,
       channel,
       carrier: channel.stdout,
-      onTerminal: (device) => (terminal.#device = device),
       onOutput: pipeFeeder(run, channel.stdout, terminal.output),
-      onStart(pid, session) {
-        run.started(pid, session)
-        terminal.#session = session
-        started.resolve()
+      onNews(news) {
+        if (news.kind === 'tty') terminal.#device = news.device
+        if (news.kind === 'runs') started.resolve()
       },
     })
-    await Promise.race([started.promise, run.done])
+    if ((await Promise.race([started.promise, attempt])) === 'outdated') return 'outdated'
+    void terminal.#closeAtEnd(spec)
+    if (run.hasReached('ended')) await run.end
     return terminal
   }
 
@@ -71,15 +75,6 @@ export class Terminal {
     channel.stderr.resume()
     // `done` reports a channel that has gone.
     channel.stdin.on('error', () => undefined)
-    void run.done
-      .then(
-        () => this.output.end(),
-        (error: Error) => this.output.destroy(error),
-      )
-      .then(() => {
-        run.tree.terminate()
-        channel.close()
-      })
   }
 
   get pid(): number {
@@ -91,20 +86,20 @@ export class Terminal {
   }
 
   write(data: string | Buffer): Promise<void> {
-    if (this.#run.settled) return Promise.reject(new Error('terminal process has exited'))
+    if (this.#run.hasReached('ended'))
+      return Promise.reject(new Error('terminal process has exited'))
     this.#channel.stdin.write(data)
     return Promise.resolve()
   }
 
   async inspectForeground(): Promise<Foreground | undefined> {
-    if (this.#run.settled) return undefined
-    const reply = await this.#link.query('foreground', [this.#session])
+    const { root } = this.#run
+    if (root === undefined || this.#run.hasReached('ended')) return undefined
+    const inFront = await this.#link.call(foreground(root.pid))
     const waits = WAITS_FOR_INPUT[this.#link.facts?.arch ?? '']
-    // A line for each process: its PID, its group, the foreground group, and its system call.
-    const inFront = Array.from(reply.text().matchAll(/^\d+ (\d+) \1 (.*)$/gm))
-    const processGroupId = Number(inFront[0]?.[1])
-    if (!(processGroupId > 1)) return undefined
-    return { processGroupId, inputWaiting: inFront.some(([, , call = '']) => waits?.test(call)) }
+    const processGroupId = inFront[0]?.group ?? 0
+    if (processGroupId <= 1) return undefined
+    return { processGroupId, inputWaiting: inFront.some(({ call }) => waits?.test(call)) }
   }
 
   async signalForeground(signal: TerminalSignal): Promise<number> {
@@ -112,28 +107,36 @@ export class Terminal {
     if (group === undefined) {
       throw new Error(`cannot resolve foreground process group for terminal ${this.pid}`)
     }
-    if (signal === 'SIGKILL' && (group === this.pid || group === this.#session)) {
+    if (signal === 'SIGKILL' && (group === this.pid || group === this.#run.root?.pid)) {
       throw new Error(
         'refusing to SIGKILL the terminal shell; terminate the terminal session instead',
       )
     }
-    await this.#link.request('signal_group', [signal.slice(3), group])
+    await this.#link.call(signalGroup(signal.slice(3), group))
     return group
   }
 
-  async resize(cols: number, rows: number): Promise<void> {
-    const complaint = (await this.#link.query('resize', [this.#device, rows, cols])).text()
-    if (complaint !== '') throw new Error(`cannot resize terminal ${this.pid}: ${complaint}`)
+  resize(cols: number, rows: number): Promise<void> {
+    return this.#link.call(resize(this.#device, { rows, cols }))
   }
 
   async terminate(): Promise<void> {
-    const { tree, done, graceMs, machineName } = this.#run
-    tree.terminate()
-    const ended = Promise.allSettled([tree.gone, done])
-    if (!(await settlesWithin(ended, 2 * graceMs + CLEAN_UP_SLACK_MS))) {
-      throw new Error(
-        `terminal ${this.pid} on ${machineName} has not ended yet; it is being stopped`,
-      )
-    }
+    const run = this.#run
+    run.stop()
+    if (await settlesWithin(run.reached('gone'), 2 * run.graceMs + CLEAN_UP_SLACK_MS)) return
+    throw new Error(
+      `terminal ${this.pid} on ${run.machineName()} has not ended yet; it is being stopped`,
+    )
+  }
+
+  async #closeAtEnd({ hangsUp }: TerminalSpec): Promise<void> {
+    const run = this.#run
+    await run.done.then(
+      () => this.output.end(),
+      (error: Error) => this.output.destroy(error),
+    )
+    if (hangsUp && run.hasReached('ended') && run.signalled === undefined) run.advance('gone')
+    else run.stop()
+    this.#channel.close()
   }
 }

@@ -4,6 +4,7 @@ import { buffer, text } from 'node:stream/consumers'
 import { after, describe, test } from 'node:test'
 import { powerShellDialect } from '../../../src/link/powershell/dialect.ts'
 import { source } from '../../../src/link/powershell/text.ts'
+import { mkdir } from '../../../src/link/protocol/files.ts'
 import { spawnSearch } from '../../../src/world/search/ripgrep.ts'
 import { waitFor } from '../../support/basics.ts'
 import { startMachine } from '../../support/machine.ts'
@@ -129,7 +130,7 @@ describe('under PowerShell', async () => {
 
   test('a request cut at any byte does nothing', async () => {
     const { lane, connection } = await world.link.line()
-    const request = powerShellDialect.request('cut', 'mkdir', ['/srv/app/half'])
+    const request = powerShellDialect.requests([{ ...mkdir('/srv/app/half'), id: 999 }], 0)
     const whole = request.lastIndexOf('.') + 1
     const cuts = Array.from(
       { length: whole + 1 },
@@ -147,6 +148,12 @@ describe('under PowerShell', async () => {
     await lane.ended
     await world.connect()
     assert.equal(await machine.exists('half'), false)
+  })
+
+  test('an unknown operation fails as it does in sh', async () => {
+    const unknown = { operation: 'nothing', args: {}, read: () => 'answered' }
+    const error = { code: 'request-failed', message: /no operation nothing/ }
+    await assert.rejects(world.link.call(unknown), error)
   })
 
   test('a job outlives a cut, with no repeat or gap, and the old lane is ended', async () => {

@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path'
 import { once } from 'node:events'
 import { buffer } from 'node:stream/consumers'
 import { after } from 'node:test'
+import { script } from '../../../src/link/protocol/commands.ts'
 import { Searcher } from '../../../src/world/search/searcher.ts'
 import { findProgram, tempFolder } from '../../support/basics.ts'
 import { fileNeeds } from '../../support/needs.ts'
@@ -61,8 +62,7 @@ export class StockTools {
   async runScript({ text, variables }) {
     const key = JSON.stringify(this.account)
     if (!lanes.has(key)) lanes.set(key, powerShellLane(this.account))
-    const args = ['scan', text, Object.keys(variables), Object.values(variables), [], [], 0]
-    const bytes = (await lanes.get(key).request('script', args)).bytes()
+    const bytes = await (await lanes.get(key)).call(script(text, variables))
     this.replies.push(bytes)
     return bytes
   }
