@@ -90,8 +90,8 @@ class RemoteSubprocess {
   async terminalEnvironment(
     signal?: AbortSignal,
   ): Promise<{ platform: string; defaultShell: string }> {
-    const { platform, shell } = await this.#caller.workspace.world.connect(signal)
-    return { platform, defaultShell: shell }
+    const { system, shell } = await this.#caller.workspace.world.connect(signal)
+    return { platform: system.name, defaultShell: shell }
   }
 
   spawn(given: SubprocessSpawnSpec): SubprocessHandle {

@@ -10,7 +10,7 @@ import type { Workspace } from '../workspace.ts'
 /** After all of dsh's own sections. */
 const SECTION_ORDER = 20_000
 
-const TOOL_NOTES: Partial<Record<Facts['tools'], string>> = {
+const TOOL_NOTES: Partial<Record<Facts['system']['tools'], string>> = {
   busybox: "Its commands are BusyBox's, without GNU options, and bash may be a plain sh. ",
   bsd: "Its commands are BSD's, without GNU options. ",
 }
@@ -43,7 +43,9 @@ function introduction(workspace: Workspace, facts: Facts): string {
   return (
     `Your workspace is ${workspace.path} on the remote machine ${word(workspace.world.machine.name)} ` +
     `(${word(facts.os)} ${word(facts.arch)}, hostname ${word(facts.hostname)}, user ${word(facts.user)}). ` +
-    (facts.platform === 'windows' ? windowsNote(workspace) : (TOOL_NOTES[facts.tools] ?? '')) +
+    (facts.system.name === 'windows'
+      ? windowsNote(workspace)
+      : (TOOL_NOTES[facts.system.tools] ?? '')) +
     'Your file, search and shell tools already act there, for absolute paths too, so do not use ssh to reach it. ' +
     "The user sits at another computer, where this machine's paths and localhost ports do not exist. " +
     "MCP servers and the JavaScript of run_code run on the user's computer, though the tools that run_code calls act here. " +

@@ -127,7 +127,7 @@ async function command(
   more: object = {},
   mode?: string,
 ): Promise<string> {
-  const tool = scratch.facts.platform === 'windows' ? 'pwsh' : 'bash'
+  const tool = scratch.facts.system.name === 'windows' ? 'pwsh' : 'bash'
   const { sandbox } = await scratch.world.account()
   const args = { command: commands[tool], description: 'Self-test', ...more }
   return call(tool, args, mode ?? (sandbox ? undefined : FULL_ACCESS))

@@ -5,7 +5,6 @@ import type { PlatformPath } from 'node:path'
 import { Anchors, type Anchor } from '../../../dsh/anchors.ts'
 import { powershellArgv } from '../../../exec/target.ts'
 import type { Facts } from '../../../link/facts.ts'
-import { pathRules } from '../../../world/policy.ts'
 import type { World } from '../../../world/world.ts'
 
 export const SEED_FILE = 'seed.txt'
@@ -23,7 +22,7 @@ export class Scratch {
   constructor(world: World, facts: Facts) {
     this.world = world
     this.facts = facts
-    this.#rules = pathRules(facts)
+    this.#rules = facts.system.paths
     this.root = this.#rules.join(facts.home, `farhand-selftest-${randomBytes(4).toString('hex')}`)
     this.workspace = this.#rules.join(this.root, 'workspace')
   }
@@ -62,7 +61,7 @@ export class Scratch {
     const anchor = this.anchor()
     if (anchor !== undefined) new Anchors().remove(anchor)
     const argv =
-      this.facts.platform === 'windows'
+      this.facts.system.name === 'windows'
         ? powershellArgv('pwsh', 'Remove-Item -Recurse -Force -LiteralPath $env:FOLDER')
         : ['rm', '-rf', this.root]
     const options = { cwd: this.facts.home, env: { FOLDER: this.root } }

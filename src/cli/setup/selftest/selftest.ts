@@ -46,7 +46,7 @@ removed. The output is fit for a bug report. The status is 1 if a check fails.
         plugin: versionOf(HEADLESS),
         dsh: dshVersion,
         computer: `${type()} ${release()} ${arch()}, Node ${process.version}`,
-        machine: `${facts.os} ${facts.arch}, ${facts.tools} tools, sandbox: ${sandbox}`,
+        machine: `${facts.os} ${facts.arch}, ${facts.system.tools} tools, sandbox: ${sandbox}`,
       }
       if (!json) report(versions, `${table(Object.entries(versions))}\n`)
 
