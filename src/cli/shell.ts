@@ -32,6 +32,7 @@ Opens your own terminal on a machine, in its home folder unless you name another
         rows: process.stdout.rows || 24,
         cols: process.stdout.columns || 80,
         graceMs: GRACE_MS,
+        hangsUp: true,
         signal: session.signal,
       })
       return converse(terminal, session.signal)

@@ -93,14 +93,16 @@ async function execOn(
     ending = { exitCode: null, fault: faultOf(silent ? silence(machine, running) : error) }
   }
   limit.release()
+  const hadFinished = !ending.fault && running?.stopped === false
+  const cutShortBy: unknown = hadFinished ? undefined : limit.reached.reason
   const stdout = running?.collected.stdout?.readFrom(0)
   const stderr = running?.collected.stderr?.readFrom(0)
   return {
     machine,
     ...NO_RESULT,
     ...ending,
-    timedOut: limit.reached.reason === 'timed-out',
-    interrupted: limit.reached.reason === 'interrupted',
+    timedOut: cutShortBy === 'timed-out',
+    interrupted: cutShortBy === 'interrupted',
     stdout: stdout?.text ?? '',
     stderr: stderr?.text ?? '',
     truncated: Boolean(stdout?.lossy || stderr?.lossy),

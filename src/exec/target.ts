@@ -1,7 +1,7 @@
 import type { Readable, Writable } from 'node:stream'
 import { expandHome } from '../expand-home.ts'
 import type { Facts } from '../link/facts.ts'
-import { pathRules, type Policy } from '../world/policy.ts'
+import type { Policy } from '../world/policy.ts'
 import type { World } from '../world/world.ts'
 import { DialQueue } from './dial-queue.ts'
 
@@ -20,6 +20,8 @@ export interface RunningCommand {
   stdout: Readable | undefined
   stderr: Readable | undefined
   done: Promise<{ exitCode: number | null; signal: string | null }>
+  /** Once it has ended: false if it had finished by itself before a Stop reached it. */
+  readonly stopped?: boolean | undefined
   terminate(): void
   collected: { stdout?: Reader | undefined; stderr?: Reader | undefined }
 }
@@ -54,14 +56,14 @@ export function machineTarget(world: World, { cwd, ...setting }: Setting = {}): 
       const facts = await reach(world, spec.signal)
       spec.signal.throwIfAborted()
       const argv =
-        facts.platform === 'windows' ? powershellArgv('pwsh', command) : ['bash', '-c', command]
+        facts.system.name === 'windows' ? powershellArgv('pwsh', command) : ['bash', '-c', command]
       return world.processes.spawn({ ...spec, ...setting, argv, cwd: folderOn(facts, cwd) })
     },
   }
 }
 
 export function folderOn(facts: Facts, typed: string = '~'): string {
-  const rules = pathRules(facts)
+  const rules = facts.system.paths
   return rules.resolve(facts.home, expandHome(typed, facts.home, rules.sep))
 }
 

@@ -8,8 +8,8 @@ const WRITE = 'umask 077 && mkdir -p "${1%/*}" && rm -f "$1" && cat >"$1"'
 
 /** From the home folder, which several hosts may share. */
 export async function proxySettingsFile(world: World, port: number): Promise<string> {
-  const { hostname, platform } = await world.connect()
-  if (platform === 'windows') throw cannotWrite(world, 'it runs Windows')
+  const { hostname, system } = await world.connect()
+  if (!system.hasSh) throw cannotWrite(world, 'it runs Windows')
   return `.local/state/farhand/proxy-${hostname.replaceAll(/[^\w-]/g, '_')}-${port}.sh`
 }
 

@@ -99,9 +99,9 @@ async function awaitListeners(world: World, port: number): Promise<string[]> {
 }
 
 async function listenersOn(world: World, port: number): Promise<string[]> {
-  const { os } = await world.connect()
+  const { system } = await world.connect()
   const { stdout } = await world.bare.run(
-    os === 'Windows' ? ['netstat', '-an'] : ['/bin/sh', '-c', LIST_LISTENERS],
+    system.hasSh ? ['/bin/sh', '-c', LIST_LISTENERS] : ['netstat', '-an'],
   )
   return listeningAddresses(stdout.toString(), port)
 }

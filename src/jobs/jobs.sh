@@ -188,8 +188,7 @@ op_stop() {
 # Once the job is over its session's number may be reused, so only those seen before then count.
 signal_job() {
   is_running "$job" || leader=none
-  # shellcheck disable=SC2086,SC2116 # one line of words
-  known=$(signal_tree "$1" "$leader" "$(echo $known)")
+  known=$(signal_tree "$1" "$leader" "$known")
 }
 
 # name

@@ -112,7 +112,7 @@ export class KeptJobs {
   }
 }
 
-export const canKeepJobs = (facts: Facts): boolean => facts.platform !== 'windows'
+export const canKeepJobs = (facts: Facts): boolean => facts.system.name !== 'windows'
 
 export const newJobName = (): string => `job-${randomBytes(2).toString('hex')}`
 

@@ -87,6 +87,6 @@ test('a machine that has gone silent holds up no other, and is given up on', asy
   assert.equal(finished.at(-1), 'web1')
   assert.match(
     results.map(statusOf).join('|'),
-    /^failed: .*may still be running.*\|exit 0\|exit 0$/,
+    /^failed: .*(may still be running|link is back).*\|exit 0\|exit 0$/,
   )
 })

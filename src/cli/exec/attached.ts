@@ -22,7 +22,13 @@ export function attached(target: ExecTarget): ExecTarget {
         await drained
         return outcome
       }
-      return { ...running, done: finish() }
+      return {
+        ...running,
+        done: finish(),
+        get stopped() {
+          return running.stopped
+        },
+      }
     },
   }
 }

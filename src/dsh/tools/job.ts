@@ -1,9 +1,10 @@
+import { posix } from 'node:path'
 import { folderOn } from '../../exec/target.ts'
 import { waitForJob } from '../../jobs/follow.ts'
 import { collapseRedraws, describeJob, type KeptJob } from '../../jobs/job.ts'
 import { KeptJobs, newJobName } from '../../jobs/jobs.ts'
 import { printable } from '../../printable.ts'
-import { isWithin, pathRules } from '../../world/policy.ts'
+import { isWithin } from '../../world/policy.ts'
 import type { World } from '../../world/world.ts'
 import type { JobNews } from '../jobs/news.ts'
 import type { Caller } from './caller.ts'
@@ -109,8 +110,7 @@ class JobDesk {
   async #isOwnWork(name: string): Promise<boolean> {
     const { job } = await this.#jobs.log(name, 0, 0)
     const { mode, root } = this.#caller.policyOn(this.#world)
-    const rules = pathRules(await this.#world.connect())
-    return isWithin(rules, root, job.cwd) && (mode !== 'read-only' || job.mode === mode)
+    return isWithin(posix, root, job.cwd) && (mode !== 'read-only' || job.mode === mode)
   }
 
   async #log(name: string, from: number, length: number): Promise<string> {
