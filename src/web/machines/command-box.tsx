@@ -49,7 +49,7 @@ export function CommandBox({ machine: { id, name } }: { machine: MachineView }):
       {action.busy && <Waiting text={t(isStopping ? 'command.stopping' : 'command.running')} />}
       <FaultNote fault={action.fault} />
       {result ? (
-        <Result result={result} />
+        <Result result={result} machine={name} />
       ) : (
         <p className="fh-hint">{t('command.hint', { seconds: COMMAND_SECONDS })}</p>
       )}
@@ -57,7 +57,7 @@ export function CommandBox({ machine: { id, name } }: { machine: MachineView }):
   )
 }
 
-function Result({ result }: { result: ExecResult }): ReactNode {
+function Result({ result, machine }: { result: ExecResult; machine: string }): ReactNode {
   const { stdout, stderr, fault } = result
   const [dot, ending] = endingOf(result)
   return (
@@ -70,7 +70,7 @@ function Result({ result }: { result: ExecResult }): ReactNode {
         </>
       )}
       {fault ? (
-        <FaultNote fault={fault} />
+        <FaultNote fault={{ ...fault, values: { ...fault.values, machine } }} />
       ) : (
         <p className="fh-state" role="status">
           <StateDot state={dot} />
