@@ -85,11 +85,24 @@ test('a refused password is forgotten, and the next question waits to be clicked
 test('a change of address does not keep the password, and says so', async () => {
   await ui.click('Edit', ui.card('older'))
   await page.getByPlaceholder('Leave blank to keep it').waitFor()
-  await ui.fill({ Port: `${first.port}` })
+  await ui.fill({
+    Port: `${first.port}`,
+    'Other ssh options': `-o UserKnownHostsFile=${dsh.tmp}/hosts -o StrictHostKeyChecking=accept-new`,
+  })
   await page.getByText('The saved password was for the old address').waitFor()
   assert.equal(await page.getByPlaceholder('Leave blank to keep it').count(), 0)
   await ui.click('Save')
   await waitFor('the password to go', () => !credentials().includes('changed'))
+})
+
+test('a saved password that a test sees refused goes, though the form is cancelled', async () => {
+  await ui.editMachine('older', { Password: 'mistyped' })
+  await ui.click('Edit', ui.card('older'))
+  await ui.click('Test connection')
+  await ui.click('Cancel', ui.dialog('Password for older'))
+  await page.getByText('older did not accept the password').waitFor()
+  await ui.click('Cancel')
+  assert.doesNotMatch(credentials(), /mistyped/)
 })
 
 test('removing a machine that is out of reach asks for nothing, and says what runs on', async () => {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, test } from 'node:test'
-import { waitFor } from '../support/basics.ts'
+import { freePort, waitFor } from '../support/basics.ts'
 import { launchBrowser } from '../support/browser.ts'
 import { createDsh } from '../support/dsh.ts'
 import { startMachine } from '../support/machine.ts'
@@ -148,6 +148,20 @@ test('a forward of a disconnected machine says that nothing is dialling', async 
   await section.getByText('Not connected').waitFor()
   await ui.click('Connect', section)
   await section.getByText('Open', { exact: true }).waitFor()
+})
+
+test('a proxy can be opened there and saved', async () => {
+  const section = page.getByRole('region', { name: 'Port forwards' })
+  await section.getByRole('combobox', { name: 'Direction' }).selectOption('proxy')
+  await ui.fill({ 'Port there': `${await freePort()}` })
+  await section.getByLabel('Open it again').check()
+  await ui.click('Forward', section)
+  await section.getByText(/^trainer:\d+ → the internet$/).waitFor()
+  await section.getByText('Saved', { exact: true }).waitFor()
+  const usage = await section.locator('code').innerText()
+  assert.match(await gpu.sh(`${usage}; echo $https_proxy`), /^http:\/\/.+@127\.0\.0\.1:\d+/)
+  await section.getByRole('button', { name: 'Stop' }).last().click()
+  await section.getByText('the internet').waitFor({ state: 'detached' })
 })
 
 test('after dsh was down, a card loses its error and Edit works', async () => {

@@ -87,7 +87,11 @@ export function formMethods(
     spread: (input) => ({ ...spread(readDraft(input)), password: '' }),
     async test(input) {
       const plan = await planOf(input)
-      return trials.run(plan.after, await secretsOf(plan, input.text('trialId')), input.signal)
+      const secrets = await secretsOf(plan, input.text('trialId'))
+      const trial = await trials.run(plan.after, secrets, input.signal)
+      if (plan.before)
+        await forgetRefused(keyringOf(plan.before.id), secrets, trials.secretsOf(trial.id))
+      return trial
     },
     async save(input) {
       const plan = await planOf(input)
@@ -98,6 +102,13 @@ export function formMethods(
       worlds.peek(id)?.link.forgetFailure()
       return id
     },
+  }
+}
+
+/** A saved secret that a test saw refused goes at once, even if the form is then cancelled. */
+async function forgetRefused(keyring: Keyring, tried: Secrets, left: Secrets = {}): Promise<void> {
+  for (const [subject, secret] of Object.entries(await keyring.read())) {
+    if (tried[subject] === secret && left[subject] !== secret) await keyring.put(subject, undefined)
   }
 }
 

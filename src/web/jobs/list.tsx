@@ -47,13 +47,15 @@ function JobRow({ machine, job }: { machine: MachineView; job: KeptJob }): React
     : t('jobs.started', { ago: ago(Date.now() - startedAt) })
   return (
     <div className="fh-job" role="group" aria-label={name}>
-      <div className="fh-row fh-wrap">
+      <div className="fh-row">
         <StateDot state={dotOf(job)} />
-        <span className="fh-name">{name}</span>
-        <span className="fh-hint fh-job-state">
-          {t(`jobs.state.${state}`, { code: job.exitCode ?? '' })}
-          {state !== 'unreadable' && ` · ${age}`}
-        </span>
+        <p className="fh-job-heading fh-grow">
+          <span className="fh-name">{name}</span>
+          <span className="fh-hint">
+            {t(`jobs.state.${state}`, { code: job.exitCode ?? '' })}
+            {state !== 'unreadable' && ` · ${age}`}
+          </span>
+        </p>
         <Button size="sm" aria-expanded={showsLog} onClick={() => setShowsLog(!showsLog)}>
           {t('jobs.log')}
         </Button>

@@ -13,7 +13,7 @@ const DOTS = { ok: 'done', warning: 'warning', error: 'error' } as const
 export function Findings({ findings, form }: { findings: Finding[]; form: Form }): ReactNode {
   const report = useRef<HTMLDivElement>(null)
   useEffect(() => {
-    // On a short screen the report pushes the form's buttons out of sight.
+    // On a short screen the report begins out of sight.
     report.current?.closest('.fh-dialog')?.scrollTo({ top: Number.MAX_SAFE_INTEGER })
   }, [])
   return (

@@ -60,7 +60,7 @@ export function MachineForm({ saved, onSaved, onClose }: Props): ReactNode {
         {passed && <Findings findings={trial.findings} form={form} />}
         {passed && !saved && <Containers form={form} containers={trial.containers} />}
         <FaultNote fault={saving.fault ?? testing.fault ?? trial?.fault} />
-        <div className="fh-actions">
+        <div className="fh-actions fh-pinned">
           <Button variant="outline" onClick={onClose}>
             {t('cancel')}
           </Button>

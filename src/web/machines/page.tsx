@@ -27,7 +27,7 @@ export function MachinesPage(): ReactNode {
   )
 
   return (
-    <section className="fh-stack">
+    <section className="fh-stack fh-machines">
       <h2 className="fh-title">{t('machines.title')}</h2>
       <p className="fh-intro">{t('machines.intro')}</p>
       <FaultNote fault={fault} />
@@ -48,7 +48,7 @@ export function MachinesPage(): ReactNode {
       {matches.length > MAX_CARDS && (
         <p className="fh-hint">{t('machines.more', { count: matches.length - MAX_CARDS })}</p>
       )}
-      <div className="fh-row">
+      <div className="fh-row fh-wrap">
         <Button className="fh-add" icon={<PlusIcon size={14} />} onClick={() => setAdding(true)}>
           {t('machines.add')}
         </Button>

@@ -25,7 +25,7 @@ export function MachineBadge(props: SessionProps): ReactNode {
   const { machine, name, address } = place
   const state = machine?.state ?? 'removed'
   const warning = machine && confinementWarning(machine, mode)
-  const jobs = count > 0 && t('badge.jobs', { count })
+  const jobs = count > 0 && state === 'connected' && t('badge.jobs', { count })
   const detail = machine?.roundTripMs ? `${machine.roundTripMs} ms` : t(`state.${state}`)
   return (
     <>

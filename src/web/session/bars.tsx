@@ -8,6 +8,7 @@ import type { DockProps } from '../shell.ts'
 import { createStore } from '../store.ts'
 import { t } from '../text/translate.ts'
 import { Dialog } from '../ui/dialog.tsx'
+import { Notice } from '../ui/notice.tsx'
 import { useAction } from '../ui/requests.ts'
 import { FaultNote, LinkDot, type ShownState } from '../ui/status.tsx'
 import { PlaceDialog } from './badge.tsx'
@@ -29,27 +30,22 @@ export function SessionBars(props: DockProps): ReactNode {
     )
   }
   return (
-    <LinkBar
-      machine={machine}
-      // This preset's shell is a terminal, which ends with its link.
-      outlivesLink={machine.keepsCommands && preset !== 'minimal'}
-      isMentioning={MENTION_AT_END.test(props.input?.draft ?? '')}
-    />
+    <>
+      {/* This preset's shell is a terminal, which ends with its link. */}
+      <LinkBar machine={machine} outlivesLink={machine.keepsCommands && preset !== 'minimal'} />
+      {MENTION_AT_END.test(props.input?.draft ?? '') && <MentionNotice machine={machine} />}
+    </>
   )
 }
 
 interface LinkBarProps {
   machine: MachineView
   outlivesLink: boolean
-  isMentioning: boolean
 }
 
-function LinkBar({ machine, outlivesLink, isMentioning }: LinkBarProps): ReactNode {
+function LinkBar({ machine, outlivesLink }: LinkBarProps): ReactNode {
   const action = useAction()
   const { id, name, state } = machine
-  if (state === 'connecting' && isMentioning) {
-    return <Bar state={state}>{t('session.mention.connecting', { name })}</Bar>
-  }
   if (state !== 'reconnecting' && state !== 'failed') return null
   const retry = (
     <Button size="sm" variant="outline" onClick={() => action.run(() => connect(id))}>
@@ -60,10 +56,15 @@ function LinkBar({ machine, outlivesLink, isMentioning }: LinkBarProps): ReactNo
   return (
     <Bar state={state} action={retry}>
       {t(state === 'failed' ? 'session.failed' : dropped, { name })}
-      {isMentioning && <p>{t('session.mention.down')}</p>}
       <FaultNote fault={action.fault ?? (state === 'failed' ? machine.fault : undefined)} />
     </Bar>
   )
+}
+
+/** dsh's menu takes a failure for an empty list, and is drawn over our bar. */
+function MentionNotice({ machine: { name, state } }: { machine: MachineView }): ReactNode {
+  if (state !== 'connecting' && state !== 'reconnecting' && state !== 'failed') return null
+  return <Notice>{t('session.noMentions', { name })}</Notice>
 }
 
 function Bar(props: { state: ShownState; action?: ReactNode; children: ReactNode }): ReactNode {

@@ -165,9 +165,9 @@ export const en = {
   'forwards.kind.reverse': 'A port here, opened there',
   'forwards.kind.proxy': 'Internet through this computer',
   'forwards.hint.local':
-    'Only this computer can reach it. Port there also takes host:port, as the machine sees it, or the path of a socket.',
+    'Only this computer can reach it. “Port there” also takes host:port, as the machine sees it, or the path of a socket.',
   'forwards.hint.reverse':
-    'Every account on the machine can reach it, the agent too. Port here also takes host:port.',
+    'Every account on the machine can reach it, the agent too. “Port here” also takes host:port.',
   'forwards.hint.proxy':
     'An HTTP proxy with a password, for pip and git on a machine with no internet. It never leads to this computer or a private network.',
   'forwards.there': 'Port there',
@@ -189,9 +189,8 @@ export const en = {
   'session.dropped': 'The link to {name} dropped. Commands there keep running.',
   'session.droppedAndEnded':
     'The link to {name} dropped, which ends this session’s shell and what ran in it.',
-  'session.mention.connecting': 'Connecting to {name}. Then @ can list its files.',
-  'session.mention.down': 'Until the link is back, @ cannot list files.',
   'session.local': 'This session is local: its tools act on this computer.',
+  'session.noMentions': '@ cannot list files until {name} is connected.',
 
   'file.truncated': 'Only the start is shown.',
   'file.copyPath': 'Copy path',
@@ -203,7 +202,7 @@ export const en = {
 
   'badge.unconfined': 'Unconfined',
   'badge.noSandbox': 'No sandbox',
-  'badge.jobs': '{count} running',
+  'badge.jobs': 'Jobs: {count}',
 
   'waits.password': '{name} is waiting for a password.',
   'waits.passphrase': '{name} is waiting for a key’s passphrase.',
@@ -249,7 +248,7 @@ export const en = {
   'finding.ssh.remote-forward':
     'The RemoteForward in ssh_config is left to your own logins. Port forwards, below the machines, can open it.',
   'finding.ssh.agent-forwarded':
-    'Your ssh agent is forwarded, so the agent’s commands can use its keys. To prevent that, add `-a` to Other ssh options.',
+    'Your ssh agent is forwarded, so the agent’s commands can use its keys. To prevent that, add `-a` to “Other ssh options”.',
   'finding.login.ok': 'Logged in as {user} on {hostname}',
   'finding.login.one-channel':
     'There is one channel only, so terminals, language servers and copies will not work.',
@@ -259,7 +258,7 @@ export const en = {
   'finding.shell.nothing-writable':
     'No folder is writable, so commands end if the link drops. Let the account write in /tmp or its home.',
   'finding.shell.withheld':
-    'Withheld from the agent: {names}. To pass one on, name it in Secret variables for the agent, under Advanced.',
+    'Withheld from the agent: {names}. To pass one on, name it in “Secret variables for the agent”, under Advanced.',
   'finding.tools.ok': 'Found {found}',
   'finding.tools.no-bash':
     'There is no bash, so the agent’s commands run in sh, and some will fail. Install bash there.',
@@ -269,7 +268,7 @@ export const en = {
   'finding.sandbox.account': 'This account is the sandbox: commands can do all that it can.',
   'finding.sandbox.full-access': '/ is writable: commands can do all that this account can.',
   'finding.sandbox.none':
-    'Nothing can confine commands, so each needs your approval. For a container or a throwaway account, tick This account is the sandbox, under Advanced.',
+    'Nothing can confine commands, so each needs your approval. For a container or a throwaway account, tick “This account is the sandbox”, under Advanced.',
   'finding.sandbox.old-landlock':
     'This kernel’s Landlock is old (version {version}). It does not stop a file from being emptied, and version 1 cannot move files between folders.',
   'finding.round-trip.ok': '{ms} ms, which each step of the agent pays about once',

@@ -15,13 +15,13 @@ export const faultsEn = {
   'fault.old-ssh':
     'This computer’s OpenSSH ({version}) cannot pass its questions to this page. Upgrade it, or log in with a key.',
   'fault.bad-config':
-    'ssh rejects the settings of {machine}. Check Host, Other ssh options and ~/.ssh/config.',
+    'ssh rejects the settings of {machine}. Check Host, “Other ssh options” and ~/.ssh/config.',
   'fault.unknown-host': 'The host of {machine} was not found. Check Host and your network.',
   'fault.unreachable': '{machine} cannot be reached. Check that it is on, and its Host and Port.',
   'fault.no-answer':
     '{machine} did not answer within {seconds} seconds. Check that it is on, and its Host and Port.',
   'fault.host-key-unknown':
-    'The host key of {machine} is not trusted yet. Try again and choose Trust and connect if its fingerprint is right.',
+    'The host key of {machine} is not trusted yet. Try again and choose “Trust and connect” if its fingerprint is right.',
   'fault.host-key-changed':
     'The host key of {machine} has changed, as after a reinstall or with an impostor. Check the new key with its owner, and only then delete the old one ({entry}).',
   'fault.needs-person':
@@ -30,7 +30,7 @@ export const faultsEn = {
     '{machine} did not accept the password or code. Check it and User, then connect again.',
   'fault.password-expired':
     'The password on {machine} has expired. Choose a new one by logging in once with `ssh {login}`.',
-  'fault.refused-login': '{machine} refused the login. Check User and Key file.',
+  'fault.refused-login': '{machine} refused the login. Check User and “Key file”.',
   'fault.dropped-after-login': 'The connection to {machine} dropped just after the login.',
   'fault.connection-closed': 'The connection to {machine} has closed.',
   'fault.shell-hangs':
@@ -54,13 +54,13 @@ export const faultsEn = {
   'fault.bad-login': 'Host takes a host name, an ssh alias, user@host or a whole ssh command.',
   'fault.no-key': 'There is no key file at {path} on this computer.',
   'fault.bad-sshArgs':
-    'Other ssh options takes only options that reach a host, such as -J, -F and -o, with every quote closed.',
+    '“Other ssh options” takes only options that reach a host, such as -J, -F and -o, with every quote closed.',
   'fault.bad-enter': '“After logging in, enter” takes one command, such as `docker exec -i app`.',
   'fault.bad-tags':
     'Tags are letters, digits, dots, dashes and underscores, with commas between them.',
   'fault.bad-writable':
-    'Each of Other writable folders starts with / or ~/, with commas between them.',
-  'fault.bad-passEnv': 'Secret variables for the agent takes names only, such as HF_TOKEN.',
+    'Each of “Other writable folders” starts with / or ~/, with commas between them.',
+  'fault.bad-passEnv': '“Secret variables for the agent” takes names only, such as HF_TOKEN.',
   'fault.bad-name':
     'A name has up to 64 letters, digits, dots, dashes and underscores, and starts with a letter or digit.',
   'fault.reserved-name':
@@ -106,11 +106,12 @@ export const faultsEn = {
   'fault.forward-bad-port': 'A port is a number from 1 to 65535.',
   'fault.forward-bad-destination':
     '“{destination}” is neither a host nor the full path of a socket.',
-  'fault.forward-port-in-use': 'Port {port} is in use on this computer. Choose another Port here.',
+  'fault.forward-port-in-use':
+    'Port {port} is in use on this computer. Choose another “Port here”.',
   'fault.forward-port-privileged':
-    'Port {port} needs privileges on this computer. Choose another Port here.',
+    'Port {port} needs privileges on this computer. Choose another “Port here”.',
   'fault.forward-remote-port-in-use':
-    'Port {port} is in use on {machine}. Choose another Port there.',
+    'Port {port} is in use on {machine}. Choose another “Port there”.',
   'fault.forward-prohibited':
     'The sshd on {machine} does not allow this forward. Its owner can check AllowTcpForwarding, PermitOpen and PermitListen.',
   'fault.forward-exposed':

@@ -183,9 +183,8 @@ export const zh: typeof en = {
   'session.retryNow': '立即重试',
   'session.dropped': '与 {name} 的连接已中断，那边的命令仍在运行。',
   'session.droppedAndEnded': '与 {name} 的连接已中断，此会话的 shell 及其中运行的命令会随之结束。',
-  'session.mention.connecting': '正在连接 {name}，连上后 @ 才能列出其中的文件。',
-  'session.mention.down': '连接恢复前，@ 无法列出文件。',
   'session.local': '这是本地会话，工具在本机上运行。',
+  'session.noMentions': '连上 {name} 之前，@ 无法列出文件。',
 
   'file.truncated': '仅显示开头部分。',
   'file.copyPath': '复制路径',
@@ -197,7 +196,7 @@ export const zh: typeof en = {
 
   'badge.unconfined': '不受限制',
   'badge.noSandbox': '无沙箱',
-  'badge.jobs': '{count} 个任务运行中',
+  'badge.jobs': '任务 {count}',
 
   'waits.password': '{name} 正在等待密码。',
   'waits.passphrase': '{name} 正在等待密钥口令。',
