@@ -74,8 +74,7 @@ export class BrowserQuestions {
       const id = randomUUID()
       const giveUp = (): void => settle()
       // A sign-in takes no answer, and ssh knows how long to wait for one.
-      const timer =
-        (asked.kind as string) === 'sign-in' ? undefined : setTimeout(giveUp, PATIENCE_MS).unref()
+      const timer = asked.kind === 'sign-in' ? undefined : setTimeout(giveUp, PATIENCE_MS).unref()
       const settle = (reply?: Reply): void => {
         clearTimeout(timer)
         signal.removeEventListener('abort', giveUp)

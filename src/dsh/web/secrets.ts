@@ -72,7 +72,7 @@ export function subjectOf({ kind, prompt }: Question): string | undefined {
   const key = /^Enter passphrase for key '(.+)': ?$/.exec(prompt)?.[1]
   if (kind === 'passphrase' && key) return `passphrase ${key}`
   const sudoer = /^\[sudo\] password for (.+): ?$/.exec(prompt)?.[1]
-  if ((kind as string) === 'sudo' && sudoer) return `sudo ${sudoer}`
+  if (kind === 'sudo' && sudoer) return `sudo ${sudoer}`
   const account = (/^\(([^()]+@[^\s()]+)\) /.exec(prompt) ??
     /^([^()]+@\S+)'s password: ?$/.exec(prompt))?.[1]
   // A server that asks for a new password must not be given the old one, nor have it saved.

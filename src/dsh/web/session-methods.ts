@@ -17,11 +17,8 @@ export function sessionMethods(
   return {
     watch: live.feed.watch,
     connect(input) {
-      const { link } = worldOf(input)
-      // Only a failed link starts afresh: a live one may carry terminals.
-      const connecting = link.state === 'failed' ? link.reconnect() : link.line()
       // A failure becomes the link's state, which the page follows.
-      connecting.catch(live.changed)
+      worldOf(input).link.retry().catch(live.changed)
     },
     disconnect: (input) => worldOf(input).link.disconnect(),
     answer: (input) =>

@@ -121,4 +121,15 @@ export const faultsEn = {
   'fault.forward-too-many': 'There are already {limit} forwards. Stop one first.',
   'fault.forward-missing': 'That forward has already been stopped.',
   'fault.forward-proxy-settings': 'The proxy’s settings could not be written on {machine}.',
+  'fault.link-dropped': 'The link to {machine} dropped.',
+  'fault.link-disconnected': '{machine} was disconnected.',
+  'fault.link-closed': 'The link to {machine} is closed.',
+  'fault.path-hung':
+    '{path} gave no answer for {seconds} seconds. The link works, so its file system may be hung.',
+  'fault.request-failed': '{machine} could not do that.',
+  'fault.command-not-sent': '{machine} could not be reached, so nothing ran.',
+  'fault.command-outcome-unknown':
+    'It is not known how the command on {machine} ended. It may still be running.',
+  'fault.command-stop-pending':
+    '{machine} is not answering, so the command may still be running. It is stopped once the link is back.',
 }

@@ -102,4 +102,12 @@ export const faultsZh: typeof faultsEn = {
   'fault.forward-too-many': '已有 {limit} 个转发，请先停止一个。',
   'fault.forward-missing': '该转发已经停止。',
   'fault.forward-proxy-settings': '无法在 {machine} 上写入代理设置。',
+  'fault.link-dropped': '与 {machine} 的连接已中断。',
+  'fault.link-disconnected': '{machine} 已断开。',
+  'fault.link-closed': '与 {machine} 的连接已关闭。',
+  'fault.path-hung': '{path} 在 {seconds} 秒内没有响应。连接正常，可能是它所在的文件系统卡住了。',
+  'fault.request-failed': '{machine} 未能完成此操作。',
+  'fault.command-not-sent': '无法连上 {machine}，命令没有运行。',
+  'fault.command-outcome-unknown': '无法得知 {machine} 上的命令是否已结束，它可能仍在运行。',
+  'fault.command-stop-pending': '{machine} 没有响应，命令可能仍在运行，连接恢复后会将其停止。',
 }

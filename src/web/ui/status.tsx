@@ -21,7 +21,7 @@ export function LinkDot({ state }: { state: ShownState }): ReactNode {
 }
 
 /** Codes whose detail is the hub's own English, which our text already says. */
-const OWN_DETAIL = /^(bad-(?!config$)|FS_(?!IO_ERROR$))/
+const OWN_DETAIL = /^(bad-(?!config$)|FS_(?!IO_ERROR$)|link-|command-)/
 
 /** A fault in the page's language, above what ssh or the machine itself said. */
 export function FaultNote({ fault }: { fault: Fault | undefined }): ReactNode {
