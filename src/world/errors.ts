@@ -14,6 +14,7 @@ export type FileErrorCode =
   | 'FS_NOT_OBSERVED'
   | 'FS_AMBIGUOUS_EDIT'
   | 'FS_EDIT_NOT_FOUND'
+  | 'FS_SAME_TARGET'
   | 'FS_ABORTED'
 
 export class FileError extends CodedError<FileErrorCode> {

@@ -3,29 +3,32 @@ import { lstat, mkdir } from '../link/protocol/files.ts'
 import { unlessAborted } from '../link/waiting.ts'
 import { FileError } from './errors.ts'
 import {
+  Changes,
+  type EditOutcome,
+  type Move,
+  type MoveOutcome,
+  type Stored,
+  type WriteOutcome,
+} from './files/changes.ts'
+import {
   checkAbsent,
-  checkEdit,
   checkRead,
   checkResolved,
-  checkWrite,
-  isFile,
   tooLarge,
   type WriteIntent,
 } from './files/checks.ts'
-import { describeLine, type Description, type FileEntry } from './files/entries.ts'
+import { describeLine, type Description, type Entry, type FileRef } from './files/entries.ts'
+import { openWindow, type LineWindow, type Opened } from './files/excerpts.ts'
 import { listChildren, listNames, type Names } from './files/listing.ts'
 import type { Lookups } from './files/lookups.ts'
-import { Reader } from './files/reader.ts'
-import { applyEdit, decodeText, diffBasis, withLf, type Edit } from './files/text.ts'
+import { Reader, WHOLE_FILE_LIMIT_BYTES } from './files/reader.ts'
+import { decodeText, replacing, type Edit, type Rewrite } from './files/text.ts'
+import { Watcher } from './files/watcher.ts'
 import { Writer } from './files/writer.ts'
 import type { Policy } from './policy.ts'
 import type { Preparer } from './prepare.ts'
 
-export interface FileRef {
-  /** As it is shown. */
-  path: string
-  realPath: string
-}
+export type { FileRef }
 
 export interface FileInfo<Type = 'file' | 'directory' | 'other'> {
   version: string
@@ -41,36 +44,32 @@ export interface DirEntry {
   size?: number
 }
 
-export interface WriteOutcome {
-  operation: 'create' | 'update'
-  version: string
-  before: string | null
-  after: string
+/** What will be done with a path once it is resolved, so that one round trip can serve it all. */
+export interface Purpose {
+  /** The write itself checks where the path leads, so the last sight of the file will do. */
+  forWrite?: boolean | undefined
+  /** With no such sight, so will a guess. A write throws `WrongGuess` if it was wrong. */
+  mayGuess?: boolean | undefined
+  /** The next read of the ref's text shows only these lines, so the others may come blank. */
+  window?: LineWindow | undefined
 }
-
-export interface EditOutcome {
-  version: string
-  before: string
-  after: string
-}
-
-/** dsh shows no diff for a write when either side is this large. */
-const DIFF_LIMIT_BYTES = 10 * 1024 * 1024
-/** What must be held whole. A string cannot be much longer. */
-const WHOLE_FILE_LIMIT_BYTES = 500 * 1024 * 1024
 
 /** One machine's files, with the meaning of dsh's `ctx.fs`. All paths are absolute. */
 export class Files {
   readonly #link: Link
   readonly #lookups: Lookups
   readonly #reader: Reader
-  readonly #writer: Writer
+  readonly #changes: Changes
+  readonly #watcher: Watcher
+  /** Resolved for a window, and not yet read. */
+  readonly #opened = new WeakMap<FileRef, Opened>()
 
-  constructor(link: Link, lookups: Lookups, _account?: Pick<Preparer, 'fence' | 'account'>) {
+  constructor(link: Link, lookups: Lookups, account: Pick<Preparer, 'fence' | 'account'>) {
     this.#link = link
     this.#lookups = lookups
     this.#reader = new Reader(link, lookups.memory)
-    this.#writer = new Writer(link, lookups)
+    this.#changes = new Changes(lookups, this.#reader, new Writer(link, lookups, account))
+    this.#watcher = new Watcher(link, lookups)
   }
 
   /** Once probed, paths with these names ride along. `aboveFiles` do so before they are probed. */
@@ -82,20 +81,26 @@ export class Files {
     return this.#lookups.prefetch(paths)
   }
 
-  /** `forWrite` trusts the last sight of the file, since the write itself checks where it leads. */
   async resolve(
     path: string,
-    options: { signal?: AbortSignal | undefined; forWrite?: boolean | undefined } = {},
+    { forWrite, mayGuess, window, signal }: Purpose & { signal?: AbortSignal | undefined } = {},
   ): Promise<FileRef> {
-    const known = options.forWrite ? this.#lookups.memory.entry(path) : undefined
-    const entry =
-      known ?? (await abortable('resolve', options.signal, () => this.#lookups.entry(path)))
-    checkResolved(path, entry)
-    return { path, realPath: entry.realPath }
+    const known = forWrite ? this.#lookups.memory.entry(path) : undefined
+    if (known) return { path, realPath: known.realPath }
+    if (mayGuess) return { path, realPath: this.#guessRealPath(path), isGuess: true }
+    const opened = await abortable('resolve', signal, async () =>
+      window
+        ? openWindow(this.#lookups, path, window, signal)
+        : { entry: await this.#lookups.entry(path, signal) },
+    )
+    checkResolved(path, opened.entry)
+    const ref = { path, realPath: opened.entry.realPath }
+    if (window && opened.entry.info?.type === 'file') this.#opened.set(ref, opened)
+    return ref
   }
 
   async stat(ref: FileRef, signal?: AbortSignal): Promise<FileInfo | undefined> {
-    const entry = await abortable('stat', signal, () => this.#lookups.entry(ref.realPath))
+    const entry = await this.#entry('stat', ref, signal)
     if (entry.fault !== undefined) return checkAbsent(ref.path, entry.fault)
     return entry.info && followedInfo(entry.info)
   }
@@ -111,12 +116,11 @@ export class Files {
   }
 
   async readText(ref: FileRef, signal?: AbortSignal): Promise<string> {
-    const chunks = this.#chunks(ref, signal, WHOLE_FILE_LIMIT_BYTES)
-    return (await Array.fromAsync(decodeText(chunks, ref.path))).join('')
+    return (await Array.fromAsync(this.#text(ref, signal, WHOLE_FILE_LIMIT_BYTES))).join('')
   }
 
   streamText(ref: FileRef, signal?: AbortSignal): AsyncIterable<string> {
-    return decodeText(this.#chunks(ref, signal, Infinity), ref.path)
+    return this.#text(ref, signal, Infinity)
   }
 
   /** Of any size. It fails if the file is replaced on the way. */
@@ -132,17 +136,20 @@ export class Files {
     return Buffer.concat(await Array.fromAsync(this.#chunks(ref, signal, maxBytes)))
   }
 
-  readByteRange(
+  async readByteRange(
     ref: FileRef,
     { offset, length }: { offset: number; length: number },
     signal?: AbortSignal,
   ): Promise<Buffer> {
-    return abortable('read', signal, async () => {
-      const entry = await this.#lookups.entry(ref.realPath)
-      checkRead(ref.path, entry, Infinity)
-      const range = this.#reader.range(entry, ref.path, offset, offset + length)
-      return Buffer.concat(await Array.fromAsync(range))
-    })
+    const entry = await this.#entry('read', ref, signal)
+    checkRead(ref.path, entry, Infinity)
+    const range = this.#reader.range(
+      entry,
+      ref.path,
+      { start: offset, end: offset + length },
+      signal,
+    )
+    return Buffer.concat(await abortable('read', signal, () => Array.fromAsync(range)))
   }
 
   listDir(ref: FileRef, signal?: AbortSignal): Promise<DirEntry[]> {
@@ -180,25 +187,17 @@ export class Files {
     policy: Policy,
     signal?: AbortSignal,
   ): Promise<WriteOutcome> {
-    const bytes = Buffer.from(content)
-    const seenVersion = intent?.kind === 'replaceIfVersion' ? intent.version : undefined
-    return this.#writer.apply({
-      ...ref,
-      policy,
-      seenVersion,
-      signal,
-      plan: async (entry) => {
-        checkWrite(ref.path, entry, intent)
-        const diffable = isFile(entry) && Math.max(entry.info.size, bytes.length) < DIFF_LIMIT_BYTES
-        const basis = diffable ? await this.#readIfAllowed(entry, ref.path) : undefined
-        const outcome: Omit<WriteOutcome, 'version'> = {
-          operation: entry.info ? 'update' : 'create',
-          before: basis ? diffBasis(basis) : null,
-          after: withLf(content),
-        }
-        return { bytes, basis, guarded: intent !== undefined, outcome }
-      },
-    })
+    return this.#changes.writeText(ref, content, intent, { policy, signal })
+  }
+
+  writeBytes(
+    ref: FileRef,
+    bytes: Uint8Array,
+    intent: WriteIntent | undefined,
+    policy: Policy,
+    signal?: AbortSignal,
+  ): Promise<Stored> {
+    return this.#changes.writeBytes(ref, Buffer.from(bytes), intent, { policy, signal })
   }
 
   editText(
@@ -208,19 +207,69 @@ export class Files {
     policy: Policy,
     signal?: AbortSignal,
   ): Promise<EditOutcome> {
-    return this.#writer.apply({
-      ...ref,
-      policy,
-      seenVersion: expected?.version,
-      signal,
-      plan: async (entry) => {
-        checkEdit(ref.path, entry, expected?.version)
-        checkRead(ref.path, entry, WHOLE_FILE_LIMIT_BYTES)
-        const basis = await abortable('edit', signal, () => this.#reader.whole(entry, ref.path))
-        const { bytes, ...outcome } = applyEdit(basis, edit, ref.path)
-        return { bytes, basis, guarded: true, outcome }
-      },
-    })
+    const change = replacing(edit, ref.path)
+    return this.#changes.rewrite('edit', ref, change, expected, { policy, signal })
+  }
+
+  patchText(
+    ref: FileRef,
+    patch: Rewrite,
+    expected: { version: string } | undefined,
+    policy: Policy,
+    signal?: AbortSignal,
+  ): Promise<EditOutcome> {
+    return this.#changes.rewrite('patch', ref, patch, expected, { policy, signal })
+  }
+
+  deleteFile(
+    ref: FileRef,
+    expected: { version: string } | undefined,
+    policy: Policy,
+    signal?: AbortSignal,
+  ): Promise<{ before: string | null }> {
+    return this.#changes.delete(ref, expected, { policy, signal })
+  }
+
+  moveFile(
+    source: FileRef,
+    destination: FileRef,
+    move: Move,
+    policy: Policy,
+    signal?: AbortSignal,
+  ): Promise<MoveOutcome> {
+    return this.#changes.move(source, destination, move, { policy, signal })
+  }
+
+  /** A file, the names in a folder, or an absent path. The function returned ends the watch. */
+  async watch(ref: FileRef, changed: () => void, signal?: AbortSignal): Promise<() => void> {
+    return this.#watcher.add(ref.realPath, await this.#entry('watch', ref, signal), changed)
+  }
+
+  /** Right unless there is a symlink below the nearest folder that has been seen. */
+  #guessRealPath(path: string): string {
+    const { rules, memory } = this.#lookups
+    const folder = rules.dirname(path)
+    if (folder === path) return path
+    const realFolder = memory.entry(folder)?.realPath ?? this.#guessRealPath(folder)
+    return rules.join(realFolder, rules.basename(path))
+  }
+
+  #entry(verb: string, ref: FileRef, signal: AbortSignal | undefined): Promise<Entry> {
+    const opened = this.#opened.get(ref)?.entry
+    return abortable(verb, signal, async () => opened ?? this.#lookups.entry(ref.realPath, signal))
+  }
+
+  async *#text(
+    ref: FileRef,
+    signal: AbortSignal | undefined,
+    maxBytes: number,
+  ): AsyncGenerator<string> {
+    const padded = this.#opened.get(ref)?.text
+    try {
+      yield* padded?.(ref.path, signal) ?? decodeText(this.#chunks(ref, signal, maxBytes), ref.path)
+    } finally {
+      this.#opened.delete(ref)
+    }
   }
 
   async *#chunks(
@@ -228,25 +277,15 @@ export class Files {
     signal: AbortSignal | undefined,
     maxBytes: number,
   ): AsyncGenerator<Buffer> {
-    const entry = await abortable('read', signal, () => this.#lookups.entry(ref.realPath))
+    const entry = await this.#entry('read', ref, signal)
     checkRead(ref.path, entry, maxBytes)
-    const chunks = this.#reader.chunks(entry, ref.path)
+    const chunks = this.#reader.chunks(entry, ref.path, signal)
     for (let total = 0; ;) {
       const next = await abortable('read', signal, () => chunks.next())
       if (next.done) return
       total += next.value.length
       if (total > maxBytes) throw tooLarge(ref.path, 'content', maxBytes)
       yield next.value
-    }
-  }
-
-  /** A file can be replaced without being readable. */
-  async #readIfAllowed(entry: FileEntry, path: string): Promise<Buffer | undefined> {
-    try {
-      return await this.#reader.whole(entry, path)
-    } catch (error) {
-      if (error instanceof FileError) return undefined
-      throw error
     }
   }
 }

@@ -50,11 +50,13 @@ test('each step takes one round trip', async () => {
   await dsh.headless(
     async (agent) => {
       const file_path = 'b/c/file.txt'
+      let created = 0
       const steps: Record<string, () => Promise<string>> = {
         bash: () => agent.bash('echo one'),
         read: () => agent.call('read', { file_path }),
         edit: () => agent.call('edit', { file_path, old_string: 'one', new_string: 'one more' }),
         write: () => agent.call('write', { file_path, content: 'one' }),
+        create: () => agent.call('write', { file_path: `b/new/${++created}`, content: 'one' }),
         'reads side by side': async () => {
           const paths = [file_path, '../AGENTS.md', '../.dsh/skills/first/SKILL.md']
           return (
@@ -68,6 +70,38 @@ test('each step takes one round trip', async () => {
         await assertAtMost(1, name, () =>
           roundTripsOf(machine, async () => assert.doesNotMatch(await step(), /^Error/)),
         )
+      }
+    },
+    { workspace },
+  )
+})
+
+test('a step moves about the bytes that the model is shown', async () => {
+  await machine.sh(`cd a; mkdir logs hits tree
+    awk 'BEGIN { for (n = 1; n <= 210000; n++) printf "2026-01-04T10:00:%09.6fZ INFO worker-%d step=%d loss=%.5f lr=%.6f batch finished in %d ms\\n",
+      n / 4000, n % 8, n, rand(), rand() / 100, rand() * 900 }' >logs/train.log
+    head -c 470000 logs/train.log >medium.log; head -c 100000 medium.log >small.log
+    head -n 60000 logs/train.log | split -l 600 - hits/part
+    cd tree; seq -f component%g.ts 3000 | xargs touch`)
+  const steps: [kilobytes: number, tool: string, args: object, gives: RegExp][] = [
+    [20, 'read', { file_path: 'logs/train.log', offset: 99_999, limit: 20 }, /100018 of 210000/],
+    [12, 'read', { file_path: 'medium.log', offset: 3000, limit: 50 }, /step=3049 /],
+    [40, 'read', { file_path: 'small.log', limit: 5 }, /step=5 /],
+    [6, 'read', { file_path: 'small.log', offset: 500, limit: 5 }, /step=504 /],
+    [2000, 'grep', { pattern: 'finished', path: 'hits' }, /of 60000 matches/],
+    [20, 'grep', { pattern: 'finished', path: 'logs' }, /narrow pattern/],
+    [80, 'glob', { pattern: '*.ts', path: 'tree' }, /of 3000 paths/],
+  ]
+  const { bytes } = machine.proxy
+  await dsh.headless(
+    async (agent) => {
+      await agent.bash('true')
+      for (const [kilobytes, tool, args, gives] of steps) {
+        const { up, down } = bytes
+        assert.match(await agent.call(tool, args), gives)
+        const moved = { up: bytes.up - up, down: bytes.down - down }
+        const told = JSON.stringify({ args, moved })
+        assert.ok(moved.up + moved.down < kilobytes * 1000 && moved.up < 20_000, told)
       }
     },
     { workspace },

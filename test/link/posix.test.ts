@@ -5,7 +5,8 @@ import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { nameFromBytes, nameToBytes } from '../../src/link/names.ts'
 import { posixDialect } from '../../src/link/posix/dialect.ts'
-import { mkdir, put, read } from '../../src/link/protocol/files.ts'
+import { put } from '../../src/link/protocol/changes.ts'
+import { mkdir, read } from '../../src/link/protocol/files.ts'
 import { run, tempFolder } from '../support/basics.ts'
 import { needs } from '../support/needs.ts'
 import { Random } from '../support/random.ts'
@@ -13,7 +14,8 @@ import { localLane } from './local-lane.ts'
 
 function create(path: string, bytes: Buffer) {
   const same = { guard: 'absent', checksum: '', mode: '', keepHead: 0, keepFrom: 0 }
-  return put({ ...same, path, real: path, temp: `${path}.tmp`, size: bytes.length }, bytes)
+  const none = { spare: '', basis: '', basisGuard: '', umask: '' }
+  return put({ ...same, ...none, path, real: path, temp: `${path}.tmp`, size: bytes.length }, bytes)
 }
 
 for (const shell of [['dash'], ['bash', '--posix'], ['busybox', 'sh']]) {
@@ -27,7 +29,7 @@ for (const shell of [['dash'], ['bash', '--posix'], ['busybox', 'sh']]) {
         const path = `${folder}/${round}${random.text(4)}${nameFromBytes(odd)}`
         const bytes = random.bytes(round === 0 ? 300_000 : random.int(0, 3000))
         const [written, blocks] = lane.callInOrder([create(path, bytes), read(path, 0, 5)])
-        assert.equal((await written).status, '0', JSON.stringify(path))
+        assert.equal((await written).status, 'done', JSON.stringify(path))
         assert.deepEqual(readFileSync(nameToBytes(path)), bytes)
         assert.deepEqual((await blocks).bytes, bytes)
       }

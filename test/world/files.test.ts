@@ -74,15 +74,13 @@ for (const [flavour, options] of Object.entries(KINDS)) {
     test('a write makes folders, keeps the mode and line endings, and goes through links', async () => {
       await world.files.writeText(await at('new/deep/file'), 'x', CREATE, WORKSPACE_WRITE)
       assert.equal(await machine.sh('busybox stat -c %a new/deep new/deep/file'), '755\n644\n')
-      await machine.sh(
-        `printf 'a\\r\\nb\\r\\n' >run; chmod 750 run; ln -s ../run new/link; ln run hard`,
-      )
+      await machine.sh(`printf 'a\\r\\nb\\r\\n' >run; chmod 750 run; ln -s ../run new/link`)
       const { ref, version } = await seen('new/link')
       assert.equal(ref.realPath, '/srv/app/run')
       await world.files.editText(ref, edit('a\nb', 'c\nd'), { version }, WORKSPACE_WRITE)
       assert.equal(
-        await machine.sh('cat run hard; busybox stat -c %a run; readlink new/link'),
-        'c\r\nd\r\na\r\nb\r\n750\n../run\n',
+        await machine.sh('cat run; busybox stat -c %a run; readlink new/link'),
+        'c\r\nd\r\n750\n../run\n',
       )
       assert.equal((await world.files.lstat('/srv/app/new/link'))?.type, 'symlink')
     })

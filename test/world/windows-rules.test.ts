@@ -4,7 +4,7 @@ import { undisguised } from '../../src/dsh/windows/paths.ts'
 import { layered, searchPath } from '../../src/world/account/environment.ts'
 import { withAvailableShell } from '../../src/world/account/shells.ts'
 import { windowsNameFault } from '../../src/world/files/windows-names.ts'
-import { mayWrite } from '../../src/world/policy.ts'
+import { allows } from '../../src/world/policy.ts'
 
 const TEMP = 'C:\\Users\\Me\\AppData\\Local\\Temp'
 const facts: any = {
@@ -29,7 +29,11 @@ test('the fence knows drives, shares and letter case', () => {
     ['C:\\', `${TEMP}\\FARHAND-keeper-1\\lock`, false],
   ]
   for (const [root, path, allowed] of rows) {
-    assert.equal(mayWrite('workspace-write', root, facts, path), allowed, path)
+    assert.equal(
+      allows({ mode: 'workspace-write', folders: [root, TEMP], ground: facts }, path),
+      allowed,
+      path,
+    )
   }
 })
 

@@ -1,5 +1,5 @@
 /** dsh's tools recognise only dsh's own error class. */
-import { FsError, type FsTarget } from '@deepseek-ai/dsh-fs'
+import { FsError, type FsErrorCode } from '@deepseek-ai/dsh-fs'
 import { FileError } from '../../world/errors.ts'
 
 function asFsError(error: unknown): unknown {
@@ -11,7 +11,8 @@ function asFsError(error: unknown): unknown {
       : error.name === 'AbortError'
         ? 'FS_ABORTED'
         : 'FS_IO_ERROR'
-  return new FsError(error.message, code)
+  // Only a later dsh, which alone can move a file, knows FS_SAME_TARGET.
+  return new FsError(error.message, code as FsErrorCode)
 }
 
 export async function withFsErrors<T>(work: () => Promise<T>): Promise<T> {
@@ -41,9 +42,4 @@ export async function* streamWithFsErrors(chunks: AsyncIterable<string>): AsyncI
   } catch (error) {
     throw asFsError(error)
   }
-}
-
-export function refuse(verb: string, { displayPath }: FsTarget, advice = ''): Promise<never> {
-  const message = `cannot ${verb} "${displayPath}": it is on another machine${advice}`
-  return Promise.reject(new FsError(message, 'FS_IO_ERROR'))
 }

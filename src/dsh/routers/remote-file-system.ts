@@ -18,16 +18,18 @@ import type { SandboxExecutionPolicy } from '@deepseek-ai/dsh-sandbox'
 import type {} from '@deepseek-ai/dsh-sandbox-policy'
 import { FileError } from '../../world/errors.ts'
 import type { FileRef, Files } from '../../world/files.ts'
+import type { Move } from '../../world/files/changes.ts'
+import { WrongGuess } from '../../world/files/writer.ts'
 import type { Policy } from '../../world/policy.ts'
 import type { Caller, Callers } from '../callers.ts'
 import { relativeWithin } from '../workspace.ts'
 import { fenceOn } from './fence.ts'
-import { refuse, streamWithFsErrors, withFsErrors, withoutHubPath } from './fs-errors.ts'
-import { patchText } from './patches.ts'
+import { streamWithFsErrors, withFsErrors, withoutHubPath } from './fs-errors.ts'
+import { patching } from './patches.ts'
 import type { PathFinder, ResolveOptions } from './find-path.ts'
 import { purposeOf } from './purpose.ts'
 import { inScriptRuntime } from './scripts.ts'
-import { locate, targetOf, type Located } from './targets.ts'
+import { locate, retarget, targetOf, type Located } from './targets.ts'
 
 interface Call {
   ctx: Context
@@ -50,7 +52,7 @@ export class RemoteFileSystem {
 
   resolve(path: string, options?: ResolveOptions): Promise<FsTarget> {
     const { finder, stock } = this.#call
-    const purpose = purposeOf(this.#call.caller?.tool)
+    const purpose = purposeOf(this.#call.caller?.tool, this.#call.config)
     return withFsErrors(() => finder.resolve(this.#caller(), stock, path, options, purpose))
   }
 
@@ -171,9 +173,30 @@ export class RemoteFileSystem {
     signal?: AbortSignal,
     policy?: SandboxExecutionPolicy,
   ): Promise<FsWriteOutcome> {
+    const { ctx, caller } = this.#call
+    return this.#write(target, policy, async (files, ref, fence) => {
+      try {
+        return await files.writeText(ref, content, intent, fence, signal)
+      } catch (error) {
+        if (!(error instanceof WrongGuess)) throw error
+        // dsh knows what the session has read by real paths, so it must decide again.
+        retarget(target, error.ref)
+        const anew = await ctx.waterfall('fs/write-intent', target, caller?.tool, () => undefined)
+        return files.writeText(error.ref, content, anew, fence, signal)
+      }
+    }) as Promise<FsWriteOutcome>
+  }
+
+  writeBytes(
+    target: FsTarget,
+    data: Uint8Array,
+    intent?: FsWriteIntent,
+    signal?: AbortSignal,
+    policy?: SandboxExecutionPolicy,
+  ): Promise<unknown> {
     return this.#write(target, policy, (files, ref, fence) =>
-      files.writeText(ref, content, intent, fence, signal),
-    ) as Promise<FsWriteOutcome>
+      files.writeBytes(ref, data, intent, fence, signal),
+    )
   }
 
   editText(
@@ -195,21 +218,48 @@ export class RemoteFileSystem {
     signal?: AbortSignal,
     policy?: SandboxExecutionPolicy,
   ): Promise<FsEditOutcome> {
-    return this.#write(target, policy, (files, ref, fence) =>
-      patchText(files, ref, { hunks, expected, fence, signal }),
+    return this.#write(target, policy, async (files, ref, fence) =>
+      files.patchText(ref, await patching(ref.path, hunks), expected, fence, signal),
     ) as Promise<FsEditOutcome>
   }
 
-  deleteFile(target: FsTarget): Promise<never> {
-    return refuse('delete', target, '; use a command')
+  deleteFile(
+    target: FsTarget,
+    expected?: { version: FsVersion },
+    signal?: AbortSignal,
+    policy?: SandboxExecutionPolicy,
+  ): Promise<unknown> {
+    return this.#write(target, policy, (files, ref, fence) =>
+      files.deleteFile(ref, expected, fence, signal),
+    )
   }
 
-  moveFile(source: FsTarget): Promise<never> {
-    return refuse('move', source, '; use a command')
+  moveFile(
+    source: FsTarget,
+    destination: FsTarget,
+    { hunks = [], ...guards }: Omit<Move, 'rewrite'> & { hunks?: readonly unknown[] } = {},
+    signal?: AbortSignal,
+    policy?: SandboxExecutionPolicy,
+  ): Promise<unknown> {
+    return this.#write(source, policy, (files, from, fence) =>
+      this.#write(destination, policy, async (sameFiles, to) => {
+        if (sameFiles !== files)
+          throw new FsError(`cannot move "${from.path}" to another machine`, 'FS_IO_ERROR')
+        const rewrite = hunks.length > 0 ? await patching(from.path, hunks) : undefined
+        return files.moveFile(from, to, { ...guards, rewrite }, fence, signal)
+      }),
+    )
   }
 
-  watch(target: FsTarget): Promise<never> {
-    return refuse('watch', target)
+  watch(target: FsTarget, changed: () => void, signal?: AbortSignal): Promise<() => Promise<void>> {
+    return this.#read(
+      target,
+      async (files, ref) => {
+        const stop = await files.watch(ref, changed, signal)
+        return async () => stop()
+      },
+      (stock, lent) => (stock as unknown as RemoteFileSystem).watch(lent, changed, signal),
+    )
   }
 
   #caller(): Caller {

@@ -24,6 +24,13 @@ export function targetOf(where: Located, displayPath: string): FsTarget {
   return target
 }
 
+/** Corrects, in the object that dsh holds, a real path that had only been guessed. */
+export function retarget(target: FsTarget, ref: FileRef): void {
+  const where = { ...locate(target), ref } as Located
+  Object.assign(target, targetOf(where, target.displayPath))
+  located.set(target, where)
+}
+
 /** Where a value points, if it is one of our targets or a copy of one. */
 export function locate(value: unknown): Located | undefined {
   const target = value as FsTarget | undefined

@@ -12,6 +12,11 @@ describe() {
   if [ "$tools" = bsd ]; then stat -f "$bsd_format" "$@"; else stat -c "$gnu_format" "$@"; fi
 }
 
+# The same for one path, with no name.
+stamp_of() {
+  if [ "$tools" = bsd ]; then stat -f "${bsd_format%|*}" "$@"; else stat -c "${gnu_format%|*}" "$@"; fi
+}
+
 checksum() { [ -f "$1" ] && head -c 16777216 "$1" | cksum; }
 
 # Sets $real, and $found to yes, no, or the reason why neither can be said.
@@ -160,54 +165,4 @@ op_which() {
 
 op_mkdir() {
   part "$(umask "$account_umask" && mkdir -p "$arg_path" 2>&1)"
-}
-
-op_remove() {
-  eval "set -- $arg_paths"
-  rm -f "$@"
-}
-
-# The reply ends with a look at the file.
-op_put() {
-  outcome=$(put 2>&1)
-  status=$?
-  [ "$status" = 0 ] || rm -f "$arg_temp"
-  part "$status"
-  part "$outcome"
-  op_look
-}
-
-# Status 0: written, and prints the new file's description. 9: the file has moved or changed.
-put() {
-  locate "$arg_path" 2>/dev/null
-  [ "$real" = "$arg_real" ] || return 9
-  [ -n "$arg_mode" ] || umask "$account_umask"
-  [ -d "${real%/*}/" ] || case $arg_guard in
-    '' | absent) (umask "$account_umask" && exec mkdir -p "${real%/*}") || return 1 ;;
-    *) return 9 ;;
-  esac
-  set -C
-  {
-    [ "$arg_keep_head" = 0 ] || head -c "$arg_keep_head" "$real"
-    print_payload
-    [ "$arg_keep_from" = 0 ] || tail -c "+$arg_keep_from" "$real"
-  } >"$arg_temp" || { [ -e "$real" ] || [ "$arg_keep_head$arg_keep_from" = 00 ] || return 9; return 1; }
-  dd of="$arg_temp" conv=notrunc,fsync count=0 2>/dev/null || [ "$tools" != gnu ] || return 1
-  [ -z "$arg_mode" ] || chmod "$arg_mode" "$arg_temp" || return 1
-  [ -z "$arg_checksum" ] || [ "$(checksum "$real")" = "$arg_checksum" ] || return 9
-  seen=$(describe "$arg_temp" "$real" 2>/dev/null)
-  case $arg_guard in
-    '' | absent) ;;
-    *) case $seen in *"|$arg_temp$newline$arg_guard|"*) ;; *) return 9 ;; esac ;;
-  esac
-  # A full disk can cut a write short without a word.
-  [ "${seen%% *}" = "$arg_size" ] || { echo 'No space left on device' && return 1; }
-  if [ "$arg_guard" = absent ] && ln "$arg_temp" "$real" 2>/dev/null; then
-    rm -f "$arg_temp"
-  else
-    [ "$arg_guard" != absent ] || { [ ! -e "$real" ] && [ ! -L "$real" ]; } || return 9
-    [ ! -d "$real" ] || return 9
-    mv -f "$arg_temp" "$real" || return 1
-  fi
-  printf %s "${seen%%|*}"
 }

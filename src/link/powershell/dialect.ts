@@ -13,7 +13,17 @@ export const powerShellDialect: Dialect = {
     const keeperProgram = [
       '$nativeSources = @{ windows = $env:FARHAND_NATIVE; linux = $env:FARHAND_NATIVE }',
       '$keeper = @{ LeaseSeconds = 60 }; $operations = @{}',
-      ...['common', 'frames', 'launch', 'files', 'jobs', 'scripts', 'keeper'].map(script),
+      ...[
+        'common',
+        'frames',
+        'launch',
+        'files',
+        'excerpt',
+        'changes',
+        'jobs',
+        'scripts',
+        'keeper',
+      ].map(script),
     ].join('\n')
     return startOf(mark, { previousState, keeperProgram }, ['relay'])
   },

@@ -18,6 +18,7 @@ namespace Farhand {
     [DllImport("libc", SetLastError = true)] static extern int statx(int folder, string path, int flags, int mask, [Out] long[] info);
     [DllImport("libc", SetLastError = true)] static extern string realpath(string path, IntPtr buffer);
     [DllImport("libc", SetLastError = true)] static extern int mkdir(string path, int mode);
+    [DllImport("libc")] static extern long listxattr(string path, IntPtr names, long size);
     [DllImport("libc")] static extern int access(string path, int mode);
     [DllImport("libc")] static extern int dup2(SafeHandle file, int descriptor);
     [DllImport("libc")] static extern int kill(int pid, int signal);
@@ -42,6 +43,13 @@ namespace Farhand {
       seen.RealPath = follow ? realpath(path, IntPtr.Zero) ?? path : path;
       seen.Stamp = $"{info[5]} {mode:x} {info[17]}:{info[4]} {info[14]}.{info[15]:D9}/{info[12]}.{info[13]:D9}";
       return seen;
+    }
+
+    // Words 2 and 3 hold the number of links, the owner, the group and the mode.
+    public static bool RenameKeepsAll(string target, string temp) {
+      long[] old = new long[32], staged = new long[32];
+      return statx(CurrentFolder, target, 0, BasicStats, old) == 0 && statx(CurrentFolder, temp, 0, BasicStats, staged) == 0
+        && old[2] == staged[2] && old[3] == staged[3] && listxattr(target, IntPtr.Zero, 0) <= 0 && listxattr(temp, IntPtr.Zero, 0) <= 0;
     }
 
     public static void MakePrivateFolder(string path) {

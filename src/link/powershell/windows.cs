@@ -20,7 +20,7 @@ namespace Farhand {
     const string Kernel = "kernel32.dll", Security = "advapi32.dll";
     const CharSet Wide = CharSet.Unicode;
     const uint ReadAttributes = 0x80, ShareAll = 7, OpenExisting = 3, OpenFolders = 0x2000000, OpenLinks = 0x200000;
-    const uint ReadOnlyBit = 1, FolderBit = 0x10, LinkTagBit = 0x20000000, DiskFile = 1, Dacl = 4;
+    const uint ReadOnlyBit = 1, FolderBit = 0x10, LinkTagBit = 0x20000000, DiskFile = 1, OwnerAndGroup = 3, Dacl = 4;
     const int BasicInfo = 0, TagInfo = 9, JobAccounting = 1, JobLimits = 9;
     const uint KillOnClose = 0x2000, QueryAndTerminate = 0xc, BreakAway = 0x1000000, NoWindow = 0x8000000;
     const uint ReplaceExisting = 1, WriteThrough = 8, IgnoreMergeErrors = 2, Read = 0x80000000, Inherit = 1;
@@ -132,6 +132,21 @@ namespace Farhand {
       int needed;
       // FAT has no access lists.
       if (GetFileSecurity(Long(from), Dacl, descriptor, descriptor.Length, out needed)) Check(SetFileSecurity(Long(to), Dacl, descriptor));
+    }
+
+    // ReplaceFile keeps neither the other names of a file nor its owner.
+    public static bool RenameKeepsAll(string target, string temp) {
+      uint[] info = new uint[13];
+      using (var file = CreateFile(Long(target), ReadAttributes, ShareAll, IntPtr.Zero, OpenExisting, 0, IntPtr.Zero)) {
+        if (file.IsInvalid || !GetFileInformationByHandle(file, info) || info[10] > 1) return false;
+      }
+      return OwnerOf(target) == OwnerOf(temp);
+    }
+
+    static string OwnerOf(string path) {
+      var descriptor = new byte[512];
+      int needed;
+      return GetFileSecurity(Long(path), OwnerAndGroup, descriptor, descriptor.Length, out needed) ? Convert.ToBase64String(descriptor) : "";
     }
 
     // ReplaceFile keeps the old file's access list, attributes and streams.

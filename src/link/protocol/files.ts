@@ -1,7 +1,7 @@
 /** The operations on files. A complaint is a tool's own words in the C locale, or nothing. */
 import type { Reply } from '../frames.ts'
 import { nameToBytes } from '../names.ts'
-import { noResult, type Request } from './request.ts'
+import type { Request } from './request.ts'
 
 export const BLOCK_BYTES = 65_536
 
@@ -62,49 +62,6 @@ export const names = (path: string): Request<Listing> => question('names', path,
 /** Makes the folders above it too, and gives the complaint. */
 export const mkdir = (path: string): Request<string> =>
   question('mkdir', path, (reply) => reply.text())
-
-export const remove = (paths: readonly string[]): Request => ({
-  ...question('remove', paths[0] ?? '', noResult),
-  args: { paths },
-})
-
-export interface Put {
-  path: string
-  /** Where `path` must still lead. */
-  real: string
-  /** Empty, `absent`, or the stamp that the file must still have. */
-  guard: string
-  checksum: string
-  mode: string
-  temp: string
-  size: number
-  /** The new content is this many of the old bytes, the payload, and the old ones from `keepFrom`. */
-  keepHead: number
-  keepFrom: number
-}
-
-export interface PutOutcome {
-  /** 0 if written, and 9 if the file had moved or changed. */
-  status: string
-  /** The new stamp, or a complaint. */
-  words: string
-  now: Sighting
-}
-
-export function put(args: Put, payload: Buffer): Request<PutOutcome> {
-  const { path } = args
-  return {
-    operation: 'put',
-    args: { ...args, withContent: [], withoutContent: [path], maxBytes: 0 },
-    payload,
-    path,
-    read: (reply) => ({
-      status: reply.text(),
-      words: reply.text(),
-      now: readSightings(reply, [path]).get(path) as Sighting,
-    }),
-  }
-}
 
 function question<Result>(
   operation: string,

@@ -46,11 +46,17 @@ export function checkWrite(path: string, entry: Entry, intent: WriteIntent | und
   }
 }
 
-export function checkEdit(path: string, entry: Entry, seenVersion: string | undefined): void {
+/** For a change that needs the file to be there. */
+export function checkExisting(
+  verb: string,
+  path: string,
+  entry: Entry,
+  seenVersion: string | undefined,
+): asserts entry is FileEntry {
   checkResolved(path, entry)
-  if (!entry.info) throw stale('edit', path)
-  if (!isFile(entry)) throw notRegular('edit', path)
-  if (seenVersion !== undefined && seenVersion !== entry.info.version) throw stale('edit', path)
+  if (!entry.info) throw stale(verb, path)
+  if (!isFile(entry)) throw notRegular(verb, path)
+  if (seenVersion !== undefined && seenVersion !== entry.info.version) throw stale(verb, path)
 }
 
 /** To a stat, a path that is missing or runs through a file is simply absent. */

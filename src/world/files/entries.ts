@@ -1,5 +1,13 @@
 import type { Sighting } from '../../link/protocol/files.ts'
 
+export interface FileRef {
+  /** As it is shown. */
+  path: string
+  realPath: string
+  /** The machine was not asked for `realPath`. */
+  isGuess?: true
+}
+
 export interface Description {
   type: 'file' | 'directory' | 'symlink' | 'other'
   size: number

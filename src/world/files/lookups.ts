@@ -139,11 +139,6 @@ export class Lookups {
     return (known ?? (await this.entry(root))).realPath
   }
 
-  /** For a random name in a real folder, which a guarded write then need not look up. */
-  assumeAbsent(path: string): void {
-    this.note(path, { realPath: path })
-  }
-
   /** Takes what another reply has just shown of a path as the current answer. */
   note(path: string, entry: Entry): void {
     this.#keep(new Map([[path, entry]]), this.#generation)

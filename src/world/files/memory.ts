@@ -35,7 +35,9 @@ export class Memory {
     // Files under /proc state one size and hold another, and change under one version.
     if (info?.size !== bytes.length || bytes.length > MAX_KEPT_FILE_BYTES) return
     this.#drop(realPath)
-    this.#contents.set(realPath, { version: info.version, bytes })
+    // A view would keep the whole of a reply alive.
+    const own = Buffer.from(new Uint8Array(bytes).buffer)
+    this.#contents.set(realPath, { version: info.version, bytes: own })
     this.#keptBytes += bytes.length
     for (const oldest of this.#contents.keys()) {
       if (this.#keptBytes <= MAX_BYTES && this.#contents.size <= MAX_PATHS) break

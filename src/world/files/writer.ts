@@ -1,161 +1,191 @@
 import { randomBytes } from 'node:crypto'
 import { LinkError } from '../../link/errors.ts'
 import type { Link } from '../../link/link.ts'
-import { put, remove } from '../../link/protocol/files.ts'
+import { deleteFile, put, type Changed, type Guard } from '../../link/protocol/changes.ts'
+import type { Request } from '../../link/protocol/request.ts'
 import { Queue } from '../../queue.ts'
 import { FileError } from '../errors.ts'
-import { mayWrite, type Policy } from '../policy.ts'
-import { stale } from './checks.ts'
-import { entryOf, sameContent, type Entry } from './entries.ts'
+import { allows, type Policy } from '../policy.ts'
+import type { Preparer } from '../prepare.ts'
+import { checkResolved, stale } from './checks.ts'
+import { entryOf, sameContent, type Entry, type FileEntry, type FileRef } from './entries.ts'
 import type { Lookups } from './lookups.ts'
 import { windowsNameFault } from './windows-names.ts'
 
-/** What to store, worked out from one state of the file. */
+/** What to do, worked out from one state of the file. */
 export interface Plan<Outcome> {
-  bytes: Buffer
-  /** The content of that state, if at hand: only the difference then needs to travel. */
-  basis: Buffer | undefined
-  /** Whether the file must still be in that state when it is replaced. */
+  /** The new content, or nothing to delete the file. */
+  bytes: Buffer | undefined
+  /** A file that is being moved here. It gives its attributes, and `basis` is its content. */
+  source?: FileEntry
+  /** The old content, if at hand: only the difference then needs to travel. */
+  basis?: Buffer | undefined
+  /** Whether the file must still be in that state when it is changed. */
   guarded: boolean
   outcome: Outcome
 }
 
 export interface Change<Outcome> {
-  path: string
-  realPath: string
+  verb: 'write' | 'delete' | 'move'
+  ref: FileRef
   policy: Policy
-  /** The version that the caller has seen. If it is the one in memory, no look comes first. */
-  seenVersion: string | undefined
+  /** The version that the caller expects. If the hub does too, no look comes first. */
+  expected: string | undefined
   signal: AbortSignal | undefined
   plan(entry: Entry): Promise<Plan<Outcome>>
+}
+
+/** As `expected`: there should be no such file. */
+export const ABSENT = 'absent'
+
+/** Nothing was written, since a path that was resolved without asking leads somewhere else. */
+export class WrongGuess extends Error {
+  readonly ref: FileRef
+
+  constructor(ref: FileRef) {
+    super(`"${ref.path}" leads to "${ref.realPath}"`)
+    this.ref = ref
+  }
 }
 
 /** Below this, copying on the far side costs more than sending. */
 const WORTH_SPLICING_BYTES = 32 * 1024
 const ATTEMPTS = 5
-const MOVED_ON = '9'
 
-/** Replaces files atomically. The far side only checks that what the hub saw still holds. */
+/** Changes files, each whole or not at all. The far side only checks that what the hub saw still holds. */
 export class Writer {
   readonly #link: Link
   readonly #lookups: Lookups
+  readonly #account: Pick<Preparer, 'fence' | 'account'>
   readonly #queues = new Map<string, Queue>()
-  /** Staged by a lane that may have been ended before it could finish. */
-  #strays: string[] = []
 
-  constructor(link: Link, lookups: Lookups) {
+  constructor(link: Link, lookups: Lookups, account: Pick<Preparer, 'fence' | 'account'>) {
     this.#link = link
     this.#lookups = lookups
-    link.on('line', () => this.#removeStrays())
+    this.#account = account
   }
 
   /** Changes of one file run in the order asked. */
   async apply<Outcome>(change: Change<Outcome>): Promise<Outcome & { version: string }> {
-    const queue = this.#queues.get(change.realPath) ?? new Queue()
-    this.#queues.set(change.realPath, queue)
+    const { realPath } = change.ref
+    const queue = this.#queues.get(realPath) ?? new Queue()
+    this.#queues.set(realPath, queue)
     try {
       return await queue.run(() => this.#attempt(change))
     } finally {
-      if (queue.isIdle) this.#queues.delete(change.realPath)
+      if (queue.isIdle) this.#queues.delete(realPath)
     }
+  }
+
+  async checkFence(path: string, realPath: string, policy: Policy): Promise<void> {
+    const fault = this.#lookups.rules.sep === '\\' && windowsNameFault(path)
+    if (fault) throw FileError.cannot('write', path, fault, 'FS_IO_ERROR')
+    if (allows(await this.#account.fence(policy), realPath)) return
+    const why = `file access denied under ${policy.mode} mode`
+    throw FileError.cannot('write', path, why, 'FS_SANDBOX_DENIED')
   }
 
   async #attempt<Outcome>(change: Change<Outcome>): Promise<Outcome & { version: string }> {
-    const { path, policy } = change
-    if (policy.mode === 'read-only') throw denied(change)
-    const known = this.#lookups.memory.entry(path)
-    let entry = known?.info?.version === change.seenVersion ? known : undefined
+    const { verb, ref, policy } = change
+    const { path } = ref
+    let entry = this.#assumed(change)
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const fromMemory = entry !== undefined && attempt === 0
-      entry ??= await this.#lookups.entry(path)
+      const isAssumed = entry !== undefined && attempt === 0
+      entry ??= await this.#lookups.entry(path, change.signal)
       let plan: Plan<Outcome>
       try {
-        await this.#checkFence(change, entry)
+        checkResolved(path, entry)
+        if (ref.isGuess && entry.realPath !== ref.realPath)
+          throw new WrongGuess({ path, realPath: entry.realPath })
+        await this.checkFence(path, entry.realPath, policy)
         plan = await change.plan(entry)
       } catch (error) {
         // A refusal has to rest on the file as it is now.
-        if (!fromMemory || !(error instanceof FileError)) throw error
+        if (!isAssumed || !(error instanceof FileError)) throw error
         entry = undefined
         continue
       }
-      if (change.signal?.aborted) throw new FileError('write aborted', 'FS_ABORTED')
-      const { version, now } = await this.#put(path, entry, plan)
+      const { version, now } = await this.#carryOut(change, entry, plan)
       if (version !== undefined) return { ...plan.outcome, version }
       entry = now
     }
-    throw stale('write', path)
+    throw stale(verb, path)
   }
 
-  async #checkFence(change: Change<unknown>, entry: Entry): Promise<void> {
-    const { mode, root } = change.policy
-    const fault = this.#lookups.rules.sep === '\\' && windowsNameFault(change.path)
-    if (fault) throw FileError.cannot('write', change.path, fault, 'FS_IO_ERROR')
-    if (mode === 'danger-full-access') return
-    const [{ facts }, realRoot] = await Promise.all([
-      this.#link.line(),
-      this.#lookups.realRoot(root),
-    ])
-    if (!mayWrite(mode, realRoot, facts, entry.realPath)) throw denied(change)
+  #assumed({ ref, expected }: Change<unknown>): Entry | undefined {
+    if (expected === ABSENT) return ref.isGuess && { realPath: ref.realPath }
+    const known = this.#lookups.memory.entry(ref.path)
+    return known?.info?.version === expected ? known : undefined
   }
 
-  /** Returns no version if the file was no longer as in `entry`, and then nothing was written. */
-  async #put(
-    path: string,
+  /** Returns no version if the file was no longer as in `entry`, and then nothing was changed. */
+  async #carryOut(
+    { verb, ref: { path }, signal }: Change<unknown>,
     entry: Entry,
-    { bytes, basis, guarded }: Plan<unknown>,
+    plan: Plan<unknown>,
   ): Promise<{ version?: string; now: Entry }> {
-    const { rules, memory, watchList } = this.#lookups
-    const { realPath, info } = entry
-    const temp = rules.join(rules.dirname(realPath), `.farhand-${randomBytes(8).toString('hex')}`)
-    const { head, tail } = guarded && basis ? sharedEnds(basis, bytes) : { head: 0, tail: 0 }
-    watchList.noteProbe(path, rules, { foresee: true })
-    const args = {
+    const { bytes, guarded } = plan
+    const guard = {
       path,
-      real: realPath,
-      guard: guarded ? (info?.stamp ?? 'absent') : '',
-      checksum: guarded ? (info?.checksum ?? '') : '',
-      mode: info?.mode.toString(8) ?? '',
-      temp,
-      size: bytes.length,
-      keepHead: head,
-      keepFrom: tail === 0 ? 0 : (basis?.length ?? 0) - tail + 1,
+      real: entry.realPath,
+      guard: guarded ? (entry.info?.stamp ?? 'absent') : '',
+      checksum: guarded ? (entry.info?.checksum ?? '') : '',
     }
-    const reply = await this.#lookups
-      .change(put(args, bytes.subarray(head, bytes.length - tail)))
-      .catch((error: unknown) => {
-        if (!(error instanceof LinkError && error.sent)) throw error
-        this.#strays.push(temp)
-        const unknown = `Whether "${path}" was written is unknown: it is either untouched or whole, so read it to see.`
-        throw new LinkError(`${error.message} ${unknown}`, {
-          code: error.code,
-          values: error.values,
-          sent: true,
-          cause: error,
-        })
-      })
-    const { status, words } = reply
+    const request = bytes ? await this.#putRequest(guard, entry, plan, bytes) : deleteFile(guard)
+    if (signal?.aborted) throw new FileError(`${verb} aborted`, 'FS_ABORTED')
+
+    const lookups = this.#lookups
+    lookups.watchList.noteProbe(path, lookups.rules, { foresee: true })
+    const { status, words, ...reply } = await lookups.change(request).catch((error: unknown) => {
+      if (!(error instanceof LinkError && error.sent)) throw error
+      const unknown = bytes
+        ? `Whether "${path}" was written is unknown: it is either untouched or whole, so read it to see.`
+        : `Whether "${path}" was deleted is unknown, so look for it.`
+      const { code, values } = error
+      throw new LinkError(`${error.message} ${unknown}`, { code, values, sent: true, cause: error })
+    })
     const now = entryOf(reply.now)
-    this.#lookups.note(path, now)
-    if (status === MOVED_ON) return { now }
-    if (status !== '0') throw FileError.fromComplaint('write', path, words)
-    // Someone else may have written since the rename. Their version must not pass for ours.
-    if (now.info === undefined || !sameContent(now.info.stamp, words))
-      return { version: words, now }
-    memory.keep(now, bytes)
+    lookups.note(path, now)
+    const lastLine = words.slice(words.lastIndexOf('\n') + 1)
+    if (status === 'outdated') return { now }
+    if (status === 'failed') throw FileError.fromComplaint(verb, path, words)
+    if (status === 'torn') {
+      const why = `the machine failed part-way, so the file is damaged; its whole new content is in "${lastLine}"`
+      throw FileError.cannot(verb, path, why, 'FS_IO_ERROR')
+    }
+    // Someone else may have written since. Their version must not pass for ours.
+    if (!bytes || now.info === undefined || !sameContent(now.info.stamp, lastLine))
+      return { version: lastLine, now }
+    lookups.memory.keep(now, bytes)
     return { version: now.info.version, now }
   }
 
-  #removeStrays(): void {
-    const strays = this.#strays
-    if (strays.length === 0) return
-    this.#strays = []
-    this.#link.call(remove(strays)).catch(() => this.#strays.push(...strays))
+  async #putRequest(
+    guard: Guard,
+    entry: Entry,
+    { source, basis, guarded }: Plan<unknown>,
+    bytes: Buffer,
+  ): Promise<Request<Changed>> {
+    const { rules } = this.#lookups
+    const { outputDir } = (await this.#link.line()).facts
+    const name = `.farhand-${randomBytes(8).toString('hex')}`
+    const { realPath, info } = source ?? entry
+    const { head, tail } =
+      basis && (guarded || source) ? sharedEnds(basis, bytes) : { head: 0, tail: 0 }
+    const args = {
+      ...guard,
+      temp: rules.join(rules.dirname(entry.realPath), name),
+      spare: outputDir === undefined ? '' : rules.join(outputDir, name),
+      size: bytes.length,
+      basis: info ? realPath : '',
+      basisGuard: source?.info.stamp ?? '',
+      mode: info?.mode.toString(8) ?? '',
+      umask: entry.info ? '' : ((await this.#account.account()).umask ?? ''),
+      keepHead: head,
+      keepFrom: tail === 0 ? 0 : (basis?.length ?? 0) - tail + 1,
+    }
+    return put(args, bytes.subarray(head, bytes.length - tail))
   }
-}
-
-function denied({ path, policy }: Change<unknown>): FileError {
-  const why = `file access denied under ${policy.mode} mode`
-  return FileError.cannot('write', path, why, 'FS_SANDBOX_DENIED')
 }
 
 /** How many bytes at each end are unchanged, in whole blocks. */

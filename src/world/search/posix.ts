@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto'
-import type { Facts } from '../../link/facts.ts'
 import { nameToBytes } from '../../link/names.ts'
+import type { Platform } from '../../link/platform.ts'
 import { shellQuote } from '../../shell-quote.ts'
 import type { Processes } from '../processes.ts'
 import { paced } from '../../pace.ts'
@@ -15,7 +15,7 @@ const RULE_FILES = ['.gitignore', '.ignore', '.rgignore', '.git', '.jj']
 const LARGE_FILE_BYTES = 8 * 1024 * 1024
 
 /** Scans with the sh, find, xargs, grep and stat of GNU, BusyBox or BSD. */
-export function posixScanner(processes: Pick<Processes, 'run'>, tools: Facts['tools']): Scanner {
+export function posixScanner(processes: Pick<Processes, 'run'>, tools: Platform['tools']): Scanner {
   const library = assign({ tools }) + shellSource('rule-files.sh') + shellSource('scan.sh')
   return async (request, signal) => {
     const mark = randomBytes(8).toString('hex')

@@ -75,7 +75,7 @@ async function search(
 ): Promise<RunResult> {
   const facts = await world.connect(options.signal)
   const { rg } = (await unlessAborted(world.account(), options.signal)).programs
-  const searcher = searchers.get(world) ?? new Searcher(world.processes, facts)
+  const searcher = searchers.get(world) ?? new Searcher(world.processes, facts.system)
   searchers.set(world, searcher)
   return searcher.search(rg, args, options)
 }

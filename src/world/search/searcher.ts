@@ -1,4 +1,4 @@
-import type { Facts } from '../../link/facts.ts'
+import type { Platform } from '../../link/platform.ts'
 import type { Processes, RunResult } from '../processes.ts'
 import { answerLikeRipgrep, type SearchOptions } from './answer.ts'
 import { searchThroughSh } from './own-ripgrep.ts'
@@ -11,15 +11,15 @@ type Runner = Pick<Processes, 'run' | 'runScript'>
 /** Chooses, for each search of one machine, between its ripgrep and its stock tools. */
 export class Searcher {
   readonly #processes: Runner
-  readonly #facts: Pick<Facts, 'os' | 'tools'>
+  readonly #system: Platform
   readonly #walker: Walker
   #ripgrepIsRecent: boolean | undefined
 
-  constructor(processes: Runner, facts: Pick<Facts, 'os' | 'tools'>) {
+  constructor(processes: Runner, system: Platform) {
     this.#processes = processes
-    this.#facts = facts
-    const scanner = facts.tools === 'powershell' ? powerShellScanner : posixScanner
-    this.#walker = new Walker(scanner(processes, facts.tools))
+    this.#system = system
+    const scanner = system.hasSh ? posixScanner : powerShellScanner
+    this.#walker = new Walker(scanner(processes, system.tools))
   }
 
   async search(
@@ -30,7 +30,7 @@ export class Searcher {
     const answer = rg === undefined ? undefined : await this.#withRipgrep(rg, args, options)
     if (answer?.stderr.length === 0) return answer
     // An older ripgrep rejects newer syntax, in ignore files too, and words other faults in its own way.
-    const plainArgs = this.#facts.os === 'Windows' ? withSlashes(args) : args
+    const plainArgs = this.#system.paths.sep === '\\' ? withSlashes(args) : args
     return answerLikeRipgrep(this.#walker, plainArgs, options).catch((error: unknown) => {
       const rejected = /^(rg: )?(regex parse error|error parsing glob)/
       if (answer && rejected.test(answer.stderr.toString())) return answer
@@ -44,7 +44,7 @@ export class Searcher {
     args: readonly string[],
     options: SearchOptions,
   ): Promise<RunResult | undefined> {
-    if (this.#facts.tools === 'powershell') {
+    if (!this.#system.hasSh) {
       // There is no sh to look for what an older one would misread.
       this.#ripgrepIsRecent ??= await this.#isRecent(rg, options)
       return this.#ripgrepIsRecent ? this.#processes.run([rg, ...args], options) : undefined

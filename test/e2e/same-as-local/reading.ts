@@ -56,6 +56,52 @@ export const READING: Case[] = [
     shows: /40000: 中文🙂/,
   },
   {
+    name: 'reads windows of files too large to fetch',
+    setup: `seq 1 40000 >plain; { cat plain; printf open; } >open; sed 's/$/\\r/' plain >crlf
+      printf '\\357\\273\\277%s\\n' $(cat plain) >boms; { cat plain; printf 'a\\0b\\nend\\n'; } >nul
+      head -c 200000 /dev/zero | tr '\\0' '\\n' >blank`,
+    steps: ['plain', 'open', 'crlf', 'boms', 'nul', 'blank'].flatMap((name) => [
+      read(name, { limit: 2 }),
+      read(name, { offset: 39_999, limit: 4 }),
+      read(name, { offset: 40_001 }),
+      read(name, { offset: 200_001 }),
+    ]),
+    shows: /1-2 of 40000[^]*40001: open[^]*40002: end[^]*out of range/,
+  },
+  {
+    name: 'cuts the lines of a window where dsh does',
+    files: Object.fromEntries(
+      ['x', 'é', '中', '🙂'].map((letter, index) => {
+        const lengths = Array.from(
+          { length: 60 },
+          (_, n) => [999, 1000, 1001, 1999, 2000, 2001, 7000][n % 7],
+        )
+        return [
+          `f${index}`,
+          lengths.map((length, n) => 'a'.repeat(n % 3) + letter.repeat(length)).join('\r\n'),
+        ]
+      }),
+    ),
+    setup:
+      'for n in 0 1 2 3; do cat f$n f$n >g$n; done; head -c 1200 f0 | fold -w 100 >wide; for n in $(seq 200); do cat wide; done >rows',
+    steps: [
+      ...['g0', 'g1', 'g2', 'g3'].flatMap((name) => [read(name), read(name, { offset: 115 })]),
+      read('rows'),
+    ],
+    shows: /line truncated[^]*Output capped/,
+  },
+  {
+    name: 'refuses a large file that is not text outside the window',
+    setup: `seq 1 40000 >n; { printf '\\0'; cat n; } >binary
+      for bad in 351 300200 355240200 364220200200 344270; do
+        { cat n; echo 中文; printf "$(echo $bad | sed 's/.../\\\\&/g')"; } >$bad
+      done; { cat n; printf '\\364\\217\\277\\277\\355\\237\\277\\340\\240\\200\\302\\200\\n'; } >good`,
+    steps: ['binary', '351', '300200', '355240200', '364220200200', '344270', 'good'].map((name) =>
+      read(name, { offset: 5, limit: 1 }),
+    ),
+    shows: /binary file(\n.*invalid UTF-8 text){5}\n[^]*5: 5/,
+  },
+  {
     name: 'streams a large file',
     setup: 'seq 1 2000000 >big',
     steps: [read('big', { limit: 3 }), read('big', { offset: 1_999_999 })],

@@ -7,6 +7,7 @@ import { once } from 'node:events'
 import { buffer } from 'node:stream/consumers'
 import { after } from 'node:test'
 import { script } from '../../../src/link/protocol/commands.ts'
+import { choosePlatform } from '../../../src/link/platform.ts'
 import { Searcher } from '../../../src/world/search/searcher.ts'
 import { findProgram, tempFolder } from '../../support/basics.ts'
 import { fileNeeds } from '../../support/needs.ts'
@@ -56,7 +57,7 @@ export class StockTools {
     this.account = { env: { PATH, HOME: home }, launcher }
     this.rg = PATH === TOOL_SETS['Debian ripgrep'] ? findProgram('rg') : undefined
     const tools = PATH === TOOL_SETS.PowerShell ? 'powershell' : 'gnu'
-    this.searcher = new Searcher(this, { os: 'Linux', tools })
+    this.searcher = new Searcher(this, choosePlatform('Linux', tools, 'auto'))
   }
 
   async runScript({ text, variables }) {

@@ -1,0 +1,58 @@
+/** As much of a text file as it takes to show some of its lines. */
+import type { Reply } from '../frames.ts'
+import type { Request } from './request.ts'
+
+export interface ExcerptWanted {
+  path: string
+  /** The stamp of the content that the hub has, if any. */
+  known: string
+  /** A file up to this size comes whole. */
+  wholeBytes: number
+  /** A NUL among this many first bytes makes a file binary. */
+  sampleBytes: number
+  /** A file up to this size is checked to be UTF-8 from end to end. */
+  checkedBytes: number
+  /** Counted from 1. */
+  first: number
+  count: number
+  /** Each line is cut at `lineBytes`, and all of them at `maxBytes`. */
+  lineBytes: number
+  maxBytes: number
+}
+
+export type Excerpt =
+  /** The hub has the content, or must ask for it in another way to learn what is wrong. */
+  | { kind: 'nothing' }
+  | { kind: 'whole'; bytes: Buffer }
+  | { kind: 'binary' | 'invalid' }
+  | { kind: 'lines'; bytes: Buffer; totalLines: number }
+
+export function excerpt(args: ExcerptWanted): Request<Excerpt> {
+  return {
+    operation: 'excerpt',
+    args: { ...args },
+    path: args.path,
+    repeatable: true,
+    // Counting the lines of a huge file takes as long as it takes.
+    patienceMs: Infinity,
+    read: (reply) => readExcerpt(reply, args),
+  }
+}
+
+function readExcerpt(reply: Reply, { wholeBytes }: ExcerptWanted): Excerpt {
+  const kind = reply.text()
+  if (kind === 'binary') return { kind }
+  if (kind === 'whole') {
+    const [bytes, failure] = [reply.bytes(), reply.text()]
+    // Files under /proc hold more than they state.
+    return failure === '' && bytes.length <= wholeBytes ? { kind, bytes } : { kind: 'nothing' }
+  }
+  if (kind !== 'lines') return { kind: 'nothing' }
+  const endsInNewline = Number(reply.text()) === 1
+  const bytes = Buffer.from(reply.bytes().map((byte) => (byte === 0xff ? 0 : byte)))
+  const findings = reply.text()
+  if (findings.includes('invalid')) return { kind: 'invalid' }
+  const newlines = /\d+/.exec(findings)?.[0]
+  if (newlines === undefined) return { kind: 'nothing' }
+  return { kind, bytes, totalLines: Number(newlines) + (endsInNewline ? 0 : 1) }
+}
