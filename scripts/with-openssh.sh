@@ -32,7 +32,7 @@ get_oldest() {
 }
 
 get_newest() {
-  micromamba create --quiet --yes --prefix "$root" --channel conda-forge openssh
+  [ -d "$root/bin" ] || micromamba create --quiet --yes --prefix "$root" --channel conda-forge openssh
   mkdir -p "$root/path"
   libraries=
   # The tests fail many logins on purpose, all from one address.
@@ -41,6 +41,7 @@ get_newest() {
   cat >"$root/path/sshd" <<END
 #!/bin/sh
 ! grep -q 'UsePAM yes' /run/machine/extra_config || exec /usr/sbin/sshd "\$@"
+mkdir -p /var/empty
 exec "$root/path/sshd-without-pam" "\$@"
 END
   chmod +x "$root/path/sshd"

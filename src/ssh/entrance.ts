@@ -96,7 +96,8 @@ export class Entrance {
       const message = `The allocation of ${machine} has ended${words}: get a new one, and put its number in the machine's \`enter\`.`
       return new SshError('allocation-ended', message, options)
     }
-    if (this.#sudoPrompts >= 3 || /\d+ incorrect password attempt/.test(said)) {
+    // In any language, as in "sudo: 3 incorrect password attempts".
+    if (this.#sudoPrompts > 0 && new RegExp(`^sudo\\W+${this.#sudoPrompts} `).test(detail)) {
       return new SshError('refused-login', `sudo on ${machine} refused the password.`, options)
     }
     // ssh's own status for a link that dropped. Podman uses it too, but says why.

@@ -128,7 +128,9 @@ export class Interview {
     const refused = error instanceof SshError && error.code === 'refused-login'
     const wrong = refused && last !== undefined && mayBeWrong(last, String(error.values['detail']))
     if (wrong) last.judge('refused')
-    this.#judgeAll('unknown')
+    // As in `sudo docker exec`, where sudo let the next program speak.
+    const gotPast = error instanceof SshError && error.code === 'container-stopped'
+    this.#judgeAll(gotPast ? 'accepted' : 'unknown')
     if (wrong) return this.#wrongAnswer(last.kind as keyof typeof WANTS)
     return (refused && this.#lockedKey) || error
   }

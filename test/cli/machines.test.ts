@@ -95,7 +95,8 @@ test('add follows a remote command, and shows no secret', async () => {
   assert.deepEqual((await json('add', 'host', '--set', 'enter=none', ...alias)).enter, [])
   assert.match((await json('add', 'odd', 'ssh web ./enter-box')).error.message, /Cannot tell where/)
 
-  await json('set', 'app,aliased,host', 'tags=Web,eu')
+  const [app] = await json('set', 'app,aliased,host', 'tags=Web,eu', `writable=${dsh.home}/.cache`)
+  assert.deepEqual(app.writable, ['~/.cache'])
   assert.match(
     (await dsh.farhand(['list', '@web,!aliased,!host'])).stdout,
     /^NAME.*TAGS\napp +web, then docker exec -i app +web,eu\n$/,

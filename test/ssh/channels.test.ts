@@ -133,7 +133,7 @@ test('a hub that is killed over a dead link leaves no ssh and no socket', async 
     stdio: ['ignore', 'pipe', 'inherit'],
   })
   await once(hub.stdout, 'data')
-  assert(processesNaming(temp).filter((command) => command.startsWith('ssh')).length >= 4)
+  assert(processesNaming(temp).filter((command) => /^(\S*\/)?ssh\b/.test(command)).length >= 4)
   machine.proxy.stall()
   t.after(() => machine.proxy.resume())
   hub.kill('SIGKILL')

@@ -30,7 +30,8 @@ test("options for a person's login do not reach our channels", async (t) => {
   const folder = tempFolder()
   const target = configured(
     machine,
-    `RemoteCommand tmux attach
+    `IgnoreUnknown UseKeychain,SessionType,StdinNull,ForkAfterAuthentication
+     RemoteCommand tmux attach
      RequestTTY force
      SessionType none
      StdinNull yes
@@ -45,7 +46,6 @@ test("options for a person's login do not reach our channels", async (t) => {
      EscapeChar ~
      VisualHostKey yes
      LogLevel DEBUG3
-     IgnoreUnknown UseKeychain
      UseKeychain yes`,
   )
   for (const multiplex of [true, false]) {
@@ -90,7 +90,7 @@ test('a certificate logs in with a key that the server does not list', async (t)
     t,
     configured(
       machine,
-      `IdentityFile ${folder}/id\nPubkeyAcceptedAlgorithms ssh-ed25519-cert-v01@openssh.com`,
+      `IdentityFile ${folder}/id\nPubkeyAcceptedKeyTypes ssh-ed25519-cert-v01@openssh.com`,
     ),
   )
   assert.match(machine.sshdLog(), /Accepted publickey .* ED25519-CERT/)

@@ -1,14 +1,18 @@
 // Workspaces one step past the login, with real sudo and real Podman.
 import assert from 'node:assert/strict'
 import { randomBytes } from 'node:crypto'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { after, describe, test } from 'node:test'
 import { listContainers } from '../../src/machines/containers.ts'
 import { parseMachineSettings } from '../../src/machines/machine.ts'
 import { waitFor } from '../support/basics.ts'
+import { createDsh } from '../support/dsh.ts'
 import { startMachine } from '../support/machine.ts'
 import { fileNeeds } from '../support/needs.ts'
 import { SUDO_PASSWORD, WITH_PODMAN, WITH_SUDO } from '../support/places.ts'
+import { roundTripsOf } from '../support/steps.ts'
 import { runScript, worldOn } from '../support/world.ts'
 import { answering, dial, dialFailure, failure, finish, SHELL } from './dialling.ts'
 
@@ -122,6 +126,26 @@ test('a place with no `script` refuses a terminal, and says what it needs', asyn
     command: '/bin/sh',
   })
   assert.equal((await failure(connection.open({ ...SHELL, tty: true }))).code, 'no-terminal')
+})
+
+test('a command in a container takes one round trip', async (t) => {
+  const world = worldIn(t, host, 'podman exec -i -u dev app')
+  await runScript(world, 'true')
+  host.proxy.roundTripMs = 1000
+  const trips = await roundTripsOf(host.proxy, () => runScript(world, 'true'))
+  host.proxy.roundTripMs = 0
+  assert.equal(trips, 1)
+})
+
+test("the command line works in an alias's container, and not on its host", async () => {
+  const dsh = await createDsh({ machines: [host] })
+  const config = join(dsh.home, '.ssh/config')
+  const alias = 'Host devbox\nRemoteCommand podman exec -it app bash\n'
+  writeFileSync(config, alias + readFileSync(config, 'utf8'))
+  writeFileSync(join(dsh.cwd, 'sent'), 'by copy')
+  assert.equal((await dsh.farhand(['cp', 'sent', 'devbox:/run/sent'])).code, 0)
+  assert.equal((await dsh.farhand(['exec', 'devbox', 'cat /run/sent'])).stdout, 'by copy')
+  assert.equal(await host.exists('/run/sent'), false)
 })
 
 test('a stopped container is named, and reconnected once it runs again', async (t) => {

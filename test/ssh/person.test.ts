@@ -19,7 +19,7 @@ const [keyed, passworded, coded] = await Promise.all([
   startMachine({ password: PASSWORD, sshdConfig: 'MaxSessions 1' }),
   startMachine({
     sshdConfig:
-      'UsePAM yes\nKbdInteractiveAuthentication yes\nAuthenticationMethods publickey,keyboard-interactive\nMaxSessions 1',
+      'UsePAM yes\nKbdInteractiveAuthentication yes\nChallengeResponseAuthentication yes\nAuthenticationMethods publickey,keyboard-interactive\nMaxSessions 1',
     programs: { 'check-code': '#!/bin/sh\n[ "$(/usr/bin/tr -d "\\0")" = 123456 ]' },
     setup: `printf '%s\\n' 'auth optional pam_echo.so Verification code' \\
       'auth requisite pam_exec.so quiet expose_authtok /usr/bin/check-code' 'auth required pam_permit.so' \\

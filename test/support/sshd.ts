@@ -47,6 +47,7 @@ AuthorizedKeysFile "${seenAs}/authorized_keys"
 StrictModes no
 PasswordAuthentication ${passwordOnly ? 'yes' : 'no'}
 KbdInteractiveAuthentication no
+ChallengeResponseAuthentication no
 LogLevel VERBOSE
 ${/^\s*Subsystem/im.test(layout.sshdConfig) ? '' : 'Subsystem sftp internal-sftp'}`,
   )

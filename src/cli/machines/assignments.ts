@@ -1,3 +1,4 @@
+import { homedir } from 'node:os'
 import { settingNamed } from '../../machines/machine.ts'
 import { UsageError } from '../command.ts'
 
@@ -16,10 +17,17 @@ export function parseAssignments(
     if (key === undefined) {
       throw new UsageError(`Write a setting as key=value, not as ${JSON.stringify(word)}.`)
     }
-    if (!inEnv) settings.set(settingNamed(key), value || null)
+    if (!inEnv) settings.set(settingNamed(key), asTyped(settingNamed(key), value) || null)
     else if (value) env.set(key, value)
     else env.delete(key)
     if (inEnv) settings.set('env', Object.fromEntries(env))
   }
   return Object.fromEntries(settings)
+}
+
+/** In `writable=~/.cache`, bash has put this computer's home where the machine's was meant. */
+function asTyped(setting: string, value = ''): string {
+  const rest = value.slice(homedir().length)
+  const wasExpanded = value.startsWith(homedir()) && /^($|[/,])/.test(rest)
+  return wasExpanded && (setting === 'writable' || setting === 'enter') ? `~${rest}` : value
 }
