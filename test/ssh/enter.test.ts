@@ -129,11 +129,11 @@ test('a place with no `script` refuses a terminal, and says what it needs', asyn
 })
 
 test('a command in a container takes one round trip', async (t) => {
+  t.after(() => (host.proxy.roundTripMs = 0))
   const world = worldIn(t, host, 'podman exec -i -u dev app')
   await runScript(world, 'true')
   host.proxy.roundTripMs = 1000
-  const trips = await roundTripsOf(host.proxy, () => runScript(world, 'true'))
-  host.proxy.roundTripMs = 0
+  const trips = await roundTripsOf(host, () => runScript(world, 'true'))
   assert.equal(trips, 1)
 })
 

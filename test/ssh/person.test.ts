@@ -171,7 +171,7 @@ test('a first-seen host key follows the policy', async (t) => {
   const asker = answering(' Yes')
   await dial(t, asked.target, asker)
   assert.deepEqual(asker.kinds(), ['host-key'])
-  assert.match(asker.questions[0].prompt, /fingerprint is SHA256:/)
+  assert.match(asker.questions[0].prompt, /fingerprint is:? SHA256:/)
   const trusting = knowing('', { hostKeyPolicy: 'accept-new' })
   await dial(t, trusting.target)
   for (const { file } of [asked, trusting]) assert.match(readFileSync(file, 'utf8'), /ssh-ed25519/)
