@@ -57,7 +57,7 @@ export class SshConnection {
       return connection
     } catch (error) {
       await connection.close()
-      throw config.canAsk ? error : blameOldSsh(target, config.version, error)
+      throw config.canAsk ? error : blameOldSsh(target, config, error)
     }
   }
 

@@ -1,5 +1,6 @@
 import type { FaultValues } from '../coded-error.ts'
 import { lastLine } from '../printable.ts'
+import type { SshConfig } from './config.ts'
 import { SshError, type SshErrorCode } from './errors.ts'
 import { hostKeyUnknown } from './interview.ts'
 import { typedDestination, type SshTarget } from './target.ts'
@@ -92,13 +93,14 @@ export function diagnoseStartUp(target: SshTarget, failure: Failure): SshError {
 }
 
 /** For an ssh that cannot ask, and so was told not to. It says itself when a host key is unknown. */
-export function blameOldSsh(
-  { name: machine }: SshTarget,
-  version: string,
-  cause: unknown,
-): unknown {
-  if (!(cause instanceof SshError) || cause.code !== 'refused-login') return cause
-  const message = `${machine} refused the login, and ${version} cannot ask you for a password or a passphrase: update OpenSSH to 8.6 or later, or load a key with \`ssh-add\`.`
+export function blameOldSsh(target: SshTarget, config: SshConfig, cause: unknown): unknown {
+  if (!(cause instanceof SshError)) return cause
+  const [{ name: machine }, { version, options }] = [target, config]
+  // A jump host's ssh is told nothing, and waits at a console that nobody sees.
+  const waited = cause.code === 'no-answer' && options.has('proxyjump')
+  if (!waited && cause.code !== 'refused-login') return cause
+  const fault = waited ? `The way to ${machine} did not answer` : `${machine} refused the login`
+  const message = `${fault}, and ${version} cannot ask you about a password, a passphrase or a host key: update OpenSSH to 8.6 or later, or see that \`ssh ${typedDestination(target)}\` asks nothing.`
   return new SshError('old-ssh', message, { cause, values: { machine, version } })
 }
 

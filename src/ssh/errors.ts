@@ -71,13 +71,6 @@ export class SshError extends CodedError<SshErrorCode> {
     this.retryable = options.retryable ?? SEQUELS[code] === 'retry'
     this.needsPerson = SEQUELS[code] === 'person'
   }
-
-  /** @deprecated Use `code`, or `needsPerson`. */
-  get kind(): SshErrorCode {
-    if (this.code === 'wrong-answer' || this.code === 'password-expired') return 'refused-login'
-    if (this.code.startsWith('shell-')) return 'start-up'
-    return this.retryable && this.code !== 'unknown-host' ? 'unreachable' : this.code
-  }
 }
 
 export function cannotRunSsh(machine: string, cause: Error): SshError {

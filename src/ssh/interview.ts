@@ -163,8 +163,8 @@ export class Interview {
 
 /** A right passphrase is not asked again, and a right password leaves only other methods to try. */
 function mayBeWrong({ kind, attempt }: Asked, refusal: string): boolean {
-  if (kind === 'passphrase') return attempt >= 3
-  return !/denied \(publickey\)|account has expired/.test(refusal)
+  if (attempt >= 3 || kind === 'sudo') return true
+  return kind !== 'passphrase' && /\(.*(password|keyboard-interactive).*\)|Too many/.test(refusal)
 }
 
 export function hostKeyUnknown(target: SshTarget): SshError {

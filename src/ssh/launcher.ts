@@ -94,7 +94,9 @@ export class Launcher {
         const log = await readLog()
         // What a server sends along with its questions goes to the log.
         const links = log.match(/^.*https?:\/\/.*$/gm) ?? []
-        return LOGGED_IN.test(log) ? '' : [channel.output, ...links].join('\n')
+        return LOGGED_IN.test(log) || entrance?.leftLogin
+          ? ''
+          : [channel.output, ...links].join('\n')
       })
     }
 
