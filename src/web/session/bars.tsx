@@ -2,6 +2,7 @@
 import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import type { ReactNode } from 'react'
 import type { MachineView } from '../../dsh/web/protocol.ts'
+import { live } from '../live.ts'
 import { connect } from '../machines/expected.ts'
 import { SandboxQuestion } from '../machines/sandbox-question.tsx'
 import type { DockProps } from '../shell.ts'
@@ -63,6 +64,8 @@ function LinkBar({ machine, outlivesLink }: LinkBarProps): ReactNode {
 
 /** dsh's menu takes a failure for an empty list, and is drawn over our bar. */
 function MentionNotice({ machine: { name, state } }: { machine: MachineView }): ReactNode {
+  // A waiting question has the same strip, and is the thing to act on.
+  if (live.use().questions.length > 0) return null
   if (state !== 'connecting' && state !== 'reconnecting' && state !== 'failed') return null
   return <Notice>{t('session.noMentions', { name })}</Notice>
 }
