@@ -1,9 +1,12 @@
 // dsh's page in Chromium, driven as a person would drive it.
 import assert from 'node:assert/strict'
 import { basename } from 'node:path'
+import { after } from 'node:test'
 import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core'
 import type { Api } from '../../src/dsh/web/api.ts'
+import { launchBrowser } from './browser.ts'
 import type { DshWeb } from './dsh-web.ts'
+import type { TestDsh } from './dsh.ts'
 
 /** Calls one of the plugin's browser methods. A refusal throws its message. */
 export async function callPlugin<Method extends keyof Api>(
@@ -19,6 +22,18 @@ export async function callPlugin<Method extends keyof Api>(
   const body = await response.json()
   assert(response.ok, body?.message)
   return body
+}
+
+/** One dsh web and one page for a test file. They and the machines end with it. */
+export async function visit(dsh: TestDsh, machines: { stop(): Promise<void> }[]) {
+  const [web, browser] = await Promise.all([dsh.web(), launchBrowser()])
+  const ui = await DshPage.open(browser, web)
+  after(async () => {
+    await browser.close()
+    await web.stop()
+    await Promise.all(machines.map((machine) => machine.stop()))
+  })
+  return { web, browser, ui, page: ui.page, keyboard: ui.page.keyboard }
 }
 
 export class DshPage {

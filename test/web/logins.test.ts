@@ -2,14 +2,13 @@
 import assert from 'node:assert/strict'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { after, test } from 'node:test'
+import { test } from 'node:test'
 import { waitFor } from '../support/basics.ts'
-import { launchBrowser } from '../support/browser.ts'
 import { createDsh } from '../support/dsh.ts'
 import { startMachine, type TestMachine } from '../support/machine.ts'
 import { fileNeeds } from '../support/needs.ts'
 import { SUDO_PASSWORD, WITH_PODMAN, WITH_SUDO } from '../support/places.ts'
-import { DshPage } from '../support/web-page.ts'
+import { visit } from '../support/web-page.ts'
 
 const LINK = 'https://sso.example/a/1234'
 
@@ -22,15 +21,7 @@ const machines = await Promise.all([
 ])
 const [first, second, dockerhost, devbox] = machines
 const dsh = await createDsh({ machines: [dockerhost, devbox] })
-const [web, browser] = await Promise.all([dsh.web(), launchBrowser()])
-const ui = await DshPage.open(browser, web)
-const { page } = ui
-const { keyboard } = page
-after(async () => {
-  await browser.close()
-  await web.stop()
-  await Promise.all(machines.map((machine) => machine.stop()))
-})
+const { ui, page, keyboard } = await visit(dsh, machines)
 
 function credentials(): string {
   const file = join(dsh.dshHome, '.credentials.yaml')

@@ -2,27 +2,18 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { after, test } from 'node:test'
+import { test } from 'node:test'
 import { freePort, waitFor } from '../support/basics.ts'
-import { launchBrowser } from '../support/browser.ts'
 import { createDsh } from '../support/dsh.ts'
 import { startMachine } from '../support/machine.ts'
-import { DshPage } from '../support/web-page.ts'
+import { DshPage, visit } from '../support/web-page.ts'
 
 const [gpu, bare] = await Promise.all([
   startMachine({ name: 'gpu', roundTripMs: 0 }),
   startMachine({ name: 'bare', noNamespaces: true, hide: ['perl'] }),
 ])
 const dsh = await createDsh({ machines: [gpu, bare] })
-const [web, browser] = await Promise.all([dsh.web(), launchBrowser()])
-const ui = await DshPage.open(browser, web)
-const { page } = ui
-const { keyboard } = page
-after(async () => {
-  await browser.close()
-  await web.stop()
-  await Promise.all([gpu, bare].map((machine) => machine.stop()))
-})
+const { web, browser, ui, page, keyboard } = await visit(dsh, [gpu, bare])
 
 async function farhand(...args: string[]): Promise<string> {
   const { code, stdout, stderr } = await dsh.farhand(args)

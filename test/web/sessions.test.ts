@@ -2,13 +2,12 @@
 import assert from 'node:assert/strict'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { after, test } from 'node:test'
+import { test } from 'node:test'
 import { waitFor } from '../support/basics.ts'
-import { launchBrowser } from '../support/browser.ts'
 import { createDsh } from '../support/dsh.ts'
 import { startMachine } from '../support/machine.ts'
 import type { Script } from '../support/model.ts'
-import { DshPage } from '../support/web-page.ts'
+import { visit } from '../support/web-page.ts'
 
 const LONG_FOLDER = '/home/dev/a-folder-with-a-very-long-name'
 const PLOT = `<svg xmlns="http://www.w3.org/2000/svg" width="321" height="100">
@@ -21,15 +20,7 @@ const gpu = await startMachine({
 })
 const dsh = await createDsh({ machines: [gpu] })
 assert.equal((await dsh.farhand(['add', 'gpu', 'gpu'])).code, 0)
-const [web, browser] = await Promise.all([dsh.web(), launchBrowser()])
-const ui = await DshPage.open(browser, web)
-const { page } = ui
-const { keyboard } = page
-after(async () => {
-  await browser.close()
-  await web.stop()
-  await gpu.stop()
-})
+const { web, ui, page, keyboard } = await visit(dsh, [gpu])
 
 async function turn(prompt: string, script: Script): Promise<void> {
   const done = dsh.model.on(prompt, script)

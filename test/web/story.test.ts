@@ -3,13 +3,12 @@ import assert from 'node:assert/strict'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
-import { after, test } from 'node:test'
+import { test } from 'node:test'
 import { waitFor } from '../support/basics.ts'
-import { launchBrowser } from '../support/browser.ts'
 import { createDsh } from '../support/dsh.ts'
 import { startMachine } from '../support/machine.ts'
 import type { Script } from '../support/model.ts'
-import { DshPage } from '../support/web-page.ts'
+import { visit } from '../support/web-page.ts'
 
 const PASSWORD = 'open sesame 芝麻'
 const MARKUP = '<img src=x onerror=alert(1)>'
@@ -24,18 +23,10 @@ const [buildbox, gpu] = await Promise.all([
   startMachine({ name: 'gpu', roundTripMs: 0 }),
 ])
 const dsh = await createDsh({ machines: [gpu] })
-const [web, browser] = await Promise.all([dsh.web(), launchBrowser()])
-const ui = await DshPage.open(browser, web)
-const { page } = ui
-const { keyboard } = page
+const { web, ui, page, keyboard } = await visit(dsh, [buildbox, gpu])
 const replies: Promise<string>[] = []
 page.on('response', (response) => {
   if (response.url().includes('/farhand/')) replies.push(response.text().catch(() => ''))
-})
-after(async () => {
-  await browser.close()
-  await web.stop()
-  await Promise.all([buildbox.stop(), gpu.stop()])
 })
 
 const credentials = () => readFileSync(join(dsh.dshHome, '.credentials.yaml'), 'utf8')
