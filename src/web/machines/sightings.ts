@@ -5,16 +5,21 @@ import type { ShownState } from '../ui/status.tsx'
 
 export type Sightings = Record<string, Sighting>
 
+const NOT_PROBED: Sighting = { online: undefined, system: '', roundTripMs: undefined }
+
 /** What Fleet knows of its machines, by id. Asking makes it probe, so only an open view asks. */
 export function useSightings(): Sightings {
-  const hasFleet = live.use().machines.some(({ source }) => source === 'fleet')
-  const { value, fault } = useFeed('watchSightings', hasFleet)
-  return value && !fault ? value.byId : {}
+  const enrolled = live.use().machines.filter(({ source }) => source === 'fleet')
+  const { value, fault } = useFeed('watchSightings', enrolled.length > 0)
+  if (fault) return {}
+  return value?.byId ?? Object.fromEntries(enrolled.map(({ id }) => [id, NOT_PROBED]))
 }
 
 /** This dsh's own link or, while it has none, what Fleet's probe found. */
 export function shownState({ id, state }: MachineView, sightings: Sightings): ShownState {
-  const online = sightings[id]?.online
-  if (online === false && (state === 'idle' || state === 'connecting')) return 'offline'
-  return online && state === 'idle' ? 'online' : state
+  const sighting = sightings[id]
+  if (!sighting || state === 'connected') return state
+  if (sighting.online === false) return 'offline'
+  if (state !== 'idle') return state
+  return sighting.online ? 'online' : 'probing'
 }

@@ -13,7 +13,7 @@ import { t } from '../text/translate.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { PlusIcon } from '../ui/icons.ts'
 import { useLoaded } from '../ui/requests.ts'
-import { FaultNote } from '../ui/status.tsx'
+import { FaultNote, type ShownState } from '../ui/status.tsx'
 import { FolderBrowser } from './folder-browser.tsx'
 import { LocalTab } from './local-tab.tsx'
 import { remoteFolders } from './sources.ts'
@@ -83,7 +83,7 @@ function RemoteTab({ flow }: { flow: Props }): ReactNode {
           <RemoteBrowser
             key={machine.id}
             machine={machine}
-            isOffline={shownState(machine, sightings) === 'offline'}
+            state={shownState(machine, sightings)}
             flow={flow}
           />
         </>
@@ -101,19 +101,20 @@ function RemoteTab({ flow }: { flow: Props }): ReactNode {
 
 interface BrowserProps {
   machine: MachineView
-  isOffline: boolean
+  state: ShownState
   flow: Props
 }
 
-function RemoteBrowser({ machine: { id, name }, isOffline, flow }: BrowserProps): ReactNode {
+function RemoteBrowser({ machine: { id, name }, state, flow }: BrowserProps): ReactNode {
   const [insists, setInsists] = useState(false)
   const question = live.use().questions.find(({ machineId }) => machineId === id)
   const source = useMemo(() => remoteFolders(id), [id])
   const { value: recent = [] } = useLoaded((signal) => call('recentPlaces', { id }, signal), [id])
-  if (isOffline && !insists) {
+  // Dialling a machine that is off would only keep her waiting.
+  if ((state === 'offline' || state === 'probing') && !insists) {
     return (
       <div className="fh-centre">
-        <p className="fh-intro">{t('picker.offline', { name })}</p>
+        <p className="fh-intro">{t(`picker.${state}`, { name })}</p>
         <Button variant="outline" onClick={() => setInsists(true)}>
           {t('picker.tryAnyway')}
         </Button>

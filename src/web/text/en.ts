@@ -25,6 +25,7 @@ export const en = {
   'state.failed': 'Cannot connect',
   'state.removed': 'Removed',
   'state.unknown': 'dsh is not answering',
+  'state.probing': 'Checking…',
 
   'card.default': 'Default',
   'card.fleet': 'Fleet',
@@ -153,6 +154,7 @@ export const en = {
   'picker.native.hint': 'Opens this computer’s folder chooser.',
   'picker.offline': '{name} is offline. Its folders appear here when it is back.',
   'picker.tryAnyway': 'Try anyway',
+  'picker.probing': 'Checking whether {name} is online…',
 
   'forwards.title': 'Port forwards',
   'forwards.automatic': 'Automatic',

@@ -17,9 +17,10 @@ export const faultsEn = {
   'fault.bad-config':
     'ssh rejects the settings of {machine}. Check Host, “Other ssh options” and ~/.ssh/config.',
   'fault.unknown-host': 'The host of {machine} was not found. Check Host and your network.',
-  'fault.unreachable': '{machine} cannot be reached. Check that it is on, and its Host and Port.',
+  'fault.unreachable':
+    '{machine} cannot be reached. Check that it is on and, unless it is in Fleet, its Host and Port.',
   'fault.no-answer':
-    '{machine} did not answer within {seconds} seconds. Check that it is on, and its Host and Port.',
+    '{machine} did not answer within {seconds} seconds. Check that it is on and, unless it is in Fleet, its Host and Port.',
   'fault.host-key-unknown':
     'The host key of {machine} is not trusted yet. Try again and choose “Trust and connect” if its fingerprint is right.',
   'fault.host-key-changed':

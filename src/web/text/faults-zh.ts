@@ -15,8 +15,10 @@ export const faultsZh: typeof faultsEn = {
   'fault.old-ssh': '本机的 OpenSSH（{version}）无法把登录提问转给本页，请升级，或改用密钥登录。',
   'fault.bad-config': 'ssh 不接受 {machine} 的配置，请检查“主机”“其他 ssh 选项”和 ~/.ssh/config。',
   'fault.unknown-host': '找不到 {machine} 的主机，请检查“主机”和网络。',
-  'fault.unreachable': '无法连上 {machine}，请确认它已开机，并检查“主机”和“端口”。',
-  'fault.no-answer': '{machine} 在 {seconds} 秒内没有响应，请确认它已开机，并检查“主机”和“端口”。',
+  'fault.unreachable':
+    '无法连上 {machine}。请确认它已开机；若不是机群中的机器，还请检查“主机”和“端口”。',
+  'fault.no-answer':
+    '{machine} 在 {seconds} 秒内没有响应。请确认它已开机；若不是机群中的机器，还请检查“主机”和“端口”。',
   'fault.host-key-unknown': '{machine} 的主机密钥尚未受信任。请重试，核对指纹后选择“信任并连接”。',
   'fault.host-key-changed':
     '{machine} 的主机密钥已变更，可能是系统重装，也可能是有人冒充。请先向机器所有者核实新密钥，再删除旧密钥（{entry}）。',

@@ -27,6 +27,7 @@ export const zh: typeof en = {
   'state.failed': '无法连接',
   'state.removed': '已移除',
   'state.unknown': 'dsh 无响应',
+  'state.probing': '检查中…',
 
   'card.default': '默认',
   'card.fleet': '机群',
@@ -149,6 +150,7 @@ export const zh: typeof en = {
   'picker.native.hint': '将打开本机的文件夹选择窗口。',
   'picker.offline': '{name} 当前离线，恢复后这里会显示它的文件夹。',
   'picker.tryAnyway': '仍然尝试',
+  'picker.probing': '正在检查 {name} 是否在线…',
 
   'forwards.title': '端口转发',
   'forwards.automatic': '自动',

@@ -4,7 +4,7 @@ import type { Fault } from '../../coded-error.ts'
 import type { LinkState } from '../../dsh/web/protocol.ts'
 import { isTextKey, t } from '../text/translate.ts'
 
-export type ShownState = LinkState | 'online' | 'offline' | 'removed'
+export type ShownState = LinkState | 'probing' | 'online' | 'offline' | 'removed'
 
 const DOTS: Partial<Record<ShownState, StateDotState>> = {
   connecting: 'ongoing',
