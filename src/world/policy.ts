@@ -66,25 +66,3 @@ export function allows({ mode, folders, ground }: Fence, realPath: string): bool
 function holds(rules: PlatformPath, folder: string, path: string): boolean {
   return isWithin(rules, folder, path) && path.startsWith(folder)
 }
-
-/** The one meaning of a confining mode, for the file fence and the sandboxes alike. */
-export function writableFolders(mode: Policy['mode'], realRoot: string, facts: Facts): string[] {
-  return mode === 'read-only' ? [] : [...new Set([...facts.tempDirs, realRoot])]
-}
-
-export function mayWrite(
-  mode: Policy['mode'],
-  realRoot: string,
-  facts: Facts,
-  realPath: string,
-): boolean {
-  if (mode === 'danger-full-access') return true
-  const rules = pathRules(facts)
-  // Past a missing folder nothing is resolved, so `..` there could lead back through a symlink.
-  if (realPath.split(rules.sep).includes('..')) return false
-  const holds = (folder: string): boolean => isWithin(rules, folder, realPath)
-  if (facts.stateDir !== undefined && holds(facts.stateDir)) return false
-  // Real paths have the case that is stored, and a folder on Windows can be made to tell case apart.
-  const holdsExactly = (folder: string): boolean => holds(folder) && realPath.startsWith(folder)
-  return writableFolders(mode, realRoot, facts).some(holdsExactly)
-}

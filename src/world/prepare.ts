@@ -2,8 +2,17 @@ import type { Link } from '../link/link.ts'
 import { unlessAborted } from '../link/waiting.ts'
 import type { Machine } from '../machines/machine.ts'
 import { probeAccount, type Account } from './account/account.ts'
-import { inheritedEnvironment, layered, withEnvironment } from './account/environment.ts'
-import { withAvailableShell } from './account/shells.ts'
+import {
+  accountVariables,
+  allNames,
+  asEntries,
+  connectionVariables,
+  holdBack,
+  layered,
+  loadProfile,
+  oddNamesPrefix,
+} from './account/environment.ts'
+import { withAvailableShell, withFunctions } from './account/shells.ts'
 import { fenceOf, type Fence, type Policy } from './policy.ts'
 import type { Processes } from './processes.ts'
 import type { Command, Prepared } from './processes/spec.ts'
@@ -54,6 +63,7 @@ export class Preparer {
   /** The account is looked at afresh when it is next needed. */
   forget(): void {
     this.#probing = undefined
+    this.#probed = undefined
     this.#repositories.clear()
   }
 
@@ -72,24 +82,43 @@ export class Preparer {
     return sandboxHints(this.#probed)
   }
 
+  /** `outdated` is an earlier result for this command, which found the start-up files changed. */
   async prepare(command: Command, outdated?: Prepared): Promise<Prepared> {
-    if (outdated) this.forget()
+    // Commands that start together all find the change, and one new look serves them all.
+    const stale = this.#probed?.profile.saved
+    if (stale && outdated?.prelude?.includes(stale)) this.forget()
     const [account, confinement] = await unlessAborted(
       Promise.all([this.account(), command.policy && this.#confinement(command.policy)]),
       command.signal,
     )
     const { facts } = await this.#host.link.line(command.signal)
-    const inherited = inheritedEnvironment(facts, account.loginChanges)
-    const { env } = this.#host.machine()
-    const wanted = layered(facts, inherited, env, command.env, confinement?.variables)
-    const argv = withAvailableShell(command.argv, account, facts)
-    const prepared = withEnvironment({ argv, cwd: command.cwd }, wanted, facts)
-    return { ...prepared, argv: [...(confinement?.prefix ?? []), ...prepared.argv] }
+    const { profile } = account
+    const shell = withFunctions(withAvailableShell(command.argv, account, facts), profile.functions)
+    const variables = layered(
+      facts,
+      accountVariables(profile, this.#host.machine(), facts, command),
+      shell.variables,
+      command.env,
+      confinement?.variables,
+    )
+    const held = confinement && holdBack(allNames(profile, facts), variables)
+    return {
+      argv: [
+        ...(confinement?.prefix ?? []),
+        ...(held?.prefix ?? []),
+        ...oddNamesPrefix(variables, facts),
+        ...shell.argv,
+      ],
+      cwd: command.cwd,
+      prelude: loadProfile(profile, outdated !== undefined) + (held?.prelude ?? ''),
+      environment: asEntries(held?.variables ?? variables, facts),
+    }
   }
 
-  async prepareBare(command: Command): Promise<Prepared> {
+  async prepareBare({ argv, cwd, env }: Command): Promise<Prepared> {
     const { facts } = await this.#host.link.line()
-    return withEnvironment(command, { ...facts.environment, ...command.env }, facts)
+    const variables = layered(facts, connectionVariables(facts), env)
+    return { argv, cwd, environment: asEntries(variables, facts) }
   }
 
   async #confinement(policy: Policy): Promise<Confinement | undefined> {
@@ -103,13 +132,13 @@ export class Preparer {
       policy.mode === 'workspace-write' ? this.#repository(root) : undefined,
     ])
     if (fence.mode === 'danger-full-access') return undefined
-    const variables = { ...account.loginChanges, ...env }
+    const variables = { ...account.profile.values, ...env }
     return confinementFor(account, { fence, root, repository, facts, variables }, name)
   }
 
   async #repository(root: string): Promise<string | undefined> {
     const { facts } = await this.#host.link.line()
-    if (facts.platform !== 'posix') return undefined
+    if (facts.system.name !== 'posix') return undefined
     const finding = this.#repositories.get(root) ?? findRepository(this.#host.bareProcesses(), root)
     this.#repositories.set(root, finding)
     finding.catch(() => this.#repositories.delete(root))

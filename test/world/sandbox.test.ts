@@ -1,12 +1,16 @@
 import assert from 'node:assert/strict'
+import { spawn } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { after, before, describe, test, type TestContext } from 'node:test'
 import { examine } from '../../src/world/doctor.ts'
 import { NoSandboxError } from '../../src/world/errors.ts'
 import { shouldAskAboutSandbox } from '../../src/world/sandbox/consent.ts'
+import { sandboxNote } from '../../src/world/sandbox/note.ts'
 import { RUNNERS } from '../../src/world/sandbox/runners.ts'
 import type { World } from '../../src/world/world.ts'
-import { waitFor } from '../support/basics.ts'
+import { tempFolder, waitFor } from '../support/basics.ts'
 import { startMachine, type TestMachine } from '../support/machine.ts'
 import type { MachineOptions } from '../support/machine-options.ts'
 import { fileNeeds } from '../support/needs.ts'
@@ -37,6 +41,11 @@ const SET_UP = `ln -s app /srv/current; mkdir "/data disk/covered"
   install -d -o dev /srv/repo /srv/tree /srv/other /srv/sets /run/user/4242 /run/user/0`
 const GIT = 'git -c user.name=a -c user.email=a@b -c safe.directory="*"'
 
+const AGENT = join(tempFolder('agent'), 'socket')
+const agent = spawn('ssh-agent', ['-D', '-a', AGENT], { stdio: 'ignore' })
+after(() => agent.kill())
+await waitFor('the ssh agent', () => existsSync(AGENT))
+
 for (const [runner, options] of MACHINES) {
   describe(`${runner}, as ${options.rootLogin ? 'root' : 'a user'}`, () => {
     const uid = options.rootLogin ? 0 : 4242
@@ -60,7 +69,12 @@ for (const [runner, options] of MACHINES) {
         '/data disk': 'nosuid,nodev',
         '/srv/app/mounted': 'size=1m',
       }
-      machine = await startMachine({ ...options, mounts, setup: SET_UP })
+      machine = await startMachine({
+        ...options,
+        mounts,
+        setup: SET_UP,
+        sshConfig: `ForwardAgent yes\nIdentityAgent ${AGENT}`,
+      })
       world = worldOn(machine, { writable: ['~/.cache', '/srv/sets', '/srv/sets/inner'] })
       const { sandbox, sandboxFaults } = await world.account()
       assert.equal(sandbox, runner, JSON.stringify(sandboxFaults))
@@ -117,17 +131,19 @@ for (const [runner, options] of MACHINES) {
       const pool = 'import multiprocessing as m; print(m.Pool(2).map(abs, [-1]))'
       assert.equal(await succeeds(`/usr/bin/python3 -c '${pool}'`), '[1]\n')
       assert.equal(await succeeds('ssh -T -G example | grep ^port'), 'port 2299\n')
+      assert.equal((await run('ssh-add -l')).stdout, 'The agent has no identities.\n')
       if (uid !== 0) return
       await machine.sh('mkdir -m 700 site; echo old >site/f; chown -R 33:33 site')
       await succeeds('echo new >site/f; chmod 640 site/f; chown 33:34 site/f')
       assert.equal(await machine.sh('cat site/f; stat -c %u:%g site/f'), 'new\n33:34\n')
     })
 
-    test('a worktree and a subfolder can commit, and a forged .git opens nothing', async () => {
+    test('a worktree, a submodule and a subfolder can commit, and a forged .git opens nothing', async () => {
       await machine.sh(`cd /srv/repo; ${GIT} init -q; mkdir sub; ${GIT} commit -qm 0 --allow-empty
+        ${GIT} -c protocol.file.allow=always submodule add -q /srv/repo module
         ${GIT} worktree add -q /srv/tree; echo gitdir: /srv/repo/.git/worktrees/tree >/srv/other/.git`)
       const at = (root: string) => ({ cwd: root, policy: { ...policy, root } })
-      for (const root of ['/srv/repo/sub', '/srv/tree']) {
+      for (const root of ['/srv/repo/sub', '/srv/repo/module', '/srv/tree']) {
         await succeeds(`echo >f; ${GIT} add f && ${GIT} commit -qm 1`, at(root))
         await isDenied('echo >/srv/repo/outside', at(root))
       }
@@ -198,6 +214,30 @@ test('with nothing that confines, a command is refused with the real reason', as
     assert.equal((await runScript(one, 'echo >~/ran', { policy: WORKSPACE_WRITE })).exitCode, 0)
   }
   await assert.rejects(runScript(wideOpen, 'echo >ran', { policy: READ_ONLY }), NoSandboxError)
+})
+
+test('file tools may write in the same further folders as commands', async (t) => {
+  const setup = 'install -d -o dev /srv/sets /srv/added; ln -s sets /srv/link'
+  const { machine, worlds } = await open(
+    t,
+    { setup },
+    { writable: ['~/.cache', '/srv/link'] },
+    { writable: ['/'] },
+  )
+  const policy = { ...WORKSPACE_WRITE, extraRoots: ['/srv/added', '/only/on/the/hub'] }
+  const write = async ({ files }: World, path: string) =>
+    files.writeText(await files.resolve(path), 'file', undefined, policy)
+  for (const path of ['/home/dev/.cache/new/f', '/srv/sets/f', '/srv/added/f']) {
+    await write(worlds[0], path)
+    await runScript(worlds[0], `echo , command >>${path}`, { policy })
+    assert.equal(await machine.read(path), 'file, command\n')
+  }
+  await assert.rejects(write(worlds[0], '/home/dev/.cache2'), { code: 'FS_SANDBOX_DENIED' })
+  await write(worlds[1], '/home/dev/.cache2')
+  assert.match(
+    sandboxNote(worlds[0].machine, worlds[0].link.facts!),
+    /write in "~\/.cache", "\/srv\/link"/,
+  )
 })
 
 test('the first Landlock still confines, and the doctor says what it lacks', async (t) => {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { undisguised } from '../../src/dsh/windows/paths.ts'
+import { choosePlatform } from '../../src/link/platform.ts'
 import { layered, searchPath } from '../../src/world/account/environment.ts'
 import { withAvailableShell } from '../../src/world/account/shells.ts'
 import { windowsNameFault } from '../../src/world/files/windows-names.ts'
@@ -8,7 +9,7 @@ import { allows } from '../../src/world/policy.ts'
 
 const TEMP = 'C:\\Users\\Me\\AppData\\Local\\Temp'
 const facts: any = {
-  platform: 'windows',
+  system: choosePlatform('Windows', 'powershell', 'auto'),
   os: 'Windows',
   tempDirs: [TEMP],
   stateDir: `${TEMP}\\farhand-keeper-1`,
@@ -68,10 +69,13 @@ test('variables that differ only in case are one on Windows, and two elsewhere',
     PATH: 'new',
     A: '1',
   })
-  assert.deepEqual(layered({ os: 'Linux' }, { Path: 'old' }, { PATH: 'new' }), {
-    Path: 'old',
-    PATH: 'new',
-  })
+  assert.deepEqual(
+    layered({ system: choosePlatform('Linux', 'gnu', 'auto') }, { Path: 'old' }, { PATH: 'new' }),
+    {
+      Path: 'old',
+      PATH: 'new',
+    },
+  )
   const found = searchPath(
     { Path: 'C:\\Me\\Microsoft\\WindowsApps;D:\\bin', SystemRoot: 'C:\\Windows' },
     facts,

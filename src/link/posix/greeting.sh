@@ -9,7 +9,7 @@ serve() {
   unset -f cd stat cat head tail dd mv rm ln mkdir chmod find wc env kill printf echo read sleep
   exec 2>/dev/null
   printf '%snotice environment\n%s,' "$mark" "$part_mark"
-  PATH=$PATH:/usr/bin:/bin env -0 || PATH=$PATH:/usr/bin:/bin env
+  list_variables
   printf %s "$mark"
   exec 9>&1 >/dev/null
 
@@ -27,6 +27,18 @@ serve() {
   trap exit HUP PIPE
   # A command's "pkill sh" is not meant for us.
   trap '' TERM
+}
+
+# Most values could be secrets, and stay here. So does a line of one that looks like a variable.
+list_variables() {
+  command -p env | LC_ALL=C command -p sed -n 's/^\([A-Za-z_][A-Za-z0-9_]*\)=.*/\1/p' |
+    while read -r variable; do
+      eval "[ -n \"\${$variable+set}\" ]" || continue
+      case $variable in
+        PATH | TZ | LANG | LC_*) eval "printf '%s=%s\n' $variable \"\$$variable\"" ;;
+        *) echo "$variable=" ;;
+      esac
+    done
 }
 
 find_tools() {

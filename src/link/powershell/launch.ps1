@@ -25,10 +25,9 @@ function Open-Command([string] $cwd, [string[]] $environment, [string[]] $comman
   if (-not [Farhand.Native]::Stat($cwd, $true).IsFolder) { return 'no-cwd' }
   $start = [Diagnostics.ProcessStartInfo]::new()
   $variables = $start.EnvironmentVariables
-  $variables.Clear()
   foreach ($entry in $environment) {
     $equals = $entry.IndexOf([char] '=')
-    if ($equals -gt 0) { $variables[$entry.Substring(0, $equals)] = $entry.Substring($equals + 1) }
+    if ($equals -gt 0) { $variables[$entry.Substring(0, $equals)] = $entry.Substring($equals + 1) } else { $variables.Remove($entry) }
   }
   $searchPath = if ($name.IndexOfAny([char[]] '/\') -ge 0) { $cwd } else { @($environment -match '^PATH=') -replace '^PATH=' }
   $program = Find-Program $name "$searchPath"

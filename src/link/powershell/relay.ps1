@@ -28,7 +28,8 @@ function Connect-Keeper([string] $state) {
 
 $stdout = [Console]::OpenStandardOutput()
 $variables = foreach ($entry in [Environment]::GetEnvironmentVariables().GetEnumerator()) {
-  "$($entry.Key)=$($entry.Value)`0"
+  # Secrets stay here.
+  "$($entry.Key)=$(if ($entry.Key -notmatch 'KEY|PASSWORD|SECRET|TOKEN') { $entry.Value })`0"
 }
 Write-Text $stdout "$mark${mark}notice environment`n$(Get-PartMark $mark),$(-join $variables)$mark"
 try {

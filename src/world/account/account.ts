@@ -1,15 +1,15 @@
 import type { Facts } from '../../link/facts.ts'
 import type { Link } from '../../link/link.ts'
+import { which } from '../../link/protocol/commands.ts'
 import type { Machine } from '../../machines/machine.ts'
 import type { Processes } from '../processes.ts'
 import { chooseSandbox, type SandboxChoice } from '../sandbox/probe.ts'
-import { inheritedEnvironment, layered, searchPath } from './environment.ts'
-import { captureLoginEnvironment } from './login-environment.ts'
+import { accountVariables, searchPath } from './environment.ts'
+import { captureProfile, type Profile } from './profile.ts'
 
-/** What the account on a machine can do, found out once. */
+/** What the account on a machine can do, found out once and again when its start-up files change. */
 export interface Account extends SandboxChoice {
-  /** What its start-up files add to a connection's environment. */
-  loginChanges: Record<string, string>
+  profile: Profile
   /** Of its terminal, in octal. Where there is none, the connection's applies. */
   umask: string | undefined
   /** Absolute paths, by name. */
@@ -30,24 +30,17 @@ export async function probeAccount(
   machine: Machine,
   facts: Facts,
 ): Promise<Account> {
-  const onWindows = facts.platform === 'windows'
-  // Windows keeps an account's variables in the registry, and sshd has read them from there.
-  const {
-    changes: loginChanges,
-    umask,
-    faults: loginFaults,
-  } = machine.loginEnvironment && facts.tools !== 'powershell'
-    ? await captureLoginEnvironment(processes, facts)
-    : { changes: {}, umask: undefined, faults: [] }
+  const onWindows = facts.system.name === 'windows'
+  const trusted: SandboxChoice = { sandbox: 'account', sandboxFaults: [] }
+  const [{ profile, faults: loginFaults }, choice] = await Promise.all([
+    captureProfile(processes, facts, machine.loginEnvironment),
+    machine.confinement === 'account' ? trusted : chooseSandbox(processes, facts),
+  ])
 
-  const variables = layered(facts, inheritedEnvironment(facts, loginChanges), machine.env)
+  const variables = accountVariables(profile, machine, facts, {})
   const names = onWindows ? WINDOWS_PROGRAMS : POSIX_PROGRAMS
-  const reply = await link.query('which', [names, searchPath(variables, facts)])
-  const programs = Object.fromEntries(names.map((name) => [name, reply.text() || undefined]))
-  const choice: SandboxChoice =
-    machine.confinement === 'account'
-      ? { sandbox: 'account', sandboxFaults: [] }
-      : await chooseSandbox(processes, facts)
+  const found = await link.call(which(names, searchPath(variables, facts)))
+  const programs = Object.fromEntries(names.map((name, index) => [name, found[index]]))
 
   const degraded = [...loginFaults]
   if (!onWindows && !programs.bash) degraded.push('There is no bash, so commands run in sh.')
@@ -56,5 +49,5 @@ export async function probeAccount(
   if (!facts.stateDir) {
     degraded.push('No folder is writable, so commands end if the link drops, and spill nothing.')
   }
-  return { loginChanges, umask, programs, ...choice, loginFaults, degraded }
+  return { profile, umask: profile.umask, programs, ...choice, loginFaults, degraded }
 }

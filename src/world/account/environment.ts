@@ -1,61 +1,117 @@
 import type { Facts } from '../../link/facts.ts'
-import type { Command, Prepared } from '../processes/spec.ts'
+import type { Machine } from '../../machines/machine.ts'
+import { shellQuote } from '../../shell-quote.ts'
+import type { Command } from '../processes/spec.ts'
+import { utf8Locale } from './locale.ts'
+import type { Profile } from './profile.ts'
+import { withheldNames } from './withheld.ts'
 
-/** dsh keeps these from its own children, unless a caller passes one on purpose. */
-const WITHHELD = /KEY|PASSWORD|SECRET|TOKEN|^DSH_/i
-/** Each shell keeps these for itself. */
-const SHELLS_OWN = /^(_|PWD|SHELLOPTS|BASHOPTS)$/
+/** Changes to the environment that a command would get from the lane. `undefined` removes a name. */
+export type Variables = NonNullable<Command['env']>
+
 /** A lane exports these for its own tools. */
 const LANES_OWN = ['LC_ALL', 'TZ', 'PATH', 'OLDPWD']
+/** These make a program load code, perhaps from the workspace, before it has confined itself. */
+const LOADS_CODE = /^((LD_|DYLD_|PERL5|PERLLIB|PERLIO)\w*|GCONV_PATH)$/
 const SHELL_NAME = /^[A-Za-z_]\w*$/
 
-type Variables = NonNullable<Command['env']>
-
-/** What a command inherits. Nothing of it comes from the hub's own environment. */
-export function inheritedEnvironment(
-  facts: Facts,
-  loginChanges: Record<string, string>,
-): Record<string, string> {
-  const entries = Object.entries({ ...facts.environment, ...loginChanges })
-  return Object.fromEntries(entries.filter(([name]) => !WITHHELD.test(name) && name !== 'OLDPWD'))
+/** What sshd and the login shell gave the connection. */
+export function connectionVariables({ environment, system }: Facts): Variables {
+  // PowerShell's keeper outlives connections. It has the values of secrets, which we were not told.
+  if (!system.hasSh) {
+    return Object.fromEntries(Object.entries(environment).filter(([, value]) => value !== ''))
+  }
+  return {
+    ...Object.fromEntries(LANES_OWN.map((name) => [name, environment[name] || undefined])),
+    // A top-level bash under sshd reads .bashrc even with -c: slow, noisy, and unlike on the hub.
+    SHLVL: '2',
+  }
 }
 
-/** Later layers win. On Windows, `Path` and `PATH` are one variable. */
-export function layered(facts: Pick<Facts, 'os'>, ...layers: Command['env'][]): Variables {
-  const entries = layers.flatMap((layer) => Object.entries(layer ?? {}))
-  if (facts.os !== 'Windows') return Object.fromEntries(entries)
-  return Object.fromEntries(
-    new Map(entries.map((entry) => [entry[0].toUpperCase(), entry])).values(),
+/** What a command gets on top of the saved profile. Nothing comes from the hub's own environment. */
+export function accountVariables(
+  profile: Profile,
+  machine: Machine,
+  facts: Facts,
+  { withholdsNothing }: Pick<Command, 'withholdsNothing'>,
+): Variables {
+  const withheld = withholdsNothing ? [] : withheldNames(allNames(profile, facts), machine, facts)
+  return layered(
+    facts,
+    connectionVariables(facts),
+    Object.fromEntries([...profile.removed, ...withheld].map((name) => [name, undefined])),
+    profile.values,
+    facts.system.hasSh ? utf8Locale(profile) : {},
+    machine.env,
   )
 }
 
-/** Spells out every variable, as the shell that launches the command has its own ideas. */
-export function withEnvironment(
-  { argv, cwd }: Pick<Command, 'argv' | 'cwd'>,
-  variables: Variables,
-  facts: Facts,
-): Prepared {
-  // A top-level bash under sshd reads .bashrc even with -c: slow, noisy, and unlike on the hub.
-  const wanted: Variables = { ...variables, SHLVL: '2' }
-  if (facts.tools === 'powershell') {
-    const set = Object.entries(wanted).filter(([, value]) => value !== undefined)
-    return { argv, cwd, environment: set.map(([name, value]) => `${name}=${value}`) }
+/** A later connection may bring variables that the profile has not seen. */
+export function allNames({ names, removed }: Profile, { environment }: Facts): string[] {
+  return [...names, ...Object.keys(environment).filter((name) => !removed.includes(name))]
+}
+
+/** sh that loads the profile. Unless `isFresh`, it fails if the start-up files have changed since. */
+export function loadProfile({ saved }: Profile, isFresh: boolean): string {
+  if (saved === undefined) return 'true'
+  const [file, check] = [saved, `${saved}.check`].map(shellQuote)
+  return isFresh
+    ? `{ [ ! -s ${file} ] || . ${file}; }`
+    : `[ -s ${check} ] && . ${check} && . ${file}`
+}
+
+export interface HeldBack {
+  /** sh that moves them aside, once the profile has been loaded. */
+  prelude: string
+  variables: Variables
+  /** Goes between the sandbox and the command, and puts them back. */
+  prefix: string[]
+}
+
+/** Keeps the variables that load code from a sandbox's own programs, and not from the command. */
+export function holdBack(inherited: readonly string[], variables: Variables): HeldBack {
+  const names = [...new Set([...inherited, ...Object.keys(variables)])].filter(
+    (name) => LOADS_CODE.test(name) && (variables[name] !== undefined || !(name in variables)),
+  )
+  const aside = (name: string): string => `FARHAND_HELD_${name}`
+  const moved = names.flatMap((name) => [
+    [name, undefined],
+    ...(name in variables ? [[aside(name), variables[name]]] : []),
+  ])
+  const restore = names.map((name) => `export ${name}="$${aside(name)}"; unset ${aside(name)}; `)
+  return {
+    prelude: names.map((name) => ` && export ${aside(name)}="\${${name}-}"`).join(''),
+    variables: { ...variables, ...(Object.fromEntries(moved) as Variables) },
+    prefix: names.length === 0 ? [] : ['/bin/sh', '-c', `${restore.join('')}exec "$@"`, 'sh'],
   }
-  const names = new Set([...LANES_OWN, ...Object.keys(facts.environment), ...Object.keys(wanted)])
-  const entries = [...names]
-    .filter((name) => !SHELLS_OWN.test(name))
-    .map((name) => ({ name, text: wanted[name] === undefined ? name : `${name}=${wanted[name]}` }))
-  const environment = entries.filter(({ name }) => SHELL_NAME.test(name)).map(({ text }) => text)
-  // sh cannot pass on other names, such as those of bash's exported functions.
-  const others = entries.filter(({ name, text }) => !SHELL_NAME.test(name) && text !== name)
-  const prefix =
-    others.length === 0 ? [] : ['/usr/bin/env', '--', ...others.map(({ text }) => text)]
-  return { argv: [...prefix, ...argv], cwd, environment }
+}
+
+/** As the far side takes them: `NAME=value` sets a variable, and `NAME` removes it. */
+export function asEntries(variables: Variables, { system }: Pick<Facts, 'system'>): string[] {
+  return Object.entries(variables)
+    .filter(([name]) => !system.hasSh || SHELL_NAME.test(name))
+    .map(([name, value]) => (value === undefined ? name : `${name}=${value}`))
+}
+
+/** sh cannot pass on other names, so this goes just before the command's own words. */
+export function oddNamesPrefix(variables: Variables, { system }: Pick<Facts, 'system'>): string[] {
+  const entries = Object.entries(variables)
+    .filter(([name, value]) => system.hasSh && !SHELL_NAME.test(name) && value !== undefined)
+    .map(([name, value]) => `${name}=${value}`)
+  return entries.length === 0 ? [] : ['/usr/bin/env', '--', ...entries]
+}
+
+/** Later layers win. On Windows, `Path` and `PATH` are one variable. */
+export function layered({ system }: Pick<Facts, 'system'>, ...layers: Command['env'][]): Variables {
+  const entries = layers.flatMap((layer) => Object.entries(layer ?? {}))
+  return Object.fromEntries(
+    new Map(entries.map((entry) => [system.variableKey(entry[0]), entry])).values(),
+  )
 }
 
 /** Where to look for an account's tools: its PATH, and then where the system puts them. */
-export function searchPath(variables: Variables, facts: Pick<Facts, 'os'>): string {
-  if (facts.os !== 'Windows') return `${variables.PATH ?? ''}:/usr/bin:/bin`
+export function searchPath(variables: Variables, { system }: Pick<Facts, 'system'>): string {
+  if (system.paths.sep === '/') return `${variables.PATH ?? ''}:/usr/bin:/bin`
   const value = (name: string): string =>
     Object.entries(variables).find(([key]) => key.toUpperCase() === name)?.[1] ?? ''
   return [

@@ -49,8 +49,6 @@ export interface Finding {
   /** An error itself, or why there is no sandbox. */
   faults?: Fault[]
   text: string
-  /** @deprecated Use `values`. */
-  gist?: string
   /** What to do. An error's text says so itself. */
   fix?: string
 }

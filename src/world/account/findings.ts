@@ -4,18 +4,21 @@ import { shellQuote } from '../../shell-quote.ts'
 import { withPackageCaches } from '../sandbox/caches.ts'
 import { whyNoSandbox } from '../sandbox/consent.ts'
 import type { Account } from './account.ts'
+import { allNames } from './environment.ts'
 import { finding, type Finding } from './finding.ts'
+import { withheldNames } from './withheld.ts'
 
 /** The doctor's findings on the shell, the tools and the sandbox. */
 export function accountFindings(machine: Machine, facts: Facts, account: Account): Finding[] {
   return [
-    ...shellFindings(facts, account),
+    ...shellFindings(machine, facts, account),
     ...toolFindings(facts, account),
     ...sandboxFindings(machine, account),
   ]
 }
 
-function shellFindings(facts: Facts, { loginFaults }: Account): Finding[] {
+function shellFindings(machine: Machine, facts: Facts, account: Account): Finding[] {
+  const { loginFaults, profile } = account
   const { shell, os, arch, home } = facts
   const text = `${shell} on ${os} ${arch}, at home in ${home}.`
   const fix = "Make the start-up files finish unattended, or set PATH in this machine's `env`."
@@ -25,6 +28,19 @@ function shellFindings(facts: Facts, { loginFaults }: Account): Finding[] {
       finding('warning', 'shell.no-login-environment', { shell }, fault, fix),
     ),
   ]
+  const withheld = withheldNames(allNames(profile, facts), machine, facts).sort()
+  if (withheld.length > 0) {
+    const names = withheld.join(', ')
+    findings.push(
+      finding(
+        'ok',
+        'shell.withheld',
+        { names },
+        `These look like secrets, so the model's commands do not get them: ${names}.`,
+        `To pass one on: farhand set ${machine.name} passEnv=${[...machine.passEnv, withheld[0]].join(',')}`,
+      ),
+    )
+  }
   if (facts.stateDir === undefined) {
     findings.push(
       finding(
@@ -39,12 +55,14 @@ function shellFindings(facts: Facts, { loginFaults }: Account): Finding[] {
   return findings
 }
 
-function toolFindings({ platform, tools }: Facts, { programs }: Account): Finding[] {
-  const toolSet = { gnu: 'GNU', busybox: 'BusyBox', bsd: 'BSD', powershell: 'PowerShell' }[tools]
+function toolFindings({ system }: Facts, { programs }: Account): Finding[] {
+  const toolSet = { gnu: 'GNU', busybox: 'BusyBox', bsd: 'BSD', powershell: 'PowerShell' }[
+    system.tools
+  ]
   const extras = ['bash', 'rg', 'git'].filter((name) => programs[name])
   const found = [toolSet, ...extras].join(', ')
   const findings = [finding('ok', 'tools.ok', { found }, `Found ${found}.`)]
-  if (platform === 'posix' && !programs['bash']) {
+  if (system.name === 'posix' && !programs['bash']) {
     const text = "There is no bash, so the model's commands run in sh, and some will fail."
     findings.push(finding('warning', 'tools.no-bash', {}, text, 'Install bash there.'))
   }

@@ -32,7 +32,7 @@ const ESCAPE_ATTEMPT = `true >"$1/.farhand-probe" || exit 0; rm -f "$1/.farhand-
 /** Takes the first runner that proves on this machine that it confines. */
 export async function chooseSandbox(processes: Processes, facts: Facts): Promise<SandboxChoice> {
   const sandboxFaults: SandboxFault[] = []
-  if (facts.platform !== 'posix') return { sandbox: undefined, sandboxFaults }
+  if (facts.system.name !== 'posix') return { sandbox: undefined, sandboxFaults }
   const survey = await takeSurvey(processes, facts)
   const fence = { mode: 'read-only', folders: [], ground: facts } as const
   const layout = {

@@ -1,6 +1,6 @@
 import type { Facts } from '../../link/facts.ts'
 import { nameFromBytes } from '../../link/names.ts'
-import { packagedScript } from '../account/script.ts'
+import { packagedScript, valuesNamed } from '../account/script.ts'
 import type { Processes } from '../processes.ts'
 
 /** What the runners need to know of a machine. */
@@ -21,9 +21,7 @@ const PROGRAMS = ['bwrap', 'perl', 'sandbox-exec']
 const MAX_BYTES = 64 * 1024
 
 export async function survey(processes: Processes, { outputDir, arch }: Facts): Promise<Survey> {
-  const lines = (await output(processes, 'survey.sh', [outputDir ?? '', ...PROGRAMS])).split('\n')
-  const all = (name: string): string[] =>
-    lines.filter((line) => line.startsWith(`${name} `)).map((line) => line.slice(name.length + 1))
+  const all = valuesNamed(await output(processes, 'survey.sh', [outputDir ?? '', ...PROGRAMS]))
   return {
     programs: Object.fromEntries(PROGRAMS.map((name) => [name, all(name)[0] || undefined])),
     arch,
