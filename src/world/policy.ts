@@ -19,7 +19,9 @@ export interface Fence {
 }
 
 /** The place that is fenced: a machine, or the hub. */
-export type Ground = Pick<Facts, 'os' | 'home' | 'tempDirs' | 'stateDir'>
+export interface Ground extends Pick<Facts, 'home' | 'tempDirs' | 'stateDir'> {
+  system: Pick<Facts['system'], 'paths'>
+}
 
 export function pathRules(facts: Pick<Facts, 'os'>): PlatformPath {
   return facts.os === 'Windows' ? win32 : posix
@@ -39,7 +41,7 @@ export async function fenceOf(
 ): Promise<Fence> {
   if (mode !== 'workspace-write') return { mode, folders: [], ground }
   if (writable.includes('/')) return { mode: 'danger-full-access', folders: [], ground }
-  const rules = pathRules(ground)
+  const rules = ground.system.paths
   const named = [root, ...extraRoots, ...writable]
     .map((path) => expandHome(path, ground.home, rules.sep))
     .filter((path) => rules.isAbsolute(path))
@@ -55,7 +57,7 @@ export async function fenceOf(
 
 export function allows({ mode, folders, ground }: Fence, realPath: string): boolean {
   if (mode === 'danger-full-access') return true
-  const rules = pathRules(ground)
+  const rules = ground.system.paths
   // Past a missing folder nothing is resolved, so `..` there could lead back through a symlink.
   if (realPath.split(rules.sep).includes('..')) return false
   if (ground.stateDir !== undefined && isWithin(rules, ground.stateDir, realPath)) return false

@@ -10,7 +10,6 @@ import { allows } from '../../src/world/policy.ts'
 const TEMP = 'C:\\Users\\Me\\AppData\\Local\\Temp'
 const facts: any = {
   system: choosePlatform('Windows', 'powershell', 'auto'),
-  os: 'Windows',
   tempDirs: [TEMP],
   stateDir: `${TEMP}\\farhand-keeper-1`,
 }

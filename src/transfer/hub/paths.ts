@@ -1,6 +1,6 @@
 import { lstatSync, readlinkSync, realpathSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
-import { basename, dirname, join, normalize, resolve, sep } from 'node:path'
+import paths, { basename, dirname, join, normalize, resolve, sep } from 'node:path'
 import { toText, type Bytes } from '../../bytes.ts'
 import { farhandHome } from '../../machines/state.ts'
 import type { Ground } from '../../world/policy.ts'
@@ -25,7 +25,7 @@ export function realHubPath(path: string, hops: number = 0): string {
 /** The hub as a place to be fenced, with paths as its system writes them. */
 export function hubGround(): Ground {
   return {
-    os: process.platform === 'win32' ? 'Windows' : 'POSIX',
+    system: { paths },
     home: homedir(),
     tempDirs: ['/tmp', tmpdir()].map((path) => normalize(realHubPath(path))),
     stateDir: normalize(hubStateDir()),
