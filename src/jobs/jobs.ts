@@ -1,15 +1,13 @@
 import { randomBytes } from 'node:crypto'
-import { posix } from 'node:path'
 import { CodedError, type FaultValues } from '../coded-error.ts'
 import { checkCommandLine } from '../exec/exec.ts'
 import type { Facts } from '../link/facts.ts'
-import { processTreeScript } from '../link/posix/dialect.ts'
-import { packagedText } from '../packaged.ts'
 import { lastLine } from '../printable.ts'
 import type { Policy } from '../world/policy.ts'
 import type { RunResult } from '../world/processes.ts'
 import type { World } from '../world/world.ts'
 import type { JobErrorCode, KeptJob, LogPiece } from './job.ts'
+import { callOf, type JobOperation } from './posix/call.ts'
 import { describe, readJob, readJobs, readLog } from './records.ts'
 
 export interface JobRequest {
@@ -81,7 +79,7 @@ export class KeptJobs {
     await this.#call('remove', parseJobName(name))
   }
 
-  async #call(operation: string, name: string, ...numbers: number[]): Promise<Buffer> {
+  async #call(operation: JobOperation, name: string, ...numbers: number[]): Promise<Buffer> {
     const { argv, env } = callOf(await this.#facts(), operation, [name, ...numbers.map(String)])
     const result = await this.#world.bare.run(argv, { env, signal: this.#signal })
     this.#signal?.throwIfAborted()
@@ -125,28 +123,6 @@ export function parseJobName(typed: string): string {
     `${JSON.stringify(typed)} cannot name a job: use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.`,
     { name: typed },
   )
-}
-
-/** A home folder outlasts a reboot, but several hosts may share it. A Mac's name follows its network. */
-export function jobsFolder({ home, hostname, os }: Facts): string {
-  const host = os === 'Darwin' ? 'mac' : hostname.replaceAll(/[^\w-]/g, '_')
-  return posix.join(home, '.local/state/farhand/jobs', host)
-}
-
-let script: string | undefined
-
-/** The script travels in a variable, so that `ps` shows a job's keeper in one short line. */
-function callOf(
-  facts: Facts,
-  operation: string,
-  args: string[],
-): { argv: string[]; env: Record<string, string> } {
-  script ??= `${processTreeScript()}\n${packagedText('src/jobs/jobs.sh').replaceAll(/^ *(#.*\n)?/gm, '')}`
-  const entry = ['/bin/sh', '-c', 'eval "$FARHAND_JOBS_SCRIPT"', 'farhand-job']
-  return {
-    argv: [...entry, jobsFolder(facts), operation, ...args],
-    env: { FARHAND_JOBS_SCRIPT: script },
-  }
 }
 
 function jobError(

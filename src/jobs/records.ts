@@ -1,4 +1,4 @@
-/** Reads what jobs.sh prints. All of it is untrusted. */
+/** Reads what the scripts in posix/ print. All of it is untrusted. */
 import { isRecord } from '../machines/shape.ts'
 import type { KeptJob, LogPiece } from './job.ts'
 
