@@ -35,6 +35,13 @@ try_to_linger() {
   quietly loginctl --no-ask-password enable-linger "$USER" && lingers && : >enabled-linger
 }
 
+# Under root's plain service, sshd lands in SELinux's sshd_t, which cannot bind our port. This is
+# the context of root's own login.
+selinux_line() {
+  [ "$UID_NUMBER" = 0 ] && quietly selinuxenabled || return 0
+  echo 'SELinuxContext=-unconfined_u:unconfined_r:unconfined_t:s0-s0:c0.c1023'
+}
+
 install_unit() {
   mkdir -p "${UNIT%/*}" && cat >"$UNIT" <<END || return
 [Unit]
@@ -46,7 +53,7 @@ Restart=on-failure
 RestartSec=5
 # Jobs that the hub started here must outlast a restart of the tunnel.
 KillMode=process
-
+$(selinux_line)
 [Install]
 WantedBy=$TARGET
 END
@@ -91,6 +98,8 @@ install() {
     else
       echo "It starts when $USER logs in at the screen (launchd), NOT at boot."
     fi
+    echo 'macOS keeps it out of Documents, Desktop and Downloads. Work in another folder, or add'
+    echo '/bin/sh to System Settings > Privacy & Security > Full Disk Access, and restart this Mac.'
   elif has_systemd && try_to_linger && install_unit; then
     echo 'It starts at boot (systemd).'
   elif install_cron; then

@@ -19,9 +19,12 @@ CRON=/etc/cron.d/farhand-relay
 PID_FILE=/run/farhand-relay.pid
 PATH=$PATH:/usr/local/sbin:/usr/sbin:/sbin
 
-fail() {
-  echo "farhand relay: $*" >&2
-  exit 1
+# The hub words these for itself.
+OTHER_HUB=3 PORT_IN_USE=4 JOIN_PORT_IN_USE=5 OLD_OPENSSH=6
+
+fail() { # MESSAGE [STATUS]
+  echo "farhand relay: $1" >&2
+  exit "${2:-1}"
 }
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -74,7 +77,7 @@ check_hub() {
   # shellcheck source=/dev/null
   [ ! -f "$ETC/settings" ] || . "$ETC/settings"
   if [ "$hub_key" ] && [ "$HUB_KEY" != "$hub_key" ] && [ ! "$replace" ]; then
-    fail 'this relay serves another hub. "relay add --replace" takes it over and cuts off that fleet'
+    fail 'this relay serves another hub. --replace takes it over' "$OTHER_HUB"
   fi
 }
 
@@ -91,16 +94,19 @@ check() {
     fail '/proc is mounted with hidepid, so revoked tunnels could not be found and ended'
   fi
   sshd=$(command -v sshd) || fail "OpenSSH's sshd is not installed"
+  if "$sshd" -t -f /dev/null -o PermitListen=any 2>&1 | grep -q 'Bad configuration option'; then
+    fail 'a relay needs OpenSSH 7.8 or later, for PermitListen' "$OLD_OPENSSH"
+  fi
   has useradd || fail 'useradd is not installed (on Alpine: apk add shadow)'
 
   if [ "$port" != "$PORT" ] && [ -s "$STATE/slots" ] && [ ! "$replace" ]; then
     fail "machines look for this relay on port $PORT, so it cannot move"
   fi
   if { [ "$port" != "$PORT" ] || ! is_running; } && is_listening "$port"; then
-    fail "port $port is in use. Choose another with --port"
+    fail "port $port is in use. Choose another with --port" "$PORT_IN_USE"
   fi
   if [ "$join_port" != "$JOIN_PORT" ] && is_listening "$join_port"; then
-    fail "port $join_port is in use. Choose another with --join-port"
+    fail "port $join_port is in use. Choose another with --join-port" "$JOIN_PORT_IN_USE"
   fi
 }
 
@@ -121,10 +127,12 @@ install_files() {
   change chown -h farhand-hub "$STATE" "$STATE/logins" "$STATE/slots"
   change chmod 700 "$STATE"
   [ -f "$ETC/host_key" ] || change ssh-keygen -q -t ed25519 -N '' -C '' -f "$ETC/host_key"
-  install_text "$ETC/settings" 644 "HUB_KEY=$hub_key PORT=$port JOIN_PORT=$join_port"
-  install_text "$ETC/gate.sh" 755 "$(cat "$here/gate.sh")"
-  install_text "$ETC/sshd_config" 644 "$(cat "$here/sshd_config")"
   install_text "$ETC/init.sh" 755 "$(cat "$0")"
+  install_text "$ETC/gate.sh" 755 "$(cat "$here/gate.sh")"
+  # Those two are read afresh at each use, so a new copy is no reason to cut the tunnels.
+  changed=''
+  install_text "$ETC/settings" 644 "HUB_KEY=$hub_key PORT=$port JOIN_PORT=$join_port"
+  install_text "$ETC/sshd_config" 644 "$(cat "$here/sshd_config")"
 
   start="$sshd -f $ETC/sshd_config -p $port"
   [ ! "$dry_run" ] || return 0
@@ -133,6 +141,12 @@ install_files() {
     start="$start -o PerSourcePenalties=no"
   fi
   $start -t
+}
+
+# As a plain service, sshd lands in SELinux's sshd_t, which can neither bind our port nor run the gate.
+selinux_line() {
+  selinuxenabled 2>/dev/null || return 0
+  printf '\nSELinuxContext=-unconfined_u:unconfined_r:unconfined_t:s0-s0:c0.c1023'
 }
 
 start_at_boot() {
@@ -148,7 +162,7 @@ ExecStartPre=/bin/mkdir -p /run/sshd
 ExecStart=/bin/sh -c 'while sleep 10; do mkdir -p /run/sshd; done & exec $start -D'
 Restart=always
 RestartSec=2
-TasksMax=infinity
+TasksMax=infinity$(selinux_line)
 
 [Install]
 WantedBy=multi-user.target"

@@ -6,6 +6,6 @@
     $h = (Get-FileHash -LiteralPath $f).Hash;
     $s = [IO.File]::ReadAllText($f);
     Remove-Item -LiteralPath $f;
-    if ($h -ne 'SCRIPT_HASH') { throw 'farhand: wrong SHA-256. The invitation is spent or expired, or the download was altered.' };
+    if ($h -ne 'SCRIPT_HASH') { throw 'farhand: the invitation is spent or expired, or the download was altered (wrong SHA-256).' };
     & ([scriptblock]::Create($s))
 }

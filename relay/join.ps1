@@ -111,7 +111,9 @@ $Sshd = Find-OpenSsh 'sshd'
 $Ssh = Find-OpenSsh 'ssh'
 $SshKeygen = Find-OpenSsh 'ssh-keygen'
 $user = [Environment]::UserName
-if ($env:USERDOMAIN -and $env:USERDOMAIN -ne $env:COMPUTERNAME) { $user = "$env:USERDOMAIN\$user" }
+# Not USERDOMAIN, which in an ssh session names the workgroup.
+$domain = [Environment]::UserDomainName
+if ($domain -ne [Environment]::MachineName) { $user = "$domain\$user" }
 
 $new = [IO.Directory]::CreateDirectory("$Dir.$PID").FullName
 try {
@@ -134,7 +136,12 @@ try {
 
     if (Test-Path -LiteralPath (Join-Path $Dir 'settings.json')) { Invoke-Machine 'stop' }
     $null = [IO.Directory]::CreateDirectory($Dir)
-    if ($enrolment -ne 'known') { Get-ChildItem -LiteralPath $new | Move-Item -Destination $Dir -Force }
+    if ($enrolment -ne 'known') {
+        Get-ChildItem -LiteralPath $new | Move-Item -Destination $Dir -Force
+        # What the hub started under an identity that it has revoked must not live on under the new one.
+        $lease = Join-Path $Dir 'lease'
+        if (Test-Path -LiteralPath $lease) { Remove-Item -LiteralPath $lease; Start-Sleep 3 }
+    }
     Install-Machine $approval
 } finally {
     Remove-Item -LiteralPath $new -Recurse -Force

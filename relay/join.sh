@@ -27,15 +27,7 @@ install_hint() {
   fi
 }
 
-check() {
-  PATH=$PATH:/usr/local/sbin:/usr/sbin:/sbin
-  for program in sshd ssh ssh-keygen; do
-    has "$program" || fail "$program is not installed. It need not run as a service.
-Install it with: $(install_hint)
-Then run the same line again."
-  done
-  has sha256sum || has shasum || fail 'neither sha256sum nor shasum is installed.'
-  SSH=$(command -v ssh) SSHD=$(command -v sshd) USER=$(id -un)
+find_folder() {
   # cloud-init runs its commands with no HOME.
   [ -n "${HOME:-}" ] || HOME=$(unset HOME && bash -c 'echo ~')
   export HOME
@@ -45,6 +37,24 @@ Then run the same line again."
   esac
 }
 
+check() {
+  PATH=$PATH:/usr/local/sbin:/usr/sbin:/sbin
+  # An update runs in a bare session, whose PATH may lack the OpenSSH that the first join found.
+  # shellcheck source=/dev/null
+  [ ! -f "$DIR/settings" ] || PATH=$PATH:$(. "$DIR/settings" && echo "${SSH%/*}:${SSHD%/*}")
+  for program in sshd ssh ssh-keygen; do
+    has "$program" || fail "$program is not installed. It need not run as a service.
+Install it with: $(install_hint)
+Then run the same line again."
+  done
+  has sha256sum || has shasum || fail 'neither sha256sum nor shasum is installed.'
+  SSH=$(command -v ssh) SSHD=$(command -v sshd) USER=$(id -un)
+  "$SSH" -G -F /dev/null -o KexAlgorithms=curve25519-sha256 relay >/dev/null 2>&1 ||
+    fail "joining needs OpenSSH 7.4 or later, and this is $("$SSH" -V 2>&1)."
+  curl -V | awk -F '[ .]' '{ exit !($2 * 100 + $3 >= 744) }' ||
+    fail "joining needs curl 7.44 or later, to check the hub's key."
+}
+
 write_sshd_config() { # FOLDER
   cat >"$1/sshd_config" <<END
 ListenAddress 127.0.0.1
@@ -52,6 +62,7 @@ HostKey "$1/host_key"
 PidFile "$1/sshd.pid"
 AuthorizedKeysFile "$1/authorized_keys"
 AuthenticationMethods publickey
+PermitUserEnvironment yes
 # The folder is private, and a group-writable home must not lock the hub out.
 StrictModes no
 MaxSessions 100
@@ -71,12 +82,7 @@ add_if_known() {
 }
 
 # Logs in to a throwaway copy of the private sshd, so that the invitation is not spent in vain.
-try_login() {
-  (cd "$new" && SHELL=/bin/sh "$SSH" -F /dev/null -n "$1" -i tunnel_key -o IdentitiesOnly=yes \
-    -o BatchMode=yes -o UserKnownHostsFile=known_hosts \
-    -o "ProxyCommand='$SSHD' -i -e -o LogLevel=INFO -f '$new/sshd_config'" \
-    -l "$USER" self true) >"$new/login.log" 2>&1
-}
+try_login() { /bin/sh "$new/machine.sh" try "$1" >"$new/login.log" 2>&1; }
 
 make_keys() {
   mkdir -p "${DIR%/*}"
@@ -88,6 +94,8 @@ make_keys() {
   write_sshd_config "$new"
   cp "$new/tunnel_key.pub" "$new/authorized_keys"
   echo "self $(cat "$new/host_key.pub")" >"$new/known_hosts"
+  printf '%s' "$MACHINE_SH" >"$new/machine.sh"
+  echo "SSH='$SSH' SSHD='$SSHD' UMASK=$user_umask" >"$new/settings"
   if try_login -tt; then return; fi
   # Without PAM, sshd turns away a root account whose password is locked.
   [ "$(id -u)" != 0 ] || try_login -T || add_if_known "$new" 'UsePAM yes'
@@ -158,11 +166,13 @@ install() {
     /bin/sh "$DIR/boot.sh" remove
     /bin/sh "$DIR/machine.sh" stop
   fi
+  # What the hub started under an identity that it has revoked must not live on under the new one.
+  if [ "$enrolment" != known ] && rm "$DIR/lease" 2>/dev/null; then sleep 3; fi
   mkdir -p "$DIR"
   [ "$enrolment" = known ] || mv "$new"/tunnel_key* "$new"/host_key* "$DIR"
   cd "$DIR"
   sed "s|$(basename "$new")/|$HUB/|" "$new/sshd_config" >sshd_config
-  echo "ssh-ed25519 $hub_key" >authorized_keys
+  echo "environment=\"FARHAND_LEASE_FILE=$DIR/lease\" ssh-ed25519 $hub_key" >authorized_keys
   echo "relay ssh-ed25519 $relay_key" >known_hosts
   cat >ssh_config <<END
 HostName $relay_host
@@ -184,18 +194,19 @@ ConnectTimeout 20
 ServerAliveInterval 5
 ServerAliveCountMax 2
 END
-  printf '%s' "$MACHINE_SH" >machine.sh
+  mv "$new/machine.sh" machine.sh
   printf '%s' "$BOOT_SH" >boot.sh
   printf '#!/bin/sh\nexec /bin/sh "%s/machine.sh" leave\n' "$DIR" >leave
   chmod 700 machine.sh leave
   echo "NAME=$name SLOT=$slot RELAY_HOST=$relay_host RELAY_PORT=$relay_port" \
-    "SSH='$SSH' SSHD='$SSHD' UMASK=$user_umask" >settings
+    "$(cat "$new/settings")" >settings
   boot=$(/bin/sh ./boot.sh install)
 }
 
 main() {
   user_umask=$(umask)
   umask 077
+  find_folder
   check
   make_keys
   enrol

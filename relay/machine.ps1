@@ -6,6 +6,8 @@ $Settings = [IO.File]::ReadAllText((Join-Path $Dir 'settings.json')) | ConvertFr
 $Task = "farhand-fleet-$(Split-Path -Leaf $Dir)"
 $Shell = (Get-Process -Id $PID).Path
 $RunArguments = "-NoProfile -NonInteractive -ExecutionPolicy Bypass -File `"$PSCommandPath`" run"
+# The hub's ordinary commands run only while this file is there.
+$Lease = Join-Path $Dir 'lease'
 $HasTasks = [bool] (Get-Command Register-ScheduledTask -ErrorAction SilentlyContinue)
 
 # With the start time, so that a number that has passed to another program is not mistaken for ours.
@@ -56,6 +58,7 @@ function Invoke-Supervisor {
     $log = Join-Path $Dir 'tunnel.log'
     $run = Get-Random
     $limit = 1
+    $refusals = 0
     $sshd = $null
     while ($true) {
         $began = Get-Date
@@ -63,9 +66,11 @@ function Invoke-Supervisor {
             $port = Get-FreePort
             $arguments = "-f `"$(Join-Path $Dir 'sshd_config')`" -p $port"
             # Every connection comes from loopback, so a penalty (9.8 on) would fall on all.
-            $test = Invoke-Hidden 'sshd' $Settings.sshd "$arguments -t -o PerSourcePenalties=no"
-            $test.WaitForExit()
-            if ($test.ExitCode -eq 0) { $arguments += ' -o PerSourcePenalties=no' }
+            foreach ($option in 'PerSourcePenalties=no', "SetEnv=\`"FARHAND_LEASE_FILE=$($Lease.Replace('\', '/'))\`"") {
+                $test = Invoke-Hidden 'sshd' $Settings.sshd "$arguments -t -o `"$option`""
+                $test.WaitForExit()
+                if ($test.ExitCode -eq 0) { $arguments += " -o `"$option`"" }
+            }
             $sshd = Invoke-Hidden 'sshd' $Settings.sshd "$arguments -D -E `"$(Join-Path $Dir 'sshd.log')`""
         }
         [IO.File]::WriteAllText($log, '')
@@ -75,9 +80,15 @@ function Invoke-Supervisor {
             $tunnel = Invoke-Hidden 'tunnel' $Settings.ssh "-F ssh_config -E tunnel.log $arguments"
             while (-not $tunnel.WaitForExit(1000)) { if ($sshd.HasExited) { $tunnel.Kill() } }
             if ($tunnel.ExitCode -ne 0) { break }
+            [IO.File]::WriteAllText($Lease, '')
         }
-        if (Select-String -LiteralPath $log -Pattern 'Permission denied' -Quiet) {
+        if (Select-String -LiteralPath $log -Pattern 'Permission denied \(' -Quiet) { $refusals++ } else { $refusals = 0 }
+        if ($refusals -eq 1) {
+            # A relay that is short of processes refuses too.
+            Start-Sleep 3
+        } elseif ($refusals -gt 1) {
             # Revoked. Quick retries could get every machine at this address banned.
+            [IO.File]::Delete($Lease)
             Start-Sleep 300
         } elseif (((Get-Date) - $began).TotalSeconds -ge 10) {
             $limit = 1
@@ -96,7 +107,7 @@ function Invoke-Detached {
 
 # Only an administrator may have a task run at boot. Anyone may have one run at their own logon.
 function Register-Task([switch] $AtBoot) {
-    $account = "$env:USERDOMAIN\$([Environment]::UserName)"
+    $account = "$([Environment]::UserDomainName)\$([Environment]::UserName)"
     if ($AtBoot) {
         $trigger = New-ScheduledTaskTrigger -AtStartup
         $principal = New-ScheduledTaskPrincipal -UserId $account -LogonType S4U
@@ -146,7 +157,8 @@ function Uninstall-Machine {
     }
     if (Test-Path -LiteralPath $Dir) { throw "farhand: a program still uses $Dir. End it, then delete that folder." }
     if (-not (Get-ChildItem -LiteralPath $root)) { Remove-Item -LiteralPath $root }
-    "This machine has left. If the hub still lists it, run there: farhand revoke $($Settings.name)"
+    'This machine has left. The commands that the hub ran here end now; its kept jobs run on.'
+    "If the hub still lists it, run there: farhand revoke $($Settings.name)"
 }
 
 switch ($Action) {

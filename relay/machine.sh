@@ -8,6 +8,7 @@ DIR=$PWD
 . ./settings # NAME, SLOT, RELAY_HOST, RELAY_PORT, SSH, SSHD, UMASK
 
 LONGEST_PAUSE=16
+PAUSE_BEFORE_ASKING_AGAIN=3
 PAUSE_WHEN_REFUSED=300
 STEADY_SECONDS=10
 
@@ -25,13 +26,13 @@ running() {
 }
 
 # Takes a free port at each start, since another program may have had the last one meanwhile.
-start_sshd() {
+start_sshd() { # [OPTION...]
   for _ in 1 2 3 4 5; do
     port=$((20000 + $(random) % 10000))
     rm -f sshd.pid
     (
       umask "$UMASK"
-      "$SSHD" -D -e -f "$DIR/sshd_config" -p "$port" 2>sshd.log
+      "$SSHD" -D -e -f "$DIR/sshd_config" -p "$port" "$@" 2>sshd.log
       # A tunnel to nothing is of no use: ending it makes the loop start both again.
       relay -O exit relay 2>/dev/null
     ) &
@@ -43,10 +44,18 @@ start_sshd() {
   return 1
 }
 
+# Logs in as the hub would, over a port: Apple's sshd turns away a peer that has no address.
+try_login() { # -T | -tt
+  trap 'end_children; cat sshd.log' EXIT
+  start_sshd -o LogLevel=INFO &&
+    "$SSH" -F /dev/null -n "$1" -i tunnel_key -o IdentitiesOnly=yes -o BatchMode=yes \
+      -o UserKnownHostsFile=known_hosts -o HostKeyAlias=self -l "$(id -un)" -p "$port" 127.0.0.1 true
+}
+
 # Runs once logged in. After a silent drop the relay still holds the slot for the old connection,
 # so that is ended first, over the same login.
 bind_slot() {
-  if relay -n relay "takeover $2" &&
+  if relay -n relay "takeover $2" && touch lease &&
     relay -O forward -R "127.77.0.1:$SLOT:127.0.0.1:$1" relay; then
     : >bound
   else
@@ -89,7 +98,7 @@ supervise() {
   echo $$ >supervisor.pid
   end_children
   rm -f sshd.pid
-  run=$(random) child='' keeper='' limit=1
+  run=$(random) child='' keeper='' limit=1 refusals=0
   if [ "$(id -u)" = 0 ]; then
     keep_run_folder 2>/dev/null &
     keeper=$!
@@ -99,8 +108,14 @@ supervise() {
   while [ -f settings ]; do
     began=$(date +%s)
     if running sshd.pid >/dev/null || start_sshd; then hold_tunnel; fi
-    if grep -qs 'Permission denied' tunnel.log; then
-      # Revoked. Quick retries could get every machine at this address banned.
+    if grep -qsF 'Permission denied (' tunnel.log; then refusals=$((refusals + 1)); else refusals=0; fi
+    if [ "$refusals" = 1 ]; then
+      # A relay that is short of processes refuses too.
+      pause "$PAUSE_BEFORE_ASKING_AGAIN"
+    elif [ "$refusals" -gt 1 ]; then
+      # Revoked. The hub's ordinary commands run only while this file is there.
+      rm -f lease
+      # Quick retries could get every machine at this address banned.
       pause "$PAUSE_WHEN_REFUSED"
     elif [ $(($(date +%s) - began)) -ge "$STEADY_SECONDS" ]; then
       limit=1
@@ -158,13 +173,15 @@ leave() {
   if [ -f enabled-linger ]; then lingers=yes; else lingers=''; fi
   cd / && rm -rf "$DIR"
   rmdir "${DIR%/*}" 2>/dev/null
-  echo "This machine has left. If the hub still lists it, run there: farhand revoke $NAME"
+  echo 'This machine has left. The commands that the hub ran here end now; its kept jobs run on.'
+  echo "If the hub still lists it, run there: farhand revoke $NAME"
   # Last, since systemd may then end every process of this user.
   [ ! "$lingers" ] || loginctl --no-ask-password disable-linger "$(id -un)"
 }
 
 case ${1:-} in
   run) supervise ;;
+  try) try_login "$2" ;;
   bind) bind_slot "$2" "$3" ;;
   start | stop | status | leave) "$1" ;;
   *)
