@@ -8,6 +8,7 @@ export type AuditEvent =
   | 'invited'
   | 'invited-pre-approved'
   | 'cancelled'
+  | 'expired'
   | 'requested'
   | 'reuse-refused'
   | 'wrong-code'
@@ -15,6 +16,7 @@ export type AuditEvent =
   | 'denied'
   | 'joined'
   | 'renamed'
+  | 'updated'
   | 'revoked'
   | 'revoke-confirmed'
 
@@ -27,9 +29,9 @@ export interface AuditEntry {
 
 const ROTATE_BYTES = 1 << 20
 
-export function audit(home: string, event: AuditEvent, subject: string): void {
+export function audit(home: string, event: AuditEvent, subject: string, at = Date.now()): void {
   const path = fleetPath(home, 'audit.log')
-  const entry: AuditEntry = { version: 1, at: new Date().toISOString(), event, subject }
+  const entry: AuditEntry = { version: 1, at: new Date(at).toISOString(), event, subject }
   if (existsSync(path) && statSync(path).size > ROTATE_BYTES) renameSync(path, `${path}.1`)
   appendFileSync(path, `${JSON.stringify(entry)}\n`, { mode: 0o600 })
 }

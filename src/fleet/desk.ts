@@ -5,15 +5,19 @@ import { publicKeyPin } from './certificate.ts'
 import type { Fleet } from './fleet.ts'
 import { endInvite } from './invitations.ts'
 import { posixScript, windowsScript } from './join-scripts.ts'
+import type { Ledger } from './ledger.ts'
 import { admit } from './members.ts'
 import { hashToken, pairingCode, parseIdentity, Refusal } from './pairing.ts'
-import { type Identity, type Invite, type Member, PATIENCE_MS, stateOf } from './records.ts'
+import { PATIENCE_MS, SCRIPTS_EDITION, stateOf } from './records.ts'
+import type { Identity, Invite, Member } from './records.ts'
 
 const REQUESTS_A_MINUTE = 120
 const LONG_POLL_MS = 20_000
 const FIRST_CONTACT_MS = 30_000
 
 const USED = 'This invitation was already used. If not by you, deny or revoke that machine.'
+const NOT_THAT_MACHINE =
+  'Its keys are not under this account’s home. Run a new invitation there, as when it joined.'
 const ENDINGS: Record<string, string> = {
   expired: 'This invitation has expired. Make a new one on the hub.',
   cancelled: 'This invitation was withdrawn on the hub.',
@@ -23,92 +27,105 @@ const ENDINGS: Record<string, string> = {
 /** In the order that a machine asks. Each method throws a Refusal or gives the text to send. */
 export class Desk {
   readonly #fleet: Fleet
+  readonly #ledger: Ledger
   readonly #reuseLogged = new Set<string>()
   #rate = { minute: 0, counts: new Map<string, number>() }
 
   constructor(fleet: Fleet) {
     this.#fleet = fleet
+    this.#ledger = fleet.ledger
   }
 
   get isClosing(): boolean {
-    return this.#fleet.closing.aborted
+    return this.#ledger.closing.aborted
   }
 
   script(token: string, platform: 'posix' | 'windows'): string {
     const invite = this.#find(token)
     if (invite.state !== 'open') this.#refuseReuse(invite)
-    const offer = this.#fleet.offer(invite.relay, token)
+    const offer = this.#ledger.offer(invite.relay, token)
     return platform === 'windows' ? windowsScript(offer) : posixScript(offer)
   }
 
   /** Spends the token. Changes run one at a time, so of two machines only one finds it open. */
-  enrol(token: string, form: URLSearchParams): Promise<string> {
-    const fleet = this.#fleet
+  enrol(token: string, form: URLSearchParams, gone: AbortSignal): Promise<string> {
+    const ledger = this.#ledger
     const { id } = this.#find(token)
     const identity = parseIdentity(form)
-    return fleet.queue.run(async () => {
-      const invite = refuseIfEnded(fleet.invite(id))
+    this.#fleet.waitingRoom.enter(id, gone)
+    return ledger.queue.run(async () => {
+      const invite = refuseIfEnded(ledger.invite(id))
       if (invite.state === 'open') await this.#file(invite, token, identity, form.get('earlierKey'))
       // The same machine may ask again, for an answer that it lost.
       else if (invite.request?.tunnelKey !== identity.tunnelKey) this.#refuseReuse(invite)
-      const filed = fleet.invite(id)
-      if (filed.preApproved && filed.state === 'pending') await admit(fleet, filed)
-      return this.#receipt(fleet.invite(id))
+      const filed = ledger.invite(id)
+      if (filed.preApproved && filed.state === 'pending') await admit(ledger, filed)
+      return this.#receipt(ledger.invite(id))
     })
   }
 
   async wait(token: string, form: URLSearchParams, gone: AbortSignal): Promise<string> {
-    const fleet = this.#fleet
+    const { ledger, keepers, waitingRoom } = this.#fleet
     const { id } = this.#ownInvite(token, form)
+    waitingRoom.enter(id, gone)
+    ledger.emit('change')
     // Not before the relay knows the key: a refused login makes a machine stay away for minutes.
     const admitted = (): Member | undefined => {
-      const member = this.#memberOf(refuseIfEnded(fleet.invite(id)))
-      return member && fleet.keeper(member.relay).knows(member.id) ? member : undefined
+      const member = this.#memberOf(refuseIfEnded(ledger.invite(id)))
+      return member && keepers.of(member.relay).knows(member.id) ? member : undefined
     }
-    const member = await fleet.until(admitted, LONG_POLL_MS, gone)
+    const member = await ledger.until(admitted, LONG_POLL_MS, gone)
     if (!member) return 'waiting'
-    const { address, port, hostKey } = fleet.relay(member.relay)
-    const name = fleet.nameOf(member)
+    const { address, port, hostKey } = ledger.relay(member.relay)
+    const name = ledger.nameOf(member)
     return ['approved', name, member.slot, address, port, hostKey, member.loginKey].join(' ')
   }
 
   /** Lets the machine say truthfully whether the hub reaches it. */
   async confirm(token: string, form: URLSearchParams): Promise<string> {
-    const fleet = this.#fleet
+    const { ledger, status } = this.#fleet
     const invite = this.#ownInvite(token, form)
     const member = this.#memberOf(invite)
     if (!member) throw new Refusal(409, 'This machine is not approved yet.')
     const deadline = Date.now() + FIRST_CONTACT_MS
-    let online = await fleet.status.probe(member)
+    let online = await status.probe(member)
     for (let pauseMs = 100; !online && Date.now() < deadline; pauseMs *= 1.3) {
-      await delay(pauseMs, undefined, { signal: fleet.closing })
-      online = await fleet.status.probe(member)
+      await delay(pauseMs, undefined, { signal: ledger.closing })
+      online = await status.probe(member)
     }
-    await fleet.status.saveSightings()
-    if (fleet.invite(invite.id).state === 'approved') await endInvite(fleet, invite.id, 'joined')
+    await status.saveSightings()
+    const renewed = { edition: SCRIPTS_EDITION, stranded: undefined }
+    await ledger.change(({ members }) => {
+      for (const one of members) if (one.id === member.id) Object.assign(one, renewed)
+    })
+    await ledger.queue.run(async () => {
+      if (ledger.invite(invite.id).state === 'approved')
+        await endInvite(ledger, invite.id, 'joined')
+    })
     return online ? 'online' : 'offline'
   }
 
   async #file(invite: Invite, token: string, who: Identity, earlierKey: string | null) {
-    const fleet = this.#fleet
-    if (fleet.records.members.some(({ tunnelKey }) => tunnelKey === who.tunnelKey)) {
+    const ledger = this.#ledger
+    if (ledger.records.members.some(({ tunnelKey }) => tunnelKey === who.tunnelKey)) {
       throw new Refusal(409, 'Another machine has this key.')
     }
     // Naming a member's key gains nothing: its keys stay as they are, and only public ones go back.
-    const earlier = fleet.records.members.find(({ tunnelKey }) => tunnelKey === earlierKey)
+    const earlier = ledger.records.members.find(({ tunnelKey }) => tunnelKey === earlierKey)
+    if (invite.memberId && invite.memberId !== earlier?.id) throw new Refusal(409, NOT_THAT_MACHINE)
     const nonce = randomBytes(16).toString('hex')
-    const code = pairingCode(publicKeyPin(fleet.hub.tls.cert), token, who, nonce)
-    await fleet.changeInvite(invite.id, {
+    const code = pairingCode(publicKeyPin(ledger.hub.tls.cert), token, who, nonce)
+    await ledger.changeInvite(invite.id, {
       request: { ...who, nonce, code },
       expiresAt: Date.now() + PATIENCE_MS,
       ...(earlier ? { state: 'approved', memberId: earlier.id } : { state: 'pending' }),
     })
-    fleet.audit('requested', `${who.user}@${who.hostname}`)
+    ledger.audit('requested', `${who.user}@${who.hostname}`)
   }
 
   #find(token: string): Invite {
     const hash = hashToken(token)
-    const invite = this.#fleet.records.invites.find(({ tokenHash }) => tokenHash === hash)
+    const invite = this.#ledger.records.invites.find(({ tokenHash }) => tokenHash === hash)
     // Strangers share one allowance, so they cannot use up that of an invited machine.
     this.#count(invite?.id ?? 'unknown')
     if (!invite) throw new Refusal(404, 'The hub does not know this invitation. Copy it whole.')
@@ -122,7 +139,7 @@ export class Desk {
   }
 
   #memberOf(invite: Invite): Member | undefined {
-    return this.#fleet.records.members.find(({ id }) => id === invite.memberId)
+    return this.#ledger.member(invite.memberId)
   }
 
   #receipt(invite: Invite): string {
@@ -132,7 +149,7 @@ export class Desk {
   }
 
   #refuseReuse(invite: Invite): never {
-    if (!this.#reuseLogged.has(invite.id)) this.#fleet.audit('reuse-refused', invite.id)
+    if (!this.#reuseLogged.has(invite.id)) this.#ledger.audit('reuse-refused', invite.id)
     this.#reuseLogged.add(invite.id)
     throw new Refusal(410, USED)
   }

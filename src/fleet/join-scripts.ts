@@ -20,6 +20,12 @@ export interface JoinLines {
   short?: string
 }
 
+/**
+ * bash takes a failed download for an empty script, and succeeds. So curl adds this last line,
+ * which a whole script never reaches.
+ */
+const OR_FAIL = String.raw`-w '\necho farhand: no answer. The invitation may have expired: make a new one. >&2; exit 1'`
+
 export function joinLines(offer: JoinOffer): JoinLines {
   const { relay, token } = offer
   // No -f: with the pin, every answer is the hub's, and a refusal is a script that says why.
@@ -28,14 +34,14 @@ export function joinLines(offer: JoinOffer): JoinLines {
   const url = `${baseUrl(relay)}/${token}/join`
   const hash = createHash('sha256').update(windowsScript(offer)).digest('hex')
   return {
-    posix: `curl ${pinned} ${isIPv6(relay.address) ? `'${url}'` : url} | bash`,
+    posix: `curl ${pinned} ${OR_FAIL} ${isIPv6(relay.address) ? `'${url}'` : url} | bash`,
     windows: packagedText('relay/join-line.ps1')
       .replace(/^#.*\n/gm, '')
       .replace(/\n\s*/g, ' ')
       .trim()
       .replace('PINNED_URL', `${pinned} '${url}.ps1'`)
       .replace('SCRIPT_HASH', hash),
-    ...(relay.shortUrl && { short: `curl -fsS ${relay.shortUrl}/${token}/join | bash` }),
+    ...(relay.shortUrl && { short: `curl -fsS ${OR_FAIL} ${relay.shortUrl}/${token}/join | bash` }),
   }
 }
 
@@ -49,7 +55,7 @@ export function posixScript({ hubId, cert, relay, token }: JoinOffer): string {
     BOOT_SH: packagedText('relay/boot.sh'),
   }
   const lines = Object.entries(values).map(([name, value]) => `${name}=${shellQuote(value)}\n`)
-  return `{\n${lines.join('')}${packagedText('relay/join.sh')}}\n`
+  return `{\n${lines.join('')}${packagedText('relay/join.sh')}exit\n}\n`
 }
 
 export function windowsScript({ hubId, cert, relay, token }: JoinOffer): string {

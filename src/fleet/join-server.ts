@@ -10,13 +10,8 @@ import { settlesWithin } from '../link/waiting.ts'
 import type { TlsIdentity } from './certificate.ts'
 import type { Desk } from './desk.ts'
 import { refusalScript } from './join-scripts.ts'
+import type { JoinServer } from './keepers.ts'
 import { Refusal } from './pairing.ts'
-
-export interface JoinServer {
-  port: number
-  /** Gives answers under way a moment to arrive. */
-  close(): Promise<void>
-}
 
 const MAX_BODY_BYTES = 4096
 const MAX_CONNECTIONS = 600
@@ -56,7 +51,7 @@ async function answer(request: IncomingMessage, response: ServerResponse, desk: 
       case 'GET join.ps1':
         return desk.script(token, 'windows')
       case 'POST enrol':
-        return desk.enrol(token, await readForm(request))
+        return desk.enrol(token, await readForm(request), gone.signal)
       case 'POST wait':
         return desk.wait(token, await readForm(request), gone.signal)
       case 'POST confirm':

@@ -1,7 +1,8 @@
 /** The hub's ssh keys: one for all relays, and one for each machine, named by its id. */
 import { execFile } from 'node:child_process'
-import { mkdirSync, readFileSync, rmSync } from 'node:fs'
+import { mkdirSync, readFileSync } from 'node:fs'
 import { promisify } from 'node:util'
+import { removePath } from '../local-files.ts'
 import { fleetPath } from './records.ts'
 
 export const RELAY_KEY = 'relays'
@@ -20,7 +21,7 @@ export async function createKey(home: string, name: string): Promise<string> {
 }
 
 export function removeKey(home: string, name: string): void {
-  for (const ending of ['', '.pub']) rmSync(keyPath(home, name) + ending, { force: true })
+  for (const ending of ['', '.pub']) removePath(keyPath(home, name) + ending)
 }
 
 export function isPublicKey(text: string): boolean {

@@ -1,6 +1,7 @@
 /** Names of enrolled machines and of relays. */
 import { parseMachineName } from '../machines/machine.ts'
 import { FLEET_PREFIX } from '../machines/registry.ts'
+import { FleetError } from './errors.ts'
 
 /** People may type the prefix or leave it out. */
 export function parseFleetName(typed: string): string {
@@ -20,9 +21,7 @@ export function nameAfter(hostname: string, isTaken: (name: string) => boolean):
 export function parseRelayName(typed: string): string {
   const name = typed.trim().toLowerCase()
   if (/^[a-z0-9][a-z0-9._-]{0,39}$/.test(name)) return name
-  throw new Error(
-    `${JSON.stringify(typed)} cannot name a relay. Use up to 40 letters, digits, ".", "_" and "-".`,
-  )
+  throw new FleetError('fleet-bad-relay-name', { typed })
 }
 
 export function slug(text: string): string {

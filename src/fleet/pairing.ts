@@ -1,6 +1,7 @@
 /** Tokens, pairing codes, and the checks on what a joining machine sends. */
 import { createHash, randomBytes } from 'node:crypto'
 import { printable } from '../printable.ts'
+import { FleetError } from './errors.ts'
 import { isPublicKey } from './keys.ts'
 import type { Identity } from './records.ts'
 
@@ -40,9 +41,7 @@ export function parseCode(typed: string): string {
     .replace(/[\s\p{Pd}]/gu, '')
     .replaceAll('O', '0')
     .replace(/[IL]/g, '1')
-  if (!/^[0-9A-F]{10}$/.test(digits)) {
-    throw new Error('A pairing code has ten letters and digits, such as 3F9A1-C07BE.')
-  }
+  if (!/^[0-9A-F]{10}$/.test(digits)) throw new FleetError('fleet-bad-code')
   return `${digits.slice(0, 5)}-${digits.slice(5)}`
 }
 

@@ -1,5 +1,7 @@
 /** What Fleet stores, in `fleet/records.json`. Only the owner process writes it. */
 import { join } from 'node:path'
+import { isMachineId } from '../machines/identity.ts'
+import type { Shape } from '../machines/shape.ts'
 import { StateFile } from '../machines/state.ts'
 import type { TlsIdentity } from './certificate.ts'
 
@@ -16,6 +18,8 @@ export interface Relay {
   /** What starts it after a reboot: systemd, openrc, cron or none. */
   boot: string
   shortUrl?: string | undefined
+  /** The `SCRIPTS_EDITION` that it runs. */
+  edition?: number
   lastSlot: number
   /** Machines that are gone from the hub, until the relay confirms that it has cut them off. */
   revoking: { id: string; name: string }[]
@@ -35,7 +39,11 @@ export interface JoinRequest extends Identity {
   code: string
 }
 
-export type InviteState = 'open' | 'pending' | 'approved' | 'joined' | 'denied' | 'cancelled'
+const LIVE_STATES = ['open', 'pending', 'approved'] as const
+const ENDINGS = ['joined', 'denied', 'cancelled', 'expired'] as const
+
+export type Ending = (typeof ENDINGS)[number]
+export type InviteState = (typeof LIVE_STATES)[number] | Ending
 
 export interface Invite {
   id: string
@@ -47,7 +55,8 @@ export interface Invite {
   /** The deadline of the present state, or when the invitation ended. */
   expiresAt: number
   request?: JoinRequest
-  memberId?: string
+  /** The machine that it let in, or the only one that may use it. */
+  memberId?: string | undefined
 }
 
 export interface Member extends Identity {
@@ -58,6 +67,10 @@ export interface Member extends Identity {
   slot: number
   loginKey: string
   lastSeen?: number
+  /** The `SCRIPTS_EDITION` that it runs. */
+  edition?: number
+  /** Its relay has had a new key since it last joined. */
+  stranded?: true | undefined
 }
 
 export interface Records {
@@ -67,8 +80,69 @@ export interface Records {
   members: Member[]
 }
 
+const IDENTITY_SHAPE = {
+  tunnelKey: 'string',
+  hostKey: 'string',
+  user: 'string',
+  hostname: 'string',
+  os: 'string',
+} satisfies Shape
+
+const SHAPE: Shape = {
+  'hub?': { id: 'string', publicKey: 'string', tls: { key: 'string', cert: 'string' } },
+  relays: [
+    {
+      name: 'string',
+      login: 'string',
+      sshArgs: ['string'],
+      address: 'string',
+      port: 'number',
+      joinPort: 'number',
+      hostKey: 'string',
+      boot: 'string',
+      'shortUrl?': 'string',
+      'edition?': 'number',
+      lastSlot: 'number',
+      revoking: [{ id: isMachineId, name: 'string' }],
+    },
+  ],
+  invites: [
+    {
+      id: 'string',
+      tokenHash: 'string',
+      relay: 'string',
+      'name?': 'string',
+      preApproved: 'boolean',
+      state: new RegExp(`^(${[...LIVE_STATES, ...ENDINGS].join('|')})$`),
+      expiresAt: 'number',
+      'request?': { ...IDENTITY_SHAPE, nonce: 'string', code: 'string' },
+      'memberId?': isMachineId,
+    },
+  ],
+  members: [
+    {
+      ...IDENTITY_SHAPE,
+      id: isMachineId,
+      firstName: 'string',
+      relay: 'string',
+      slot: 'number',
+      loginKey: 'string',
+      'lastSeen?': 'number',
+      'edition?': 'number',
+      'stranded?': 'boolean',
+    },
+  ],
+}
+
 /** How long a request waits for a person, and an approval for its machine. */
 export const PATIENCE_MS = 30 * 60_000
+
+/** Raise this with each change under relay/ that `farhand update` should bring to old installs. */
+export const SCRIPTS_EDITION = 2
+
+export function isOutdated({ edition = 1 }: Relay | Member): boolean {
+  return edition < SCRIPTS_EDITION
+}
 
 export function fleetPath(home: string, ...names: string[]): string {
   return join(home, 'fleet', ...names)
@@ -77,16 +151,17 @@ export function fleetPath(home: string, ...names: string[]): string {
 export function recordsFile(home: string): StateFile<Records> {
   return new StateFile<Records>(fleetPath(home, 'records.json'), {
     version: 1,
+    shape: SHAPE,
     empty: () => ({ relays: [], invites: [], members: [] }),
   })
 }
 
 /** Whether somebody may still act on it. */
 export function isLive(invite: Invite): boolean {
-  return ['open', 'pending', 'approved'].includes(invite.state) && Date.now() < invite.expiresAt
+  return LIVE_STATES.some((state) => state === invite.state) && Date.now() < invite.expiresAt
 }
 
-export function stateOf(invite: Invite): InviteState | 'expired' {
-  const ended = ['joined', 'denied', 'cancelled'].includes(invite.state)
+export function stateOf(invite: Invite): InviteState {
+  const ended = ENDINGS.some((state) => state === invite.state)
   return ended || isLive(invite) ? invite.state : 'expired'
 }

@@ -1,12 +1,14 @@
 /** The hub's ssh connections to one relay. What the relay says is a stranger's text. */
 import type { ChildProcessWithoutNullStreams } from 'node:child_process'
-import { rmSync } from 'node:fs'
+import { removePath } from '../local-files.ts'
 import { lastLine } from '../printable.ts'
 import { Scratch } from '../ssh/scratch.ts'
+import { FleetError } from './errors.ts'
+import type { Relay } from './records.ts'
 
 export interface Held {
   closed: Promise<void>
-  close(): void
+  close(): Promise<void>
 }
 
 interface Ssh {
@@ -22,14 +24,14 @@ const PROBE_MS = 5000
 const MAX_OUTPUT = 1 << 17
 
 export class RelayLink {
-  readonly #name: string
+  readonly #relay: Relay
   readonly #destination: string[]
   #scratch: Scratch | undefined
   #master: Promise<Held> | undefined
   #closed = false
 
-  constructor(name: string, destination: string[]) {
-    this.#name = name
+  constructor(relay: Relay, destination: string[]) {
+    this.#relay = relay
     this.#destination = destination
   }
 
@@ -93,7 +95,7 @@ export class RelayLink {
   }
 
   async #openMaster(): Promise<Held> {
-    rmSync(this.#socket(), { force: true })
+    removePath(this.#socket())
     return this.#hold(CAN_SHARE ? ['-M', ...this.#shared()] : [], 'hold')
   }
 
@@ -106,7 +108,7 @@ export class RelayLink {
   }
 
   #open(): Scratch {
-    if (this.#closed) throw this.#error('the hub is shutting down')
+    if (this.#closed) throw new FleetError('fleet-closing')
     return (this.#scratch ??= new Scratch())
   }
 
@@ -117,7 +119,14 @@ export class RelayLink {
     const outcome = await Promise.race([ready, ended.then((complaint) => ({ complaint }))])
     clearTimeout(deadline)
     if (outcome !== 'ready') throw this.#error(outcome.complaint ?? 'it hung up')
-    return { closed: ended.then(() => {}), close: () => void child.kill() }
+    const closed = ended.then(() => {})
+    return {
+      closed,
+      close() {
+        child.kill()
+        return closed
+      },
+    }
   }
 
   #spawn(options: string[], ...command: string[]): Ssh {
@@ -140,10 +149,10 @@ export class RelayLink {
     return { child, ended }
   }
 
-  #error(complaint: string): Error {
-    const advice = /Host key|Permission denied/.test(complaint)
-      ? ' If you reinstalled it, run "farhand relay add" again.'
-      : ''
-    return new Error(`Relay ${this.#name} failed: ${complaint}.${advice}`)
+  #error(complaint: string): FleetError {
+    const { name: relay, port } = this.#relay
+    const refuses = /Host key|Permission denied \(/.test(complaint)
+    const values = { relay, port, detail: complaint.replace(/\.$/, '') }
+    return new FleetError(refuses ? 'fleet-relay-refuses' : 'fleet-relay-offline', values)
   }
 }

@@ -1,156 +1,129 @@
 /** Runs `relay/init.sh` on a server, over its administrator's own ssh login. */
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
-import { isIP } from 'node:net'
-import { gzipSync } from 'node:zlib'
+import type { Fault } from '../coded-error.ts'
+import { parseMachineSettings } from '../machines/machine.ts'
+import type { Owner } from '../owner/owner.ts'
 import { packagedText } from '../packaged.ts'
 import { lastLine, printable } from '../printable.ts'
 import { shellQuote } from '../shell-quote.ts'
-import { asOptions } from '../ssh/arguments.ts'
+import type { Asker } from '../ssh/askpass.ts'
 import { resolveSshConfig } from '../ssh/config.ts'
+import { SshConnection } from '../ssh/connection.ts'
+import { FleetError } from './errors.ts'
 import { isPublicKey } from './keys.ts'
-import { parseRelayName, slug } from './names.ts'
-import type { Owner } from '../owner/owner.ts'
-import { type Records, recordsFile, type Relay } from './records.ts'
-import type { RelaySettings } from './relays.ts'
+import { recordsFile, SCRIPTS_EDITION } from './records.ts'
+import { planRelay, type RelayPlan, type RelayWishes } from './relay-plan.ts'
 import { callFleet } from './service.ts'
 
-type Login = Pick<Relay, 'login' | 'sshArgs'>
-
-export interface SetupOptions {
-  /** Where a person can answer ssh and sudo. Without one, both must ask nothing. */
-  terminal?: ((text: string) => void) | undefined
+export interface Setup {
+  owner: Owner
+  home: string
+  /** Who answers ssh and sudo. Without one, both must ask nothing. */
+  asker: Asker | undefined
   dryRun?: boolean | undefined
 }
 
-export interface AddOptions extends Login, SetupOptions {
-  name?: string | undefined
-  address?: string | undefined
-  port?: number | undefined
-  joinPort?: number | undefined
-  shortUrl?: string | undefined
-  replace?: boolean | undefined
-}
-
 export interface Added {
-  relay: Omit<RelaySettings, 'hostKey' | 'boot'>
-  warnings: string[]
+  relay: RelayPlan
+  warnings: Fault[]
   /** What init.sh printed. */
   output: string
 }
 
-const READY = /^farhand-relay-ready (\w+) ssh-ed25519 (\S+).*$/m
-const MAX_OUTPUT = 1 << 16
-const UNATTENDED_MS = 120_000
+export interface Removal {
+  /** Leaves the server as it is: for one that no longer exists. */
+  forget?: boolean | undefined
+  /** With `forget`, revokes the machines that still use it. */
+  revoke?: boolean | undefined
+}
 
-export async function addRelay(owner: Owner, home: string, options: AddOptions): Promise<Added> {
-  const relay = await planRelay(recordsFile(home).read(), options)
-  const hubKey = await callFleet(owner, 'hubKey', undefined)
-  const args = ['--hub-key', hubKey, '--port', `${relay.port}`, '--join-port', `${relay.joinPort}`]
-  const output = await runInit(relay, options.replace ? [...args, '--replace'] : args, options)
-  if (options.dryRun) return { relay, warnings: [], output }
+export interface Removed {
+  withdrawn: number
+  revoked: string[]
+  output: string
+}
+
+const BEGUN = 'farhand-relay-begun'
+const READY = /^farhand-relay-ready (\w+) ssh-ed25519 (\S+).*$/m
+const STATUS = /^farhand-relay-status (\d+)$/m
+const MAX_OUTPUT = 1 << 16
+const PATIENCE_MS = 120_000
+
+export async function addRelay(setup: Setup, wishes: RelayWishes, replace = false): Promise<Added> {
+  const relay = await planRelay(recordsFile(setup.home).read(), wishes)
+  const ports = ['--port', `${relay.port}`, '--join-port', `${relay.joinPort}`]
+  const output = await runInit(setup, relay, replace ? [...ports, '--replace'] : ports)
+  if (setup.dryRun) return { relay, warnings: [], output }
   const [, boot = '', hostKey = ''] = READY.exec(output) ?? []
-  if (!isPublicKey(hostKey)) throw new Error(`${relay.login} did not report the relay's key.`)
-  const warnings = await callFleet(owner, 'saveRelay', { ...relay, boot, hostKey })
+  if (!isPublicKey(hostKey)) throw failure(relay, undefined, output)
+  const settings = { ...relay, boot, hostKey, edition: SCRIPTS_EDITION }
+  const warnings = await callFleet(setup.owner, 'saveRelay', settings)
   return { relay, warnings, output: output.replace(READY, '').trim() }
 }
 
-/** With `forget`, the server is left as it is: for one that no longer exists. */
-export async function removeRelay(
-  owner: Owner,
-  name: string,
-  options: SetupOptions & { forget?: boolean | undefined },
-): Promise<string> {
+/** Sets it up again as it was set up before, with today's scripts. */
+export function repairRelay(setup: Setup, name: string): Promise<Added> {
+  const { relays } = recordsFile(setup.home).read()
+  const relay = relays.find((one) => one.name === name.toLowerCase())
+  if (!relay) throw new FleetError('fleet-unknown-relay', { relay: name })
+  return addRelay(setup, { login: relay.login, sshArgs: relay.sshArgs })
+}
+
+export async function removeRelay(setup: Setup, name: string, how: Removal): Promise<Removed> {
+  const { owner, dryRun } = setup
+  const revokes = how.forget && how.revoke && !dryRun
+  const revoked = revokes ? await callFleet(owner, 'revokeAllOn', { name }) : []
   const relay = await callFleet(owner, 'unusedRelay', { name })
-  const args = ['--uninstall', '--hub-key', await callFleet(owner, 'hubKey', undefined)]
-  const output = options.forget ? '' : await runInit(relay, args, options)
-  if (!options.dryRun) await callFleet(owner, 'forgetRelay', { name })
-  return output
+  const withdrawn = dryRun ? 0 : await callFleet(owner, 'withdrawInvites', { name: relay.name })
+  const output = how.forget ? '' : await runInit(setup, relay, ['--uninstall'])
+  if (!dryRun) await callFleet(owner, 'forgetRelay', { name })
+  return { withdrawn, revoked, output }
 }
 
-/** Adding a relay again repairs it, and keeps whatever is not given. */
-async function planRelay(records: Records, options: AddOptions): Promise<Added['relay']> {
-  const { login, sshArgs } = options
-  const config = await resolveSshConfig({ name: login, login, sshArgs, connectTimeoutSeconds: 10 })
-  const found = parseHost(options.address ?? config.options.get('hostname') ?? '')
-  const given = options.name === undefined ? undefined : parseRelayName(options.name)
-  const earlier =
-    records.relays.find((relay) => relay.login === login || relay.address === found) ??
-    records.relays.find((relay) => relay.name === given)
-  if (earlier && given && given !== earlier.name) {
-    throw new Error(`That server is already relay ${earlier.name}.`)
+async function runInit(setup: Setup, relay: RelayPlan, args: string[]): Promise<string> {
+  const { login, sshArgs } = relay
+  const hubKey = await callFleet(setup.owner, 'hubKey', undefined)
+  const input = upload(['--hub-key', hubKey, ...args, ...(setup.dryRun ? ['--dry-run'] : [])])
+  const target = { ...parseMachineSettings({ login, sshArgs }), name: login }
+  const isRoot = (await resolveSshConfig(target)).options.get('user') === 'root'
+  const connection = await SshConnection.dial(
+    { ...target, multiplex: false, enter: isRoot ? [] : ['sudo'] },
+    { command: 'sh', input, marker: `${BEGUN}\n` },
+    setup.asker,
+  )
+  const { stdin, stdout } = connection.first
+  const deadline = setTimeout(() => connection.first.close(), PATIENCE_MS)
+  stdin.end()
+  let printed = ''
+  for await (const text of stdout.setEncoding('utf8') as AsyncIterable<string>) {
+    printed = (printed + printable(text)).slice(-MAX_OUTPUT)
   }
-  const address =
-    options.address === undefined && earlier?.login === login ? earlier.address : found
-  const port = options.port ?? earlier?.port ?? 2222
-  const inUse = records.members.some((member) => member.relay === earlier?.name)
-  if (earlier && inUse && (address !== earlier.address || port !== earlier.port)) {
-    throw new Error(
-      `Machines look for relay ${earlier.name} at ${earlier.address}:${earlier.port}, so it cannot move. Add another relay.`,
-    )
-  }
-  const name = earlier?.name ?? given ?? slug(login.replace(/^.*@/, ''))
-  if (!earlier && (!name || records.relays.some((relay) => relay.name === name))) {
-    throw new Error('Give this relay a name of its own with --name.')
-  }
-  const joinPort = options.joinPort ?? earlier?.joinPort ?? 8443
-  const shortUrl = parseShortUrl(options.shortUrl ?? earlier?.shortUrl ?? '')
-  return { name, login, sshArgs, address, port, joinPort, shortUrl }
+  clearTimeout(deadline)
+  await connection.close()
+  const [, status] = STATUS.exec(printed) ?? []
+  const output = printed.replace(STATUS, '').trim()
+  if (status === '0') return output
+  throw failure(relay, status, output)
 }
 
-function parseHost(typed: string): string {
-  const host = typed.trim().replace(/^\[(.*)\]$/, '$1')
-  if ((isIP(host) && !host.includes('%')) || /^\w[\w.-]*$/.test(host)) return host.toLowerCase()
-  throw new Error(`"${typed}" is not a host name or an IP address.`)
-}
-
-function parseShortUrl(typed: string): string {
-  const text = typed.trim().replace(/\/+$/, '')
-  const url = text.includes('://') ? text : `https://${text}`
-  if (text === '') return ''
-  if (/^https:\/\/[\w.-]+(:\d+)?(\/[\w.-]+)*$/i.test(url)) return url
-  throw new Error(`The short address must be like https://join.example.com, not "${typed}".`)
-}
-
-async function runInit(login: Login, args: string[], options: SetupOptions): Promise<string> {
-  const { terminal, dryRun } = options
-  const sshOptions = asOptions({
-    RemoteCommand: 'none',
-    ClearAllForwardings: 'yes',
-    RequestTTY: terminal ? 'yes' : 'no',
-    ...(!terminal && { BatchMode: 'yes', ConnectTimeout: '15' }),
-  })
-  const command = remoteCommand(dryRun ? [...args, '--dry-run'] : args)
-  const child = spawn('ssh', [...sshOptions, ...login.sshArgs, '--', login.login, command], {
-    stdio: [terminal ? 'inherit' : 'ignore', 'pipe', 'pipe'],
-    windowsHide: true,
-    ...(!terminal && { timeout: UNATTENDED_MS }),
-  })
-  let output = ''
-  for (const stream of [child.stdout, child.stderr]) {
-    stream.setEncoding('utf8').on('data', (text: string) => {
-      output = (output + printable(text)).slice(-MAX_OUTPUT)
-      terminal?.(printable(text).replace(/^(farhand-relay-ready|Connection to) .*\n/gm, ''))
-    })
-  }
-  const [status] = (await once(child, 'close')) as [number | null]
-  if (status === 0) return output
-  const reason = lastLine(output.replace(/^Connection to .*/gm, '')).replace('farhand relay: ', '')
-  const needsPerson = !terminal && /Permission denied|Host key|sudo:/.test(output)
-  const advice = needsPerson
-    ? ' Run "farhand relay" in a terminal, where ssh and sudo can ask.'
-    : ''
-  throw new Error(`Relay set-up on ${login.login} failed: ${reason || 'no answer'}.${advice}`)
-}
-
-/** On the command line, so that stdin stays free for sudo; packed, to fit Windows' limit. */
-function remoteCommand(args: string[]): string {
-  const script = [
+/** In braces, so that a cut upload runs nothing. */
+function upload(args: string[]): string {
+  return [
+    `{ echo ${BEGUN}`,
     `INIT=${shellQuote(packagedText('relay/init.sh'))}`,
     `GATE=${shellQuote(packagedText('relay/gate.sh'))}`,
     `SSHD_CONFIG=${shellQuote(packagedText('relay/sshd_config'))}`,
     `set -- ${args.map(shellQuote).join(' ')}`,
-    packagedText('relay/upload.sh'),
+    `${packagedText('relay/upload.sh')}} </dev/null 2>&1\n`,
   ].join('\n')
-  return `sh -c 'eval "$(echo ${gzipSync(script).toString('base64')} | base64 -d | gzip -d)"'`
+}
+
+/** By the exit statuses that init.sh lists. */
+function failure(relay: RelayPlan, status: string | undefined, output: string): FleetError {
+  const { login, port, joinPort } = relay
+  if (status === '3') return new FleetError('fleet-setup-other-hub', { login })
+  if (status === '4') return new FleetError('fleet-setup-port-in-use', { login, port })
+  if (status === '5') return new FleetError('fleet-setup-port-in-use', { login, port: joinPort })
+  if (status === '6') return new FleetError('fleet-setup-old-openssh', { login })
+  const detail = lastLine(output).replace('farhand relay: ', '') || 'no answer'
+  return new FleetError('fleet-setup-failed', { login, detail })
 }

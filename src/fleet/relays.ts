@@ -1,82 +1,79 @@
 /** The hub's list of relays. relay-setup.ts does the work on the relay itself. */
-import { once } from 'node:events'
-import { connect } from 'node:tls'
+import { type Fault, faultOf } from '../coded-error.ts'
+import { FleetError } from './errors.ts'
 import type { Fleet } from './fleet.ts'
-import type { Relay } from './records.ts'
+import { endInvite } from './invitations.ts'
+import type { Ledger } from './ledger.ts'
+import { expel } from './members.ts'
+import { isLive, type Relay } from './records.ts'
 import { writeSshConfig } from './ssh-config.ts'
 
 export type RelaySettings = Omit<Relay, 'lastSlot' | 'revoking'>
 
-const JOIN_PORT_CHECK_MS = 5000
-
 /** Returns warnings. The relay is saved even if it cannot be reached: a firewall is soon fixed. */
-export async function saveRelay(fleet: Fleet, settings: RelaySettings): Promise<string[]> {
-  const { name, port, joinPort, hostKey, boot } = settings
-  await fleet.queue.run(async () => {
+export async function saveRelay(fleet: Fleet, settings: RelaySettings): Promise<Fault[]> {
+  const { ledger, keepers, status } = fleet
+  const { name: relay, hostKey, boot } = settings
+  await ledger.queue.run(async () => {
     // Two entries would each overwrite the other's table of machines.
-    const twin = fleet.records.relays.find((one) => one.hostKey === hostKey && one.name !== name)
-    if (twin) throw new Error(`That server is already relay ${twin.name}.`)
-    await fleet.change(({ relays }) => {
-      const earlier = relays.find((one) => one.name === name)
+    const twin = ledger.records.relays.find((one) => one.hostKey === hostKey && one.name !== relay)
+    if (twin) throw new FleetError('fleet-relay-known', { relay: twin.name })
+    await ledger.change(({ relays, members }) => {
+      const earlier = relays.find((one) => one.name === relay)
+      for (const member of members) {
+        if (member.relay === relay && earlier?.hostKey !== hostKey) member.stranded = true
+      }
       if (earlier) Object.assign(earlier, settings)
       else relays.push({ ...settings, lastSlot: 0, revoking: [] })
     })
-    await writeSshConfig(fleet.machines)
-    await fleet.dropKeeper(name)
+    await writeSshConfig(ledger.machines)
+    await keepers.drop(relay)
   })
-  fleet.audit('relay-added', name)
-  const warnings = boot === 'none' ? [`Relay ${name} will not start after a reboot.`] : []
-  try {
-    await fleet.keeper(name).settle()
-    await checkJoinPort(fleet, settings)
-  } catch (error) {
-    const advice = `Open TCP ports ${port} and ${joinPort} in its firewall and your provider's.`
-    warnings.push(`${(error as Error).message} ${advice}`)
-  }
-  await fleet.status.refreshRelays()
-  return warnings
+  ledger.audit('relay-added', relay)
+  const count = ledger.membersOn(relay).filter(({ stranded }) => stranded).length
+  return [
+    count > 0 && faultOf(new FleetError('fleet-relay-new-key', { relay, count })),
+    boot === 'none' && faultOf(new FleetError('fleet-relay-no-boot', { relay })),
+    await status.checkRelay(relay),
+  ].filter((warning) => !!warning)
 }
 
-export function forgetRelay(fleet: Fleet, typedName: string): Promise<void> {
-  return fleet.queue.run(async () => {
-    const { name } = unusedRelay(fleet, typedName)
-    await fleet.change((records) => {
-      records.relays = records.relays.filter((relay) => relay.name !== name)
-      records.invites = records.invites.filter(({ relay }) => relay !== name)
-    })
-    await fleet.dropKeeper(name)
-    await writeSshConfig(fleet.machines)
-    fleet.audit('relay-removed', name)
-  })
-}
-
-export function unusedRelay(fleet: Fleet, typedName: string): Relay {
-  const relay = fleet.relay(typedName)
-  const user = fleet.records.members.find((member) => member.relay === relay.name)
+export function unusedRelay(ledger: Ledger, typedName: string): Relay {
+  const relay = ledger.relay(typedName)
+  const [user] = ledger.membersOn(relay.name)
   if (!user) return relay
-  throw new Error(
-    `${fleet.nameOf(user)} still uses relay ${relay.name}. Revoke its machines first.`,
-  )
+  throw new FleetError('fleet-relay-in-use', { relay: relay.name, machine: ledger.nameOf(user) })
 }
 
-/** From outside, as a machine would come. */
-async function checkJoinPort(fleet: Fleet, { name, address, joinPort }: RelaySettings) {
-  const keeper = fleet.keeper(name)
-  const held = keeper.isPublished
-    ? undefined
-    : await keeper.link.publish(joinPort, await fleet.joinServerPort())
-  const socket = connect({
-    host: address,
-    port: joinPort,
-    ca: fleet.hub.tls.cert,
-    checkServerIdentity: () => undefined,
+/** While the relay is still there to tell the waiting machines. Returns how many were open. */
+export function withdrawInvites(ledger: Ledger, relay: string): Promise<number> {
+  return ledger.queue.run(async () => {
+    const open = ledger.records.invites.filter((one) => one.relay === relay && isLive(one))
+    for (const { id } of open) await endInvite(ledger, id, 'cancelled')
+    return open.length
   })
-  try {
-    await once(socket, 'secureConnect', { signal: AbortSignal.timeout(JOIN_PORT_CHECK_MS) })
-  } catch (cause) {
-    throw new Error(`The join port of relay ${name} cannot be reached.`, { cause })
-  } finally {
-    socket.destroy()
-    held?.close()
-  }
+}
+
+/** For a relay that is gone for good, and so can confirm nothing. Returns the machines' names. */
+export function revokeAllOn(fleet: Fleet, typedName: string): Promise<string[]> {
+  const { ledger } = fleet
+  return ledger.queue.run(async () => {
+    const names: string[] = []
+    for (const member of ledger.membersOn(ledger.relay(typedName).name)) {
+      names.push(await expel(fleet, member))
+    }
+    return names
+  })
+}
+
+export function forgetRelay({ ledger, keepers }: Fleet, typedName: string): Promise<void> {
+  return ledger.queue.run(async () => {
+    const { name } = unusedRelay(ledger, typedName)
+    await ledger.change((records) => {
+      records.relays = records.relays.filter((relay) => relay.name !== name)
+    })
+    await keepers.drop(name)
+    await writeSshConfig(ledger.machines)
+    ledger.audit('relay-removed', name)
+  })
 }

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import type { Machines } from '../machines/registry.ts'
 import { withLock } from '../machines/lock.ts'
-import { writePrivateFile } from '../machines/state.ts'
+import { writePrivateFile } from '../local-files.ts'
 import { packagedText } from '../packaged.ts'
 import { shellQuote } from '../shell-quote.ts'
 import { keyPath, RELAY_KEY } from './keys.ts'

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { writePrivateFile } from '../machines/state.ts'
+import { writePrivateFile } from '../local-files.ts'
 import { configPath, sshConfigPath } from './ssh-config.ts'
 
 export function userSshConfigPath(): string {

@@ -6,7 +6,9 @@ import { test } from 'node:test'
 import { quote, tempFolder, waitFor } from '../support/basics.ts'
 import { Lab, pretendCronRuns, runBootJobs, succeeded } from '../support/fleet-lab.ts'
 import { isolateThisScript } from '../support/fleet-network.ts'
+import { fileNeeds } from '../support/needs.ts'
 
+fileNeeds('sudo')
 isolateThisScript()
 const lab = await Lab.create()
 const [vps, laptop] = await Promise.all([lab.server(), lab.machine('Laptop.example')])
@@ -32,6 +34,14 @@ test('a dry run tells what it would do, and changes nothing', async () => {
 test('a port that is taken is refused before anything changes', async () => {
   const { stderr } = await lab.dsh.farhand(['relay', 'add', login, '--port', '22'])
   assert.match(stderr, /port 22 is in use/)
+  assert.equal(await relayFiles(), untouched)
+})
+
+test('a server whose OpenSSH is too old is refused before anything changes', async () => {
+  await vps.stub('sshd', 'echo "command-line: line 0: Bad configuration option: PermitListen" >&2')
+  const { stderr } = await lab.dsh.farhand(['relay', 'add', login])
+  await vps.root('rm /usr/local/bin/sshd')
+  assert.match(stderr, /needs OpenSSH 7\.8 or later/)
   assert.equal(await relayFiles(), untouched)
 })
 
@@ -112,7 +122,7 @@ test('revoke ends a live session, and the audit log tells the story', async () =
   assert.equal((await session).code, 255)
   assert.deepEqual(readdirSync(join(lab.home, 'fleet/keys')), ['relays', 'relays.pub'])
   const events = (await json('audit')).map(({ event }: { event: string }) => event).join(' ')
-  assert.match(events, /invited requested approved joined revoked revoke-confirmed$/)
+  assert.match(events, /invited requested approved joined renamed revoked revoke-confirmed$/)
 })
 
 test('leave and relay remove take away every trace', async () => {
@@ -127,6 +137,16 @@ test('leave and relay remove take away every trace', async () => {
   await lab.farhand('relay', 'remove', 'vps')
   assert.equal(await relayFiles(), untouched)
   assert(!vps.processes().some(({ command }) => command.includes('farhand')))
+})
+
+test('a user who may run sudo sets a relay up, and nobody else does', async () => {
+  const asUser = ['relay', 'add', `dev@${vps.address}`]
+  assert.equal((await lab.dsh.farhand(asUser)).code, 1)
+  assert.equal(await relayFiles(), untouched)
+  await vps.root(`echo 'dev ALL=(ALL) NOPASSWD: ALL' >>/etc/sudoers`)
+  const { relay } = await json(...asUser)
+  assert.match(await lab.farhand('relay', 'list'), / online\n$/)
+  await lab.farhand('relay', 'remove', relay.name)
 })
 
 test('under systemd the relay gets a valid unit, and serves only the hub that set it up', async () => {

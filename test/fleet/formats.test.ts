@@ -40,6 +40,21 @@ test('version 1 opens whole, and a machine missing from the registry is put back
   assert.deepEqual(events(), ['revoked', 'approved', 'relay-added'])
 })
 
+test('damaged records are named with the place and the cause', async () => {
+  const home = await openFixture()
+  const { path } = recordsFile(home)
+  const whole = readFileSync(path, 'utf8')
+  for (const [text, cause] of [
+    ['{"version":1}', 'relays is missing'],
+    [whole.replace('"slot": 61000', '"slot": "61000"'), 'members[0].slot is not a number'],
+  ]) {
+    writeFileSync(path, text!)
+    await assert.rejects(fleetService(new Machines(home), { close: async () => 0 } as never), {
+      message: `Cannot read ${path} (${cause}): repair it or move it away.`,
+    })
+  }
+})
+
 test('a machine that is put back takes another name if its own has gone to another', async () => {
   const home = await openFixture()
   const machines = new Machines(home)

@@ -28,18 +28,43 @@ exec /usr/sbin/sshd "$@"`
 const line = async (options: object = {}) => (await lab.call('invite', options)).lines.posix
 const names = async () => (await lab.call('overview')).machines.map(({ name }) => name)
 
-test('a download that is cut anywhere does nothing', async () => {
+test('a download that is cut anywhere does nothing, and fails', async () => {
   const machine = await lab.machine()
   const { id, lines } = await lab.call('invite')
   await machine.sh(lines.posix.replace('| bash', '>/var/tmp/join'))
   const before = await machine.sh(FILES)
-  const ran = await machine.sh(`size=$(wc -c </var/tmp/join)
-    for cut in $(seq 0 97 $((size - 3))) $(seq $((size - 30)) $((size - 2))); do
-      head -c "$cut" /var/tmp/join | bash -x 2>&1 | grep '^+'
-    done; true`)
+  // curl adds its last line to whatever part arrived.
+  const ran = await machine.sh(`last=$(tail -n 1 /var/tmp/join)
+    size=$(($(wc -c </var/tmp/join) - \${#last} - 1))
+    for cut in $(seq 1 97 $((size - 3))) $(seq $((size - 30)) $((size - 2))); do
+      { head -c "$cut" /var/tmp/join; printf '\\n%s' "$last"; } | bash -x 2>&1 | grep '^+'
+      [ "\${PIPESTATUS[1]}" != 0 ] || echo "succeeded at $cut"
+    done`)
   assert.equal(ran, '')
   assert.equal(await machine.sh(FILES), before)
   await lab.call('deny', { id })
+})
+
+test('a system that cannot join says why, and leaves the invitation unspent', async () => {
+  const machine = await lab.machine('old')
+  const { id, lines } = await lab.call('invite')
+  const before = await machine.sh(FILES)
+  for (const [program, stub, reason] of [
+    ['curl', '[ "$1" != -V ] || exec echo curl 7.29.0', /needs curl 7\.44/],
+    ['ssh', 'case "$*" in *=curve25519-sha256\\ *) exit 255 ;; esac', /needs OpenSSH 7\.4/],
+    // As SELinux does to one in sshd_t.
+    ['sshd', 'case "$*" in *-p\\ *) echo Cannot bind >&2; exit 255 ;; esac', /Cannot bind/],
+  ] as const) {
+    await machine.stub(
+      program,
+      `${stub}\nPATH=/usr/bin:/usr/sbin; exec $(command -v ${program}) "$@"`,
+    )
+    const { code, stderr } = await machine.exec(lines.posix)
+    assert.deepEqual([code, reason.test(stderr)], [1, true], stderr)
+    await machine.root(`rm /usr/local/bin/${program}`)
+  }
+  assert.equal(await machine.sh(FILES), before)
+  assert.equal(await lab.call('deny', { id }), 'cancelled')
 })
 
 test('a missing sshd gets the install command, and the same line works afterwards', async () => {
@@ -67,15 +92,20 @@ test('a denied machine is told so, and keeps nothing', async () => {
   assert.equal(await machine.sh(FILES), before)
 })
 
-test('cloud-init: root with a locked password and no HOME, under systemd', async () => {
+test('cloud-init: root with a locked password and no HOME, under systemd and SELinux', async () => {
   const machine = await lab.machine('cloud')
   await machine.root("usermod --password '!' root")
   await machine.stub('systemctl', SYSTEMCTL)
   await machine.stub('sshd', RED_HAT_SSHD)
+  await machine.stub('selinuxenabled', 'true')
   const before = await machine.root(FILES)
   const printed = await machine.root(`unset HOME; ${await line({ preApproved: true, name: 'CI' })}`)
   assert.match(printed, /Joined as fleet-CI.*\nIt starts at boot \(systemd\)/)
   assert.equal(succeeded(await lab.ssh('fleet-ci', 'whoami')), 'root\n')
+  assert.match(
+    await machine.root('cat /etc/systemd/system/farhand-*'),
+    /^SELinuxContext=.*:unconfined_t:/m,
+  )
   // As stopping Debian's own sshd does.
   await machine.root('rmdir /run/sshd')
   await waitFor('a login', async () => (await lab.ssh('fleet-ci', 'true')).code === 0)
@@ -154,17 +184,21 @@ test('linger stays for as long as the tunnel to another hub needs it', async () 
     sh other/machine.sh leave && [ ! -f /tmp/linger ]`)
 })
 
-test('a stand-in for macOS: launchd, shasum, no setsid, and a space in the home', async () => {
+test('a stand-in for macOS: launchd, no `sshd -i`, shasum, no setsid, and a space in the home', async () => {
   const machine = await lab.machine('mac')
   await machine.stub('uname', '[ "$1" = -s ] && echo Darwin || exec /usr/bin/uname "$@"')
   await machine.stub('sw_vers', 'echo 15.1')
+  await machine.stub('sshd', '[ "$1" != -i ] && exec /usr/sbin/sshd "$@"')
   await machine.stub('launchctl', 'echo "$*" >>/var/tmp/launchctl; exit 125')
   await machine.root('usermod --move-home --home "/home/A Person" dev; mkdir /home/dev')
   await machine.root('rm /usr/bin/sha256sum /usr/bin/setsid')
   const home = 'export HOME="/home/A Person"; '
   const { code, joining } = await lab.request(machine, home + (await line()))
   await lab.call('approve', { code })
-  assert.match(succeeded(await joining), /logs in at the screen \(launchd\), NOT at boot/)
+  assert.match(
+    succeeded(await joining),
+    /logs in at the screen \(launchd\), NOT at boot[^]*Full Disk Access/,
+  )
   assert.match((await lab.status('fleet-mac'))!.os, /^macOS 15\.1/)
   const plist = await machine.sh(`${home} cat ~/Library/LaunchAgents/*`)
   assert.match(plist, /<string>\/home\/A Person\/\.farhand-fleet\/\w+\/machine\.sh<\/string>/)
@@ -187,7 +221,10 @@ test('machines spread over relays, and pass over one that is down', async () => 
   await lab.farhand('relay', 'add', `root@${second.address}`, '--short-url', 'join.example.com/')
   const { relay, lines } = await lab.call('invite')
   assert.equal(relay, 'second')
-  assert.match(lines.short!, /^curl -fsS https:\/\/join\.example\.com\/[\w-]{22}\/join \| bash$/)
+  assert.match(
+    lines.short!,
+    /^curl -fsS -w '.*' https:\/\/join\.example\.com\/[\w-]{22}\/join \| bash$/,
+  )
   const far = await lab.machine('far')
   await lab.enrol(far)
   assert.equal((await lab.status('fleet-far'))?.relay, 'second')

@@ -71,7 +71,7 @@ describe('the network and the relay', () => {
     assert.equal(listeners, '127.77.0.1:61000\n127.77.0.1:61001\n')
     const { send, base } = await invitation()
     const origin = new URL(base).origin
-    for (const path of ['', 'fleet', 'fleet/api/overview', 'api/session.list']) {
+    for (const path of ['', 'fleet', 'farhand/watchFleet', 'api/session.list']) {
       assert.match(await send(path, {}, origin), /^404 refused/)
     }
   })
@@ -199,13 +199,16 @@ describe('a token', () => {
   })
 })
 
-test('the join port closes once every invitation is long over', async () => {
+test('the join port closes once every invitation is long over, and a line then fails with a hint', async () => {
+  const { line } = await invitation()
   const listeners = () => vps.root("ss -Hltn 'sport = 8443'")
   assert.notEqual(await listeners(), '')
   await recordsFile(lab.home).update(({ invites }) => {
     for (const invite of invites) invite.expiresAt = 0
   })
   await waitFor('the port to close', async () => (await listeners()) === '')
+  const { code, stderr } = await two.exec(line)
+  assert.deepEqual([code, /may have expired/.test(stderr)], [1, true], stderr)
 })
 
 describe('revoke', () => {
@@ -218,7 +221,7 @@ describe('revoke', () => {
     )
     await waitFor('the tunnel', () => tunnel.stdout())
     const { id } = recordsFile(lab.home).read().hub!
-    assert.match(await lab.farhand('revoke', 'one'), new RegExp(`cut off.\n.*/${id}/leave\n`))
+    assert.match(await lab.farhand('revoke', 'one'), new RegExp(`cut off.\n.*\n.*/${id}/leave\n`))
     assert.equal((await tunnel).code, 255)
     assert.match((await one.exec(`${bare} relay`)).stderr, /Permission denied/)
     assert.equal(succeeded(await lab.ssh('fleet-two', 'hostname')), 'two\n')
@@ -233,7 +236,7 @@ describe('revoke', () => {
     )
     await lab.serve()
     const result = await lab.call('revoke', { name: 'two' })
-    assert.deepEqual([result.confirmed, /Relay vps failed/.test(result.problem!)], [false, true])
+    assert.equal(result.unconfirmed?.code, 'fleet-relay-offline')
     await lab.stopServing('SIGKILL')
     const tunnels = () => vps.root("ss -Hltn 'sport >= 61000'")
     assert.notEqual(await tunnels(), '')

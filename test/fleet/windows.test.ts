@@ -1,6 +1,7 @@
-// join.ps1 under PowerShell 7 on Linux, with real OpenSSH. Scheduled tasks are stubs here.
+// join.ps1 under PowerShell 7 on Linux, with real OpenSSH. Scheduled tasks and WMI are stubs here.
 import assert from 'node:assert/strict'
 import { after, test } from 'node:test'
+import { recordsFile } from '../../src/fleet/records.ts'
 import { mustRun, quote, waitFor } from '../support/basics.ts'
 import { Lab, succeeded } from '../support/fleet-lab.ts'
 import { isolateThisScript } from '../support/fleet-network.ts'
@@ -27,14 +28,21 @@ function Register-ScheduledTask($Action, $Trigger, $Settings) {
 }
 function Start-ScheduledTask { sh -c 'setsid -f sh -c "$(head -n 1 /tmp/task)" </dev/null >/tmp/log 2>&1' }
 function Get-ScheduledTask { Test-Path /tmp/task }
-function Unregister-ScheduledTask { Remove-Item /tmp/task }`
+function Unregister-ScheduledTask { Remove-Item /tmp/task }
+function Invoke-CimMethod($Arguments) {
+  Set-Content /tmp/created ($Arguments.CommandLine -replace '-WindowStyle Hidden')
+  sh -c 'setsid -f sh /tmp/created </dev/null >/tmp/created.log 2>&1'
+  @{ ReturnValue = 0 }
+}`
 await pc.root(`mkdir -p ${MODULE} && cat >${MODULE}/ScheduledTasks.psm1`, TASKS)
 await pc.root('ln -s /usr/bin/curl /usr/local/bin/curl.exe')
 
 const DIR = '~/.local/share/farhand-fleet'
 const ENVIRONMENT = 'DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 POWERSHELL_TELEMETRY_OPTOUT=1'
+/** As Windows' sshd sets them. */
+const SSH_SESSION = 'USERDOMAIN=WORKGROUP COMPUTERNAME=PC'
 const pwsh = (args: string) =>
-  `${ENVIRONMENT} PATH=$PATH:/usr/sbin /opt/powershell/pwsh -NoProfile ${args}`
+  `${ENVIRONMENT} ${SSH_SESSION} PATH=$PATH:/usr/sbin /opt/powershell/pwsh -NoProfile ${args}`
 const typed = (line: string) => pwsh(`-Command ${quote(line)}`)
 
 test('a script that does not match its hash is not run', async () => {
@@ -57,6 +65,17 @@ test('joining again keeps the identity, and as administrator starts at boot', as
   const printed = await pc.sh(typed((await lab.call('invite')).lines.windows))
   assert.match(printed, /keeps its identity[^]*It starts at boot[^]*Joined as fleet-pc/)
   assert.equal((await lab.call('overview')).machines.length, 1)
+})
+
+test('the hub updates it, and its sessions name the lease', async () => {
+  await pc.stub('powershell', `${ENVIRONMENT} PATH=$PATH:/usr/sbin exec /opt/powershell/pwsh "$@"`)
+  await recordsFile(lab.home).update(({ members }) => {
+    Object.assign(members[0]!, { os: 'Microsoft Windows NT 10.0', edition: 1 })
+  })
+  await lab.call('update', { name: 'pc' })
+  assert.equal((await lab.status('fleet-pc'))?.outdated, false)
+  const lease = succeeded(await lab.ssh('fleet-pc', 'ls "$FARHAND_LEASE_FILE"'))
+  assert.match(lease, /farhand-fleet\/\w+\/lease\n/)
 })
 
 test('leave removes the task, the files and the processes', async () => {

@@ -21,6 +21,10 @@ export const fleetCommands: CommandTable = {
     summary: 'Cut off an enrolled machine for good',
     load: async () => (await import('./decide.ts')).revoke,
   },
+  update: {
+    summary: 'Bring relays and enrolled machines up to this release',
+    load: async () => (await import('./update.ts')).update,
+  },
   'ssh-config': {
     summary: 'Let plain ssh, scp, rsync and editors reach enrolled machines',
     load: async () => (await import('./ssh-config.ts')).sshConfig,

@@ -5,6 +5,11 @@ import { note } from '../output.ts'
 import { outcome } from './follow.ts'
 import { visitOwner } from './with-owner.ts'
 
+const COMMANDS_RUN_ON =
+  'It was never updated, so commands there may run on until their lease ends. Kept jobs run on.'
+const COMMANDS_END =
+  'It ends this hub’s commands as soon as its relay turns it away. Kept jobs there run on.'
+
 export const approve = defineCommand({
   usage: '<code> [--name <name>]',
   help: `
@@ -23,6 +28,7 @@ machine's own screen: that is what proves that the request is its.
       })
       const invite = await callFleet(owner, 'watchInvite', { id: inviteId, since: 'approved' })
       report({ ...machine, online: invite.online }, outcome(invite))
+      return invite.online ? 0 : 1
     }),
 })
 
@@ -41,17 +47,21 @@ export const revoke = defineCommand({
   usage: '<machine>',
   help: `
 Deletes the hub's key to an enrolled machine, and has the relay cut its tunnel and every session.
-If the relay does not answer, that is retried until it does: by dsh web, or else by this command.`,
+If the relay does not answer, that is retried until it does: by dsh web, or else by this command.
+The hub's commands there end. Kept jobs run on, so stop them first if you want them gone.`,
   operands: [1, 1],
-  run: ({ operands: [name = ''], report }) =>
+  run: ({ operands: [typed = ''], report }) =>
     visitOwner(async (owner, { machines }) => {
-      const result = await callFleet(owner, 'revoke', { name })
+      const { name, unconfirmed, outdated } = await callFleet(owner, 'revoke', { name: typed })
+      const result = { name, confirmed: !unconfirmed, problem: unconfirmed?.message }
+      const commands = outdated ? COMMANDS_RUN_ON : COMMANDS_END
       if (result.confirmed) {
         const hubId = recordsFile(machines.home).read().hub?.id
         const cleanUp = `To remove its files, run there: ~/.farhand-fleet/${hubId}/leave`
-        return report(result, `${result.name} is revoked and cut off.\n${cleanUp}`)
+        return report(result, `${name} is revoked and cut off.\n${commands}\n${cleanUp}`)
       }
-      report(result, `${result.name} is revoked here, but its tunnel may be up. ${result.problem}`)
+      report(result, `${name} is revoked here, but its tunnel may be up. ${result.problem}`)
+      note(commands)
       if (!owner.owning) return note('The running dsh web or farhand retries until it is cut.')
       note('Retrying. After Ctrl-C, the next dsh web or Fleet command carries on.')
       await owner.idle()

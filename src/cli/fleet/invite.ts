@@ -47,7 +47,7 @@ for the code that the machine shows. Without dsh web it must keep running until 
 function heading({ expiresAt, preApproved }: NewInvite): string {
   const until = new Date(expiresAt).toLocaleString()
   const warning = preApproved ? '\nIt needs NO approval: keep it as secret as a password.' : ''
-  return `Run this on the machine, as the user to work as. It works once, until ${until}.${warning}\n`
+  return `Run this on the machine, as the user to work as. It needs curl 7.44 or later, and works once,\nuntil ${until}.${warning}\n`
 }
 
 function alternatives({ lines }: NewInvite): string {
