@@ -1,11 +1,11 @@
 // The browser half. Each feature puts its own views in dsh's slots.
-import { SidebarFleetLink } from './fleet-link.tsx'
+import { mountFleet } from './fleet/mount.ts'
 import { followHub } from './live.ts'
 import { mountMachines } from './machines/mount.ts'
 import { mountPicker } from './picker/mount.ts'
 import { mountSession } from './session/mount.ts'
 import type { Shell } from './shell.ts'
-import { addStyles, fill } from './slots.ts'
+import { addStyles } from './slots.ts'
 import { registerText } from './text/translate.ts'
 import fieldsCss from './ui/fields.css'
 import uiCss from './ui/ui.css'
@@ -19,5 +19,5 @@ export function apply(shell: Shell): void {
   mountMachines(shell)
   mountPicker(shell)
   mountSession(shell)
-  fill(shell, 'sidebar.footer.action', { id: 'farhand-fleet' }, SidebarFleetLink)
+  mountFleet(shell)
 }

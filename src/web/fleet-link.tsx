@@ -1,17 +1,11 @@
 import { Tooltip } from '@deepseek-ai/dsh-client-ui-primitives'
-import type { MouseEvent, ReactNode } from 'react'
-import { language, t } from './text/translate.ts'
+import type { ReactNode } from 'react'
+import { FLEET_PATH } from '../dsh/web/fleet/protocol.ts'
+import { t } from './text/translate.ts'
 import { GlobeIcon } from './ui/icons.ts'
 
-/** Attributes for a link to the Fleet panel, which opens in dsh's language and theme. */
-export const FLEET_LINK = {
-  href: '/fleet',
-  target: '_blank',
-  onClick({ currentTarget }: MouseEvent<HTMLAnchorElement>): void {
-    const theme = document.body.hasAttribute('data-ds-dark-theme') ? 'dark' : 'light'
-    currentTarget.search = new URLSearchParams({ lang: language(), theme }).toString()
-  },
-}
+/** Attributes for a link to the Fleet page. */
+export const FLEET_LINK = { href: FLEET_PATH, target: '_blank' }
 
 export function SidebarFleetLink({ wide }: { wide: boolean }): ReactNode {
   return (

@@ -84,13 +84,10 @@ const logins = Number(
 )
 
 const browser = await launchBrowser()
-const page = await browser.newPage()
+const page = await browser.newPage({ locale: 'en-US' })
 start = performance.now()
-await page.goto(`${web.url}/fleet?lang=en`)
-await page
-  .locator('#machine-list tr')
-  .nth(SIZE - 1)
-  .waitFor()
+await page.goto(`${web.url}/fleet`)
+await page.locator('[role=row]').nth(SIZE).waitFor({ state: 'attached' })
 const shownMs = performance.now() - start
 const answers: number[] = []
 const allOnline = page.getByText(`${SIZE} of ${SIZE} online`)
@@ -100,7 +97,7 @@ await waitFor(
     const askedAt = performance.now()
     const headers = { 'content-type': 'application/json' }
     await (
-      await fetch(`${web.url}/fleet/api/overview`, { method: 'POST', headers, body: '{}' })
+      await fetch(`${web.url}/farhand/watchFleet`, { method: 'POST', headers, body: '{"seen":""}' })
     ).json()
     answers.push(performance.now() - askedAt)
     return allOnline.isVisible()
@@ -117,9 +114,9 @@ printTable(`Fleet, ${SIZE} machines on one relay`, [
   },
   { what: 'all back after a relay restart, s', measured: backSeconds, target: 90 },
   { what: 'logins each, for that', measured: (logins / SIZE).toFixed(2), target: 1 },
-  { what: 'panel shows every row, ms', measured: shownMs },
-  { what: 'panel has probed them all, s', measured: probedSeconds },
-  { what: 'panel answers meanwhile, median ms', measured: median(answers) },
-  { what: 'panel answers meanwhile, worst ms', measured: Math.max(...answers) },
+  { what: 'page shows every row, ms', measured: shownMs, target: 1000 },
+  { what: 'page has probed them all, s', measured: probedSeconds },
+  { what: 'page answers meanwhile, median ms', measured: median(answers) },
+  { what: 'page answers meanwhile, worst ms', measured: Math.max(...answers) },
 ])
 await Promise.all([browser.close(), web.stop()])
