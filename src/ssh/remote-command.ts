@@ -4,7 +4,7 @@ import { CommandLineError, splitWords } from './words.ts'
 
 const SHELL = /^((ba|da|a|z|k|mk|c|tc|fi|xon)?sh|nu|pwsh|powershell|cmd)(\.exe)?$|^\$\{?SHELL\b/
 const SHAPES_TERMINAL =
-  /^(cd|export|source|\.|echo|printf|clear|stty|umask|true|exit|test|\[|module|tmux|tmx2?|screen|byobu|zellij) |^(conda|mamba|micromamba) activate |^command -v /
+  /^(cd|export|echo|printf|clear|stty|umask|true|exit|test|\[|module|tmux|tmx2?|screen|byobu|zellij) |^(conda|mamba|micromamba) activate |^command -v |^(source|\.) \S*(activate|rc|profile|conda\.sh|setup\.\w*sh) /
 /** The words between one `;`, `&&`, `||`, `|` or `&` and the next. */
 const SIMPLE_COMMAND = /(?:'[^']*'|"(?:\\[^]|[^"\\])*"|\\[^]|>&|&>|[^;&|\n])+/g
 const MAX_DEPTH = 8
@@ -77,7 +77,7 @@ function isShellFlag(word: string): boolean {
 function unclear(program: string): CommandLineError {
   return new CommandLineError(
     'unclear-command',
-    `Cannot tell where the remote command \`${program} …\` leads: set \`enter\` to a command that leads there, as in enter="docker exec -i app", or to none to work at the login itself.`,
+    `Cannot tell where the remote command \`${program} …\` leads: add the machine with a command that leads there, as in --set enter="docker exec -i app", or with --set enter=none to work at the login itself.`,
     { values: { program } },
   )
 }

@@ -89,6 +89,7 @@ test('a remote command that leads elsewhere becomes `enter`, which a second read
     ],
     ['tmux attach', ''],
     ['zsh -l', ''],
+    [`'. venv/bin/activate; bash'`, ''],
     [`'cd /srv/docker; bash'`, ''],
     [`'conda activate ml && tmux a 2>&1 || exec $SHELL'`, ''],
   ]) {
@@ -113,6 +114,7 @@ test('a remote command that cannot be judged is refused, unless `enter` is given
     [`'docker start app && docker exec -it app bash'`],
     [`'tmux new -A "sudo -i"'`],
     ['bash enter.sh'],
+    ['source enter.sh'],
     ['docker run -it debian bash', 'new-place-each-time'],
     ['srun -p gpu --pty bash', 'new-place-each-time'],
   ]) {
