@@ -133,7 +133,7 @@ export class Lane {
     for (const call of calls) this.#pending.set(call.id, call)
 
     const abort = (): void => calls.forEach((call) => call.fail(signal?.reason))
-    signal?.addEventListener('abort', abort, { once: true })
+    if (!first.request.isSeenThrough) signal?.addEventListener('abort', abort, { once: true })
     try {
       for (const call of calls) await this.#await(call, call === first)
     } finally {

@@ -195,13 +195,22 @@ export class Link extends EventEmitter<LinkEvents> {
     await line.connection.close()
   }
 
-  /** Removes this hub's folder from the machine, if that can be reached in time. */
-  async close(timeoutMs: number): Promise<void> {
+  /** Removes this hub's folder from the machine, if that can be reached in time, and asks `last`. */
+  async close<Result>(
+    timeoutMs: number,
+    last?: Request<Result>,
+  ): Promise<{ wasReached: boolean; answer?: Result }> {
+    const farewell: { wasReached: boolean; answer?: Result } = { wasReached: false }
     if (this.facts?.stateDir !== undefined && !this.#closed) {
-      await settlesWithin(this.call(goodbye()), timeoutMs)
+      const calls = [
+        this.call(goodbye()).then(() => (farewell.wasReached = true)),
+        last && this.call(last).then((answer) => (farewell.answer = answer)),
+      ]
+      await settlesWithin(Promise.allSettled(calls), timeoutMs)
     }
     this.#closed = true
     await this.disconnect()
+    return farewell
   }
 
   #send(requests: Requests, signal: AbortSignal | undefined, attempts: number): Promise<unknown>[] {

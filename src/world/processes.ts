@@ -1,4 +1,5 @@
 import { PassThrough } from 'node:stream'
+import type { Facts } from '../link/facts.ts'
 import type { Link } from '../link/link.ts'
 import { nameToBytes } from '../link/names.ts'
 import { script, which } from '../link/protocol/commands.ts'
@@ -6,9 +7,10 @@ import { unlessAborted } from '../link/waiting.ts'
 import { ProgramNotFoundError } from './errors.ts'
 import type { Lookups } from './files/lookups.ts'
 import { Job } from './processes/job.ts'
-import { TailedOutput } from './processes/job-output.ts'
+import { TailedOutput, type JobOutput } from './processes/job-output.ts'
 import { OutputTail } from './processes/output-tail.ts'
 import { closeEnds, failEnds, openEnds, runPiped, type Ends, type Sink } from './processes/piped.ts'
+import { PipedOutput } from './processes/piped-output.ts'
 import type { Roster } from './processes/roster.ts'
 import type { Run } from './processes/run.ts'
 import type {
@@ -47,6 +49,8 @@ export interface ProcessHost {
   lookups: Lookups
   roster: Roster
   machineName: () => string
+  /** Its commands are our own, so nobody is warned of losing one. */
+  runsChores?: boolean
   prepare(command: Command, outdated?: Prepared): Promise<Prepared>
 }
 
@@ -66,7 +70,7 @@ export class Processes {
     checkCommand(spec)
     const ends = openEnds(spec)
     const [stdout, stderr] = [tailOf(ends.stdout), tailOf(ends.stderr)]
-    const run = this.#host.roster.enrol(spec.graceMs, { stdout, stderr })
+    const run = this.#host.roster.enrol(spec.graceMs, { stdout, stderr }, this.#host.runsChores)
     const terminate = (): void => run.stop()
     spec.signal?.addEventListener('abort', terminate, { once: true })
     void run.done
@@ -183,20 +187,34 @@ export class Processes {
     const { link, lookups, roster } = this.#host
     const line = await link.line()
     const { stdin } = spec.stdio
-    const [stdout, stderr] = [tailOf(ends.stdout), tailOf(ends.stderr)]
-    if (stdin !== 'pipe' && stdout && stderr) {
-      const output = new TailedOutput([stdout, stderr], line.facts, run.name)
-      const isAwaited = spec.outputAtEnd ?? false
+    const output = stdin === 'pipe' ? undefined : jobOutputOf(spec, ends, line.facts, run.name)
+    if (stdin !== 'pipe' && output) {
+      const isAwaited = output.glimpses || output.waits
       const job = new Job({ link, lookups, run, command, output, isAwaited })
       const input = Buffer.from(stdin === 'ignore' ? '' : stdin.data)
       const attempt = await roster.follow(run, job, () => job.carryOut(line, input))
       if (attempt !== 'unwritable') return attempt
-      stdout.file = stderr.file = undefined
+      for (const sink of [ends.stdout, ends.stderr])
+        if (sink instanceof OutputTail) sink.file = undefined
     }
     // A channel needs no disk, so it also serves where nothing is writable.
     lookups.expire()
     return runPiped(line, run, command, stdin, ends).finally(() => lookups.noteChange())
   }
+}
+
+/** Nothing if the command's output needs a channel. */
+function jobOutputOf(
+  { durable, outputAtEnd = false }: SpawnSpec,
+  { stdout, stderr }: Ends,
+  facts: Facts,
+  job: string,
+): JobOutput | undefined {
+  if (stdout instanceof OutputTail && stderr instanceof OutputTail) {
+    return new TailedOutput([stdout, stderr], facts, job, outputAtEnd)
+  }
+  const arePipes = stdout instanceof PassThrough && stderr instanceof PassThrough
+  return arePipes && durable && facts.system.hasSh ? new PipedOutput([stdout, stderr]) : undefined
 }
 
 function tailOf(sink: Sink): OutputTail | undefined {

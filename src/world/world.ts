@@ -1,6 +1,5 @@
 import type { Facts } from '../link/facts.ts'
 import { Link } from '../link/link.ts'
-import { settlesWithin } from '../link/waiting.ts'
 import type { Machine } from '../machines/machine.ts'
 import type { Asker } from '../ssh/askpass.ts'
 import type { Account } from './account/account.ts'
@@ -9,13 +8,10 @@ import { Lookups } from './files/lookups.ts'
 import type { Fence, Policy } from './policy.ts'
 import { Preparer } from './prepare.ts'
 import { Processes } from './processes.ts'
-import { Roster } from './processes/roster.ts'
+import { Roster, type Farewell } from './processes/roster.ts'
+import { Strays } from './processes/strays.ts'
 import type { Terminal, TerminalSpec } from './processes/terminal.ts'
 import type { SandboxHints } from './sandbox/confine.ts'
-
-/** dsh allows its plugins five seconds to close. What is left after the first wait is killed. */
-const CLOSE_GRACE_MS = 1500
-const GOODBYE_MS = 2500
 
 /** One machine as a place to work: its files, its processes and its sandbox. */
 export class World {
@@ -25,17 +21,19 @@ export class World {
   readonly processes: Processes
   /** For our own commands: they wait for no account, and must change no file of a workspace. */
   readonly bare: Processes
+  readonly strays: Strays
 
   readonly #lookups: Lookups
   readonly #roster: Roster
   readonly #preparer: Preparer
-  #closing: Promise<void> | undefined
+  #closing: Promise<Farewell> | undefined
 
   constructor(machine: Machine, asker: () => Asker | undefined = () => undefined) {
     this.machine = machine
     this.link = new Link(() => this.machine, asker)
     this.#lookups = new Lookups(this.link)
     this.#roster = new Roster(this.link)
+    this.strays = new Strays(this.link)
     this.#preparer = new Preparer({
       link: this.link,
       machine: () => this.machine,
@@ -53,6 +51,7 @@ export class World {
       ...host,
       // They change no file, so they need not end the answers that rode along.
       lookups: new Lookups(link),
+      runsChores: true,
       prepare: (command) => this.#preparer.prepareBare(command),
     })
     // Disconnecting is how a person has the start-up files and the tools looked at again.
@@ -103,13 +102,8 @@ export class World {
     return this.processes.spawnTerminal(spec)
   }
 
-  /** Ends every process and leaves nothing on the machine. If it is out of reach, the lease does. */
-  close(): Promise<void> {
-    this.#closing ??= (async () => {
-      await settlesWithin(this.#roster.terminateAll(), CLOSE_GRACE_MS)
-      await this.link.close(GOODBYE_MS)
-      this.#roster.abandonAll('the connection to it was closed')
-    })()
-    return this.#closing
+  /** Ends the commands that still run, and removes our folder from the machine. */
+  close(): Promise<Farewell> {
+    return (this.#closing ??= this.#roster.close())
   }
 }

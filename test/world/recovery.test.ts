@@ -81,6 +81,14 @@ describe('a command', { concurrency: 2 }, () => {
     assert(await job.waitForExit(AbortSignal.timeout(20_000)))
   })
 
+  test('finds the link back by itself after a reconnect that failed', async (t) => {
+    const { world, proxy, state } = await open(t)
+    proxy.refusing = true
+    await assert.rejects(world.link.reconnect())
+    proxy.refusing = false
+    await state('connected')
+  })
+
   test('that has ended unseen is not mistaken for a process that took its PID', async (t) => {
     const { machine, world, running } = await open(t)
     const job = spawnScript(world, 'exec sleep 713')

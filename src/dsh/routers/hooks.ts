@@ -3,6 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Callers } from '../callers.ts'
 import type { Workspace } from '../workspace.ts'
 import { surround } from './intercept.ts'
+import { trustingTheMachine } from './outcomes.ts'
 
 const TRANSCRIPT = /(?<="transcript_path":)"(?:[^"\\]|\\.)*"/
 
@@ -12,7 +13,9 @@ const TRANSCRIPT = /(?<="transcript_path":)"(?:[^"\\]|\\.)*"/
  */
 export function followHooks(ctx: Context, callers: Callers): void {
   surround(ctx, 'shell', ([request], call) =>
-    callers.duringRequest((request as { workdir?: string } | undefined)?.workdir, call),
+    callers.duringRequest((request as { workdir?: string } | undefined)?.workdir, () =>
+      trustingTheMachine(call),
+    ),
   )
 }
 

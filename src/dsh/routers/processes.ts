@@ -17,6 +17,7 @@ import type { Caller, Callers } from '../callers.ts'
 import { fenceOn } from './fence.ts'
 import { eventOnMachine, followHooks } from './hooks.ts'
 import { intercept, type Route } from './intercept.ts'
+import { outcomeFor } from './outcomes.ts'
 import { followScripts, readOnly, startsScript } from './scripts.ts'
 
 /**
@@ -35,6 +36,12 @@ const PACKAGED_RIPGREP = /(^|-)rg(\.exe)?$/
  * machine it may start nothing. It looks git up once, for local sessions too.
  */
 const CHANGE_RECORDER = 'workspace-changes'
+
+interface ShellArguments {
+  command?: string
+  workdir?: string
+  run_in_background?: boolean
+}
 
 export function routeProcesses(ctx: Context, callers: Callers): void {
   followHooks(ctx, callers)
@@ -95,7 +102,7 @@ class RemoteSubprocess {
   }
 
   spawn(given: SubprocessSpawnSpec): SubprocessHandle {
-    const { workspace, tool } = this.#caller
+    const { workspace, tool, agent } = this.#caller
     const { world } = workspace
     if ('control' in given.stdio && given.stdio.control !== undefined) {
       throw new Error(
@@ -111,8 +118,10 @@ class RemoteSubprocess {
     if (tool && SEARCH_TOOLS.has(tool.name) && PACKAGED_RIPGREP.test(basename(program))) {
       return spawnSearch(world, args, spec)
     }
-    const child = world.processes.spawn(spec)
-    const done = child.done.catch(throwForDsh)
+    const { command = spec.argv.join(' '), run_in_background: inBackground } = shellArguments(tool)
+    const outputAtEnd = SHELL_TOOLS.has(tool?.name ?? '') && !inBackground
+    const child = world.processes.spawn({ ...spec, outputAtEnd })
+    const done = outcomeFor(child, { agent, command }).catch(throwForDsh)
     // Like dsh's own handles, this one may be dropped unawaited.
     done.catch(() => undefined)
     return {
@@ -151,8 +160,7 @@ class RemoteSubprocess {
     const tagged = spec.argv[0] === CONFINE_TAG
     const [program = '', ...args] = spec.argv.slice(tagged ? 2 : 0)
     // dsh has already joined the model's `workdir` to the anchor, by the hub's path rules.
-    const shellCall = tool && SHELL_TOOLS.has(tool.name) ? tool.arguments : {}
-    const { workdir } = shellCall as { workdir?: string }
+    const { workdir } = shellArguments(tool)
     const env = Object.entries(spec.env ?? {}).flatMap(([name, value]) =>
       value === undefined || (name.startsWith('DSH_') && !PORTABLE_DSH_VARIABLES.has(name))
         ? []
@@ -165,6 +173,10 @@ class RemoteSubprocess {
       ...(tagged && { policy: JSON.parse(spec.argv[1] ?? '') as Policy }),
     }
   }
+}
+
+function shellArguments(tool: Caller['tool']): ShellArguments {
+  return tool && SHELL_TOOLS.has(tool.name) ? (tool.arguments as ShellArguments) : {}
 }
 
 function throwForDsh(error: unknown): never {

@@ -12,7 +12,7 @@ const RUN_LINE =
 
 const LANE_PARTS = [
   ['replies', 'lane', 'greeting', 'state', 'lease'],
-  ['files', 'excerpt', 'changes', 'launch', 'output', 'jobs', 'terminals'],
+  ['files', 'excerpt', 'changes', 'launch', 'output', 'jobs', 'strays', 'terminals'],
 ].flat()
 
 /** The far side in POSIX sh. Strings here hold one byte in each character. */

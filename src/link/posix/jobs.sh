@@ -11,6 +11,7 @@ in_background() {
 # passes on the supervisor's news, and runs the request's followers once the output has ended.
 op_spawn() {
   record_job || { part && return; }
+  [ -z "$arg_waits" ] || true >"$control/$arg_job.waits"
   # Not in $(…), where bash 5.2 would crash.
   start_fed_job 6>&1 | start_watcher
   read -r watcher <"$control/$arg_job.watcher" && remember_worker "$watcher"
@@ -80,18 +81,18 @@ op_job() {
   part "$records"
   part "$root"
   part "$root_start"
-  print_output stdout "$arg_out_from" "$arg_out_keep"
-  print_output stderr "$arg_err_from" "$arg_err_keep"
+  print_output stdout "$arg_out_from" "$arg_out_keep" "$arg_out_most"
+  print_output stderr "$arg_err_from" "$arg_err_keep" "$arg_err_most"
 }
 
 # Parts: whether the job was spared, and the processes that were there to be signalled.
 op_signal() {
   if has_exited "$arg_job"; then
     [ -z "$arg_spares_exited" ] || { part yes && part && return; }
-  elif [ "$arg_signal" != 0 ] && [ -n "$control" ]; then
+  elif [ "$arg_signal" != 0 ] && [ -n "$control" ] && [ -n "$arg_job" ]; then
     true >"$control/$arg_job.stopped"
   fi
-  is_root_of "$arg_job" "$arg_root" "$arg_root_start" || arg_root=none
+  [ -n "$arg_root" ] && is_root_of "$arg_job" "$arg_root" "$arg_root_start" || arg_root=none
   signal_tree "$arg_signal" "$arg_root" "$arg_known"
   part
   part "$pids"

@@ -38,7 +38,7 @@ warden() {
 
 # A Fleet machine names a file that it removes when the machine leaves or is revoked.
 wait_out_lease() {
-  tick=$((lease_seconds < 72000 ? lease_seconds / 20 + 1 : 3600))
+  tick=$((lease_seconds < 1200 ? lease_seconds / 20 + 1 : 60))
   if [ -e "${FARHAND_LEASE_FILE-}" ]; then lease_file=$FARHAND_LEASE_FILE tick=2; else lease_file=/; fi
   now=$(date +%s)
   heard_at=$now
@@ -46,7 +46,8 @@ wait_out_lease() {
     true >"$control/quiet"
     sleep "$tick" &
     wait $!
-    [ -d "$control" ] || exit
+    # After the folder was cleared out, a later lane may have a warden of its own.
+    [ -d "$control" ] && { ! read -r lane_pid _ <"$control/lane" || [ "$lane_pid" = $$ ]; } || exit
     # A home folder that is out of reach, as on NFS with a lapsed ticket, says nothing.
     [ -e "$lease_file" ] || [ ! -x "$HOME" ] || return
     now=$(date +%s)

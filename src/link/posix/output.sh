@@ -12,13 +12,22 @@ capture() {
     one_dd=''
     size=$(wc -c <"$segment") || break
     [ "$lost" = 1 ] || [ "$((size))" -gt "$((offset == 0 ? $2 : $3))" ] || continue
-    [ -z "$older" ] || rm -f "$older"
+    [ -z "$older" ] || { wait_for_reader "$1" && rm -f "$older"; }
     older=$segment offset=$((offset + size + lost))
     segment=$file.$offset
   done
   [ -e "$segment" ] || cat
   # dd's last line starts with "<size> bytes".
   if [ -n "$one_dd" ]; then printf '%s\n' "${copied##*"$newline"}"; fi >"$control/$arg_job.closed.$1"
+}
+
+# stream: if all of it is wanted, waits until the hub has asked for the newest segment.
+wait_for_reader() {
+  while [ -n "$arg_waits" ] && [ -e "$control/$arg_job.job" ] && [ ! -e "$control/$arg_job.stopped" ]; do
+    read -r asked <"$control/$arg_job.asked.$1" && [ "$asked" -ge "$offset" ] && return
+    sleep 0.2 || sleep 1
+  done
+  return 0
 }
 
 # Fails at the end of the stream. If the disk is full, a gap in the offsets tells the hub.
@@ -30,23 +39,23 @@ copy_some() {
   [ "$lost" = 1 ] || made_all_reads 256 "$copied"
 }
 
-# stream from keepBytes
-# For each segment: its offset, how much of it is skipped, and the rest. Then an empty part.
+# stream from keepBytes mostBytes
+# For each segment: its offset, its size, how much of it is skipped, and the rest. Then an empty part.
 print_output() {
+  [ ! -e "$control/$arg_job.waits" ] || echo "$2" >"$control/$arg_job.asked.$1"
   for segment in "$output/$arg_job.$1" "$output/$arg_job.$1".*; do
     [ -f "$segment" ] || continue
     offset=${segment#"$output/$arg_job.$1"} size=0 text=''
     offset=${offset#.}
     [ ! -s "$segment" ] || read_short "$1" || size=$(wc -c <"$segment") || continue
-    skip=$(($2 - ${offset:=0}))
-    [ "$skip" -ge $((size - $3)) ] || skip=$((size - $3))
-    [ "$skip" -ge 0 ] || skip=0
-    [ "$skip" -le "$((size))" ] || skip=$((size))
+    size=$((size))
+    choose_range "$(($2 - ${offset:=0}))" "$3" "$4"
     part "$offset"
+    part "$size"
     part "$skip"
-    if [ "$skip" -eq "$((size))" ]; then
+    if [ "$count" -eq 0 ]; then
       part
-    elif [ "$skip" -eq 0 ] && [ "${#text}" -eq "$((size))" ]; then
+    elif [ "$count" -eq "$size" ] && [ "${#text}" -eq "$count" ]; then
       part "$text"
     else
       in_bulk print_segment
@@ -55,9 +64,18 @@ print_output() {
   part
 }
 
+# from keepBytes mostBytes: sets $skip and $count, within a segment of $size bytes.
+choose_range() {
+  skip=$(($1 > size - $2 ? $1 : size - $2))
+  skip=$((skip < 0 ? 0 : skip > size ? size : skip))
+  count=$((size - skip < $3 ? size - skip : $3))
+  # A reader that wants every byte gets to this segment later.
+  [ "$1" -ge 0 ] || [ ! -e "$control/$arg_job.waits" ] || count=0
+}
+
 print_segment() {
   open_part
-  tail -c +$((skip + 1)) "$segment" | head -c $((size - skip))
+  tail -c +$((skip + 1)) "$segment" | head -c "$count"
 }
 
 # stream: sets $size if one dd copied all of it, and $text if it is short, which spares several

@@ -51,6 +51,8 @@ record_root
 cd -P "$FARHAND_CWD" || refuse no-cwd
 eval "$FARHAND_PRELUDE" || refuse outdated
 eval "adopt $FARHAND_ENVIRONMENT"
+# By this, strays.sh finds whatever the command leaves running.
+export FARHAND_COMMAND="$farhand_record"
 require_program "$1"
 announce runs
 unset -f announce refuse record_root adopt require_program

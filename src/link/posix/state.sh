@@ -40,7 +40,7 @@ claim_state() {
 }
 
 # Other PIDs may be those of another container that shares this folder, even under the same host
-# name. Only the age tells: a warden touches its folder every hour.
+# name. Only the age tells: a warden touches its folder every minute.
 is_abandoned() { recent=$(find "$1/control" -mtime -2) && [ -z "$recent" ]; }
 
 open_fifos() {

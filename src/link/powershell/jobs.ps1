@@ -43,7 +43,7 @@ function Close-Capture($capture) {
 # One segment, which starts at 0 only while the file is whole. Then an empty part.
 function Add-Capture($capture, [long] $from, [long] $keepBytes) {
   $count = [Math]::Min($capture.End - $from, [Math]::Min($keepBytes, $capture.Tail.Length))
-  if ($capture.Whole) { Add-Part 0 ($capture.End - $count) } else { Add-Part ($capture.End - $count) 0 }
+  if ($capture.Whole) { Add-Part 0 $capture.End ($capture.End - $count) } else { Add-Part ($capture.End - $count) $count 0 }
   Add-BytePart $capture.Tail.GetBuffer() ($capture.Tail.Length - $count) $count
   Add-Part ''
 }

@@ -37,6 +37,8 @@ export interface Spawn {
   argv: readonly string[]
   /** A stream is kept whole up to `spill` bytes. Past that, at least its last `keep` bytes are. */
   limits: Both<{ spill: number; keep: number }>
+  /** Only in sh. Nothing is dropped before the hub has read it: the command waits instead. */
+  waits: boolean
 }
 
 /**
@@ -57,9 +59,17 @@ export function spawn({ limits: [out, err], ...args }: Spawn, stdin: Buffer): Re
 /** A run of a stream's bytes. Only a stream that is kept whole has just one, which starts at 0. */
 export interface Segment {
   startsAt: number
+  endsAt: number
   /** Of `bytes`, in the whole stream. */
   offset: number
   bytes: Buffer
+}
+
+/** Of a stream's bytes from the offset `from` on, the last `keep`, and of those the first `most`. */
+export interface Range {
+  from: number
+  keep: number
+  most: number
 }
 
 /** The machine's own record of a job. */
@@ -77,32 +87,32 @@ export interface Report {
   output: Both<Segment[]>
 }
 
-/** Of each stream, the report brings the last `keep` of the bytes from the offset `from` on. */
 export function report(
   job: string,
   root: Root | undefined,
-  [out, err]: Both<{ from: number; keep: number }>,
+  [out, err]: Both<Range>,
 ): Request<Report> {
   const ranges = { outFrom: out.from, outKeep: out.keep, errFrom: err.from, errKeep: err.keep }
-  return { operation: 'job', args: { job, ...rootArgs(root), ...ranges }, read: readReport }
+  const args = { job, ...rootArgs(root), ...ranges, outMost: out.most, errMost: err.most }
+  return { operation: 'job', args, read: readReport }
 }
 
 export interface Signal {
-  job: string
+  job?: string
   /** `0` only looks. */
   signal: 'HUP' | 'TERM' | 'KILL' | '0'
-  root: Root
+  root?: Root
   /** Members from an earlier reply, which may since have lost their parents. */
   known: readonly string[]
   /** Does nothing if the command has exited by itself. */
-  sparesExited: boolean
+  sparesExited?: boolean
 }
 
 /** Gives the processes that were there to be signalled. */
 export function signalTree({ root, known, ...args }: Signal): Request<string[] | 'spared'> {
   return {
     operation: 'signal',
-    args: { ...args, ...rootArgs(root), known: known.join(' ') },
+    args: { job: '', sparesExited: false, ...args, ...rootArgs(root), known: known.join(' ') },
     inLane: true,
     read: (reply) => (reply.text() === '' ? (reply.text().match(/\d[\d.]*/g) ?? []) : 'spared'),
   }
@@ -168,9 +178,10 @@ function readReport(reply: Reply): Report {
 function readSegments(reply: Reply): Segment[] {
   const segments: Segment[] = []
   for (let start; (start = reply.text()) !== '';) {
-    const offset = Number(start) + Number(reply.text())
+    const startsAt = Number(start)
+    const [endsAt, offset] = [startsAt + Number(reply.text()), startsAt + Number(reply.text())]
     if (!Number.isSafeInteger(offset)) throw new Error('it sent output with no offset')
-    segments.push({ startsAt: Number(start), offset, bytes: reply.bytes() })
+    segments.push({ startsAt, endsAt, offset, bytes: reply.bytes() })
   }
-  return segments.sort((left, right) => left.offset - right.offset)
+  return segments.sort((left, right) => left.startsAt - right.startsAt)
 }

@@ -15,6 +15,8 @@ export interface Request<Result = void> {
   repeatable?: boolean
   /** It touches nothing that can hang, so the lane itself runs it, in the order sent. */
   inLane?: boolean
+  /** Once it has been sent, an abort no longer ends it, since its outcome would then be unknown. */
+  isSeenThrough?: boolean
   /** What to name if the machine does not answer. */
   path?: string
   /** How long the reply may stand still while the link works. */

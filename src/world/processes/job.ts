@@ -1,7 +1,14 @@
 import type { Line } from '../../link/dial.ts'
 import { LinkError } from '../../link/errors.ts'
 import type { Link } from '../../link/link.ts'
-import { report, spawn, type Both, type News, type Report } from '../../link/protocol/commands.ts'
+import {
+  report,
+  spawn,
+  type Both,
+  type News,
+  type Range,
+  type Report,
+} from '../../link/protocol/commands.ts'
 import type { Request } from '../../link/protocol/request.ts'
 import type { Lookups } from '../files/lookups.ts'
 import type { JobOutput } from './job-output.ts'
@@ -10,10 +17,7 @@ import { STOPPED_UNSENT, type Run } from './run.ts'
 import type { Prepared } from './spec.ts'
 import { neverArrived, refusal, type Attempt } from './start-failure.ts'
 
-/** Most commands have ended by then, even those that start PowerShell. */
-const FIRST_POLL_MS = 1000
 const QUICK_POLL_MS = 250
-const SLOWEST_POLL_MS = 2000
 /** A supervisor may be about to record the PID or the exit, so a gap counts only once it has lasted. */
 const RECORD_DELAY_MS = 3000
 /** What Stop waits for without noticing, of input on its way up or of output on its way down. */
@@ -41,7 +45,7 @@ export class Job {
   #due = Promise.withResolvers<void>()
   #dueAt = Infinity
   #timer: NodeJS.Timeout | undefined
-  #pollMs = FIRST_POLL_MS
+  #pollMs: number
   #hasArrived = false
   /** From the watcher, which is then known to be alive and to send the last report itself. */
   #exitCodeHeard: number | undefined
@@ -52,6 +56,7 @@ export class Job {
   constructor(options: JobOptions) {
     this.#options = options
     this.#run = options.run
+    this.#pollMs = options.output.pace.firstMs
   }
 
   /** Settles when the command has ended, or with the reason why it was not started. */
@@ -59,8 +64,8 @@ export class Job {
     const { link, lookups, run, command, output } = this.#options
     const { cwd, prelude = '', environment } = command
     const argv = line.dialect.argv(command.argv)
-    const { limits } = output
-    const request = spawn({ job: run.name, cwd, prelude, environment, argv, limits }, stdin)
+    const { limits, waits } = output
+    const request = spawn({ job: run.name, cwd, prelude, environment, argv, limits, waits }, stdin)
     const lastReport = { ...this.#ask(output.ranges('whole')), patienceMs: Infinity }
     if (Math.max(stdin.length, ...limits.map(({ keep }) => keep)) > SMALL_BYTES) {
       run.stopping.addEventListener('abort', () => this.#watching.abort())
@@ -101,7 +106,8 @@ export class Job {
 
   /** Brings the output up to date, for a reader. */
   async refresh(): Promise<void> {
-    if (!this.#options.isAwaited && this.#hasArrived) await this.#poll('whole')
+    const isSmall = this.#options.output.limits.every(({ keep }) => keep <= SMALL_BYTES)
+    if (isSmall && this.#hasArrived) await this.#poll('whole')
   }
 
   get #isOver(): boolean {
@@ -119,8 +125,8 @@ export class Job {
   }
 
   async #follow(): Promise<void> {
-    const { link, run, isAwaited } = this.#options
-    this.#pollWithin(FIRST_POLL_MS)
+    const { link, run, output, isAwaited } = this.#options
+    this.#pollWithin(this.#pollMs)
     void run.reached('exited').then(() => {
       // A child that keeps the pipes open must not keep the caller waiting.
       this.#drainsAt = performance.now() + run.graceMs
@@ -131,9 +137,9 @@ export class Job {
       await this.#due.promise
       this.#due = Promise.withResolvers()
       this.#dueAt = Infinity
-      if (link.state === 'connected') await this.#poll(isAwaited ? 'glimpse' : 'whole')
+      if (link.state === 'connected') await this.#poll(output.glimpses ? 'glimpse' : 'whole')
       else if (link.state === 'idle' && (isAwaited || run.stopping.aborted)) link.dial()
-      this.#pollMs = Math.min(this.#pollMs * 1.25, SLOWEST_POLL_MS)
+      this.#pollMs = Math.min(this.#pollMs * 1.25, output.pace.slowestMs)
       const untilDrained = this.#drainsAt - performance.now()
       this.#pollWithin(untilDrained > 0 ? Math.min(this.#pollMs, untilDrained) : this.#pollMs)
     }
@@ -160,7 +166,7 @@ export class Job {
     }
   }
 
-  #ask(ranges: Both<{ from: number; keep: number }>): Request<Report> {
+  #ask(ranges: Both<Range>): Request<Report> {
     return report(this.#run.name, this.#run.root, ranges)
   }
 
@@ -175,6 +181,9 @@ export class Job {
     this.#hasArrived ||= seen.isRecorded
     if (seen.root !== undefined) run.started(seen.root)
     output.add(seen.output)
+    if (output.fault !== undefined) return run.lose(output.fault)
+    const more = run.stopping.aborted ? undefined : output.more
+    void more?.then(() => this.#pollWithin(0))
 
     const code = seen.exitCode ?? this.#exitCodeHeard
     if (code === undefined) {
@@ -183,13 +192,14 @@ export class Job {
       return
     }
     run.advance('exited')
-    if (!seen.isClosed && !isDrained && source !== 'watcher') return
+    if (more || (!seen.isClosed && !isDrained && source !== 'watcher')) return
     if (source === 'glimpse') {
       const isOnItsWay = this.#exitCodeHeard !== undefined && !this.#watching.signal.aborted
       return seen.isClosed && isOnItsWay ? undefined : this.#poll('whole')
     }
     // The watcher reports once both copiers have gone, so one that left no word of it was killed.
     output.finish(seen.output, { isCut: source === 'watcher' && !seen.isClosed })
+    if (output.fault !== undefined) return run.lose(output.fault)
     if (source !== 'watcher') lookups.noteChange()
     const stopped = seen.wasStopped || (code < 0 && run.signalled !== undefined)
     const leftovers = seen.root ? leftoversOf(command, seen.isClosed) : 'none'

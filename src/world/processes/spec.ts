@@ -36,6 +36,11 @@ export interface SpawnSpec extends Command {
   }
   /** The caller waits for the end, and reads the output only then. */
   outputAtEnd?: boolean
+  /**
+   * With no input and both outputs piped, the command outlives a dropped link, and its output goes
+   * on where it stopped. That needs sh and a writable folder, and is slower than a channel.
+   */
+  durable?: boolean
 }
 
 export interface Outcome {

@@ -9,7 +9,7 @@ const SILENCE_MS = 3000
 const CHECK_MS = 1000
 
 /** Once a command is to be stopped, answers its caller in good time whatever the link does. */
-export async function answerStop(run: Run, link: Link): Promise<void> {
+export async function answerStop(run: Run, link: Link, isClosing: () => boolean): Promise<void> {
   while (!run.stopping.aborted && !run.hasReached('ended')) await run.change
   while (!run.hasReached('ended')) {
     const isDown = link.state === 'reconnecting'
@@ -17,7 +17,9 @@ export async function answerStop(run: Run, link: Link): Promise<void> {
       return isDown ? run.refuse(neverArrived(run.machineName())) : run.finish(STOPPED_UNSENT)
     }
     if (!run.wasAnsweredEarly && (isDown || !(await link.answers(SILENCE_MS)))) {
-      if (!run.hasReached('ended')) run.answerEarly(stopIsPending(run.machineName(), link))
+      // A link that is closing will not be back, and its closing gives the answer.
+      if (!run.hasReached('ended') && !isClosing())
+        run.answerEarly(stopIsPending(run.machineName(), link))
     }
     await pause(CHECK_MS, run.change, { ref: false })
   }
