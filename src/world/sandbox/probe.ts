@@ -67,7 +67,7 @@ async function tryRunner(
     values: { runner: name, detail },
     message: `${name} failed (${detail}).`,
   })
-  if (survey.programs[program] === undefined) {
+  if (!survey.programs[program]) {
     const message = `${program} is not installed.`
     return { code: 'sandbox-missing', values: { runner: name, program }, message }
   }

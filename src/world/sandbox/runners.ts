@@ -1,8 +1,7 @@
 import { posix } from 'node:path'
-import { packagedScript } from '../account/script.ts'
 import { isWithin } from '../policy.ts'
 import type { Layout } from './layout.ts'
-import type { Survey } from './survey.ts'
+import { scriptArgs, type Survey } from './survey.ts'
 
 export type RunnerName = 'bwrap' | 'unshare' | 'landlock' | 'seatbelt'
 
@@ -147,9 +146,8 @@ export function folderExposingState(runner: Runner, layout: Layout): string | un
 /** What goes before a command to confine it. */
 export function confiningPrefix(runner: Runner, layout: Layout, survey: Survey): string[] {
   return [
-    ...words('/bin/sh -c'),
-    packagedScript('src/world/sandbox/enter.sh'),
-    'farhand-sandbox',
+    '/bin/sh',
+    ...scriptArgs(survey, 'enter.sh'),
     ...layout.made.map((folder) => `make:${folder}`),
     survey.programs[runner.program] as string,
     ...runner.args(layout, survey),
@@ -181,9 +179,8 @@ function landlockRights(version: number): number[] {
   return [onFolder | makeDevices | controlDevice, onFolder, writeFile | truncate | controlDevice]
 }
 
-function perl(name: string, { arch }: Survey): string[] {
-  const parts = ['calls.pl', name].map((part) => packagedScript(`src/world/sandbox/${part}`))
-  return ['-e', parts.join(''), ...(SYSTEM_CALLS[arch] ?? []).map(String)]
+function perl(name: 'unshare.pl' | 'landlock.pl', survey: Survey): string[] {
+  return [...scriptArgs(survey, name), ...(SYSTEM_CALLS[survey.arch] ?? []).map(String)]
 }
 
 function words(text: string): string[] {

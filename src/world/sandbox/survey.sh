@@ -1,5 +1,5 @@
 # Prints what the sandboxes need to know of this machine, as lines of a name and a value.
-# $1 is a folder for copies, if there is one. The rest are programs to find.
+# $1 is a folder for copies, if there is one. The rest are the names and texts of scripts to save.
 # shellcheck shell=sh
 
 # Not the account's PATH: a folder on it may be one that a command can write in.
@@ -7,7 +7,11 @@ PATH=/usr/bin:/bin:/usr/local/bin:/run/current-system/sw/bin
 export LC_ALL=C
 copies=$1
 shift
-for program; do echo "$program $(command -v "$program")"; done
+while [ -n "$copies" ] && [ $# -gt 0 ]; do
+  (umask 077 && printf %s "$2" >"$copies/$1") && echo "saved $copies/$1"
+  shift 2
+done
+for program in bwrap perl sandbox-exec; do echo "program $program=$(command -v "$program")"; done
 echo "uid $(id -u)"
 [ -d /proc/self ] || exit 0
 echo "landlock $(perl -e 'print syscall 444, 0, 0, 1')"

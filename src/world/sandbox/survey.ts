@@ -1,12 +1,14 @@
-import type { Facts } from '../../link/facts.ts'
+import { parseEnvironment, type Facts } from '../../link/facts.ts'
 import { nameFromBytes } from '../../link/names.ts'
 import { packagedScript, valuesNamed } from '../account/script.ts'
 import type { Processes } from '../processes.ts'
 
 /** What the runners need to know of a machine. */
 export interface Survey {
-  /** Absolute paths, by name. */
+  /** Absolute paths by name, empty for one that is missing. */
   programs: Partial<Record<string, string>>
+  /** Paths of the runners' scripts, which then need not travel with each command. */
+  savedScripts: string[]
   arch: string
   uid: number
   /** Below 1 where the kernel has no Landlock. */
@@ -17,19 +19,37 @@ export interface Survey {
   sshConfigCopies: string[]
 }
 
-const PROGRAMS = ['bwrap', 'perl', 'sandbox-exec']
+const SCRIPTS = {
+  'enter.sh': ['enter.sh'],
+  'unshare.pl': ['calls.pl', 'unshare.pl'],
+  'landlock.pl': ['calls.pl', 'landlock.pl'],
+}
+type ScriptName = keyof typeof SCRIPTS
 const MAX_BYTES = 64 * 1024
 
 export async function survey(processes: Processes, { outputDir, arch }: Facts): Promise<Survey> {
-  const all = valuesNamed(await output(processes, 'survey.sh', [outputDir ?? '', ...PROGRAMS]))
+  const scripts = (Object.keys(SCRIPTS) as ScriptName[]).flatMap((name) => [name, textOf(name)])
+  const all = valuesNamed(await output(processes, 'survey.sh', [outputDir ?? '', ...scripts]))
   return {
-    programs: Object.fromEntries(PROGRAMS.map((name) => [name, all(name)[0] || undefined])),
+    programs: parseEnvironment(all('program').join('\0')),
+    savedScripts: all('saved'),
     arch,
     uid: Number(all('uid')[0]),
     landlockVersion: Number(all('landlock')[0] ?? 0),
     isKernelWritable: all('kernel').length > 0,
     sshConfigCopies: all('copy'),
   }
+}
+
+/** The arguments that make sh or Perl run a script. */
+export function scriptArgs({ savedScripts }: Survey, name: ScriptName): string[] {
+  const path = savedScripts.find((saved) => saved.endsWith(`/${name}`))
+  if (path !== undefined) return [path]
+  return name.endsWith('.sh') ? ['-c', textOf(name), name] : ['-e', textOf(name)]
+}
+
+function textOf(name: ScriptName): string {
+  return SCRIPTS[name].map((part) => packagedScript(`src/world/sandbox/${part}`)).join('')
 }
 
 /** The real path of the folder that a commit in this workspace writes to. */
