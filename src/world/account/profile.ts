@@ -2,8 +2,9 @@ import { randomBytes } from 'node:crypto'
 import { posix } from 'node:path'
 import { parseEnvironment, type Facts } from '../../link/facts.ts'
 import { nameFromBytes } from '../../link/names.ts'
+import { packagedScript } from '../../packaged.ts'
 import type { Processes } from '../processes.ts'
-import { packagedScript, valuesNamed } from './script.ts'
+import { valuesNamed } from './named-values.ts'
 
 /** What the account's terminal has. Most of it stays on the machine, in files that commands read. */
 export interface Profile {

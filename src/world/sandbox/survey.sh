@@ -1,5 +1,5 @@
 # Prints what the sandboxes need to know of this machine, as lines of a name and a value.
-# $1 is a folder for copies, if there is one. The rest are the names and texts of scripts to save.
+# $1 starts the path of each copy, if there is room. The rest are names and texts of scripts to save.
 # shellcheck shell=sh
 
 # Not the account's PATH: a folder on it may be one that a command can write in.
@@ -8,7 +8,7 @@ export LC_ALL=C
 copies=$1
 shift
 while [ -n "$copies" ] && [ $# -gt 0 ]; do
-  (umask 077 && printf %s "$2" >"$copies/$1") && echo "saved $copies/$1"
+  (umask 077 && printf %s "$2" >"$copies.$1") && echo "saved $copies.$1"
   shift 2
 done
 for program in bwrap perl sandbox-exec; do echo "program $program=$(command -v "$program")"; done
@@ -24,6 +24,6 @@ ssh -G -v -F /etc/ssh/ssh_config localhost 2>&1 >/dev/null | tr -d '\r' |
   # shellcheck disable=SC3067 # every sh in use has -O
   if [ "$file" = /etc/ssh/ssh_config ] || [ -O "$file" ]; then continue; fi
   count=$((${count-0} + 1))
-  (umask 077 && cat "$file" >"$copies/ssh-config.$count") &&
-    echo "copy $copies/ssh-config.$count/.$(readlink -f "$file")"
+  (umask 077 && cat "$file" >"$copies.ssh-config.$count") &&
+    echo "copy $copies.ssh-config.$count/.$(readlink -f "$file")"
 done

@@ -1,6 +1,8 @@
+import { randomBytes } from 'node:crypto'
 import { parseEnvironment, type Facts } from '../../link/facts.ts'
 import { nameFromBytes } from '../../link/names.ts'
-import { packagedScript, valuesNamed } from '../account/script.ts'
+import { packagedScript } from '../../packaged.ts'
+import { valuesNamed } from '../account/named-values.ts'
 import type { Processes } from '../processes.ts'
 
 /** What the runners need to know of a machine. */
@@ -28,8 +30,10 @@ type ScriptName = keyof typeof SCRIPTS
 const MAX_BYTES = 64 * 1024
 
 export async function survey(processes: Processes, { outputDir, arch }: Facts): Promise<Survey> {
+  // New names each time, as a command may be reading the last survey's copies.
+  const copies = outputDir && `${outputDir}/sandbox-${randomBytes(3).toString('hex')}`
   const scripts = (Object.keys(SCRIPTS) as ScriptName[]).flatMap((name) => [name, textOf(name)])
-  const all = valuesNamed(await output(processes, 'survey.sh', [outputDir ?? '', ...scripts]))
+  const all = valuesNamed(await output(processes, 'survey.sh', [copies ?? '', ...scripts]))
   return {
     programs: parseEnvironment(all('program').join('\0')),
     savedScripts: all('saved'),
@@ -43,7 +47,7 @@ export async function survey(processes: Processes, { outputDir, arch }: Facts): 
 
 /** The arguments that make sh or Perl run a script. */
 export function scriptArgs({ savedScripts }: Survey, name: ScriptName): string[] {
-  const path = savedScripts.find((saved) => saved.endsWith(`/${name}`))
+  const path = savedScripts.find((saved) => saved.endsWith(`.${name}`))
   if (path !== undefined) return [path]
   return name.endsWith('.sh') ? ['-c', textOf(name), name] : ['-e', textOf(name)]
 }
