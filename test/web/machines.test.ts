@@ -166,5 +166,19 @@ test('after dsh was down, a card loses its error and Edit works', async () => {
   await ui.dialog('Edit trainer').waitFor()
   await ui.click('Cancel')
   assert.equal(await page.getByText('This page will catch up').count(), 0)
+})
+
+test('a session asks about the sandbox too, and a yes lets its commands run', async () => {
+  await farhand('set', 'bare', 'confinement=auto')
+  await keyboard.press('Escape')
+  await ui.addWorkspace('/srv/app', 'bare')
+  await ui.click('Yes, run commands unconfined')
+  await page.getByText('Is this account itself').waitFor({ state: 'detached' })
+  const done = dsh.model.on('Go', async (agent) =>
+    assert.match(await agent.bash('hostname'), /^bare/),
+  )
+  await ui.send('Go')
+  await done
+  await ui.badge('bare: Connected, Unconfined').waitFor()
   assert.deepEqual(ui.errors, [])
 })
