@@ -2,6 +2,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { FileSystem } from '@deepseek-ai/dsh-fs'
 import type { Callers } from '../callers.ts'
+import { hostPaths } from '../later/host-paths.ts'
 import { fromStartingAnchor } from '../later/starting-folder.ts'
 import { PathFinder, type ResolveOptions } from './find-path.ts'
 import { intercept } from './intercept.ts'
@@ -16,8 +17,9 @@ export function routeFiles(ctx: Context, callers: Callers): void {
     if (!caller && !where)
       return args[0] === '.' ? fromStartingAnchor(callers.hub, stock) : undefined
     const machineId = where?.on === 'machine' ? where.machineId : caller?.workspace.machineId
+    const files = new RemoteFileSystem({ ctx, callers, caller, stock, config, finder })
     return {
-      provider: new RemoteFileSystem({ ctx, callers, caller, stock, config, finder }),
+      provider: Object.assign(files, hostPaths(callers, caller)),
       machineName: () => callers.hub.nameOf(machineId ?? 'a remote machine'),
     }
   })

@@ -1,10 +1,12 @@
 /**
  * dsh saves a tool result that is too large to show, and tells the model where. That has to be a
  * path on the machine, but the result has just come from there and is seldom used again. So it waits
- * in dsh's own store, which serves `read`, and travels only when another tool names it.
+ * in dsh's own store, which serves `read`, and travels only when another tool names it. A file that
+ * the user has attached is lent in the same way.
  */
-import { randomBytes } from 'node:crypto'
+import { createHash } from 'node:crypto'
 import { readFile } from 'node:fs/promises'
+import { basename } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type { SaveTextSpill, SpillLocator, SpillRef, SpillStore } from '@deepseek-ai/dsh-spill'
 import type { Callers } from '../callers.ts'
@@ -21,8 +23,9 @@ interface WaitingSpill {
 /** Within the machine's output folder. A name that no call holds by chance. */
 const FOLDER = 'farhand-results'
 
-/** By their paths on the machines, which are random. */
+/** By their paths on the machines, each of which is unique. */
 const waiting = new Map<string, WaitingSpill>()
+const sent = new Set<string>()
 
 export function routeSpills(ctx: Context, callers: Callers): void {
   intercept<SpillStore>(ctx, 'spillStore', (_, stock) => {
@@ -57,26 +60,42 @@ export async function sendSpillsNamedIn(text: string, signal?: AbortSignal): Pro
   )
 }
 
+/** The path on the machine that a hub file has from now on. None if no folder there is known. */
+export function lendFile(
+  workspace: Workspace,
+  hubPath: string,
+  name = basename(hubPath),
+): string | undefined {
+  const outputDir = workspace.machine && workspace.world.link.facts?.outputDir
+  if (outputDir === undefined) return undefined
+  const id = createHash('sha256')
+    .update(workspace.machineId + hubPath)
+    .digest('hex')
+    .slice(0, 12)
+  // The end of a long name is kept, since it tells the kind of file.
+  const fileName = `${id}-${name.replaceAll(/[^\w.-]/g, '_').slice(-180)}`
+  const path = workspace.rules.join(outputDir, FOLDER, fileName)
+  if (!waiting.has(path) && !sent.has(path)) waiting.set(path, { id, workspace, hubPath })
+  return path
+}
+
 async function save(
   workspace: Workspace,
   stock: SpillStore,
   spill: SaveTextSpill,
 ): Promise<SpillRef> {
-  const { world, rules } = workspace
-  const { outputDir } = await world.connect()
-  if (outputDir === undefined) throw new Error(`No folder on ${world.machine.name} is writable.`)
-  const saved = await stock.saveText(spill)
-  const id = randomBytes(6).toString('hex')
-  const name = `${id}-${spill.suggestedName.replaceAll(/[^\w.-]/g, '_')}`.slice(0, 200)
-  const path = rules.join(outputDir, FOLDER, name)
-  waiting.set(path, { id, workspace, hubPath: saved.locator })
+  const [saved] = await Promise.all([stock.saveText(spill), workspace.world.connect()])
+  const path = lendFile(workspace, saved.locator, spill.suggestedName)
+  if (path === undefined)
+    throw new Error(`No folder on ${workspace.world.machine.name} is writable.`)
   return { ...saved, locator: path as SpillLocator }
 }
 
 async function send(path: string, spill: WaitingSpill, signal?: AbortSignal): Promise<void> {
   const { files } = spill.workspace.world
   const policy = { mode: 'danger-full-access', root: '/' } as const
-  const text = await readFile(spill.hubPath, 'utf8')
-  await files.writeText({ path, realPath: path }, text, undefined, policy, signal)
+  const bytes = await readFile(spill.hubPath)
+  await files.writeBytes({ path, realPath: path }, bytes, undefined, policy, signal)
   waiting.delete(path)
+  sent.add(path)
 }

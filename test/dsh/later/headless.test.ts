@@ -74,6 +74,19 @@ test("a hub that is set up for PowerShell offers bash from a remote session's fi
   )
 })
 
+test('a folder of --add-dir may be written, by commands and by file tools', async () => {
+  await dsh.headless(
+    async (agent) => {
+      const write = { file_path: '/home/dev/added/a', content: '' }
+      assert.match(await agent.call('write', write), /Created/)
+      assert.match(await agent.bash('touch ~/added/b ~/not-added'), /access denied/)
+    },
+    { workspace: 'devbox:/srv/app', patch, env: { ADD_DIR: '/home/dev/added:/only/on/the/hub' } },
+  )
+  assert.equal(await machine.exists('/home/dev/added/b'), true)
+  assert.equal(await machine.exists('/home/dev/not-added'), false)
+})
+
 test('where a row that is off is only a warning, a task for a machine still does not run here', async () => {
   const env = {
     NODE_OPTIONS: `--import=${join(import.meta.dirname, 'stand-ins/lenient-boot.mjs')}`,
@@ -138,6 +151,70 @@ test('a patch keeps line endings and obeys the guards; ~ is the home on the mach
     assert.equal(await run(`return await fs.readText(await file('~/note'))`), 'at home')
   })
   assert.equal(await machine.read('/srv/app/crlf.txt'), '1\r\n2\r\n')
+})
+
+// The calls of dsh's apply_patch: packages/fs/tool-fs/src/patch/execute.ts at 68181059
+test('files are moved, deleted and written as bytes on the machine, within the fence', async () => {
+  await machine.sh(`printf 'one\\r\\ntwo\\r\\n' >/srv/app/old.txt`)
+  await remotely(async (run) => {
+    const move = (to: string) =>
+      run(
+        `return await fs.moveFile(await file('old.txt'), await file('${to}'), { hunks: [['one', '1']] })`,
+      )
+    assert.match(await move('~/out.txt'), /^FS_SANDBOX_DENIED/)
+    assert.match(await move('old.txt'), /^FS_SAME_TARGET/)
+    const { sourceBefore, destination, sourceDeleted } = await move('moved/new.txt')
+    assert.deepEqual(
+      [sourceBefore, destination.after, sourceDeleted],
+      ['one\ntwo\n', '1\ntwo\n', true],
+    )
+    assert.equal(await machine.read('/srv/app/moved/new.txt'), '1\r\ntwo\r\n')
+
+    const write = `return (await fs.writeBytes(await file('moved/bytes'), Uint8Array.of(0, 255))).operation`
+    assert.equal(await run(write), 'create')
+    assert.equal(await machine.sh('od -An -tx1 /srv/app/moved/bytes'), ' 00 ff\n')
+    assert.match(await run(`await fs.deleteFile(await file('~/note'))`), /^FS_SANDBOX_DENIED/)
+    assert.deepEqual(await run(`return await fs.deleteFile(await file('moved/new.txt'))`), {
+      before: '1\ntwo\n',
+    })
+  })
+  assert.equal(
+    await machine.sh('cd /srv/app && ls moved && ls old.txt 2>/dev/null; rm -r moved'),
+    'bytes\n',
+  )
+})
+
+// The calls of the sidebar's feed: packages/api/workspace-files/src/changes.ts at 3c076d74
+test('the sidebar hears of a file that a command has made', async () => {
+  await remotely(async (run, agent) => {
+    await run(`await unattended(async () => {
+      const folder = await fs.resolve('.', { cwd })
+      const heard = Promise.withResolvers()
+      const close = await fs.watch(folder, heard.resolve, AbortSignal.timeout(60000))
+      globalThis.heard = heard.promise.then(async (error) => (await close(), String(error)))
+    })`)
+    await agent.bash('touch made')
+    assert.equal(await run('return await globalThis.heard'), 'undefined')
+    await agent.bash('rm made')
+  })
+})
+
+// The calls of dsh's request builder: packages/llm/llm/src/index.ts at 014d02b9
+test('an attached file is read from the hub, and reaches the machine when a command needs it', async () => {
+  const folder = join(dsh.dshHome, 'attachments/v1/files/ab')
+  mkdirSync(folder, { recursive: true })
+  writeFileSync(join(folder, 'my notes.txt'), 'attached')
+  writeFileSync(join(folder, 'data.bin'), Uint8Array.of(0, 255))
+  await remotely(async (run, agent) => {
+    const pathOf = (name: string) =>
+      run(`return fs.processPathFromHostPath(${JSON.stringify(join(folder, name))})`)
+    const [notes, data] = [await pathOf('my notes.txt'), await pathOf('data.bin')]
+    assert.match(await agent.call('read', { file_path: notes }), /attached/)
+    assert.equal(await machine.exists(notes), false)
+    assert.equal(await agent.bash(`od -An -tx1 ${data}`), ' 00 ff\n')
+    assert.equal(await pathOf('data.bin'), data)
+    assert.equal(await pathOf('../../../../.credentials.yaml'), null)
+  })
 })
 
 test("the sidebar's terminal and search are the machine's, and no git runs for its change list", async () => {
