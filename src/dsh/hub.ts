@@ -57,7 +57,7 @@ export class Hub {
     const name = this.nameOf(place.machineId)
     throw new CodedError(
       'machine-removed',
-      `This workspace is on ${name}, which has been removed from this dsh, so nothing was run. ` +
+      `This workspace is on ${name}, which has been removed from this dsh, so nothing more can run there. ` +
         'Add the machine and its folder again, and start a new session there.',
       { values: { machine: name } },
     )

@@ -9,6 +9,7 @@ import { OPEN_FOLDER_ROUTE, refuseOpenIn } from './open-in.ts'
 import { PathOwners } from './path-owners.ts'
 import { followRefreshedContexts } from './refreshed-contexts.ts'
 import { checkRoutes } from './routes.ts'
+import { followScripts } from './scripts.ts'
 import { followSidebar } from './sidebar.ts'
 import { pinWorkingDirectory } from './working-directory.ts'
 
@@ -22,6 +23,7 @@ export function followLaterVersions(ctx: Context, callers: Callers): void {
     ]),
   )
   followRefreshedContexts(ctx)
+  followScripts(ctx, callers)
   followSidebar(ctx, callers)
   pinWorkingDirectory(ctx, callers)
 }

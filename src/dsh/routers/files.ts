@@ -2,11 +2,10 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { FileSystem } from '@deepseek-ai/dsh-fs'
 import type { Callers } from '../callers.ts'
-import { hostPaths } from '../later/host-paths.ts'
+import { LaterFileSystem } from '../later/file-system.ts'
 import { fromStartingAnchor } from '../later/starting-folder.ts'
 import { PathFinder, type ResolveOptions } from './find-path.ts'
 import { intercept } from './intercept.ts'
-import { RemoteFileSystem } from './remote-file-system.ts'
 import { locate } from './targets.ts'
 
 export function routeFiles(ctx: Context, callers: Callers): void {
@@ -17,9 +16,8 @@ export function routeFiles(ctx: Context, callers: Callers): void {
     if (!caller && !where)
       return args[0] === '.' ? fromStartingAnchor(callers.hub, stock) : undefined
     const machineId = where?.on === 'machine' ? where.machineId : caller?.workspace.machineId
-    const files = new RemoteFileSystem({ ctx, callers, caller, stock, config, finder })
     return {
-      provider: Object.assign(files, hostPaths(callers, caller)),
+      provider: new LaterFileSystem({ ctx, callers, caller, stock, config, finder }),
       machineName: () => callers.hub.nameOf(machineId ?? 'a remote machine'),
     }
   })

@@ -14,11 +14,11 @@ import { NoSandboxError, ProgramNotFoundError } from '../../world/errors.ts'
 import type { Policy } from '../../world/policy.ts'
 import { spawnSearch } from '../../world/search/ripgrep.ts'
 import type { Caller, Callers } from '../callers.ts'
+import { readOnly, startsScript } from '../later/scripts.ts'
 import { fenceOn } from './fence.ts'
 import { eventOnMachine, followHooks } from './hooks.ts'
 import { intercept, type Route } from './intercept.ts'
 import { outcomeFor } from './outcomes.ts'
-import { followScripts, readOnly, startsScript } from './scripts.ts'
 
 /**
  * `confine` cannot wait for the machine, so it only tags the argv and `spawn` reads the tag.
@@ -45,7 +45,6 @@ interface ShellArguments {
 
 export function routeProcesses(ctx: Context, callers: Callers): void {
   followHooks(ctx, callers)
-  followScripts(ctx, callers)
   const route = ({ workspace }: Caller, provider: object): Route => ({
     provider,
     machineName: () => callers.hub.nameOf(workspace.machineId),

@@ -1,4 +1,4 @@
-/** dsh's `FileSystem`, later versions' methods included, over a machine's files. */
+/** dsh's `FileSystem` over a machine's files. */
 import { pathToFileURL } from 'node:url'
 import type { Context } from '@deepseek-ai/cordis'
 import {
@@ -25,10 +25,8 @@ import type { Caller, Callers } from '../callers.ts'
 import { relativeWithin } from '../workspace.ts'
 import { fenceOn } from './fence.ts'
 import { streamWithFsErrors, withFsErrors, withoutHubPath } from './fs-errors.ts'
-import { patching } from './patches.ts'
 import type { PathFinder, ResolveOptions } from './find-path.ts'
 import { purposeOf } from './purpose.ts'
-import { inScriptRuntime } from './scripts.ts'
 import { locate, retarget, targetOf, type Located } from './targets.ts'
 
 interface Call {
@@ -44,15 +42,15 @@ interface Call {
 
 /** Serves one call. */
 export class RemoteFileSystem {
-  readonly #call: Call
+  protected readonly call: Call
 
   constructor(call: Call) {
-    this.#call = call
+    this.call = call
   }
 
   resolve(path: string, options?: ResolveOptions): Promise<FsTarget> {
-    const { finder, stock } = this.#call
-    const purpose = purposeOf(this.#call.caller?.tool, this.#call.config)
+    const { finder, stock } = this.call
+    const purpose = purposeOf(this.call.caller?.tool, this.call.config)
     return withFsErrors(() => finder.resolve(this.#caller(), stock, path, options, purpose))
   }
 
@@ -63,7 +61,7 @@ export class RemoteFileSystem {
   ): Promise<FsPathInfo | undefined> {
     return withFsErrors(async () => {
       const { workspace } = this.#caller()
-      const { finder, stock } = this.#call
+      const { finder, stock } = this.call
       const remotePath = await finder.remotePath(workspace, stock, path, options)
       return (await workspace.world.files.lstat(remotePath, signal)) as FsPathInfo | undefined
     })
@@ -72,11 +70,6 @@ export class RemoteFileSystem {
   processPath(target: FsTarget): string {
     const where = this.#where(target)
     return where.on === 'machine' ? where.ref.realPath : target.displayPath
-  }
-
-  /** No hub file, an attachment for one, has a path that a remote process could open. */
-  processPathFromHostPath(hubPath: string): string | undefined {
-    return inScriptRuntime(this.#call.callers) ? hubPath : undefined
   }
 
   fileUrl(target: FsTarget): string {
@@ -95,7 +88,7 @@ export class RemoteFileSystem {
     const where = this.#where(target)
     if (where.on === 'nowhere') return undefined
     if (where.on === 'machine' && 'remembered' in where) return where.remembered
-    return this.#read(
+    return this.reading(
       target,
       (files, ref) => files.stat(ref, signal) as Promise<FsInfo | undefined>,
       (stock, lent) => stock.stat(lent, signal),
@@ -103,7 +96,7 @@ export class RemoteFileSystem {
   }
 
   readText(target: FsTarget, signal?: AbortSignal): Promise<string> {
-    return this.#read(
+    return this.reading(
       target,
       (files, ref) => files.readText(ref, signal),
       (stock, lent) => stock.readText(lent, signal),
@@ -111,7 +104,7 @@ export class RemoteFileSystem {
   }
 
   streamText(target: FsTarget, signal?: AbortSignal): Promise<AsyncIterable<string>> {
-    return this.#read(
+    return this.reading(
       target,
       async (files, ref) => streamWithFsErrors(files.streamText(ref, signal)),
       (stock, lent) => stock.streamText(lent, signal),
@@ -123,28 +116,16 @@ export class RemoteFileSystem {
     signal: AbortSignal | undefined,
     maxBytes: number,
   ): Promise<Uint8Array> {
-    return this.#read<Uint8Array>(
+    return this.reading<Uint8Array>(
       target,
       (files, ref) => files.readBytes(ref, signal, maxBytes),
       (stock, lent) => stock.readBytes(lent, signal, maxBytes),
     )
   }
 
-  readByteRange(
-    target: FsTarget,
-    range: { offset: number; length: number },
-    signal?: AbortSignal,
-  ): Promise<Uint8Array> {
-    return this.#read<Uint8Array>(
-      target,
-      (files, ref) => files.readByteRange(ref, range, signal),
-      (stock, lent) => (stock as unknown as RemoteFileSystem).readByteRange(lent, range, signal),
-    )
-  }
-
   listDir(target: FsTarget, signal?: AbortSignal): Promise<FsDirEntry[]> {
-    const { caller } = this.#call
-    return this.#read(
+    const { caller } = this.call
+    return this.reading(
       target,
       async (files, ref, machineId) => {
         const entries = caller?.skills?.listing?.(ref.path) ?? (await files.listDir(ref, signal))
@@ -173,8 +154,8 @@ export class RemoteFileSystem {
     signal?: AbortSignal,
     policy?: SandboxExecutionPolicy,
   ): Promise<FsWriteOutcome> {
-    const { ctx, caller } = this.#call
-    return this.#write(target, policy, async (files, ref, fence) => {
+    const { ctx, caller } = this.call
+    return this.writing(target, policy, async (files, ref, fence) => {
       try {
         return await files.writeText(ref, content, intent, fence, signal)
       } catch (error) {
@@ -187,18 +168,6 @@ export class RemoteFileSystem {
     }) as Promise<FsWriteOutcome>
   }
 
-  writeBytes(
-    target: FsTarget,
-    data: Uint8Array,
-    intent?: FsWriteIntent,
-    signal?: AbortSignal,
-    policy?: SandboxExecutionPolicy,
-  ): Promise<unknown> {
-    return this.#write(target, policy, (files, ref, fence) =>
-      files.writeBytes(ref, data, intent, fence, signal),
-    )
-  }
-
   editText(
     target: FsTarget,
     edit: FsEditRequest,
@@ -206,78 +175,27 @@ export class RemoteFileSystem {
     signal?: AbortSignal,
     policy?: SandboxExecutionPolicy,
   ): Promise<FsEditOutcome> {
-    return this.#write(target, policy, (files, ref, fence) =>
+    return this.writing(target, policy, (files, ref, fence) =>
       files.editText(ref, edit, expected, fence, signal),
     ) as Promise<FsEditOutcome>
   }
 
-  patchText(
-    target: FsTarget,
-    hunks: readonly unknown[],
-    expected?: { version: FsVersion },
-    signal?: AbortSignal,
-    policy?: SandboxExecutionPolicy,
-  ): Promise<FsEditOutcome> {
-    return this.#write(target, policy, async (files, ref, fence) =>
-      files.patchText(ref, await patching(ref.path, hunks), expected, fence, signal),
-    ) as Promise<FsEditOutcome>
-  }
-
-  deleteFile(
-    target: FsTarget,
-    expected?: { version: FsVersion },
-    signal?: AbortSignal,
-    policy?: SandboxExecutionPolicy,
-  ): Promise<unknown> {
-    return this.#write(target, policy, (files, ref, fence) =>
-      files.deleteFile(ref, expected, fence, signal),
-    )
-  }
-
-  moveFile(
-    source: FsTarget,
-    destination: FsTarget,
-    { hunks = [], ...guards }: Omit<Move, 'rewrite'> & { hunks?: readonly unknown[] } = {},
-    signal?: AbortSignal,
-    policy?: SandboxExecutionPolicy,
-  ): Promise<unknown> {
-    return this.#write(source, policy, (files, from, fence) =>
-      this.#write(destination, policy, async (sameFiles, to) => {
-        if (sameFiles !== files)
-          throw new FsError(`cannot move "${from.path}" to another machine`, 'FS_IO_ERROR')
-        const rewrite = hunks.length > 0 ? await patching(from.path, hunks) : undefined
-        return files.moveFile(from, to, { ...guards, rewrite }, fence, signal)
-      }),
-    )
-  }
-
-  watch(target: FsTarget, changed: () => void, signal?: AbortSignal): Promise<() => Promise<void>> {
-    return this.#read(
-      target,
-      async (files, ref) => {
-        const stop = await files.watch(ref, changed, signal)
-        return async () => stop()
-      },
-      (stock, lent) => (stock as unknown as RemoteFileSystem).watch(lent, changed, signal),
-    )
-  }
-
   #caller(): Caller {
-    if (!this.#call.caller) throw new Error('no remote session is calling')
-    return this.#call.caller
+    if (!this.call.caller) throw new Error('no remote session is calling')
+    return this.call.caller
   }
 
   #where(target: FsTarget): Located {
     const where = locate(target)
     if (where) return where
-    const name = this.#call.callers.hub.nameOf(this.#caller().workspace.machineId)
+    const name = this.call.callers.hub.nameOf(this.#caller().workspace.machineId)
     throw new FsError(
       `cannot use a file of the hub in a session on ${name}`,
       'FS_PERMISSION_DENIED',
     )
   }
 
-  #read<T>(
+  protected reading<T>(
     target: FsTarget,
     onMachine: (files: Files, ref: FileRef, machineId: string) => Promise<T>,
     onHub: (stock: FileSystem, lent: FsTarget) => Promise<T>,
@@ -285,19 +203,19 @@ export class RemoteFileSystem {
     return withFsErrors(() => {
       const where = this.#where(target)
       if (where.on === 'hub')
-        return withoutHubPath(target.displayPath, onHub(this.#call.stock, where.target))
+        return withoutHubPath(target.displayPath, onHub(this.call.stock, where.target))
       if (where.on === 'nowhere')
         throw new FsError(`cannot read "${target.displayPath}": not found`, 'FS_NOT_FOUND')
-      return onMachine(this.#call.callers.hub.worldOf(where).files, where.ref, where.machineId)
+      return onMachine(this.call.callers.hub.worldOf(where).files, where.ref, where.machineId)
     })
   }
 
-  #write(
+  protected writing(
     target: FsTarget,
     given: SandboxExecutionPolicy | undefined,
     write: (files: Files, ref: FileRef, fence: Policy) => Promise<unknown>,
   ): Promise<unknown> {
-    const { ctx, callers, caller, stock } = this.#call
+    const { ctx, callers, caller, stock } = this.call
     return withFsErrors(() => {
       const where = this.#where(target)
       if (where.on !== 'machine') {

@@ -1,4 +1,8 @@
-/** A later dsh's `apply_patch`: dsh's own library works out the text. */
+/**
+ * A later dsh's `apply_patch`: dsh's own library works out the text.
+ *
+ * dsh: packages/fs/fs-local/src/index.ts at 53f68a03
+ */
 import { FsError, type FsErrorCode } from '@deepseek-ai/dsh-fs'
 import type { Rewrite } from '../../world/files/text.ts'
 

@@ -2,13 +2,15 @@
  * A later dsh runs the JavaScript of `run_code` and of workflows in a process of its own Node,
  * started through `ctx.subprocess`. The machine has neither that Node nor dsh, so this one process
  * stays on the hub. The tools that the script calls are routed like any.
+ *
+ * dsh: packages/ptc-runtime/ptc-runtime-node/src/index.ts at 010b6884
  */
 import { AsyncLocalStorage } from 'node:async_hooks'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { SandboxPolicy, SandboxProvider } from '@deepseek-ai/dsh-sandbox'
 import type { Callers } from '../callers.ts'
-import { surround } from './intercept.ts'
+import { surround } from '../routers/intercept.ts'
 
 const running = new AsyncLocalStorage<Agent>()
 
