@@ -15,7 +15,6 @@ const machine = await startMachine({
   programs: { 'remote-shell': '#!/bin/sh\n' },
   files: { 'crlf.txt': 'one\r\ntwo\r\n', 'empty.txt': '', '~/note': 'at home', '~/added/kept': '' },
 })
-after(() => machine.stop())
 const dsh = await createDsh({ machines: [machine] })
 
 const patchLibrary = join(dsh.dshHome, 'profiles/node_modules/@deepseek-ai/dsh-fs-patch')
@@ -45,12 +44,25 @@ async function evaluate(agent: Agent, body: string): Promise<any> {
   return JSON.parse(await agent.call('evaluate', { source }))
 }
 
-/** Plays the script in a remote session, and gives it `evaluate`. */
+// One remote session serves all the tests that need nothing more.
+const [session, finished] = [Promise.withResolvers<Agent>(), Promise.withResolvers<void>()]
+const ended = dsh.headless(
+  (agent) => {
+    session.resolve(agent)
+    return finished.promise
+  },
+  { workspace: 'devbox:/srv/app', patch, env: { ADD_DIR: '/home/dev/added:/only/on/the/hub' } },
+)
+ended.catch(session.reject)
+after(async () => {
+  finished.resolve()
+  await ended.finally(() => machine.stop())
+})
+const remoteAgent = await session.promise
+
+/** Plays the script in that session, and gives it `evaluate`. */
 function remotely(script: (run: (body: string) => Promise<any>, agent: Agent) => Promise<void>) {
-  return dsh.headless((agent) => script((body) => evaluate(agent, body), agent), {
-    workspace: 'devbox:/srv/app',
-    patch,
-  })
+  return script((body) => evaluate(remoteAgent, body), remoteAgent)
 }
 
 test("the model is told of the machine, and not of the hub's checkout or address", async () => {
@@ -75,14 +87,9 @@ test("a hub that is set up for PowerShell offers bash from a remote session's fi
 })
 
 test('a folder of --add-dir may be written, by commands and by file tools', async () => {
-  await dsh.headless(
-    async (agent) => {
-      const write = { file_path: '/home/dev/added/a', content: '' }
-      assert.match(await agent.call('write', write), /Created/)
-      assert.match(await agent.bash('touch ~/added/b ~/not-added'), /access denied/)
-    },
-    { workspace: 'devbox:/srv/app', patch, env: { ADD_DIR: '/home/dev/added:/only/on/the/hub' } },
-  )
+  const write = { file_path: '/home/dev/added/a', content: '' }
+  assert.match(await remoteAgent.call('write', write), /Created/)
+  assert.match(await remoteAgent.bash('touch ~/added/b ~/not-added'), /access denied/)
   assert.equal(await machine.exists('/home/dev/added/b'), true)
   assert.equal(await machine.exists('/home/dev/not-added'), false)
 })
@@ -178,10 +185,8 @@ test('files are moved, deleted and written as bytes on the machine, within the f
       before: '1\ntwo\n',
     })
   })
-  assert.equal(
-    await machine.sh('cd /srv/app && ls moved && ls old.txt 2>/dev/null; rm -r moved'),
-    'bytes\n',
-  )
+  assert.equal(await machine.exists('/srv/app/old.txt'), false)
+  assert.equal(await machine.sh('ls moved; rm -r moved'), 'bytes\n')
 })
 
 // The calls of the sidebar's feed: packages/api/workspace-files/src/changes.ts at 3c076d74
