@@ -49,13 +49,6 @@ const PARTS = {
     },
     footer: { js: 'return module.exports;\n} });' },
   },
-  panel: {
-    entryPoints: { panel: 'src/dsh/panel/page/main.ts' },
-    platform: 'browser',
-    format: 'iife',
-    target: 'es2022',
-    banner: { js: GENERATED },
-  },
 } satisfies Record<string, BuildOptions>
 
 export type Part = keyof typeof PARTS

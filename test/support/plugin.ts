@@ -29,6 +29,6 @@ export async function installPlugin(dshHome: string, profile: 'headless' | 'web'
     }),
   )
   const parts: Part[] = ['plugin', 'rows']
-  if (profile === 'web') parts.push('browser', 'panel')
+  if (profile === 'web') parts.push('browser')
   await buildPackage(join(folder, 'node_modules', manifest.name), parts)
 }

@@ -1,1 +1,0 @@
-export { mountFleet } from '../web/fleet/mount.ts'
