@@ -8,8 +8,9 @@ import { startMachine } from '../test/support/machine.ts'
 import type { Agent } from '../test/support/model.ts'
 import { Random } from '../test/support/random.ts'
 import { REMOTES } from '../test/support/remotes.ts'
-import { FAULTS, fillDisks, freeDisks, SMALL_DISKS } from './soak/faults.ts'
-import { LOGS, Worker } from './soak/worker.ts'
+import { FAULTS } from './soak/faults.ts'
+import { FUSE_MOUNT, SMALL_DISKS, SPELLS, type Stage } from './soak/spells.ts'
+import { KEPT_JOB_RECORDS, LOGS, Worker } from './soak/worker.ts'
 
 const { values } = parseArgs({
   options: {
@@ -28,16 +29,19 @@ const [operations, faults, sessions, seed] = (
 }) as [number, number, number, number]
 const remote = REMOTES[values.remote]
 assert(remote, `--remote is one of: ${Object.keys(REMOTES).join(', ')}`)
+// PowerShell keeps no jobs, and answers one request at a time, so a hung mount holds up all.
+const hasSh = values.remote !== 'powershell'
 
 const machine = await startMachine({
   ...remote.options,
   roundTripMs: 10,
+  setup: `${remote.options.setup ?? ''}\n${FUSE_MOUNT}`,
   mounts: { ...SMALL_DISKS, [LOGS]: 'size=8m' },
 })
 const dsh = await createDsh({ machines: [machine] })
 const names = Array.from({ length: sessions }, (_, index) => `file${index}`)
 const workers = names.map(
-  (name, index) => new Worker(name, machine, new Random(seed * 1000 + index)),
+  (name, index) => new Worker(name, machine, new Random(seed * 1000 + index), { keepsJobs: hasSh }),
 )
 for (const worker of workers) await worker.prepare()
 
@@ -56,7 +60,7 @@ let faultsOver = false
 // A torn file could be whole again by the time its own session looks.
 const watcher = setInterval(() => workers.forEach((worker) => worker.checkFile()), 25)
 await Promise.all([
-  Promise.all([injectFaults(), fillDisksForAWhile()]).then(() => (faultsOver = true)),
+  Promise.all([injectFaults(), castSpells()]).then(() => (faultsOver = true)),
   ...workers.map(async (worker) =>
     web.turn(await web.session(anchor), (agent) => work(worker, agent)),
   ),
@@ -67,7 +71,7 @@ console.log('Faults:', injected, '\nOperations:', outcomes, `\nLogins: ${machine
 
 assert.equal(code, 0, `dsh did not exit cleanly\n${stderr}`)
 assert(outcomes.done >= finished() / 4, 'Too few operations worked to show anything')
-await machine.assertClean(remote.litter)
+await machine.assertClean(remote.litter, KEPT_JOB_RECORDS)
 for (const worker of workers) {
   worker.checkFile()
   worker.checkCommands()
@@ -101,12 +105,20 @@ async function injectFaults(): Promise<void> {
   }
 }
 
-async function fillDisksForAWhile(): Promise<void> {
-  await progress(0.4 * operations)
-  await fillDisks(machine)
-  injected['full disk'] = 1
-  await progress(finished() + 0.2 * operations)
-  await freeDisks(machine)
+async function castSpells(): Promise<void> {
+  const bystander = await web.session(anchor)
+  const stage: Stage = {
+    machine,
+    share: (fraction) => progress(finished() + fraction * operations),
+    bystander: (script) => web.turn(bystander, script),
+  }
+  for (const [name, spell] of Object.entries(SPELLS)) {
+    if (name === 'hung mount' && !hasSh) continue
+    const doneBefore = outcomes.done
+    await waitFor('work to go on', () => outcomes.done > doneBefore + 0.05 * operations, 300_000)
+    await spell(stage)
+    injected[name] = 1
+  }
 }
 
 async function progress(count: number): Promise<void> {

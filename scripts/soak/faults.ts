@@ -3,9 +3,6 @@ import type { TestDsh } from '../../test/support/dsh.ts'
 import type { TestMachine } from '../../test/support/machine.ts'
 import type { Random } from '../../test/support/random.ts'
 
-/** Small file systems: the workspace, and where the far side keeps its own state. */
-export const SMALL_DISKS = { '/srv/app': 'size=32m', '/tmp': 'size=32m,mode=1777' }
-
 type Fault = (machine: TestMachine, dsh: TestDsh, random: Random) => Promise<void> | void
 
 export const FAULTS: Record<string, Fault> = {
@@ -44,14 +41,4 @@ function killSsh(dsh: TestDsh, random: Random): void {
   } catch {
     // It had just ended.
   }
-}
-
-const BALLAST = Object.keys(SMALL_DISKS).map((disk) => `${disk}/ballast`)
-
-export async function fillDisks(machine: TestMachine): Promise<void> {
-  for (const path of BALLAST) await machine.exec(`cat /dev/zero >${path}`)
-}
-
-export async function freeDisks(machine: TestMachine): Promise<void> {
-  await machine.sh(`rm ${BALLAST.join(' ')}`)
 }

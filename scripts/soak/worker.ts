@@ -9,25 +9,36 @@ import type { Random } from '../../test/support/random.ts'
 /** A file system of its own, which stays writable while the others are full. */
 export const LOGS = '/srv/app/logs'
 
+/** They stay on purpose. */
+export const KEPT_JOB_RECORDS = /\.local(\/state(\/farhand.*)?)?$/
+
 export type Outcome = 'done' | 'failed' | 'unknown'
 
 const FILLER = 'filler, so that a write takes many packets\n'
-const JOB_LINES = 20
+const JOB_LINES = Array.from({ length: 20 }, (_, index) => `line ${index + 1}`)
+const PRINT_JOB_LINES = `for n in $(seq ${JOB_LINES.length}); do echo line $n; sleep 0.03; done`
 
 export class Worker {
   readonly #name: string
   readonly #machine: TestMachine
   readonly #random: Random
+  readonly #keepsJobs: boolean
   /** One content, or two while a change is under way or its outcome is unknown. */
   #allowed: string[]
   #count = 0
   /** How often each command may have run. */
   readonly #commands = new Map<string, number[]>()
 
-  constructor(name: string, machine: TestMachine, random: Random) {
+  constructor(
+    name: string,
+    machine: TestMachine,
+    random: Random,
+    { keepsJobs }: { keepsJobs: boolean },
+  ) {
     this.#name = name
     this.#machine = machine
     this.#random = random
+    this.#keepsJobs = keepsJobs
     this.#allowed = [`<${name}-0>\n`]
   }
 
@@ -45,6 +56,7 @@ export class Worker {
       () => this.#command(agent, id),
       () => this.#job(agent, id),
       () => this.#search(agent),
+      ...(this.#keepsJobs ? [() => this.#keptJob(agent, id)] : []),
     ])()
   }
 
@@ -123,7 +135,7 @@ export class Worker {
   }
 
   async #job(agent: Agent, id: string): Promise<Outcome> {
-    const command = `${this.#logging(id)}; for n in $(seq ${JOB_LINES}); do echo line $n; sleep 0.03; done`
+    const command = `${this.#logging(id)}; ${PRINT_JOB_LINES}`
     const started = await agent.bash(command, { run_in_background: true })
     const job_id = /^started background job (\S+)/.exec(started)?.[1]
     if (!job_id) return this.#noteCommand(id, this.#judge(started))
@@ -138,8 +150,23 @@ export class Worker {
     if (!output.endsWith('[status: completed, exit code: 0]')) {
       return this.#noteCommand(id, this.#judge(`Error: ${output}`))
     }
-    const expected = Array.from({ length: JOB_LINES }, (_, index) => `line ${index + 1}`)
-    assert.deepEqual(output.match(/^line .*/gm), expected, `${id}: a gap or repeat in\n${output}`)
+    assert.deepEqual(output.match(/^line .*/gm), JOB_LINES, `${id}: a gap or repeat in\n${output}`)
+    return this.#noteCommand(id, 'done')
+  }
+
+  async #keptJob(agent: Agent, id: string): Promise<Outcome> {
+    const command = `${this.#logging(id)}; ${PRINT_JOB_LINES}; exit 3`
+    const outcome = this.#judge(
+      await agent.call('machine_job', { action: 'start', name: id, command }),
+    )
+    if (outcome !== 'done') return this.#noteCommand(id, outcome)
+    const ended = async (): Promise<string | false> => {
+      const text = await agent.call('machine_job', { action: 'wait', name: id })
+      return this.#judge(text) === 'done' && text
+    }
+    const answer = await waitFor(`${id} to end`, ended, 120_000)
+    assert(answer.startsWith(`${this.#machine.name}:${id} (exit 3`), answer)
+    if (!answer.includes('disk was full')) assert.deepEqual(answer.match(/^line .*/gm), JOB_LINES)
     return this.#noteCommand(id, 'done')
   }
 
@@ -156,7 +183,10 @@ export class Worker {
   #judge(answer: string): Outcome {
     if (!answer.startsWith('Error')) return 'done'
     const isFault = answer.includes(this.#machine.name) || /no space/i.test(answer)
-    assert(isFault, `${this.#name}: an error that no fault explains: ${answer}`)
+    assert(
+      isFault && !answer.includes('may be hung'),
+      `${this.#name}: an error that no fault explains: ${answer}`,
+    )
     return /unknown|not known|may have|may or may not/i.test(answer) ? 'unknown' : 'failed'
   }
 }

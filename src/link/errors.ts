@@ -17,7 +17,7 @@ export type LinkErrorCode =
   | 'command-stop-pending'
 
 interface LinkErrorOptions extends CodedErrorOptions {
-  code?: LinkErrorCode
+  code: LinkErrorCode
   sent?: boolean
 }
 
@@ -27,8 +27,8 @@ export class LinkError extends CodedError<LinkErrorCode> {
   /** The request had been sent, so it may have been carried out. */
   readonly sent: boolean
 
-  constructor(message: string, options: LinkErrorOptions = {}) {
-    super(options.code ?? 'link-dropped', message, options)
+  constructor(message: string, options: LinkErrorOptions) {
+    super(options.code, message, options)
     this.sent = options.sent ?? false
   }
 

@@ -169,14 +169,15 @@ export class Lane {
   /** Fails a call that stands still while the lane answers pings. */
   async #await(call: Call, isFirst: boolean): Promise<void> {
     const { inLane, operation, path = operation, patienceMs = PATIENCE_MS } = call.request
+    const patience = typeof patienceMs === 'number' ? () => patienceMs : patienceMs
+    const leftMs = (): number => call.heardAt + patience() - performance.now()
     const startedAt = (call.heardAt = performance.now())
     let timer: NodeJS.Timeout | undefined
     const check = async (): Promise<void> => {
-      const isOverdue = (): boolean => performance.now() - call.heardAt >= patienceMs
-      if (isOverdue()) await this.ping().catch(() => undefined)
+      if (leftMs() <= 0) await this.ping().catch(() => undefined)
       if (!this.#pending.has(call.id)) return
-      if (isOverdue()) call.fail(LinkError.hung(this.#name, path, Math.round(patienceMs / 1000)))
-      else timer = setTimeout(() => void check(), call.heardAt + patienceMs - performance.now())
+      if (leftMs() > 0) timer = setTimeout(() => void check(), leftMs())
+      else call.fail(LinkError.hung(this.#name, path, Math.round(patience() / 1000)))
     }
     if (!inLane && patienceMs !== Infinity) void check()
     await call.result.finally(() => clearTimeout(timer))

@@ -117,12 +117,6 @@ export class Link extends EventEmitter<LinkEvents> {
     return results as Results<Sent>
   }
 
-  /** @deprecated Use `call(which(…))`. */
-  query(operation: 'which', [names, searchPath]: [readonly string[], string]): Promise<Reply> {
-    const args = { names, searchPath }
-    return this.call({ operation, args, repeatable: true, read: (reply) => reply })
-  }
-
   async ping(): Promise<number> {
     return (await this.line()).lane.ping()
   }
@@ -204,7 +198,7 @@ export class Link extends EventEmitter<LinkEvents> {
     if (this.facts?.stateDir !== undefined && !this.#closed) {
       const calls = [
         this.call(goodbye()).then(() => (farewell.wasReached = true)),
-        last && this.call(last).then((answer) => (farewell.answer = answer)),
+        ...(last ? [this.call(last).then((answer) => (farewell.answer = answer))] : []),
       ]
       await settlesWithin(Promise.allSettled(calls), timeoutMs)
     }

@@ -23,7 +23,7 @@ after(async () => {
 })
 
 test('commands run with no /proc or setsid, and with the PATH of a login', async () => {
-  assert.equal((await world.connect()).tools, 'bsd')
+  assert.equal((await world.connect()).system.tools, 'bsd')
   const { stdout, exitCode } = await runScript(
     world,
     'ls /proc; type -p setsid; echo ${PATH##*:}; exit 255',

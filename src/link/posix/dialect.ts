@@ -1,4 +1,4 @@
-import { packagedText } from '../../packaged.ts'
+import { packagedScript } from '../../packaged.ts'
 import { shellQuote } from '../../shell-quote.ts'
 import type { ChannelStart } from '../../ssh/connection.ts'
 import type { Dialect, Launch, Step, TerminalSize } from '../dialect.ts'
@@ -134,11 +134,6 @@ function bytes(text: string): Buffer {
   return Buffer.from(text, 'latin1')
 }
 
-const scripts = new Map<string, string>()
-
 function script(name: string): string {
-  const text =
-    scripts.get(name) ?? packagedText(`src/link/posix/${name}`).replaceAll(/^ *(#.*\n)?/gm, '')
-  scripts.set(name, text)
-  return text
+  return packagedScript(`src/link/posix/${name}`)
 }

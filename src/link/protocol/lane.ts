@@ -1,12 +1,13 @@
 /** The operations that run the lane itself. */
-import { readGreeting, type Facts, type Greeting } from '../facts.ts'
+import { readGreeting, type Greeting } from '../facts.ts'
+import type { Platform } from '../platform.ts'
 import { noResult, type Argument, type Request } from './request.ts'
 
 export interface Hello {
   /** Names this hub process's folder on the machine. */
   session: string
   leaseSeconds: number
-  platform: Facts['platform'] | 'auto'
+  platform: Platform['name'] | 'auto'
   previous: Greeting | undefined
   /** The previous login was ours alone, so nobody else's session ends with it. */
   endsOldLogin: boolean

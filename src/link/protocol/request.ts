@@ -19,8 +19,8 @@ export interface Request<Result = void> {
   isSeenThrough?: boolean
   /** What to name if the machine does not answer. */
   path?: string
-  /** How long the reply may stand still while the link works. */
-  patienceMs?: number
+  /** How long the reply may stand still while the link works. A function is asked anew each time. */
+  patienceMs?: number | (() => number)
 }
 
 export const noResult = (): void => undefined

@@ -31,7 +31,7 @@ describe('under PowerShell', async () => {
   })
 
   test('the dialect is found in one login, with one question', async () => {
-    assert.equal((await world.connect()).tools, 'powershell')
+    assert.equal((await world.connect()).system.tools, 'powershell')
     assert.deepEqual([machine.loginCount(), questions], [1, 1])
   })
 
@@ -215,7 +215,7 @@ test('where PowerShell can start sh, sh takes over', async (t) => {
   const machine = await startMachine({ shell: PWSH })
   const world = worldOn(machine)
   t.after(() => world.close().then(() => machine.stop()))
-  assert.equal((await world.connect()).tools, 'gnu')
+  assert.equal((await world.connect()).system.tools, 'gnu')
   assert.deepEqual((await world.account()).loginFaults, [])
   const stdio = { stdin: 'pipe', stdout: 'pipe', stderr: 'pipe' }
   assert.equal(await text(spawnScript(world, 'echo piped', { stdio }).stdout!), 'piped\n')
