@@ -1,6 +1,6 @@
 import hubRules from 'node:path'
 import { expandHome } from '../expand-home.ts'
-import { pathRules, type Policy } from '../world/policy.ts'
+import type { Policy } from '../world/policy.ts'
 import type { World } from '../world/world.ts'
 import { HubSite } from './hub/site.ts'
 import { PosixSite } from './posix/site.ts'
@@ -23,7 +23,7 @@ export interface Endpoint {
 export async function siteOf({ world, policy }: Endpoint, signal?: AbortSignal): Promise<Site> {
   if (world === undefined) return new HubSite(signal)
   const facts = await world.connect(signal)
-  if (facts.platform !== 'posix') {
+  if (facts.system.name !== 'posix') {
     throw new Error(
       `${world.machine.name} runs Windows, which farhand cannot copy to or from: use scp.`,
     )
@@ -36,6 +36,6 @@ export async function siteOf({ world, policy }: Endpoint, signal?: AbortSignal):
 /** A machine must have been connected. */
 export function absolutePathOf({ world, path, cwd }: Endpoint, home: string): string {
   if (path.includes('\0')) throw new Error('A path cannot hold a NUL character.')
-  const rules = world === undefined ? hubRules : pathRules(world.link.facts!)
+  const rules = world === undefined ? hubRules : world.link.facts!.system.paths
   return rules.resolve(cwd ?? home, expandHome(path, home, rules.sep))
 }

@@ -36,9 +36,9 @@ export class PosixSite implements Site {
     this.name = world.machine.name
     this.home = facts.home
     this.tempDirs = facts.tempDirs
-    this.#writesFractions = facts.tools === 'gnu'
+    this.#writesFractions = facts.system.tools === 'gnu'
     this.#stateDir = facts.stateDir ?? ''
-    this.#script = new CopyScript(world, facts.tools, policy, signal)
+    this.#script = new CopyScript(world, facts.system.tools, policy, signal)
     this.#wire = new Wire(world, this.#script)
   }
 
