@@ -1,38 +1,36 @@
 // OpenSSH lets each channel have 2 MiB under way. On a narrow link that is a queue of seconds, in
 // which every other call to the machine would wait. So a copy keeps its own, shorter one.
 import type { Writable } from 'node:stream'
+import { PIECE_BYTES, Window } from '../../link/window.ts'
 import { ByteReader } from '../byte-reader.ts'
 
-const KIB = 1024
-const MIN_WINDOW_BYTES = 96 * KIB
-const [MIN_BLOCK_BYTES, MAX_BLOCK_BYTES] = [32 * KIB, 2048 * KIB]
-/** About how long the queue may get, on top of the smallest window. */
-const QUEUE_MS = 80
+/** Each block costs the machine a process, so they grow with the window. */
+const BLOCKS_IN_WINDOW = 6
+const MAX_BLOCK_PIECES = 64
 
-/** Allows as many bytes under way as have just arrived. That doubles each round trip, until the link is full. */
+/** Hands out blocks while they fit the link's window. */
 export class Flow {
-  readonly #horizonMs: number
-  #arrivals: { atMs: number; bytes: number }[] = []
-  #underWay = 0
+  readonly #window: Window
+  #piecesUnderWay = 0
 
   constructor(roundTripMs: number) {
-    this.#horizonMs = roundTripMs + QUEUE_MS
+    this.#window = new Window(() => roundTripMs)
   }
 
   /** The size of the next block, which now counts as under way; undefined if there is no room. */
   claim(): number | undefined {
-    const sinceMs = performance.now() - this.#horizonMs
-    this.#arrivals = this.#arrivals.filter(({ atMs }) => atMs >= sinceMs)
-    const window = this.#arrivals.reduce((sum, { bytes }) => sum + bytes, MIN_WINDOW_BYTES)
-    const block = Math.min(Math.max(Math.floor(window / 6), MIN_BLOCK_BYTES), MAX_BLOCK_BYTES)
-    if (this.#underWay + block > window) return undefined
-    this.#underWay += block
-    return block
+    const room = this.#window.pieces
+    if (this.#piecesUnderWay > room) return undefined
+    const pieces = Math.min(Math.ceil(room / BLOCKS_IN_WINDOW), MAX_BLOCK_PIECES)
+    this.#piecesUnderWay += pieces
+    return pieces * PIECE_BYTES
   }
 
   arrived(bytes: number): void {
-    this.#underWay -= bytes
-    this.#arrivals.push({ atMs: performance.now(), bytes })
+    for (let counted = 0; counted < bytes; counted += PIECE_BYTES) {
+      this.#piecesUnderWay--
+      this.#window.noteArrival()
+    }
   }
 }
 
