@@ -2,6 +2,8 @@ import { createReadStream, lstatSync, statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
+import type { FileRef } from '../world/files.ts'
+import type { LineWindow } from '../world/files/excerpts.ts'
 import type { Policy } from '../world/policy.ts'
 import type { World } from '../world/world.ts'
 import { CommitRules } from './commit/rules.ts'
@@ -15,7 +17,7 @@ import { noChanges } from './plan/changes.ts'
 
 const UNCONFINED: Policy = { mode: 'danger-full-access', root: '/' }
 
-export interface Listed {
+export interface ListedName {
   name: string
   isFolder: boolean
   size?: number | undefined
@@ -23,8 +25,9 @@ export interface Listed {
 
 /** One path, as a text file or a folder. */
 export interface NamedFile {
-  read(): Promise<AsyncIterable<string>>
-  list(): Promise<Listed[]>
+  /** Lines outside the window may come blank. */
+  read(window: LineWindow): Promise<AsyncIterable<string>>
+  list(): Promise<ListedName[]>
   /** Whole or not at all; keeps the mode and goes through links. */
   write(content: string): Promise<void>
 }
@@ -36,25 +39,20 @@ export async function filesAt(endpoint: Endpoint, signal: AbortSignal): Promise<
   return onMachine(world, absolutePathOf(endpoint, home), policy, signal)
 }
 
-async function onMachine(
-  world: World,
-  path: string,
-  policy: Policy,
-  signal: AbortSignal,
-): Promise<NamedFile> {
+function onMachine(world: World, path: string, policy: Policy, signal: AbortSignal): NamedFile {
   const { files } = world
   world.beginStep()
-  const ref = await files.resolve(path, { signal })
+  const resolve = (): Promise<FileRef> => files.resolve(path, { signal })
   return {
-    read: async () => files.streamText(ref, signal),
+    read: async (window) => files.streamText(await files.resolve(path, { window, signal }), signal),
     list: async () =>
-      (await files.listDir(ref, signal)).map(({ name, type, size }) => ({
+      (await files.listDir(await resolve(), signal)).map(({ name, type, size }) => ({
         name,
         isFolder: type === 'directory',
         size,
       })),
     async write(content) {
-      await files.writeText(ref, content, undefined, policy, signal)
+      await files.writeText(await resolve(), content, undefined, policy, signal)
     },
   }
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { copy } from '../../src/transfer/copy.ts'
 import { HubSite } from '../../src/transfer/hub/site.ts'
+import { filesAt } from '../../src/transfer/named-files.ts'
 import { addMachine, hubFolder, onHub, syncedPair } from './support.ts'
 
 const gnu = await addMachine('gnu', { roundTripMs: 0 })
@@ -55,6 +56,16 @@ test('a log that is rotated after its head was compared is not spliced', async (
   )
   await run()
   assert.equal(await there('md5sum log'), await here('md5sum log'))
+})
+
+test('machine_file reads a few lines of a long file without fetching the rest', async () => {
+  await gnu.remote.sh('od -An -tx1 /dev/urandom | head -100000 >long; echo last >>long')
+  const before = gnu.remote.proxy.bytes.down
+  const file = await filesAt(gnu.at('/srv/app/long'), new AbortController().signal)
+  const window = { first: 100_001, count: 5, maxLineLength: 100, maxBytes: 1000 }
+  const text = (await Array.fromAsync(await file.read(window))).join('')
+  assert.equal(text.split('\n')[100_000], 'last')
+  assert.ok(gnu.remote.proxy.bytes.down - before < 50_000)
 })
 
 test('on a narrow link, another call waits behind little of a copy', async (t) => {

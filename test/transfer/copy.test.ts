@@ -6,8 +6,10 @@ import { describe, test } from 'node:test'
 import { copy } from '../../src/transfer/copy.ts'
 import { WriteDenied } from '../../src/transfer/fence.ts'
 import { findProgram, waitFor } from '../support/basics.ts'
+import { startMachine } from '../support/machine.ts'
 import { fileNeeds } from '../support/needs.ts'
 import { Random } from '../support/random.ts'
+import { worldOn } from '../support/world.ts'
 import { addMachine, describeTree, hubFolder, hubSh, onHub } from './support.ts'
 
 fileNeeds('bsdtar')
@@ -170,7 +172,7 @@ test('files in many folders are replaced whole, with Perl or without', async () 
   }
 })
 
-test('many small files come down in parts, and an unreadable one in each is named', async () => {
+test('many small files come down on a channel, and the unreadable ones are named', async () => {
   await remote.sh(`mkdir parts; cd parts; head -c 11000000 /dev/urandom | split -b 20000 -a 3
     head -c 3000000 /dev/urandom >large; chmod 0 xaaa xava`)
   const folder = await hubFolder()
@@ -181,6 +183,16 @@ test('many small files come down in parts, and an unreadable one in each is name
   )
   const sums = 'find . -type f ! -perm 0 -exec md5sum {} + | LC_ALL=C sort'
   assert.equal(await hubSh(folder, sums), await remote.sh(`cd parts; ${sums}`))
+})
+
+test('with one session and a password, a large download takes the lane', async (t) => {
+  const single = await startMachine({ sshdConfig: 'MaxSessions 1', password: 'secret' })
+  const world = worldOn(single, {}, async () => 'secret')
+  t.after(() => world.close().then(() => single.stop()))
+  await single.sh('seq 1000000 >numbers')
+  const folder = await hubFolder()
+  await copy({ world, path: '/srv/app' }, onHub(folder))
+  assert.equal(await hubSh(folder, 'md5sum *'), await single.sh('md5sum *'))
 })
 
 test('a file is renamed, goes into a folder, or goes through a link', async () => {

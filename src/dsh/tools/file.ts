@@ -1,4 +1,4 @@
-import { filesAt, type Listed } from '../../transfer/named-files.ts'
+import { filesAt, type ListedName } from '../../transfer/named-files.ts'
 import { counted } from '../../transfer/report.ts'
 import { shownEndpoint } from './caller.ts'
 import { checkRange, machineTool, type MachineTool } from './tool.ts'
@@ -33,7 +33,13 @@ export const fileTool: MachineTool = machineTool({
     await caller.approve([endpoint.world], `${VERBS[action]} ${shownEndpoint(endpoint)}`)
 
     const file = await filesAt(endpoint, caller.signal)
-    if (action === 'read') return pageOf(linesOf(await file.read()), offset, limit, true)
+    if (action === 'read') {
+      // One more character shows that a line goes on, and each takes up to three bytes.
+      const maxLineLength = MAX_LINE_CHARACTERS + 1
+      const maxBytes = 3 * (MAX_PAGE_CHARACTERS + maxLineLength)
+      const text = await file.read({ first: offset, count: limit, maxLineLength, maxBytes })
+      return pageOf(linesOf(text), offset, limit, true)
+    }
     if (action === 'list')
       return pageOf((await file.list()).map(lineOf).sort(), offset, limit, false)
     await file.write(content!)
@@ -41,7 +47,7 @@ export const fileTool: MachineTool = machineTool({
   },
 })
 
-function lineOf({ name, isFolder, size }: Listed): string {
+function lineOf({ name, isFolder, size }: ListedName): string {
   return isFolder ? `${name}/` : size === undefined ? name : `${name}\t${size}`
 }
 

@@ -66,18 +66,20 @@ gather() {
 }
 
 take_steps() {
-  read -r length || fail 'the transfer was cut short'
-  # read takes one byte at a time. The steps stand in braces, so a cut line does nothing.
-  if [ "$tools" = gnu ] && [ "$length" -gt 4000 ]; then
+  read -r length packed || fail 'the transfer was cut short'
+  if [ -n "$packed" ]; then
+    steps=$(pass_block "$length" 9>&1 | gzip -d)
+  elif [ "$tools" = gnu ] && [ "$length" -gt 4000 ]; then
+    # read takes one byte at a time.
     steps=$(pass_block "$length" 9>&1)
   else
     IFS= read -r steps
   fi
+  # They stand in braces, so a cut line does nothing.
   eval "$steps"
 }
 
 decode_and_take_steps() {
-  # This shell waits while the steps tidy up.
   trap : HUP INT TERM
   if [ "$codec" = none ]; then take_steps; else "$codec" -d | take_steps; fi
 }
@@ -85,5 +87,6 @@ decode_and_take_steps() {
 for program in find gzip tar; do
   command -v $program >/dev/null || fail "copying needs $program, which is not installed"
 done
+# This shell, and the next, wait while the steps tidy up.
 trap : HUP INT TERM
 if [ $# = 0 ]; then decode_and_take_steps; else gather "$@" | decode_and_take_steps; fi

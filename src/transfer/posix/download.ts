@@ -1,18 +1,14 @@
 import { toText, type Bytes } from '../../bytes.ts'
+import { SshError } from '../../ssh/errors.ts'
 import { totalSize, type TreeEntry } from '../entries.ts'
 import { UnreadableFiles, type Parcel } from '../site.ts'
 import { archiveBytes, parcelsOf } from './archive.ts'
 import type { CopyScript, ScriptEnding } from './script.ts'
 import { block, commandsOf, quoteName } from './shell-line.ts'
 import { BrokenArchive } from './tar-reader.ts'
-import { MAX_LANE_DOWNLOAD_BYTES, type Download, type Wire } from './wire.ts'
+import type { Download, Wire } from './wire.ts'
 
-/** Together they fill the lane's window, and keep as many of the machine's cores busy. */
-const PARTS_AT_ONCE = 3
-const FIRST_PART_BYTES = 2 * 1024 * 1024
-const MAX_SMALL_FILE_BYTES = 256 * 1024
-
-/** Files from a machine: small ones in lane-sized archives, which need no channel to open. */
+/** Files from a machine, as one archive. */
 export async function* download(
   wire: Wire,
   script: CopyScript,
@@ -20,65 +16,44 @@ export async function* download(
   files: TreeEntry[],
   isPacked: boolean,
 ): AsyncGenerator<Parcel> {
-  const parts = partsOf(files)
-  const started: Promise<Download>[] = []
-  const start = (part: TreeEntry[]): void => {
-    const names = commandsOf(part.map(({ name }) => ({ command: 'names', args: quoteName(name) })))
-    const load = { bytes: weightOf(part), isPacked: isPacked && part === parts.at(-1) }
-    const source = wire.download(root, `${block(names)} | archive`, load)
-    // It is awaited in its turn.
-    source.catch(() => {})
-    started.push(source)
-  }
-  const unreadable = new Map<Bytes, string>()
-  parts.slice(0, PARTS_AT_ONCE).forEach(start)
+  if (files.length === 0) return
+  const names = commandsOf(files.map(({ name }) => ({ command: 'names', args: quoteName(name) })))
+  const command = `${block(names)} | archive`
+  const load = { bytes: archiveBytes(totalSize(files), files.length), isPacked }
   try {
-    for (const [index, part] of parts.entries()) {
-      const source = await started[0]!
-      if (parts[index + PARTS_AT_ONCE]) start(parts[index + PARTS_AT_ONCE]!)
-      const explain = (error: unknown): Promise<never> => explainBreak(source, script, error)
-      const awaited = new Map(part.map((file) => [file.name, file]))
-      try {
-        for await (const parcel of parcelsOf(source.bytes, awaited)) {
-          if ('sameAs' in parcel || Buffer.isBuffer(parcel.content)) yield parcel
-          else yield { ...parcel, content: explained(parcel.content, explain) }
-        }
-      } catch (error) {
-        await explain(error)
-      }
-      const ending = await source.ended
-      const reasons = blame(part, awaited, ending)
-      if (reasons === undefined) throw script.errorOf(ending)
-      for (const [name, reason] of reasons) unreadable.set(name, reason)
-      source.stop()
-      void started.shift()
+    yield* unpacked(await wire.download(root, command, load), script, files)
+  } catch (error) {
+    // The machine allows one session, and a second login would need a password.
+    if (!(error instanceof SshError && error.code === 'no-channel')) throw error
+    const source = await wire.downloadOnLane(root, command, load)
+    if (source === undefined) throw error
+    yield* unpacked(source, script, files)
+  }
+}
+
+async function* unpacked(
+  source: Download,
+  script: CopyScript,
+  files: TreeEntry[],
+): AsyncGenerator<Parcel> {
+  const explain = (error: unknown): Promise<never> => explainBreak(source, script, error)
+  const awaited = new Map(files.map((file) => [file.name, file]))
+  try {
+    for await (const parcel of parcelsOf(source.bytes, awaited)) {
+      if ('sameAs' in parcel || Buffer.isBuffer(parcel.content)) yield parcel
+      else yield { ...parcel, content: explained(parcel.content, explain) }
     }
+    await source.ended
+  } catch (error) {
+    await explain(error)
   } finally {
-    for (const source of started) source.then(({ stop }) => stop()).catch(() => {})
+    source.stop()
   }
-  if (unreadable.size > 0) throw new UnreadableFiles(unreadable)
+  const ending = await source.ended
+  const reasons = blame(files, awaited, ending)
+  if (reasons === undefined) throw script.errorOf(ending)
+  if (reasons.size > 0) throw new UnreadableFiles(reasons)
 }
-
-/** Each part costs the machine a command, so they grow; but a small first one is soon here. */
-function partsOf(files: TreeEntry[]): TreeEntry[][] {
-  const isMixed = weightOf(files) > MAX_LANE_DOWNLOAD_BYTES
-  const isLarge = ({ size }: TreeEntry): boolean => isMixed && size > MAX_SMALL_FILE_BYTES
-  const parts: TreeEntry[][] = []
-  let room = 0
-  for (const file of files.filter((file) => !isLarge(file))) {
-    const bytes = weightOf([file])
-    if (bytes > room) {
-      room = Math.min(FIRST_PART_BYTES * 2 ** parts.length, MAX_LANE_DOWNLOAD_BYTES)
-      parts.push([])
-    }
-    parts.at(-1)!.push(file)
-    room -= bytes
-  }
-  const large = files.filter(isLarge)
-  return large.length > 0 ? [...parts, large] : parts
-}
-
-const weightOf = (files: TreeEntry[]): number => archiveBytes(totalSize(files), files.length)
 
 /**
  * The files that tar left out or complained of, as it does of one that shrank and was padded.

@@ -1,5 +1,6 @@
 // The one line of sh, in latin1, that the far side of a copy is given.
-import type { Bytes } from '../../bytes.ts'
+import { gzipSync } from 'node:zlib'
+import { toBytes, type Bytes } from '../../bytes.ts'
 import { shellQuote } from '../../shell-quote.ts'
 
 /** Keeps each command far below any system's limit on arguments. */
@@ -14,6 +15,8 @@ export interface ShellCall {
 export const quote = (text: Bytes): Bytes => shellQuote(text).replaceAll('\n', `'"$nl"'`)
 
 export const quoteName = (name: Bytes): Bytes => (name === '' ? '.' : quote(`./${name}`))
+
+export const entering = (folder: string): Bytes => `enter ${quote(toBytes(folder))}`
 
 export function commandsOf(calls: ShellCall[]): Bytes[] {
   const commands: Bytes[] = []
@@ -33,4 +36,10 @@ export const block = (commands: Bytes[]): Bytes => `{ ${commands.join('; ')}; }`
 export function inputOf(commands: Bytes[]): Buffer {
   const line = `${block(commands)}\n`
   return Buffer.from(`${line.length}\n${line}`, 'latin1')
+}
+
+/** The same compressed, for an input whose rest cannot be. The machine must be able to read blocks. */
+export function packedInputOf(commands: Bytes[]): Buffer {
+  const packed = gzipSync(Buffer.from(block(commands), 'latin1'))
+  return Buffer.concat([Buffer.from(`${packed.length} packed\n`), packed])
 }

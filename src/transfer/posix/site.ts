@@ -1,4 +1,4 @@
-import { gunzipSync, gzipSync } from 'node:zlib'
+import { gunzipSync } from 'node:zlib'
 import { toBytes, toText, type Bytes } from '../../bytes.ts'
 import type { Facts } from '../../link/facts.ts'
 import type { Policy } from '../../world/policy.ts'
@@ -11,7 +11,7 @@ import { compressing, GZIP } from './codecs.ts'
 import { download, explainBreak } from './download.ts'
 import { findTestsFor, parseListing } from './listing.ts'
 import { CopyScript } from './script.ts'
-import { block, commandsOf, inputOf, quote, quoteName } from './shell-line.ts'
+import { block, commandsOf, entering, inputOf, quote, quoteName } from './shell-line.ts'
 import { receiptOf, stepsOf } from './steps.ts'
 import { Wire } from './wire.ts'
 
@@ -73,9 +73,9 @@ export class PosixSite implements Site {
         ? { command: `${sliceCommand(file)} | digest` }
         : { command: 'digest', args: quoteName(file.name) },
     )
-    const input = inputOf([`enter ${quote(toBytes(root))}`, ...commandsOf(calls)])
+    const input = inputOf([entering(root), ...commandsOf(calls)])
     const maxBytes = MIB + 2 * input.length + 80 * files.length
-    const result = await this.#script.run({ steps: 'read', codec: GZIP }, gzipSync(input), maxBytes)
+    const result = await this.#script.run({ steps: 'read' }, input, maxBytes)
     const sums = result.stdout?.toString('latin1').match(/(?<=^\\?)[\da-f]{64}(?= [ *](\.\/|-$))/gm)
     if (result.failed || sums?.length !== files.length) throw this.#script.errorOf(result)
     return sums

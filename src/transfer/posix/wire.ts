@@ -6,15 +6,18 @@ import { ByteReader } from '../byte-reader.ts'
 import { compressing, decoded, encoded, GZIP, type Codec } from './codecs.ts'
 import { Flow, pacedDown, pacedUp } from './flow.ts'
 import type { CopyScript, ScriptEnding } from './script.ts'
-import { inputOf, quote } from './shell-line.ts'
+import { entering, inputOf, packedInputOf, quote } from './shell-line.ts'
 import { Stripes } from './stripes.ts'
 
 const MIB = 1024 * 1024
-/** Up to this, the lane's encoding costs less than the round trips that open a channel. */
+/** Up to these, the lane's encoding costs less than the round trips that open a channel. */
 const MAX_LANE_UPLOAD_BYTES = 2 * MIB
+const MAX_LANE_DOWNLOAD_BYTES = 2 * MIB
 /** A reply waits whole on the machine's disk, and then in the hub's memory. */
-export const MAX_LANE_DOWNLOAD_BYTES: number = 4 * MIB
+const MAX_REPLY_BYTES = 64 * MIB
 const MAX_RECEIPT_BYTES = 32 * MIB
+/** Up to this, compressing thoroughly takes about 0.1 s, and saves more on a narrow link. */
+const MAX_THOROUGH_BYTES = 8 * MIB
 /** From here on, the speed of the codec and of one channel can be what limits a copy. */
 const LARGE_BYTES = 64 * MIB
 /** A machine that answers sooner is taken to be on a fast network. */
@@ -47,21 +50,12 @@ export class Wire {
 
   /** The output of `command`, run in the folder `root`. */
   async download(root: string, command: Bytes, load: WireLoad): Promise<Download> {
+    const isSmall = load.bytes <= MAX_LANE_DOWNLOAD_BYTES
+    // The files may have grown too large for the lane since they were listed.
+    const onLane = isSmall ? await this.downloadOnLane(root, command, load) : undefined
+    if (onLane) return onLane
     const codec = await this.#codecFor(load)
-    const enter = `enter ${quote(toBytes(root))}`
-    const producer = compressing(command, codec)
-    if (load.bytes <= MAX_LANE_DOWNLOAD_BYTES) {
-      const input = await buffer(encoded([inputOf([enter, producer])], GZIP))
-      const start = { steps: 'read', codec: GZIP } as const
-      const { stdout, ...ending } = await this.#script.run(
-        start,
-        input,
-        3 * MAX_LANE_DOWNLOAD_BYTES,
-      )
-      const ended = Promise.resolve(ending)
-      // Without stdout, the files have grown too large for the lane since they were listed.
-      if (stdout) return { bytes: decoded([stdout], codec), ended, stop() {} }
-    }
+    const [enter, producer] = [entering(root), compressing(command, codec)]
     const stripes = await this.#stripesFor(load, 'down')
     const main = this.#script.open({ steps: 'read' })
     const stop = (): void => {
@@ -73,7 +67,7 @@ export class Wire {
       return { bytes: decoded(main.stdout, codec), ended: main.ended, stop }
     }
     const pipes = stripes?.pipes.map((pipe) => quote(toBytes(pipe))) ?? []
-    main.stdin.write(inputOf([enter, 'exec 8<&0', `${producer} | deal ${pipes.join(' ')}`]))
+    main.stdin.write(packedInputOf([enter, 'exec 8<&0', `${producer} | deal ${pipes.join(' ')}`]))
     if (stripes) {
       main.stdout.resume()
       // They would otherwise wait for ever for a program that did not start.
@@ -82,6 +76,19 @@ export class Wire {
     const sources = stripes?.readers ?? [new ByteReader(main.stdout)]
     const bytes = pacedDown(sources, main.stdin, new Flow(await this.#measure()))
     return { bytes: decoded(bytes, codec), ended: main.ended, stop }
+  }
+
+  /** Undefined if the output is too large for a reply. */
+  async downloadOnLane(
+    root: string,
+    command: Bytes,
+    load: WireLoad,
+  ): Promise<Download | undefined> {
+    if (load.bytes > 4 * MAX_REPLY_BYTES) return undefined
+    const codec = await this.#codecFor(load)
+    const input = inputOf([entering(root), compressing(command, codec)])
+    const { stdout, ...ending } = await this.#script.run({ steps: 'read' }, input, MAX_REPLY_BYTES)
+    return stdout && { bytes: decoded([stdout], codec), ended: Promise.resolve(ending), stop() {} }
   }
 
   /** Runs steps that read `archive`. If that throws, so does this, once the far side has ended. */
@@ -131,10 +138,10 @@ export class Wire {
 
   async #codecFor({ bytes, isPacked }: WireLoad): Promise<Codec | undefined> {
     if (isPacked) return undefined
-    const isLarge = bytes >= LARGE_BYTES
-    if (this.abilities.includes('zstd')) return { program: 'zstd', level: isLarge ? 3 : 7 }
-    if (!isLarge) return GZIP
-    return (await this.#isFar()) ? { ...GZIP, level: 1 } : undefined
+    const isSmall = bytes <= MAX_THOROUGH_BYTES
+    if (this.abilities.includes('zstd')) return { program: 'zstd', level: isSmall ? 7 : 3 }
+    if (isSmall) return GZIP
+    return bytes < LARGE_BYTES || (await this.#isFar()) ? { ...GZIP, level: 1 } : undefined
   }
 
   async #stripesFor({ bytes }: WireLoad, direction: 'up' | 'down'): Promise<Stripes | undefined> {
