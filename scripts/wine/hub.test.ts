@@ -55,8 +55,11 @@ test('add reads a Windows path and a domain account', async () => {
 test('the lock is taken from a dead owner, shared in turns, and freed', async () => {
   mkdirSync(join(state, 'machines.json.lock'))
   writeFileSync(join(state, 'machines.json.lock', `999996_${Date.now()}_dead`), '')
-  await Promise.all(['a', 'b', 'c', 'd'].map((name) => succeed('add', name, 'devbox')))
-  assert.equal(JSON.parse(await succeed('list', '--json')).machines.length, 5)
+  await succeed('add', 'a', 'devbox')
+  const changes = ['tags=x', 'passEnv=X', 'writable=/x', 'leaseSeconds=99']
+  await Promise.all(changes.map((change) => succeed('set', 'a', change)))
+  const { tags, passEnv, writable, leaseSeconds } = JSON.parse(await succeed('set', 'a', '--json'))
+  assert.deepEqual([tags, passEnv, writable, leaseSeconds], [['x'], ['X'], ['/x'], 99])
   assert.deepEqual(readdirSync(state), ['machines.json'])
 })
 

@@ -40,9 +40,9 @@ test('windows.cs is C# 5, and needs only .NET Framework 4', async () => {
 })
 
 test('cmd is detected in one login', async () => {
-  const { platform, os, home } = await world.connect()
+  const { system, os, home } = await world.connect()
   assert.deepEqual(
-    [platform, os, home, machine.loginCount()],
+    [system.name, os, home, machine.loginCount()],
     ['windows', 'Windows', 'C:\\users\\dev', 1],
   )
 })

@@ -3,8 +3,6 @@ import type { SshTarget } from '../ssh/target.ts'
 import * as values from './setting-values.ts'
 import { isRecord } from './shape.ts'
 
-export { isRecord }
-
 export interface MachineSettings extends Required<Omit<SshTarget, 'id' | 'name'>> {
   /** In lower case. `@tag` names every machine that has it. */
   tags: string[]

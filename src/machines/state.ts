@@ -7,8 +7,6 @@ import { writePrivateFile } from '../local-files.ts'
 import { withLock } from './lock.ts'
 import { checkShape, parseJson, type Shape } from './shape.ts'
 
-export { writePrivateFile }
-
 /** Where dsh keeps its own state, found as dsh finds it. */
 export function dshHome(): string {
   const configured = process.env['DSH_HOME']
@@ -25,7 +23,7 @@ export interface StateFormat<State> {
   /** The state before there is a file. */
   empty: () => State
   /** What a file's fields must look like. */
-  shape?: Shape
+  shape: Shape
 }
 
 /** A private JSON file that several processes share. It is never overwritten unless it was understood. */
@@ -61,7 +59,7 @@ export class StateFile<State extends object> {
   }
 
   #load(): State {
-    const { version, empty, shape = {} } = this.#format
+    const { version, empty, shape } = this.#format
     try {
       // TextDecoder drops the byte-order mark that some editors add.
       const stored = parseJson(new TextDecoder().decode(readFileSync(this.path)))

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { packagedText } from '../packaged.ts'
+import { packagedScript } from '../packaged.ts'
 import { lastLine } from '../printable.ts'
 import { shellQuote } from '../shell-quote.ts'
 import type { ChannelStart } from './channel.ts'
@@ -128,10 +128,9 @@ function remoteWord(word: string): string {
   return word.startsWith('~/') ? `~/${shellQuote(word.slice(2))}` : shellQuote(word)
 }
 
-let functions: string | undefined
-
 /** enter.sh and one call, as a line for `printf %b`. */
 function program(call: string): string {
-  functions ??= packagedText('src/ssh/enter.sh').replaceAll(/^ *(#.*\n)?/gm, '')
-  return (functions + call).replaceAll('\\', '\\\\').replaceAll('\n', '\\n')
+  return `${packagedScript('src/ssh/enter.sh')}\n${call}`
+    .replaceAll('\\', '\\\\')
+    .replaceAll('\n', '\\n')
 }
