@@ -116,6 +116,18 @@ test('removing a machine that is out of reach asks for nothing, and says what ru
   await ui.click('Close', page.getByRole('alert'))
 })
 
+test('with a saved password, removing a disconnected machine still ends its commands', async () => {
+  const sleeps = () => first.processes().some(({ command }) => command.includes('sleep 301'))
+  await ui.editMachine('older', { Password: 'changed' })
+  await ui.tryCommand('older', 'sleep 301')
+  await waitFor('the command', sleeps)
+  await ui.click('Disconnect', ui.card('older'))
+  await ui.click('Remove', ui.card('older'))
+  await ui.click('Remove', ui.dialog('Remove older?'))
+  await waitFor('the password to go', () => !credentials().includes('changed'))
+  await waitFor('the command to end', () => !sleeps())
+})
+
 test('a tested host offers its running containers', async () => {
   await ui.click('Add machine')
   await ui.fill({ Host: 'dockerhost' })

@@ -15,13 +15,8 @@ export class Departures {
 
   /** Ends the machine's commands, once, and counts those that could not be reached. */
   close(machineId: string): Promise<{ unreached: number }> {
-    const closing = this.#closings.get(machineId) ?? this.#close(machineId)
+    const closing = this.#closings.get(machineId) ?? this.#worlds.close(machineId)
     this.#closings.set(machineId, closing)
     return closing
-  }
-
-  async #close(machineId: string): Promise<{ unreached: number }> {
-    await this.#worlds.close(machineId)
-    return { unreached: 0 }
   }
 }

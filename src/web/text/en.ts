@@ -243,6 +243,7 @@ export const en = {
   'jobs.remove': 'Clear',
   'jobs.remove.title': 'Clear {name}?',
   'jobs.remove.body': 'Its record and its log are deleted from the machine.',
+  'jobs.state.ended': 'Ended',
 
   'finding.ssh.ok': '{version} dials {place}',
   'finding.ssh.remote-command':

@@ -236,6 +236,7 @@ export const zh: typeof en = {
   'jobs.remove': '清除',
   'jobs.remove.title': '清除 {name}？',
   'jobs.remove.body': '将从机器上删除它的记录和日志。',
+  'jobs.state.ended': '已结束',
 
   'finding.ssh.ok': '{version} 将连接 {place}',
   'finding.ssh.remote-command':
