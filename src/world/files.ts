@@ -1,6 +1,5 @@
 import type { Link } from '../link/link.ts'
 import { lstat, mkdir } from '../link/protocol/files.ts'
-import { unlessAborted } from '../link/waiting.ts'
 import { FileError } from './errors.ts'
 import {
   Changes,
@@ -11,6 +10,7 @@ import {
   type WriteOutcome,
 } from './files/changes.ts'
 import {
+  abortable,
   checkAbsent,
   checkRead,
   checkResolved,
@@ -58,6 +58,7 @@ export interface Purpose {
 export class Files {
   readonly #link: Link
   readonly #lookups: Lookups
+  readonly #account: Pick<Preparer, 'account'>
   readonly #reader: Reader
   readonly #changes: Changes
   readonly #watcher: Watcher
@@ -67,6 +68,7 @@ export class Files {
   constructor(link: Link, lookups: Lookups, account: Pick<Preparer, 'fence' | 'account'>) {
     this.#link = link
     this.#lookups = lookups
+    this.#account = account
     this.#reader = new Reader(link, lookups.memory)
     this.#changes = new Changes(lookups, this.#reader, new Writer(link, lookups, account))
     this.#watcher = new Watcher(link, lookups)
@@ -87,7 +89,7 @@ export class Files {
   ): Promise<FileRef> {
     const known = forWrite ? this.#lookups.memory.entry(path) : undefined
     if (known) return { path, realPath: known.realPath }
-    if (mayGuess) return { path, realPath: this.#guessRealPath(path), isGuess: true }
+    if (mayGuess) return { path, realPath: this.#lookups.guessRealPath(path), isGuess: true }
     const opened = await abortable('resolve', signal, async () =>
       window
         ? openWindow(this.#lookups, path, window, signal)
@@ -158,7 +160,7 @@ export class Files {
       if (known && !known.info && !known.fault) {
         throw FileError.cannot('list', ref.path, 'not found', 'FS_NOT_FOUND')
       }
-      const children = await listChildren(this.#link, this.#lookups, ref.realPath, ref.path)
+      const children = await listChildren(this.#link, this.#lookups, ref.realPath, ref.path, signal)
       return children.map(({ name: exactName, realPath, info }): DirEntry => {
         const name = exactName.toWellFormed()
         const child = { name, ref: { path: this.#lookups.rules.join(ref.path, name), realPath } }
@@ -171,12 +173,12 @@ export class Files {
 
   /** Names alone, which is quick even for a huge folder. */
   listNames(path: string, signal?: AbortSignal): Promise<Names> {
-    return abortable('list', signal, () => listNames(this.#link, path))
+    return abortable('list', signal, () => listNames(this.#link, path, signal))
   }
 
   async makeDir(path: string): Promise<void> {
-    const complaint = await this.#link.call(mkdir(path))
-    this.#lookups.expire()
+    const { umask } = await this.#account.account()
+    const complaint = await this.#lookups.change(mkdir(path, umask))
     if (complaint !== '') throw FileError.fromComplaint('create', path, complaint)
   }
 
@@ -245,15 +247,6 @@ export class Files {
     return this.#watcher.add(ref.realPath, await this.#entry('watch', ref, signal), changed)
   }
 
-  /** Right unless there is a symlink below the nearest folder that has been seen. */
-  #guessRealPath(path: string): string {
-    const { rules, memory } = this.#lookups
-    const folder = rules.dirname(path)
-    if (folder === path) return path
-    const realFolder = memory.entry(folder)?.realPath ?? this.#guessRealPath(folder)
-    return rules.join(realFolder, rules.basename(path))
-  }
-
   #entry(verb: string, ref: FileRef, signal: AbortSignal | undefined): Promise<Entry> {
     const opened = this.#opened.get(ref)?.entry
     return abortable(verb, signal, async () => opened ?? this.#lookups.entry(ref.realPath, signal))
@@ -287,19 +280,6 @@ export class Files {
       if (total > maxBytes) throw tooLarge(ref.path, 'content', maxBytes)
       yield next.value
     }
-  }
-}
-
-async function abortable<T>(
-  verb: string,
-  signal: AbortSignal | undefined,
-  work: () => Promise<T>,
-): Promise<T> {
-  try {
-    signal?.throwIfAborted()
-    return await unlessAborted(work(), signal)
-  } catch (error) {
-    throw signal?.aborted ? new FileError(`${verb} aborted`, 'FS_ABORTED') : error
   }
 }
 

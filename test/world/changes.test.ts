@@ -199,7 +199,7 @@ for (const [kind, options] of Object.entries(KINDS)) {
 test("a cut link does not interrupt a write in place, and a new file has the terminal's umask", async (t) => {
   // The copy waits until the next lane has ended the one that began it.
   const dd = `#!/bin/sh
-case $* in *of=/srv/app/a*notrunc) : >/tmp/began; until [ -e /tmp/go ]; do sleep 0.02; done ;; esac
+case $* in *of=/srv/app/a*notrunc) [ ! -e /tmp/fail ] || exit 1; : >/tmp/began; until [ -e /tmp/go ]; do sleep 0.02; done ;; esac
 exec /opt/dd "$@"`
   const machine = await startMachine({
     roundTripMs: 0,
@@ -223,4 +223,9 @@ exec /opt/dd "$@"`
   await world.files.resolve('/srv/app/b')
   await machine.sh('touch /tmp/go')
   await waitFor('the copy to end', async () => (await machine.sh('ls -A; cat b')) === 'a\nb\nnew')
+
+  await machine.sh('touch /tmp/fail')
+  const torn = await world.files.writeText(ref, 'newer', undefined, FULL_ACCESS).catch(String)
+  const [, copy] = /damaged; its whole new content is in "(.*)"/.exec(String(torn))!
+  assert.equal(await machine.read(copy!), 'newer')
 })

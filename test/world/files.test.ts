@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { after, before, describe, test } from 'node:test'
+import { after, before, describe, mock, test } from 'node:test'
 import type { World } from '../../src/world/world.ts'
 import { BSD } from '../support/bsd.ts'
 import { startMachine, type TestMachine } from '../support/machine.ts'
@@ -30,9 +30,10 @@ for (const [flavour, options] of Object.entries(KINDS)) {
       return { ref, version, text: await world.files.readText(ref) }
     }
     const requestsOf = async (work: () => Promise<unknown>) => {
-      const before = world.link.requestCount
-      await work()
-      return world.link.requestCount - before
+      const { mock: sent } = mock.method(world.link, 'callInOrder')
+      await work().finally(() => sent.restore())
+      // The commands that probe the account are tidied up after, at any time.
+      return sent.calls.filter((call) => call.arguments[0][0].operation !== 'forget').length
     }
 
     before(async () => {
@@ -253,4 +254,17 @@ test('a file that holds far more than its stated size is not read without end', 
   const attempt = world.files.editText(ref, edit('x', 'y'), { version }, FULL_ACCESS)
   await assert.rejects(attempt, { code: 'FS_STALE_VERSION' })
   assert(world.link.requestCount < 40, `${world.link.requestCount} requests`)
+})
+
+test('a window of a file that has grown since it was counted shows no blank for a new line', async (t) => {
+  // This wc counts 100 lines that the window did not see.
+  const wc = `#!/bin/sh\ncount=$(busybox wc "$@"); [ "$count" -lt 9 ] || count=$((count + 100)); echo $count`
+  const machine = await startMachine({ programs: { wc } })
+  const world = worldOn(machine)
+  t.after(() => world.close().then(() => machine.stop()))
+  await machine.sh('seq 50000 >log')
+  const window = { first: 49_999, count: 10, maxLineLength: 2000, maxBytes: 50_000 }
+  const ref = await world.files.resolve('/srv/app/log', { window })
+  assert.equal(await world.files.readText(ref), `${'\n'.repeat(49_998)}49999\n50000\n`)
+  assert.match(await world.files.readText(ref), /^1\n2\n/, 'a later read gets the whole file')
 })

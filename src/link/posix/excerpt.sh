@@ -9,7 +9,7 @@ op_excerpt() {
     part nothing
   elif [ "$size" -le "$arg_whole_bytes" ]; then
     part whole
-    in_bulk print_whole
+    part_if_small || in_bulk print_whole
   elif [ "$(head -c "$arg_sample_bytes" "$arg_path" | tr -dc '\000' | wc -c)" -gt 0 ]; then
     part binary
   else
@@ -17,6 +17,14 @@ op_excerpt() {
     part "$(tail -c 1 "$arg_path" | wc -l)"
     in_bulk print_lines_and_findings
   fi
+}
+
+# Packing costs more than it saves here. A NUL would be lost, and then the length is wrong.
+part_if_small() {
+  [ "$size" -le 8000 ] && text=$(head -c 8001 "$arg_path" && echo .) || return
+  [ "$size" -gt 0 ] && [ "${#text}" = $((size + 1)) ] || return
+  part "${text%.}"
+  part ''
 }
 
 print_whole() {
@@ -37,8 +45,9 @@ print_lines() {
     cut -b "1-$arg_line_bytes" | head -c "$arg_max_bytes"
 }
 
-# grep is everywhere, and several times faster than iconv.
+# grep is everywhere, which iconv is not. But only GNU's is fast.
 report_invalid_text() {
+  [ "$tools" = gnu ] || arg_checked_bytes=$((arg_checked_bytes / 16))
   [ "$size" -le "$arg_checked_bytes" ] || return 0
   high=$(printf '\200-\377') next=$(printf '[\200-\277]')
   two=$(printf '[\302-\337]')

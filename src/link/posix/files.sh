@@ -164,5 +164,5 @@ op_which() {
 }
 
 op_mkdir() {
-  part "$(umask "$account_umask" && mkdir -p "$arg_path" 2>&1)"
+  part "$(umask "${arg_umask:-$account_umask}" && mkdir -p "$arg_path" 2>&1)"
 }

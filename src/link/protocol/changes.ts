@@ -1,5 +1,5 @@
 /** Writing and deleting. Neither is ever sent twice. */
-import { readSightings, type Sighting } from './files.ts'
+import { patienceFor, readSightings, type Sighting } from './files.ts'
 import type { Argument, Request } from './request.ts'
 
 /** What must still hold, or nothing is changed. */
@@ -38,14 +38,12 @@ export interface Changed {
   now: Sighting
 }
 
-const PATIENCE_MS = 20_000
-const SLOW_DISK_BYTES_PER_MS = 1000
 const STATUSES: Record<string, Changed['status']> = { 0: 'done', 8: 'torn', 9: 'outdated' }
 
 export const put = (args: Put, payload: Buffer): Request<Changed> => ({
   ...change('put', { ...args }),
   payload,
-  patienceMs: PATIENCE_MS + args.size / SLOW_DISK_BYTES_PER_MS,
+  patienceMs: patienceFor(args.size),
 })
 
 export const deleteFile = (args: Guard): Request<Changed> => change('delete', { ...args })

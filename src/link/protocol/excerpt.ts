@@ -1,5 +1,6 @@
 /** As much of a text file as it takes to show some of its lines. */
 import type { Reply } from '../frames.ts'
+import { patienceFor } from './files.ts'
 import type { Request } from './request.ts'
 
 export interface ExcerptWanted {
@@ -10,7 +11,7 @@ export interface ExcerptWanted {
   wholeBytes: number
   /** A NUL among this many first bytes makes a file binary. */
   sampleBytes: number
-  /** A file up to this size is checked to be UTF-8 from end to end. */
+  /** A file up to this size is checked to be UTF-8 from end to end; with a slow grep, a 16th of it. */
   checkedBytes: number
   /** Counted from 1. */
   first: number
@@ -27,14 +28,13 @@ export type Excerpt =
   | { kind: 'binary' | 'invalid' }
   | { kind: 'lines'; bytes: Buffer; totalLines: number }
 
-export function excerpt(args: ExcerptWanted): Request<Excerpt> {
+export function excerpt(args: ExcerptWanted, fileBytes: number): Request<Excerpt> {
   return {
     operation: 'excerpt',
     args: { ...args },
     path: args.path,
     repeatable: true,
-    // Counting the lines of a huge file takes as long as it takes.
-    patienceMs: Infinity,
+    patienceMs: patienceFor(fileBytes),
     read: (reply) => readExcerpt(reply, args),
   }
 }

@@ -5,6 +5,9 @@ import type { Request } from './request.ts'
 
 export const BLOCK_BYTES = 65_536
 
+/** How long the machine may be silent while it goes through a file: 20 s, and 1 s for each 2 MB. */
+export const patienceFor = (fileBytes: number): number => 20_000 + fileBytes / 2000
+
 /** What the machine saw at one path. */
 export interface Sighting {
   /** `yes`, `no`, or the reason why neither can be said. */
@@ -60,8 +63,10 @@ export const list = (path: string): Request<Listing> => question('list', path, r
 export const names = (path: string): Request<Listing> => question('names', path, readListing)
 
 /** Makes the folders above it too, and gives the complaint. */
-export const mkdir = (path: string): Request<string> =>
-  question('mkdir', path, (reply) => reply.text())
+export const mkdir = (path: string, umask = ''): Request<string> => ({
+  ...question('mkdir', path, (reply) => reply.text()),
+  args: { path, umask },
+})
 
 function question<Result>(
   operation: string,

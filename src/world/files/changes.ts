@@ -3,7 +3,14 @@
 import { LinkError } from '../../link/errors.ts'
 import { FileError } from '../errors.ts'
 import type { Policy } from '../policy.ts'
-import { checkExisting, checkRead, checkWrite, isFile, type WriteIntent } from './checks.ts'
+import {
+  abortable,
+  checkExisting,
+  checkRead,
+  checkWrite,
+  isFile,
+  type WriteIntent,
+} from './checks.ts'
 import type { Entry, FileEntry, FileRef } from './entries.ts'
 import type { Lookups } from './lookups.ts'
 import { WHOLE_FILE_LIMIT_BYTES, type Reader } from './reader.ts'
@@ -144,7 +151,7 @@ export class Changes {
     const { copied, sourceBefore, ...written } = await this.#writer.apply({
       ...writing(destination, intent, terms),
       plan: async (entry) => {
-        const from = await this.#lookups.entry(source.path)
+        const from = await this.#lookups.entry(source.path, terms.signal)
         await this.#writer.checkFence(source.path, from.realPath, terms.policy)
         if (from.realPath === entry.realPath)
           throw new FileError(`cannot move "${source.path}" to itself`, 'FS_SAME_TARGET')
@@ -176,7 +183,7 @@ export class Changes {
 
   #readWhole(entry: FileEntry, path: string, { signal }: Terms): Promise<Buffer> {
     checkRead(path, entry, WHOLE_FILE_LIMIT_BYTES)
-    return this.#reader.whole(entry, path, signal)
+    return abortable('read', signal, () => this.#reader.whole(entry, path, signal))
   }
 
   async #readForDiff(entry: Entry, path: string, after: Buffer): Promise<Buffer | undefined> {

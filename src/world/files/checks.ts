@@ -1,3 +1,4 @@
+import { unlessAborted } from '../../link/waiting.ts'
 import { FileError } from '../errors.ts'
 import type { Entry, FileEntry } from './entries.ts'
 
@@ -73,6 +74,19 @@ export function tooLarge(path: string, what: string, maxBytes: number): FileErro
 
 export function stale(verb: string, path: string): FileError {
   return FileError.cannot(verb, path, 'file changed since it was read', 'FS_STALE_VERSION')
+}
+
+export async function abortable<T>(
+  verb: string,
+  signal: AbortSignal | undefined,
+  work: () => Promise<T>,
+): Promise<T> {
+  try {
+    signal?.throwIfAborted()
+    return await unlessAborted(work(), signal)
+  } catch (error) {
+    throw signal?.aborted ? new FileError(`${verb} aborted`, 'FS_ABORTED') : error
+  }
 }
 
 function notRegular(verb: string, path: string): FileError {

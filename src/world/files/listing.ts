@@ -23,8 +23,9 @@ export async function listChildren(
   lookups: Lookups,
   folder: string,
   shownAs: string,
+  signal: AbortSignal | undefined,
 ): Promise<Child[]> {
-  const { realPath, listing } = opened(await link.call(list(folder)), shownAs)
+  const { realPath, listing } = opened(await link.call(list(folder), signal), shownAs)
   // Lines are `stamp|./name`. A stamp holds no newline and a name no slash, so the cuts are sure.
   const children = Array.from(
     listing.matchAll(/([^\n|]+)\|\.\/([^/]+)\n(?=\d+ [\da-f]+ \S+ [^\n|/]+\/|$)/g),
@@ -38,7 +39,7 @@ export async function listChildren(
   )
   if (unsure.length > 0) {
     const paths = unsure.map((child) => child.realPath)
-    const entries = await lookups.look(paths, { content: false })
+    const entries = await lookups.look(paths, { content: false, signal })
     for (const child of unsure) {
       const entry = entries.get(child.realPath)
       child.info = entry?.info
@@ -48,8 +49,12 @@ export async function listChildren(
   return children.sort(byName)
 }
 
-export async function listNames(link: Link, folder: string): Promise<Names> {
-  const { realPath, listing } = opened(await link.call(names(folder)), folder)
+export async function listNames(
+  link: Link,
+  folder: string,
+  signal: AbortSignal | undefined,
+): Promise<Names> {
+  const { realPath, listing } = opened(await link.call(names(folder), signal), folder)
   const entries = listing
     .split('/')
     .slice(0, -1)

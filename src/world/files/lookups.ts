@@ -1,4 +1,5 @@
 import { posix, type PlatformPath } from 'node:path'
+import { LinkError } from '../../link/errors.ts'
 import type { Requests, Results } from '../../link/lane.ts'
 import type { Link } from '../../link/link.ts'
 import { look, type Sighting } from '../../link/protocol/files.ts'
@@ -15,6 +16,10 @@ const BURST_LIMIT_MS = 1000
 const RIDE_ALONG_MS = 1000
 /** For a path that has hung before. dsh probes dozens in a row, and each would take the full time. */
 const SUSPECT_PATIENCE_MS = 2000
+
+export function isHung(error: unknown): boolean {
+  return error instanceof LinkError && error.code === 'path-hung'
+}
 
 type Sightings = Map<string, Sighting>
 
@@ -82,7 +87,10 @@ export class Lookups {
     const watched = this.#watched([path])
     const requests = [this.#question([path], false), request, this.#rideAlong(watched)] as const
     const [sighted, result, rode] = this.#link.callInOrder(requests, signal)
-    const [sightings] = await Promise.all([sighted, result])
+    const sightings = await this.#unlessHung([path], sighted)
+    // Remembered, in case the request fails; but no answer yet, since that would expire meanwhile.
+    for (const [seen, sighting] of sightings) this.memory.note(seen, entryOf(sighting))
+    await this.#unlessHung([path], result)
     await this.#awaitRideAlong(watched, rode, generation)
     return [this.#accept(sightings, generation).get(path) as Entry, await result]
   }
@@ -104,10 +112,7 @@ export class Lookups {
     const watched = this.#watched(paths)
     const requests = [this.#question(paths, content), this.#rideAlong(watched)] as const
     const [sighted, rode] = this.#link.callInOrder(requests, signal)
-    const sightings = await sighted.catch((error: unknown) => {
-      if ((error as { code?: string }).code === 'path-hung') this.watchList.suspect(paths)
-      throw error
-    })
+    const sightings = await this.#unlessHung(paths, sighted)
     await this.#awaitRideAlong(watched, rode, generation)
     return this.#accept(sightings, generation)
   }
@@ -139,6 +144,14 @@ export class Lookups {
     return (known ?? (await this.entry(root))).realPath
   }
 
+  /** Right unless there is a symlink below the nearest folder that has been seen. */
+  guessRealPath(path: string): string {
+    const folder = this.rules.dirname(path)
+    if (folder === path) return path
+    const realFolder = this.memory.entry(folder)?.realPath ?? this.guessRealPath(folder)
+    return this.rules.join(realFolder, this.rules.basename(path))
+  }
+
   /** Takes what another reply has just shown of a path as the current answer. */
   note(path: string, entry: Entry): void {
     this.#keep(new Map([[path, entry]]), this.#generation)
@@ -156,6 +169,13 @@ export class Lookups {
       this.#answers.clear()
     }
     this.#usedAt = now
+  }
+
+  #unlessHung<Result>(paths: readonly string[], result: Promise<Result>): Promise<Result> {
+    return result.catch((error: unknown) => {
+      if (isHung(error)) this.watchList.suspect(paths)
+      throw error
+    })
   }
 
   #question(paths: readonly string[], content: boolean): Request<Sightings> {

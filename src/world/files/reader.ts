@@ -42,12 +42,8 @@ export class Reader {
     let keeping = entry.info.size <= MAX_KEPT_FILE_BYTES ? [head] : undefined
     if (head.length > 0) yield head
     let total = head.length
-    for await (const chunk of this.range(
-      entry,
-      path,
-      { start: head.length, end: Infinity },
-      signal,
-    )) {
+    const rest = { start: head.length, end: Infinity }
+    for await (const chunk of this.range(entry, path, rest, signal)) {
       if ((total += chunk.length) > entry.info.size) keeping = undefined
       keeping?.push(chunk)
       yield chunk
@@ -62,6 +58,8 @@ export class Reader {
     { start, end }: { start: number; end: number },
     signal?: AbortSignal,
   ): AsyncGenerator<Buffer> {
+    const known = this.#memory.content(entry) ?? entry.head
+    if (known && end <= known.length) return yield known.subarray(start, end)
     const inFlight: Promise<Buffer>[] = []
     let position = start - (start % BLOCK_BYTES)
     for (let asked = position; position < end; position += CHUNK_BYTES) {

@@ -7,7 +7,7 @@ import { Queue } from '../../queue.ts'
 import { FileError } from '../errors.ts'
 import { allows, type Policy } from '../policy.ts'
 import type { Preparer } from '../prepare.ts'
-import { checkResolved, stale } from './checks.ts'
+import { abortable, checkResolved, stale } from './checks.ts'
 import { entryOf, sameContent, type Entry, type FileEntry, type FileRef } from './entries.ts'
 import type { Lookups } from './lookups.ts'
 import { windowsNameFault } from './windows-names.ts'
@@ -86,12 +86,12 @@ export class Writer {
   }
 
   async #attempt<Outcome>(change: Change<Outcome>): Promise<Outcome & { version: string }> {
-    const { verb, ref, policy } = change
+    const { verb, ref, policy, signal } = change
     const { path } = ref
     let entry = this.#assumed(change)
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const isAssumed = entry !== undefined && attempt === 0
-      entry ??= await this.#lookups.entry(path, change.signal)
+      entry ??= await abortable(verb, signal, () => this.#lookups.entry(path, signal))
       let plan: Plan<Outcome>
       try {
         checkResolved(path, entry)

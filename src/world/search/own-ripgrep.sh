@@ -47,7 +47,11 @@ misreads_rules >/dev/null 2>&1 &
 answer=$({ "$rg" "$@"; echo "$?"; } | head -c $((max_bytes + 3)))
 ! wait $! || exit "$status_unsure"
 [ "${#answer}" -le $((max_bytes + 1)) ] || exit "$status_overflow"
-# dsh reads no `begin` or `end` record, and of a match only its path, text and line number.
-printf '%s\n' "$answer" |
-  sed -e '$d' -e '/^{"type":"[be]/d' -e '/^{"type":"match"/s/,"absolute_offset":.*/}}/'
+if [ "${#answer}" -lt 8000 ]; then
+  printf %s "${answer%?}"
+else
+  # dsh reads no `begin` or `end` record, and of a match only its path, text and line number.
+  printf '%s\n' "$answer" |
+    sed -e '$d' -e '/^{"type":"[be]/d' -e '/^{"type":"match"/s/,"absolute_offset":.*/}}/'
+fi
 case $answer in *0) exit 0 ;; *1) exit 1 ;; *) exit 2 ;; esac

@@ -1,8 +1,9 @@
 /** A search with the machine's own ripgrep. No answer means that it might differ from dsh's. */
+import { packagedScript } from '../../packaged.ts'
 import type { Processes, RunResult } from '../processes.ts'
 import { OVERFLOW, type SearchOptions } from './answer.ts'
 import { asPrefix } from './scan.ts'
-import { assign, fromHere, shellSource } from './shell.ts'
+import { assign, fromHere } from './shell.ts'
 
 const STATUS_UNSURE = 3
 const STATUS_OVERFLOW = 4
@@ -34,7 +35,10 @@ export async function searchThroughSh(
     status_unsure: STATUS_UNSURE,
     status_overflow: STATUS_OVERFLOW,
   })
-  const script = variables + shellSource('rule-files.sh') + shellSource('own-ripgrep.sh')
+  const script =
+    variables +
+    packagedScript('src/world/search/rule-files.sh') +
+    packagedScript('src/world/search/own-ripgrep.sh')
   const answer = await processes.run(['sh', '-c', script, 'sh', ...flags], options)
   if (answer.exitCode === STATUS_UNSURE) return undefined
   // A list of files is of use even in part.

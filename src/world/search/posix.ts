@@ -1,12 +1,13 @@
 import { randomBytes } from 'node:crypto'
 import { nameToBytes } from '../../link/names.ts'
 import type { Platform } from '../../link/platform.ts'
+import { packagedScript } from '../../packaged.ts'
 import { shellQuote } from '../../shell-quote.ts'
 import type { Processes } from '../processes.ts'
 import { paced } from '../../pace.ts'
 import { readScan } from './reply.ts'
 import { JSON_BYTES_PER_MATCH, MAX_SCAN_BYTES, THIN_BY } from './scan.ts'
-import { assign, fromHere, shellSource } from './shell.ts'
+import { assign, fromHere } from './shell.ts'
 import type { Bytes } from '../../bytes.ts'
 import type { Condition, Scanner, ScanRequest, SkipHint } from './scan.ts'
 
@@ -16,7 +17,10 @@ const LARGE_FILE_BYTES = 8 * 1024 * 1024
 
 /** Scans with the sh, find, xargs, grep and stat of GNU, BusyBox or BSD. */
 export function posixScanner(processes: Pick<Processes, 'run'>, tools: Platform['tools']): Scanner {
-  const library = assign({ tools }) + shellSource('rule-files.sh') + shellSource('scan.sh')
+  const library =
+    assign({ tools }) +
+    packagedScript('src/world/search/rule-files.sh') +
+    packagedScript('src/world/search/scan.sh')
   return async (request, signal) => {
     const mark = randomBytes(8).toString('hex')
     const { stdout, stderr, exitCode } = await processes.run(['sh'], {

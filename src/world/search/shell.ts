@@ -1,10 +1,4 @@
-import { packagedText } from '../../packaged.ts'
 import { shellQuote } from '../../shell-quote.ts'
-
-/** Without comments and indentation, since it travels with every search. */
-export function shellSource(name: string): string {
-  return packagedText(`src/world/search/${name}`).replace(/^\s*(#.*\n)?/gm, '')
-}
 
 export function assign(values: Record<string, string | number>): string {
   return Object.entries(values)
