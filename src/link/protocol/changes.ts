@@ -57,6 +57,7 @@ function change(
     operation,
     args: { ...args, withContent: [], withoutContent: [path], maxBytes: 0 },
     path,
+    isSeenThrough: true,
     read: (reply) => ({
       status: STATUSES[reply.text()] ?? 'failed',
       words: reply.text(),

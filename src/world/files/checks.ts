@@ -76,6 +76,10 @@ export function stale(verb: string, path: string): FileError {
   return FileError.cannot(verb, path, 'file changed since it was read', 'FS_STALE_VERSION')
 }
 
+export function aborted(verb: string): FileError {
+  return new FileError(`${verb} aborted`, 'FS_ABORTED')
+}
+
 export async function abortable<T>(
   verb: string,
   signal: AbortSignal | undefined,
@@ -85,7 +89,7 @@ export async function abortable<T>(
     signal?.throwIfAborted()
     return await unlessAborted(work(), signal)
   } catch (error) {
-    throw signal?.aborted ? new FileError(`${verb} aborted`, 'FS_ABORTED') : error
+    throw signal?.aborted ? aborted(verb) : error
   }
 }
 

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
 import { excerpt, type Excerpt, type ExcerptWanted } from '../../link/protocol/excerpt.ts'
-import { FileError } from '../errors.ts'
+import { aborted } from './checks.ts'
 import type { Entry } from './entries.ts'
 import { isHung, type Lookups } from './lookups.ts'
 import type { Memory } from './memory.ts'
@@ -103,7 +103,7 @@ async function* paddedText(
 
 async function* blankLines(count: number, signal: AbortSignal | undefined): AsyncGenerator<string> {
   for (let left = count; left > 0; left -= BLANKS_AT_ONCE) {
-    if (signal?.aborted) throw new FileError('read aborted', 'FS_ABORTED')
+    if (signal?.aborted) throw aborted('read')
     yield '\n'.repeat(Math.min(left, BLANKS_AT_ONCE))
     // Other sessions get their turn while the reader counts millions of lines.
     if (left > BLANKS_AT_ONCE) await setImmediate()

@@ -7,7 +7,7 @@ import { Queue } from '../../queue.ts'
 import { FileError } from '../errors.ts'
 import { allows, type Policy } from '../policy.ts'
 import type { Preparer } from '../prepare.ts'
-import { abortable, checkResolved, stale } from './checks.ts'
+import { abortable, aborted, checkResolved, stale } from './checks.ts'
 import { entryOf, sameContent, type Entry, type FileEntry, type FileRef } from './entries.ts'
 import type { Lookups } from './lookups.ts'
 import { windowsNameFault } from './windows-names.ts'
@@ -132,18 +132,16 @@ export class Writer {
       checksum: guarded ? (entry.info?.checksum ?? '') : '',
     }
     const request = bytes ? await this.#putRequest(guard, entry, plan, bytes) : deleteFile(guard)
-    if (signal?.aborted) throw new FileError(`${verb} aborted`, 'FS_ABORTED')
+    if (signal?.aborted) throw aborted(verb)
 
     const lookups = this.#lookups
     lookups.watchList.noteProbe(path, lookups.rules, { foresee: true })
-    const { status, words, ...reply } = await lookups.change(request).catch((error: unknown) => {
-      if (!(error instanceof LinkError && error.sent)) throw error
-      const unknown = bytes
-        ? `Whether "${path}" was written is unknown: it is either untouched or whole, so read it to see.`
-        : `Whether "${path}" was deleted is unknown, so look for it.`
-      const { code, values } = error
-      throw new LinkError(`${error.message} ${unknown}`, { code, values, sent: true, cause: error })
-    })
+    const { status, words, ...reply } = await lookups
+      .change(request, signal)
+      .catch((error: unknown) => {
+        if (error instanceof LinkError && error.sent) throw unknownOutcome(error, path, plan)
+        throw signal?.aborted ? aborted(verb) : error
+      })
     const now = entryOf(reply.now)
     lookups.note(path, now)
     const lastLine = words.slice(words.lastIndexOf('\n') + 1)
@@ -186,6 +184,14 @@ export class Writer {
     }
     return put(args, bytes.subarray(head, bytes.length - tail))
   }
+}
+
+function unknownOutcome(error: LinkError, path: string, { bytes }: Plan<unknown>): LinkError {
+  const unknown = bytes
+    ? `Whether "${path}" was written is unknown: it is either untouched or whole, so read it to see.`
+    : `Whether "${path}" was deleted is unknown, so look for it.`
+  const { code, values } = error
+  return new LinkError(`${error.message} ${unknown}`, { code, values, sent: true, cause: error })
 }
 
 /** How many bytes at each end are unchanged, in whole blocks. */
