@@ -225,7 +225,9 @@ exec /opt/dd "$@"`
   await waitFor('the copy to end', async () => (await machine.sh('ls -A; cat b')) === 'a\nb\nnew')
 
   await machine.sh('touch /tmp/fail')
-  const torn = await world.files.writeText(ref, 'newer', undefined, FULL_ACCESS).catch(String)
-  const [, copy] = /damaged; its whole new content is in "(.*)"/.exec(String(torn))!
+  const torn = await world.files
+    .writeText(ref, 'newer', undefined, FULL_ACCESS)
+    .then(() => '', String)
+  const [, copy] = /damaged; its whole new content is in "(.*)"/.exec(torn)!
   assert.equal(await machine.read(copy!), 'newer')
 })

@@ -28,13 +28,14 @@ export type Excerpt =
   | { kind: 'binary' | 'invalid' }
   | { kind: 'lines'; bytes: Buffer; totalLines: number }
 
-export function excerpt(args: ExcerptWanted, fileBytes: number): Request<Excerpt> {
+/** `fileBytes` may change, as when a look just before this request is answered. */
+export function excerpt(args: ExcerptWanted, fileBytes: () => number): Request<Excerpt> {
   return {
     operation: 'excerpt',
     args: { ...args },
     path: args.path,
     repeatable: true,
-    patienceMs: patienceFor(fileBytes),
+    patienceMs: () => patienceFor(fileBytes()),
     read: (reply) => readExcerpt(reply, args),
   }
 }

@@ -1,9 +1,8 @@
 import { setImmediate } from 'node:timers/promises'
-import { excerpt, type Excerpt, type ExcerptWanted } from '../../link/protocol/excerpt.ts'
+import { excerpt, type Excerpt } from '../../link/protocol/excerpt.ts'
 import { aborted } from './checks.ts'
 import type { Entry } from './entries.ts'
-import { isHung, type Lookups } from './lookups.ts'
-import type { Memory } from './memory.ts'
+import type { Lookups } from './lookups.ts'
 import { asText, BINARY_SAMPLE_BYTES, notText } from './text.ts'
 
 /** The lines that a reader will show, and where it will cut them. */
@@ -27,7 +26,6 @@ export interface Opened {
 const WHOLE_BYTES = 128 * 1024
 /** To check costs three times as much as to count, so past this only the window is checked. */
 const CHECKED_BYTES = 64 * 1024 * 1024
-const SLOW_TO_COUNT_BYTES = 64 * 1024 * 1024
 const MAX_BYTES_PER_UNIT = 3
 const BLANKS_AT_ONCE = 256 * 1024
 
@@ -38,25 +36,8 @@ export async function openWindow(
   signal: AbortSignal | undefined,
 ): Promise<Opened> {
   const { memory } = lookups
-  const sizeSeen = (): number => memory.entry(path)?.info?.size ?? 0
-  const ask = (): Promise<[Entry, Excerpt]> =>
-    lookups.entryAnd(path, excerpt(wanted(memory, path, window), sizeSeen()), signal)
-  const sizeAssumed = sizeSeen()
-  const [entry, found] = await ask().catch((error: unknown) => {
-    // It may not be hung, but larger than the time allowed for.
-    if (isHung(error) && sizeSeen() > sizeAssumed + SLOW_TO_COUNT_BYTES) return ask()
-    throw error
-  })
-  if (found.kind === 'nothing') return { entry }
-  if (found.kind !== 'whole')
-    return { entry, text: (shown, stop) => paddedText(found, window, shown, stop) }
-  memory.keep(entry, found.bytes)
-  return { entry: { ...entry, head: found.bytes } }
-}
-
-function wanted(memory: Memory, path: string, window: LineWindow): ExcerptWanted {
   const last = memory.entry(path)
-  return {
+  const wanted = {
     path,
     known: (last && memory.content(last) && last.info?.stamp) ?? '',
     wholeBytes: WHOLE_BYTES,
@@ -66,6 +47,13 @@ function wanted(memory: Memory, path: string, window: LineWindow): ExcerptWanted
     count: window.count,
     ...byteLimits(window),
   }
+  const request = excerpt(wanted, () => memory.entry(path)?.info?.size ?? 0)
+  const [entry, found] = await lookups.entryAnd(path, request, signal)
+  if (found.kind === 'nothing') return { entry }
+  if (found.kind !== 'whole')
+    return { entry, text: (shown, stop) => paddedText(found, window, shown, stop) }
+  memory.keep(entry, found.bytes)
+  return { entry: { ...entry, head: found.bytes } }
 }
 
 /** Enough for the reader to make its own cuts where it would in the whole file. */

@@ -17,10 +17,6 @@ const RIDE_ALONG_MS = 1000
 /** For a path that has hung before. dsh probes dozens in a row, and each would take the full time. */
 const SUSPECT_PATIENCE_MS = 2000
 
-export function isHung(error: unknown): boolean {
-  return error instanceof LinkError && error.code === 'path-hung'
-}
-
 type Sightings = Map<string, Sighting>
 
 /** Answers "what is at this path?", mostly from what rode along with the last reply. */
@@ -88,7 +84,7 @@ export class Lookups {
     const requests = [this.#question([path], false), request, this.#rideAlong(watched)] as const
     const [sighted, result, rode] = this.#link.callInOrder(requests, signal)
     const sightings = await this.#unlessHung([path], sighted)
-    // Remembered, in case the request fails; but no answer yet, since that would expire meanwhile.
+    // Remembered, for the request's patience. It is no answer yet, which would expire meanwhile.
     for (const [seen, sighting] of sightings) this.memory.note(seen, entryOf(sighting))
     await this.#unlessHung([path], result)
     await this.#awaitRideAlong(watched, rode, generation)
@@ -173,7 +169,7 @@ export class Lookups {
 
   #unlessHung<Result>(paths: readonly string[], result: Promise<Result>): Promise<Result> {
     return result.catch((error: unknown) => {
-      if (isHung(error)) this.watchList.suspect(paths)
+      if (error instanceof LinkError && error.code === 'path-hung') this.watchList.suspect(paths)
       throw error
     })
   }
