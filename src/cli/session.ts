@@ -1,6 +1,7 @@
 import { constants } from 'node:os'
 import { setImmediate } from 'node:timers/promises'
 import { selectLogins } from '../exec/select.ts'
+import { farewellLines } from '../jobs/strays.ts'
 import { splitAddress } from '../machines/address.ts'
 import { Machines } from '../machines/registry.ts'
 import { terminalAsker } from '../ssh/askpass.ts'
@@ -53,7 +54,7 @@ export async function inSession(work: (session: Session) => Promise<number>): Pr
     return 128 + constants.signals[stop.signal.reason as NodeJS.Signals]
   } finally {
     status.clear()
-    await worlds.closeAll()
+    for (const line of farewellLines(await worlds.farewells())) note(`farhand: ${line}`)
     for (const name of STOP_SIGNALS) process.off(name, onSignal)
   }
 }

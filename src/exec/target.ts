@@ -11,6 +11,8 @@ type Reader = { readFrom(offset: number): { text: string; lossy: boolean } }
 /** What World's processes and dsh's own both take. */
 export interface CommandSpec {
   stdio: { stdin: 'ignore' | 'pipe' | { data: Buffer }; stdout: Output; stderr: Output }
+  /** With no input, piped output is to go on after a dropped link. */
+  durable?: boolean
   graceMs: number
   signal: AbortSignal
 }

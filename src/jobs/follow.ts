@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { LinkError } from '../link/errors.ts'
 import type { World } from '../world/world.ts'
-import type { KeptJob, LogPiece } from './job.ts'
+import { identityOf, type KeptJob, type LogPiece } from './job.ts'
 import { KeptJobs } from './jobs.ts'
 
 const FIRST_PAUSE_MS = 200
@@ -69,7 +69,7 @@ function asker(
       try {
         const piece = await jobs.log(name, from, length)
         first ??= piece.job
-        if (piece.job.startedAt === first.startedAt) return piece
+        if (identityOf(piece.job) === identityOf(first)) return piece
         throw new Error(`${world.machine.name}:${name} has ended, and a new job has its name.`)
       } catch (error) {
         const { state } = world.link

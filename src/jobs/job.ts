@@ -1,6 +1,7 @@
 /** What is known of a job, and how it is told. The browser uses this too. */
 
-export type JobState = 'running' | 'exited' | 'stopped' | 'interrupted' | 'unreadable'
+/** `ended` is all that can be known of one that was not a kept job. */
+export type JobState = 'running' | 'exited' | 'stopped' | 'ended' | 'interrupted' | 'unreadable'
 
 export interface KeptJob {
   name: string
@@ -15,6 +16,8 @@ export interface KeptJob {
   startedAt: number
   endedAt?: number
   exitCode?: number
+  /** Where one that is not a kept job writes. */
+  logFiles?: string[]
   /** The disk was full for a time, so the log has holes. */
   lostOutput?: true
 }
@@ -79,4 +82,9 @@ export function progressOf(job: KeptJob): string {
 
 export function describeJob(machine: string, job: KeptJob): string {
   return `${machine}:${job.name} (${progressOf(job)}): ${shortCommand(job)}`
+}
+
+/** A name can be used again. The start of a stray is only estimated, but its name is its own. */
+export function identityOf({ name, origin, startedAt }: KeptJob): string {
+  return origin === 'kept' ? `${name} ${startedAt}` : name
 }

@@ -58,11 +58,43 @@ test('output that cannot be written is a failure, by name', async () => {
   }
 })
 
-test('a daemon outlives exec', async () => {
-  await farhand('exec', 'web1', 'setsid -f sleep 601 >/dev/null 2>&1')
-  const daemon = () => remote.processes().find(({ command }) => command === 'sleep 601')
-  await waitFor('the daemon', daemon)
-  await remote.sh(`kill ${daemon()!.pid}`)
+test('what a command leaves running on purpose outlives exec, and is listed with the jobs', async () => {
+  for (const line of [
+    'setsid -f sleep 601 >/dev/null 2>&1',
+    'nohup sleep 601 &',
+    "nohup sh -c 'echo up; exec sleep 601' >log 2>&1 &",
+  ]) {
+    const { stderr } = await farhand(
+      'exec',
+      'web1',
+      `${line}\nuntil pgrep -xf 'sleep 601' >/dev/null; do sleep 0.05; done`,
+    )
+    const [, name = stderr] =
+      /left running.*(web1:stray-\S+) \(running.*: sleep 601/.exec(stderr) ?? []
+    assert.match(
+      (await farhand('jobs', 'web1')).stdout,
+      new RegExp(`^${name} +running.* sleep 601\n$`),
+    )
+    if (line.includes('>log')) assert.equal((await farhand('jobs', 'log', name)).stdout, 'up\n')
+    assert.equal(countOf('sleep 601'), 1)
+    assert.match((await farhand('jobs', 'stop', name)).stdout, /: stopped/)
+    assert.equal(countOf('sleep 601'), 0)
+  }
+})
+
+test('exec with no input rides out a dropped link, and loses no byte', async () => {
+  const running = farhand(
+    'exec',
+    'web1',
+    'echo begun; until [ -e cut ]; do sleep 0.05; done; seq 1000000; exit 3',
+  )
+  await waitFor('the first output', () => running.stdout())
+  remote.proxy.cutAfter(300_000, 'down')
+  const logins = remote.loginCount()
+  await remote.write('/home/dev/cut', '')
+  const { code, stdout } = await running
+  assert.ok(stdout === `begun\n${await remote.sh('seq 1000000')}`)
+  assert.deepEqual([code, remote.loginCount()], [3, logins + 1])
 })
 
 test('exec on several groups their output, and fails if any did', async () => {

@@ -10,17 +10,19 @@ import { note } from '../output.ts'
 import { exitStatusOf, inSession, worldsOf, type Session } from '../session.ts'
 import { attached } from './attached.ts'
 import { gatheringPrinter } from './gathering-printer.ts'
-import { fed, hasInput, inputIsSilent, MAX_INPUT_MIB, refuseInput, wholeInput } from './input.ts'
+import { fed, inputState, MAX_INPUT_MIB, wholeInput, type InputState } from './input.ts'
 
 const MAX_BYTES = 1024 * 1024
 const TIMED_OUT = 124
 const NOT_REACHED = 255
+const NO_INPUT_FOR_JOBS =
+  'A job takes no input, so nothing was run. Send it with farhand cp, or use --no-input.'
 
 interface Run {
   command: string
   targets: ExecTarget[]
   options: ExecOptions
-  readsInput: boolean
+  input: InputState
 }
 
 export const exec: Command = defineCommand({
@@ -60,32 +62,32 @@ up to the last 1 MiB of each; the exit status is then 0 if all succeeded, else 1
   async run({ values, operands: [names], rest, json, report }) {
     const command = commandOf(rest)
     const selectors = splitSelectors(names!)
-    const { cwd, name } = values
-    if (values.detach) {
-      const stray = ['timeout', 'parallel', 'fail-fast'].find((option) => option in values)
-      if (stray) throw new UsageError(`--${stray} does not go with --detach.`)
-      return inSession(async (session) => {
-        if (!values['no-input']) await refuseInput()
-        const worlds = await worldsOf(selectors, session)
-        return startDetached(worlds, { name, command, cwd }, session.signal, report)
-      })
-    }
-    if (name !== undefined) throw new UsageError('--name goes with --detach.')
-    const failFast = values['fail-fast']
+    const { cwd, name, detach, 'fail-fast': failFast } = values
+    const unfit = (detach ? ['timeout', 'parallel', 'fail-fast'] : ['name']).find(
+      (key) => key in values,
+    )
+    if (unfit)
+      throw new UsageError(`--${unfit} ${detach ? 'does not go' : 'goes only'} with --detach.`)
     const parallel = countOf('--parallel', values.parallel) ?? (failFast ? 1 : undefined)
     const seconds = secondsOf('--timeout', values.timeout)
     const limits = { timeoutMs: seconds && seconds * 1000, maxBytes: MAX_BYTES, parallel, failFast }
-    const readsInput = !values['no-input'] && hasInput()
+
     return inSession(async (session) => {
-      const targets = (await worldsOf(selectors, session)).map((world) =>
-        machineTarget(world, { cwd, withholdsNothing: true }),
-      )
-      const run = { command, targets, readsInput, options: { ...limits, signal: session.signal } }
-      const isAlone = !json && selectors.length === 1 && !selectors.some(isPattern)
+      const { signal } = session
+      const worlds = await worldsOf(selectors, session)
+      const input = values['no-input'] ? 'none' : await inputState()
       try {
+        if (detach) {
+          // `tee file` with no input would empty the file.
+          if (input === 'begun') throw new Error(NO_INPUT_FOR_JOBS)
+          return await startDetached(worlds, { name, command, cwd }, signal, report)
+        }
+        const targets = worlds.map((world) => machineTarget(world, { cwd, withholdsNothing: true }))
+        const run = { command, targets, input, options: { ...limits, signal } }
+        const isAlone = !json && selectors.length === 1 && !selectors.some(isPattern)
         return await (isAlone ? runAlone(run) : runGathered(run, session, json, report))
       } finally {
-        if (readsInput) process.stdin.destroy()
+        if (input !== 'none') process.stdin.destroy()
       }
     })
   },
@@ -96,8 +98,8 @@ function commandOf(words: string[]): string {
   return words.length === 1 ? words[0]! : words.map(shellQuote).join(' ')
 }
 
-async function runAlone({ command, targets, options, readsInput }: Run): Promise<number> {
-  const joined = (readsInput ? targets.map(fed) : targets).map(attached)
+async function runAlone({ command, targets, options, input }: Run): Promise<number> {
+  const joined = (input === 'none' ? targets : targets.map(fed)).map(attached)
   const result = (await execOnAll(joined, command, options))[0]!
   const { machine, signal, timedOut, interrupted, fault } = result
   if (fault || (!interrupted && (timedOut || signal)))
@@ -108,21 +110,21 @@ async function runAlone({ command, targets, options, readsInput }: Run): Promise
 }
 
 async function runGathered(
-  { command, targets, options, readsInput }: Run,
+  { command, targets, options, input }: Run,
   session: Session,
   json: boolean,
   report: Report,
 ): Promise<number> {
-  const isSilent = readsInput && (await inputIsSilent())
+  const isSilent = input === 'silent'
   // Machines that wait for their turn need the input kept for them.
   const streamed = isSilent && (options.parallel ?? Infinity) >= targets.length
   if (isSilent && !streamed) note('Waiting for the input to end. If there is none, use --no-input.')
-  const input = readsInput && !streamed ? await wholeInput(session.signal) : undefined
+  const whole = input === 'none' || streamed ? undefined : await wholeInput(session.signal)
 
   const printer = gatheringPrinter(targets, session, (text) => json || report(null, text))
   const results = await execOnAll(streamed ? targets.map(fed) : targets, command, {
     ...options,
-    input,
+    input: whole,
     onResult: printer.add,
   }).finally(printer.flush)
   if (json) report(results.map(forPrograms), '')

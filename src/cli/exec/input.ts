@@ -1,34 +1,19 @@
 import { once } from 'node:events'
-import { fstatSync, statSync } from 'node:fs'
-import { devNull } from 'node:os'
 import { PassThrough } from 'node:stream'
 import type { ExecTarget } from '../../exec/target.ts'
 import { settlesWithin, unlessAborted } from '../../link/waiting.ts'
 
 export const MAX_INPUT_MIB = 32
 /** Programs that start us often leave a pipe open that they never write to. */
-const SILENT_PIPE_MS = 500
+const SILENT_PIPE_MS = 250
 
-export function hasInput(): boolean {
-  if (process.stdin.isTTY) return false
-  const stats = fstatSync(0)
-  return !stats.isCharacterDevice() || stats.rdev !== statSync(devNull).rdev
-}
+/** A `silent` pipe has neither begun nor ended, and may never do either. */
+export type InputState = 'none' | 'begun' | 'silent'
 
-/** Whether the input has neither begun nor ended, and so may never do either. */
-export async function inputIsSilent(): Promise<boolean> {
-  return !(await settlesWithin(once(process.stdin, 'readable'), SILENT_PIPE_MS))
-}
-
-/** A job has no input, and `tee file` with none would empty the file. */
-export async function refuseInput(): Promise<void> {
-  if (!hasInput()) return
-  const hasBegun = !(await inputIsSilent()) && process.stdin.readableLength > 0
-  process.stdin.destroy()
-  if (hasBegun)
-    throw new Error(
-      'A job takes no input, so nothing was run. Send it with farhand cp, or use --no-input.',
-    )
+export async function inputState(): Promise<InputState> {
+  if (process.stdin.isTTY) return 'none'
+  if (!(await settlesWithin(once(process.stdin, 'readable'), SILENT_PIPE_MS))) return 'silent'
+  return process.stdin.readableLength > 0 ? 'begun' : 'none'
 }
 
 export async function wholeInput(signal: AbortSignal): Promise<Buffer> {

@@ -1,11 +1,12 @@
-import type { Context } from '@deepseek-ai/cordis'
-import { describeJob } from '../../jobs/job.ts'
+import { farewellLines, leftRunning } from '../../jobs/strays.ts'
 import { printable } from '../../printable.ts'
 import type { Hub } from '../hub.ts'
+import { printLine } from '../start-up.ts'
 import type { JobNews } from './news.ts'
 
-export async function sayWhatStays(_ctx: Context, _hub: Hub, news: JobNews): Promise<void> {
-  for (const { world, job } of news.ownRunning) {
-    process.stderr.write(`${printable(`Still running: ${describeJob(world.machine.name, job)}`)}\n`)
-  }
+/** Closes the machines, and says what dsh leaves running on them. */
+export async function sayWhatStays(hub: Hub, news: JobNews): Promise<void> {
+  const kept = news.ownRunning.map(({ world, job }) => leftRunning(world.machine.name, job))
+  for (const line of [...kept, ...farewellLines(await hub.worlds.farewells())])
+    printLine(printable(line))
 }

@@ -2,7 +2,7 @@
 import { posix } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import { describeJob, type KeptJob } from '../../jobs/job.ts'
+import { describeJob, identityOf, type KeptJob } from '../../jobs/job.ts'
 import { KeptJobs } from '../../jobs/jobs.ts'
 import { settlesWithin } from '../../link/waiting.ts'
 import { printable } from '../../printable.ts'
@@ -106,17 +106,10 @@ export class JobNews {
     for (const agent of this.#agents()) {
       for (const told of this.#running(agent).filter((told) => told.world === world)) {
         const now = jobs.find((job) => keyOf(world, job) === keyOf(world, told.job))
-        const notice = now ? this.#noticeOf(agent, world, [now]) : this.#noticeOfLoss(agent, told)
+        const notice = this.#noticeOf(agent, world, [now ?? { ...told.job, state: 'ended' }])
         if (notice) notify(agent, notice, { wake: told.isOwn })
       }
     }
-  }
-
-  /** What a command left running has no exit status, and a record can be removed. */
-  #noticeOfLoss(agent: Agent, { world, job }: Told): Notice {
-    this.#told.get(agent)?.delete(keyOf(world, job))
-    const text = `${world.machine.name}:${printable(job.name)} is no longer running. How it ended is not known.`
-    return { text, summary: text }
   }
 
   #agents(): Agent[] {
@@ -128,7 +121,6 @@ export class JobNews {
   }
 }
 
-const keyOf = (world: World, job: KeptJob): string =>
-  `${world.machine.id} ${job.name} ${job.startedAt}`
+const keyOf = (world: World, job: KeptJob): string => `${world.machine.id} ${identityOf(job)}`
 
 const jobsOf = (world: World): Promise<KeptJob[]> => new KeptJobs(world).list().catch(() => [])

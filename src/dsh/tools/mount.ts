@@ -24,7 +24,7 @@ export function mountTools(root: Context, hub: Hub): void {
     (agent, place) => news.onArrival(agent, hub.worldOf(place), place.path),
     proxyNews(hub),
   )
-  hub.beforeClose.push(() => sayWhatStays(root, hub, news))
+  hub.beforeClose.push(() => sayWhatStays(hub, news))
   const tools = [listTool, execTool, jobTool(news), fileTool, copyTool, forwardTool]
   root.inject(['tools', 'systemPrompt'], (ctx) => {
     let disposers: (() => unknown)[] = []

@@ -4,7 +4,14 @@ import { processTreeScript } from '../../link/posix/dialect.ts'
 import { packagedScript } from '../../packaged.ts'
 
 /** What each operation needs beside records.sh. Only that is sent, as a log is asked for often. */
-const OWN_FILES = { start: ['start'], log: ['log'], stop: ['stop'], list: [], remove: [] }
+const OWN_FILES = {
+  start: ['start'],
+  log: ['log'],
+  file: ['log'],
+  stop: ['stop'],
+  list: [],
+  remove: [],
+}
 
 export type JobOperation = keyof typeof OWN_FILES
 

@@ -8,6 +8,16 @@ op_log() {
   print_log "$2" "$3" "$job"/log.*
 }
 
+# from length file...: the same for the first of these plain files that holds anything.
+op_file() {
+  from=$1 length=$2
+  shift 2
+  for file; do
+    [ -f "$file" ] && [ -s "$file" ] && print_log "$from" "$length" "$file" && return
+  done
+  return 0
+}
+
 # from length segment...
 # For each segment, a line of "offset size skipped count" and then that many bytes.
 print_log() {
@@ -24,7 +34,7 @@ print_log() {
 }
 
 measure_segment() {
-  offset=${segment##*.}
+  case $operation in log) offset=${segment##*.} ;; *) offset=0 ;; esac
   size=$(wc -c <"$segment")
 }
 

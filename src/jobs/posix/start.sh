@@ -37,6 +37,8 @@ make_way() {
 detach() {
   setsid=$(command -v setsid)
   restore_environment
+  # With this mark, the job would count as something that the command had left behind.
+  unset FARHAND_COMMAND
   export FARHAND_JOBS_SCRIPT="$script"
   if [ -n "$setsid" ]; then
     "$setsid" "$setsid" "$@" </dev/null

@@ -88,3 +88,25 @@ test("an open session is told when its job ends, and may not stop another's", as
   await waitFor('the session to take a turn', () => isWoken, 60_000)
   await web.turn(session, (agent) => assert.equal(agent.context.match(/gpu:build \(/g)?.length, 1))
 })
+
+test('the jobs of a dsh that crashed are listed, with their output, and can be stopped', async () => {
+  const web = await tomorrow.web(there)
+  const anchor = await waitFor(
+    'the workspace',
+    async () => (await web.rpc('workspace.list')).items[0]?.path,
+  )
+  await web.turn(await web.session(anchor), (agent) =>
+    agent.bash('echo so far; sleep 709', { run_in_background: true }),
+  )
+  const isRunning = () => gpu.processes().some(({ command }) => command === 'sleep 709')
+  await waitFor('the job', isRunning)
+  await web.stop('SIGKILL')
+  const orphan = await waitFor('it to be listed', async () => {
+    const [{ jobs }] = JSON.parse((await tonight.farhand(['jobs', 'gpu', '--json'])).stdout)
+    return jobs.find((job: any) => job.origin === 'orphaned')
+  })
+  assert.match(orphan.command, /sleep 709/)
+  assert.equal((await tonight.farhand(['jobs', 'log', `gpu:${orphan.name}`])).stdout, 'so far\n')
+  await tonight.farhand(['jobs', 'stop', `gpu:${orphan.name}`])
+  assert.equal(isRunning(), false)
+})
