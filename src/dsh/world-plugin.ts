@@ -35,9 +35,9 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
     process.chdir(anchor)
     ctx.provide(WORKSPACE_SERVICE, anchor)
   } catch (error) {
-    // dsh is giving up for a reason of its own, which it will print.
-    if (ctx.fiber.uid === null || ctx.get(HUB_SERVICE) !== hub) return
-    await failStartUp(ctx, hub, error)
+    const isStopping = ctx.fiber.uid === null || ctx.get(HUB_SERVICE) !== hub
+    // dsh then has a reason of its own to print, and a login made meanwhile would keep it alive.
+    await (isStopping ? hub.worlds.closeAll() : failStartUp(ctx, hub, error))
   }
 }
 

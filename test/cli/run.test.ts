@@ -68,6 +68,12 @@ test("--permission-mode outranks dsh's own default, and -n leaves the input", as
   assert.equal(misspelt.code, 1)
 })
 
+test('--session-id goes to dsh, and one that lacks it says so and ends', async () => {
+  const { code, stderr } = await dsh.run([...argv, '--session-id', 'earlier'], { timeout: 60_000 })
+  assert.match(stderr, /unknown option '--session-id'/)
+  assert.deepEqual([code, dsh.processes()], [1, []])
+})
+
 test('a plugin that is older than the command is pointed out', async (t) => {
   const file = join(dsh.dshHome, 'profiles/headless/node_modules/dsh-farhand/package.json')
   const manifest = readFileSync(file, 'utf8')
