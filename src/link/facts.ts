@@ -4,7 +4,6 @@ import { choosePlatform, TOOL_SETS, type Platform } from './platform.ts'
 /** What a machine says about itself when a lane starts. */
 export interface Facts {
   system: Platform
-  platform: Platform['name']
   /** For people. What depends on it is in `system`. */
   os: string
   arch: string
@@ -12,7 +11,6 @@ export interface Facts {
   user: string
   home: string
   shell: string
-  tools: Platform['tools']
   /** Real paths. */
   tempDirs: string[]
   /** The private folder of this account, or nothing where no folder is writable. */
@@ -44,12 +42,10 @@ export function readGreeting(reply: Reply, setting: Platform['name'] | 'auto'): 
   const system = choosePlatform(os, tools, setting)
   const facts: Facts = {
     system,
-    platform: system.name,
     os,
     arch,
     hostname,
     user,
-    tools,
     home: reply.text() || '/',
     shell: reply.text() || '/bin/sh',
     tempDirs: [...new Set([reply.text(), reply.text()])].filter((dir) => dir !== '' && dir !== '/'),

@@ -81,6 +81,17 @@ describe('a command', { concurrency: 2 }, () => {
     assert(await job.waitForExit(AbortSignal.timeout(20_000)))
   })
 
+  test('that a caller waits for is looked after even through Disconnect', async (t) => {
+    const { machine, world } = await open(t)
+    const script = 'until [ -e stop ]; do sleep 0.1; done; echo OK'
+    const job = spawnScript(world, script, { outputAtEnd: true })
+    await waitFor('the job', () => job.pid < 2 ** 22)
+    await world.link.disconnect()
+    await machine.write('stop', '')
+    assert.equal((await job.done).exitCode, 0)
+    assert.equal(job.collected.stdout!.readFrom(0).text, 'OK\n')
+  })
+
   test('finds the link back by itself after a reconnect that failed', async (t) => {
     const { world, proxy, state } = await open(t)
     proxy.refusing = true

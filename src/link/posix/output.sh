@@ -45,9 +45,9 @@ print_output() {
   [ ! -e "$control/$arg_job.waits" ] || echo "$2" >"$control/$arg_job.asked.$1"
   for segment in "$output/$arg_job.$1" "$output/$arg_job.$1".*; do
     [ -f "$segment" ] || continue
-    offset=${segment#"$output/$arg_job.$1"} size=0 text=''
+    offset=${segment#"$output/$arg_job.$1"} size=0
     offset=${offset#.}
-    [ ! -s "$segment" ] || read_short "$1" || size=$(wc -c <"$segment") || continue
+    [ ! -s "$segment" ] || read_size "$1" || size=$(wc -c <"$segment") || continue
     size=$((size))
     choose_range "$(($2 - ${offset:=0}))" "$3" "$4"
     part "$offset"
@@ -55,9 +55,7 @@ print_output() {
     part "$skip"
     if [ "$count" -eq 0 ]; then
       part
-    elif [ "$count" -eq "$size" ] && [ "${#text}" -eq "$count" ]; then
-      part "$text"
-    else
+    elif [ "$count" -lt "$size" ] || ! part_from_file "$segment" "$size"; then
       in_bulk print_segment
     fi
   done
@@ -78,11 +76,5 @@ print_segment() {
   tail -c +$((skip + 1)) "$segment" | head -c "$count"
 }
 
-# stream: sets $size if one dd copied all of it, and $text if it is short, which spares several
-# programs. A shell drops NUL, so the text counts only if it has that size.
-read_short() {
-  read -r size unit _ <"$control/$arg_job.closed.$1" && [ "$unit" = bytes ] || return 1
-  [ "$size" -le 2048 ] || return 0
-  while IFS= read -r line; do text=$text$line$newline; done <"$segment"
-  text=$text$line
-}
+# stream: sets $size if one dd copied all of it, which spares a program.
+read_size() { read -r size unit _ <"$control/$arg_job.closed.$1" && [ "$unit" = bytes ]; }

@@ -18,6 +18,19 @@ in_bulk() {
   unsent=''
 }
 
+# path size: makes a part of a short text file, with fewer programs than in_bulk takes. Fails for
+# any other file. A shell drops NUL, so the text counts only if it has that size.
+part_from_file() {
+  text=''
+  if [ "$2" -le 2048 ]; then
+    while IFS= read -r line && [ "${#text}" -le "$2" ]; do text=$text$line$newline; done <"$1" || return
+    text=$text$line
+  elif [ "$2" -le 8000 ]; then
+    text=$(head -c $(($2 + 1)) "$1" && echo .) && text=${text%.}
+  fi
+  [ "${#text}" -eq "$2" ] && part "$text"
+}
+
 open_part() { part '' && send; }
 
 send() {

@@ -161,8 +161,8 @@ export class Job {
     try {
       await this.#update(await link.call(this.#ask(ranges)), extent, isDrained)
     } catch (error) {
-      if (link.state === 'connected' && run.phase !== 'running')
-        this.#miss((error as Error).message)
+      const isRefusal = error instanceof LinkError && error.code === 'request-failed'
+      if (isRefusal && run.phase !== 'running') this.#miss(String(error.values.detail))
     }
   }
 
