@@ -10,6 +10,8 @@ op_excerpt() {
   elif [ "$size" -le "$arg_whole_bytes" ]; then
     part whole
     part_if_small || in_bulk print_whole
+  elif [ "$arg_count" = 0 ]; then
+    part nothing
   elif [ "$(head -c "$arg_sample_bytes" "$arg_path" | tr -dc '\000' | wc -c)" -gt 0 ]; then
     part binary
   else

@@ -7,6 +7,7 @@ $operations.excerpt = {
   try {
     $start = Read-Range $path 0 ($wholeBytes + 1)
     if ($start.Length -le $wholeBytes) { Add-Part 'whole'; Add-BytePart $start; return Add-Part '' }
+    if ($count -eq 0) { return Add-Part 'nothing' }
     if ([Array]::IndexOf($start, [byte] 0, 0, [int] $sampleBytes) -ge 0) { return Add-Part 'binary' }
   } catch { return Add-Part 'nothing' }
   # Counting takes long, so it gets a thread.

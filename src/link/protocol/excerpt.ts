@@ -9,6 +9,11 @@ export interface ExcerptWanted {
   known: string
   /** A file up to this size comes whole. */
   wholeBytes: number
+  /** What to send of a larger one, if anything. */
+  lines?: LinesWanted
+}
+
+export interface LinesWanted {
   /** A NUL among this many first bytes makes a file binary. */
   sampleBytes: number
   /** A file up to this size is checked to be UTF-8 from end to end; with a slow grep, a 16th of it. */
@@ -29,10 +34,13 @@ export type Excerpt =
   | { kind: 'lines'; bytes: Buffer; totalLines: number }
 
 /** `fileBytes` may change, as when a look just before this request is answered. */
-export function excerpt(args: ExcerptWanted, fileBytes: () => number): Request<Excerpt> {
+export function excerpt(
+  { lines, ...args }: ExcerptWanted,
+  fileBytes: () => number,
+): Request<Excerpt> {
   return {
     operation: 'excerpt',
-    args: { ...args },
+    args: { ...args, count: 0, ...lines },
     path: args.path,
     repeatable: true,
     patienceMs: () => patienceFor(fileBytes()),

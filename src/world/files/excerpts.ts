@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
-import { excerpt, type Excerpt } from '../../link/protocol/excerpt.ts'
+import type { Excerpt } from '../../link/protocol/excerpt.ts'
 import { aborted } from './checks.ts'
 import type { Entry } from './entries.ts'
 import type { Lookups } from './lookups.ts'
@@ -35,25 +35,16 @@ export async function openWindow(
   window: LineWindow,
   signal: AbortSignal | undefined,
 ): Promise<Opened> {
-  const { memory } = lookups
-  const last = memory.entry(path)
-  const wanted = {
-    path,
-    known: (last && memory.content(last) && last.info?.stamp) ?? '',
-    wholeBytes: WHOLE_BYTES,
-    sampleBytes: BINARY_SAMPLE_BYTES,
-    checkedBytes: CHECKED_BYTES,
+  const lines = {
     first: window.first,
     count: window.count,
+    sampleBytes: BINARY_SAMPLE_BYTES,
+    checkedBytes: CHECKED_BYTES,
     ...byteLimits(window),
   }
-  const request = excerpt(wanted, () => memory.entry(path)?.info?.size ?? 0)
-  const [entry, found] = await lookups.entryAnd(path, request, signal)
-  if (found.kind === 'nothing') return { entry }
-  if (found.kind !== 'whole')
-    return { entry, text: (shown, stop) => paddedText(found, window, shown, stop) }
-  memory.keep(entry, found.bytes)
-  return { entry: { ...entry, head: found.bytes } }
+  const [entry, found] = await lookups.open(path, { wholeBytes: WHOLE_BYTES, lines }, signal)
+  if (found.kind === 'nothing' || found.kind === 'whole') return { entry }
+  return { entry, text: (shown, stop) => paddedText(found, window, shown, stop) }
 }
 
 /** Enough for the reader to make its own cuts where it would in the whole file. */

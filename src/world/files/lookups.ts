@@ -2,6 +2,7 @@ import { posix, type PlatformPath } from 'node:path'
 import { LinkError } from '../../link/errors.ts'
 import type { Requests, Results } from '../../link/lane.ts'
 import type { Link } from '../../link/link.ts'
+import { excerpt, type Excerpt, type ExcerptWanted } from '../../link/protocol/excerpt.ts'
 import { look, type Sighting } from '../../link/protocol/files.ts'
 import type { Request } from '../../link/protocol/request.ts'
 import { settlesWithin } from '../../link/waiting.ts'
@@ -17,6 +18,10 @@ const RIDE_ALONG_MS = 1000
 /** For a path that has hung before. dsh probes dozens in a row, and each would take the full time. */
 const SUSPECT_PATIENCE_MS = 2000
 
+/** Of a larger file, a first part would save no round trip. */
+const WHOLE_IF_SMALL = { wholeBytes: HEAD_BYTES - 1 }
+
+type Wanted = Omit<ExcerptWanted, 'path' | 'known'>
 type Sightings = Map<string, Sighting>
 
 /** Answers "what is at this path?", mostly from what rode along with the last reply. */
@@ -66,29 +71,34 @@ export class Lookups {
 
   async entry(path: string, signal?: AbortSignal): Promise<Entry> {
     const answer = this.answer(path)
-    if (answer === undefined && this.#link.facts === undefined) await this.#link.line(signal)
-    this.watchList.noteProbe(path, this.rules, { foresee: answer === undefined })
-    return answer ?? ((await this.look([path], { signal })).get(path) as Entry)
+    if (answer === undefined) return (await this.open(path, WHOLE_IF_SMALL, signal))[0]
+    this.watchList.noteProbe(path, this.rules, { foresee: false })
+    return answer
   }
 
-  /** A fresh look at a path, and then a request about it that changes nothing, in one round trip. */
-  async entryAnd<Result>(
-    path: string,
-    request: Request<Result>,
-    signal?: AbortSignal,
-  ): Promise<[Entry, Result]> {
+  /** A fresh look at a path, and what is wanted of its content unless the hub has that already. */
+  async open(path: string, wanted: Wanted, signal?: AbortSignal): Promise<[Entry, Excerpt]> {
     await this.#link.line(signal)
     this.watchList.noteProbe(path, this.rules, { foresee: true })
     const generation = this.#generation
     const watched = this.#watched([path])
+    const last = this.memory.entry(path)
+    const known = (last && this.memory.content(last) && last.info?.stamp) ?? ''
+    const request = excerpt(
+      { ...wanted, path, known },
+      () => this.memory.entry(path)?.info?.size ?? 0,
+    )
     const requests = [this.#question([path], false), request, this.#rideAlong(watched)] as const
     const [sighted, result, rode] = this.#link.callInOrder(requests, signal)
     const sightings = await this.#unlessHung([path], sighted)
     // Remembered, for the request's patience. It is no answer yet, which would expire meanwhile.
     for (const [seen, sighting] of sightings) this.memory.note(seen, entryOf(sighting))
-    await this.#unlessHung([path], result)
+    const found = await this.#unlessHung([path], result)
     await this.#awaitRideAlong(watched, rode, generation)
-    return [this.#accept(sightings, generation).get(path) as Entry, await result]
+    const entry = entryOf(sightings.get(path) as Sighting)
+    if (found.kind === 'whole' && entry.info) entry.head = found.bytes
+    this.#keep(new Map([[path, entry]]), generation)
+    return [entry, found]
   }
 
   /** Has these paths ride along from now on. Those that hang are left for their own probes. */
