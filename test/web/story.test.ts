@@ -256,7 +256,7 @@ test('the page follows dsh’s language, and hands it on to Fleet', async () => 
   await keyboard.press('Escape')
   const opened = page.waitForEvent('popup')
   await page.getByRole('link', { name: '机群' }).click()
-  assert.equal((await opened).url(), `${web.url}/fleet?lang=zh&theme=light`)
+  await (await opened).getByRole('heading', { name: '机群', exact: true }).waitFor()
 })
 
 test('the page threw nothing, and was never sent the password', async () => {
