@@ -1,4 +1,4 @@
-import { posix, win32, type PlatformPath } from 'node:path'
+import type { PlatformPath } from 'node:path'
 import { expandHome } from '../expand-home.ts'
 import type { Facts } from '../link/facts.ts'
 
@@ -21,10 +21,6 @@ export interface Fence {
 /** The place that is fenced: a machine, or the hub. */
 export interface Ground extends Pick<Facts, 'home' | 'tempDirs' | 'stateDir'> {
   system: Pick<Facts['system'], 'paths'>
-}
-
-export function pathRules(facts: Pick<Facts, 'os'>): PlatformPath {
-  return facts.os === 'Windows' ? win32 : posix
 }
 
 export function isWithin(rules: PlatformPath, folder: string, path: string): boolean {

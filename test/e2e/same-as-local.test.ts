@@ -19,8 +19,9 @@ const APPLIES: Record<string, (row: Case) => boolean> = {
   'no ripgrep': (row) => SEARCHING.includes(row),
   // These differ from it in how commands start.
   root: isSandboxed,
-  'no namespaces': isSandboxed,
   sudo: isSandboxed,
+  // Under Landlock, its own too, dsh takes any "Permission denied" for the sandbox's.
+  'no namespaces': (row) => isSandboxed(row) && row.name !== "reports the shell's own errors",
   // .NET cannot name such files.
   powershell: (row) => !row.hasNamesNotUtf8,
 }

@@ -9,6 +9,7 @@ import { findProgram } from '../support/basics.ts'
 import { startMachine, type TestMachine } from '../support/machine.ts'
 import type { MachineOptions } from '../support/machine-options.ts'
 import { needs } from '../support/needs.ts'
+import { POWERSHELL } from '../support/powershell.ts'
 import { runScript, spawnScript, WORKSPACE_WRITE, worldOn } from '../support/world.ts'
 
 const AWKWARD = `printf '%s|' 'a!b' "it's" 'back\\slash' 'two\nlines'`
@@ -138,6 +139,14 @@ describe('a terminal’s profile', needs('git'), () => {
     assert.equal(await machine.sh('stat -c %a private'), '600\n')
   })
 
+  test('gives a terminal its functions too', async () => {
+    const argv = ['/bin/bash', '--noprofile', '--norc', '-i']
+    const spec = { argv, cwd: '/srv/app', rows: 5, cols: 200, graceMs: 300, ...confined }
+    const terminal = await world.spawnTerminal(spec)
+    await terminal.write('conda activate ml; echo "in $CONDA_DEFAULT_ENV"; exit\n')
+    assert.match(await text(terminal.output), /in ml/)
+  })
+
   test('keeps its secrets on the machine, and from commands unless they are named', async () => {
     const script =
       'echo $HF_TOKEN $EARLY_TOKEN ${WANDB_API_KEY-no} $TOKENIZERS_PARALLELISM; git config a.b'
@@ -195,6 +204,19 @@ test(
       },
     })
     assert.equal((await runScript(world, 'conda activate')).stdout, 'activated\n')
+  },
+)
+
+test(
+  'under PowerShell too, a secret is passed on without leaving the machine',
+  needs('pwsh'),
+  async (t) => {
+    const sshdConfig = 'SetEnv HF_TOKEN=hf-value API_KEY=api-value PLAIN=plain'
+    const { world } = await open(t, { ...POWERSHELL, sshdConfig }, { passEnv: ['HF_TOKEN'] })
+    const { stdout } = await runScript(world, 'echo $HF_TOKEN ${API_KEY-no} $PLAIN')
+    assert.equal(stdout, 'hf-value no plain\n')
+    assert.equal(world.link.facts!.system.hasSh, false)
+    assert.doesNotMatch(JSON.stringify(world.link.facts!.environment), /-value/)
   },
 )
 
