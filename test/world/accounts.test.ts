@@ -164,7 +164,7 @@ describe('a terminal’s profile', needs('git'), () => {
   })
 
   test('cannot make the sandbox load a library from the workspace', async (t) => {
-    // An empty entry in LD_LIBRARY_PATH is the current folder. Of these programs, only bwrap needs it.
+    // An empty entry in LD_LIBRARY_PATH is the current folder. bwrap needs this library, and bash does not.
     await machine.write('libcap.so.2', 'not a library')
     t.after(() => machine.sh('rm libcap.so.2'))
     assert.equal(await printed('echo ran'), 'ran\n')

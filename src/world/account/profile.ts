@@ -3,6 +3,7 @@ import { posix } from 'node:path'
 import { parseEnvironment, type Facts } from '../../link/facts.ts'
 import { nameFromBytes } from '../../link/names.ts'
 import { packagedScript } from '../../packaged.ts'
+import { shellQuote } from '../../shell-quote.ts'
 import type { Processes } from '../processes.ts'
 import { valuesNamed } from './named-values.ts'
 
@@ -97,7 +98,8 @@ async function capture(
       FARHAND_TOLD: TOLD.source,
       FARHAND_IGNORED: IGNORED.source,
       FARHAND_REPORT: script('inherited') + script('report'),
-      FARHAND_STAMP: script('stamp'),
+      // A profile may change HOME, and the stamp must not depend on who takes it.
+      FARHAND_STAMP: `HOME=${shellQuote(facts.home)}\n${script('stamp')}`,
       FARHAND_LIST_FUNCTIONS: script('list-functions'),
       FARHAND_GUARD: manner === 'guarded' ? script('guard') : '',
     },

@@ -1,7 +1,10 @@
 # Does with a mount namespace what bubblewrap would, for the few options that we use.
+# --devpts is ours, and so is --keep, which leaves a path as writable as it is.
 my ($NEW_MOUNTS, $NEW_USERS) = (0x20000, 0x10000000);
 my ($REMOUNT, $BIND, $RECURSIVE, $SLAVE) = (32, 0x1000, 0x4000, 0x80000);
 my %FLAGS = (ro => 1, nosuid => 2, nodev => 4, noexec => 8);
+# ENOENT, EACCES, ENOTDIR, EINVAL, ENOTCONN and ESTALE.
+my @OUT_OF_REACH = (2, 13, 20, 22, 107, 116);
 my ($uid, $gid, $cwd) = ($> + 0, $) + 0, readlink '/proc/self/cwd');
 
 sub put { open my $file, '>', $_[0] or fail $_[0]; syswrite $file, $_[1] or fail $_[0] }
@@ -25,20 +28,31 @@ while ((my $option = shift) ne '--') {
   push @steps, [$option, $source, shift];
 }
 
+sub make_mount_point {
+  my ($path, $is_file) = @_;
+  mkdir substr $path, 0, pos $path while $path =~ m{.(?=/)}g;
+  -e $path or $is_file ? open my $file, '>', $path : mkdir $path;
+}
+
 # The flags to add to the mounts at and below each path.
 my %limits = ('' => $FLAGS{ro} | $FLAGS{nodev}, '/proc' => 0);
 for (@steps) {
   my ($option, $source, $path) = @$_;
-  mkdir substr $path, 0, pos $path while $path =~ m{.(?=/)}g;
-  -e $path or $option eq '--symlink' or (ref $source && !-d $source ? open my $new, '>', $path : mkdir $path);
-  (
-      $option =~ /bind/ ? mount '/proc/self/fd/' . fileno $source, $path, 0, $BIND | $RECURSIVE
-    : $option eq '--tmpfs' ? mount 'tmpfs', $path, 'tmpfs', 0, 'mode=755'
-    : $option eq '--devpts' ? mount 'devpts', $path, 'devpts', 0, 'newinstance,ptmxmode=666'
-    : $option eq '--symlink' ? symlink $source, $path
-    : 1
-  ) or fail $path;
-  $limits{$path =~ s{/\z}{}r} = $option =~ /dev/ ? 0 : $FLAGS{nodev} | $FLAGS{ro} * ($option =~ /ro/);
+  if ($option eq '--symlink') {
+    symlink $source, $path or fail $path;
+    next;
+  }
+  make_mount_point $path, $source && !-d $source;
+  if ($source) {
+    mount '/proc/self/fd/' . fileno $source, $path, 0, $BIND | $RECURSIVE or fail $path;
+  } elsif ($option eq '--tmpfs') {
+    mount 'tmpfs', $path, 'tmpfs', 0, 'mode=755' or fail $path;
+  } elsif ($option eq '--devpts') {
+    mount 'devpts', $path, 'devpts', 0, 'newinstance,ptmxmode=666' or fail $path;
+  }
+  my $flags = $option =~ /dev/ ? 0 : $FLAGS{nodev};
+  $flags |= $FLAGS{ro} if $option =~ /\bro\b/;
+  $limits{$path =~ s{/\z}{}r} = $flags;
 }
 
 open my $table, '<', '/proc/self/mountinfo' or fail 'mountinfo';
@@ -49,8 +63,9 @@ while (my ($point, $options) = each %options) {
   $above =~ s{/[^/]*\z}{} until exists $limits{$above};
   my $flags = $limits{$above} or next;
   $flags |= $FLAGS{$_} for split /,/, $options;
+  next if mount 0, $point, 0, $REMOUNT | $BIND | $flags;
   # A mount that is covered, dead or closed to this account is out of the command's reach too.
-  mount 0, $point, 0, $REMOUNT | $BIND | $flags or grep { $! == $_ } 2, 13, 20, 22, 107, 116 or fail $point;
+  fail $point unless grep { $! == $_ } @OUT_OF_REACH;
 }
 chdir $cwd or fail $cwd;
 
