@@ -10,7 +10,7 @@
 import { toText, type Bytes } from '../../bytes.ts'
 import { byName, childOf, foldersAbove, isFile, isFolder, parentOf, totalSize } from '../entries.ts'
 import type { Ownership, TreeEntry } from '../entries.ts'
-import type { Changes } from '../plan/changes.ts'
+import type { TreeChanges } from '../plan/changes.ts'
 import type { Slice, Tree } from '../site.ts'
 import { newStageName, type Batch, type CommitStep, type Expected } from './batch.ts'
 
@@ -35,7 +35,7 @@ export class CommitRules {
   readonly #disturbed = new Set<Bytes>([''])
 
   /** @param isShared Whether the destination has work of its own, as in a sync. */
-  constructor(from: Tree, to: Tree, { send, chmod, remove }: Changes, isShared: boolean) {
+  constructor(from: Tree, to: Tree, { send, chmod, remove }: TreeChanges, isShared: boolean) {
     this.#from = from
     this.#to = to
     this.#chmod = chmod

@@ -6,7 +6,7 @@ import { shownRoot, type Tree } from '../site.ts'
 const MIN_LARGE_FOLDER_FILES = 20
 
 /** What is to be done to one tree. */
-export interface Changes {
+export interface TreeChanges {
   /** The source's entries to create or replace; a new folder's is here as well as its contents'. */
   send: TreeEntry[]
   /** The source's entries that differ in mode alone. */
@@ -23,7 +23,7 @@ export interface DeleteOptions {
   dryRun?: boolean | undefined
 }
 
-export const noChanges = (): Changes => ({ send: [], chmod: [], remove: [] })
+export const noChanges = (): TreeChanges => ({ send: [], chmod: [], remove: [] })
 
 /** A folder that could not be listed looks empty, which is no reason to empty its copy. */
 export function deletionsAllowed(options: DeleteOptions, problems: Problem[], to: Tree): boolean {
@@ -37,7 +37,7 @@ export function deletionsAllowed(options: DeleteOptions, problems: Problem[], to
 export function checkDeletions(
   from: Tree,
   to: Tree,
-  changes: Changes,
+  changes: TreeChanges,
   { force, dryRun }: DeleteOptions,
   problems: Problem[],
 ): void {
@@ -47,7 +47,7 @@ export function checkDeletions(
   problems.push({ path: to.root, reason })
 }
 
-function whyForceIsNeeded(from: Tree, to: Tree, { remove }: Changes): string | undefined {
+function whyForceIsNeeded(from: Tree, to: Tree, { remove }: TreeChanges): string | undefined {
   const doomed = countFiles(remove)
   if (doomed === 0) return undefined
   const present = countFiles(to.entries.values())

@@ -3,7 +3,7 @@ import { foldersAbove, isFile, isFolder, sameContent } from '../entries.ts'
 import type { Pair, Problem, TreeEntry } from '../entries.ts'
 import { labelOf } from '../report.ts'
 import type { Tree } from '../site.ts'
-import { noChanges, type Changes } from './changes.ts'
+import { noChanges, type TreeChanges } from './changes.ts'
 import { identicalFiles, mayHideChange } from './compare.ts'
 
 /** What makes `to` a copy of `from`, and what stands in the way of that. */
@@ -12,7 +12,7 @@ export async function planCopy(
   to: Tree,
   mayDelete: boolean,
   signal: AbortSignal | undefined,
-): Promise<{ changes: Changes; obstacles: Problem[] }> {
+): Promise<{ changes: TreeChanges; obstacles: Problem[] }> {
   const differing = await hiddenChanges(from, to, signal)
   const changes = noChanges()
   const obstacles: Problem[] = []

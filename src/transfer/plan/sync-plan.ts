@@ -3,7 +3,7 @@ import { foldersAbove, isFile, isFolder, sameContent, sameTime } from '../entrie
 import type { Pair, Problem, TreeEntry } from '../entries.ts'
 import { labelOf } from '../report.ts'
 import type { Tree } from '../site.ts'
-import { noChanges, type Changes } from './changes.ts'
+import { noChanges, type TreeChanges } from './changes.ts'
 import { skewMs } from './compare.ts'
 import type { Agreement, RecordedEntry } from './sync-record.ts'
 
@@ -24,7 +24,7 @@ export interface SyncRules {
 /** Three-way comparison of two trees with what they last agreed on. */
 export class SyncPlan {
   /** What is to be done to each side. */
-  readonly changes: Pair<Changes> = [noChanges(), noChanges()]
+  readonly changes: Pair<TreeChanges> = [noChanges(), noChanges()]
   readonly conflicts: Problem[] = []
   /** Differences that this run was not asked to settle. */
   readonly held: Problem[] = []

@@ -7,7 +7,7 @@ import { shellQuote } from '../../shell-quote.ts'
 const MAX_COMMAND_BYTES = 48 * 1024
 
 /** A command; with `args`, one that may take those of its like too. */
-export interface ShellCall {
+export interface LineCommand {
   command: Bytes
   args?: Bytes
 }
@@ -18,7 +18,7 @@ export const quoteName = (name: Bytes): Bytes => (name === '' ? '.' : quote(`./$
 
 export const entering = (folder: string): Bytes => `enter ${quote(toBytes(folder))}`
 
-export function commandsOf(calls: ShellCall[]): Bytes[] {
+export function commandsOf(calls: LineCommand[]): Bytes[] {
   const commands: Bytes[] = []
   for (const [index, { command, args }] of calls.entries()) {
     const joins = args !== undefined && calls[index - 1]?.command === command

@@ -104,8 +104,10 @@ export class PosixSite implements Site {
     const archive = archiveOf(batch, parcels, this.#writesFractions)
     const load = { bytes: archiveBytes(batch.bytes, batch.members), isPacked: batch.isPacked }
     const { stdout, ...ending } = await this.#wire.upload(steps, archive, load)
-    if (ending.failed || stdout === undefined) throw this.#script.errorOf(ending)
-    return receiptOf(stdout)
+    if (ending.failed) throw this.#script.errorOf(ending)
+    const receipt = stdout && receiptOf(stdout)
+    if (receipt) return receipt
+    throw new Error(`${this.name} sent a garbled report, so which files landed is unknown.`)
   }
 
   #inflate(listing: Buffer | undefined, path: string): Bytes {

@@ -4,7 +4,7 @@ import { UNEXPECTED } from '../commit/batch.ts'
 import type { Batch, CommitStep, Expected, Receipt } from '../commit/batch.ts'
 import { leafOf, parentOf } from '../entries.ts'
 import { mtimeIn } from './listing.ts'
-import { commandsOf, quote, quoteName, type ShellCall } from './shell-line.ts'
+import { commandsOf, quote, quoteName, type LineCommand } from './shell-line.ts'
 
 export interface StepChoices {
   hasPerl: boolean
@@ -54,7 +54,7 @@ function grouped(steps: CommitStep[]): CommitStep[] {
   })
 }
 
-function callOf(step: CommitStep, choices: StepChoices): ShellCall {
+function callOf(step: CommitStep, choices: StepChoices): LineCommand {
   const args = quoteName(step.name)
   switch (step.do) {
     case 'verify':
@@ -87,12 +87,12 @@ function replacing(
   expected: Expected,
   from: Bytes | undefined,
   { hasPerl, listedAtSeconds }: StepChoices,
-): ShellCall {
+): LineCommand {
   const staged = from === undefined ? "''" : quoteName(from)
   const triple = (word: string): Bytes => `${quoteName(name)} '${word}' ${staged}`
   const isEntry = typeof expected === 'object'
-  // Whole seconds show any change to a file that was not written in the second of the listing.
-  if (hasPerl && (!isEntry || Math.floor(expected.mtimeMs / 1000) !== listedAtSeconds)) {
+  // Whole seconds show any change to a file that was last written before the listing's second.
+  if (hasPerl && (!isEntry || expected.mtimeMs < listedAtSeconds * 1000)) {
     return { command: 'in_one_process', args: triple(wordOf(expected).replace(/\.\d+$/, '')) }
   }
   if (isEntry) return { command: 'one_by_one', args: triple(wordOf(expected)) }
@@ -109,14 +109,16 @@ function stampOf(mtimeMs: number): string {
   return `${digits.slice(0, 12)}.${digits.slice(12, 14)}`
 }
 
-/** From what write.sh's `report` printed. */
-export function receiptOf(output: Buffer): Receipt {
+/** From what write.sh's `report` printed; undefined if anything else is there. */
+export function receiptOf(output: Buffer): Receipt | undefined {
   const receipt: Receipt = { refused: new Map(), rewritten: new Map() }
   const reports = output.toString('latin1').matchAll(/(\w{1,10})\0\.\/([^\0]*)\0([^\0]*)\0/gy)
-  for (const [, fate, name = '', detail = ''] of reports) {
+  let length = 0
+  for (const [whole, fate, name = '', detail = ''] of reports) {
+    length += whole.length
     if (fate === 'rewritten') receipt.rewritten.set(name, mtimeIn(detail))
     else if (fate === 'unexpected') receipt.refused.set(name, UNEXPECTED)
     else receipt.refused.set(name, toText(detail.split(': ').at(-1)!).toLowerCase())
   }
-  return receipt
+  return length === output.length ? receipt : undefined
 }

@@ -3,7 +3,7 @@ import { pipeline } from 'node:stream/promises'
 import { toBytes, type Bytes } from '../../bytes.ts'
 import type { World } from '../../world/world.ts'
 import { ByteReader } from '../byte-reader.ts'
-import { compressing, decoded, encoded, GZIP, type Codec } from './codecs.ts'
+import { compressing, decoded, encoded, type Codec } from './codecs.ts'
 import { Flow, pacedDown, pacedUp } from './flow.ts'
 import type { CopyScript, ScriptEnding } from './script.ts'
 import { entering, inputOf, packedInputOf, quote } from './shell-line.ts'
@@ -138,10 +138,10 @@ export class Wire {
 
   async #codecFor({ bytes, isPacked }: WireLoad): Promise<Codec | undefined> {
     if (isPacked) return undefined
-    const isSmall = bytes <= MAX_THOROUGH_BYTES
-    if (this.abilities.includes('zstd')) return { program: 'zstd', level: isSmall ? 7 : 3 }
-    if (isSmall) return GZIP
-    return bytes < LARGE_BYTES || (await this.#isFar()) ? { ...GZIP, level: 1 } : undefined
+    const program = this.abilities.includes('zstd') ? 'zstd' : 'gzip'
+    if (bytes < LARGE_BYTES) return { program, level: bytes <= MAX_THOROUGH_BYTES ? 7 : 3 }
+    // gzip is slower than a fast network.
+    return program === 'zstd' || (await this.#isFar()) ? { program, level: 1 } : undefined
   }
 
   async #stripesFor({ bytes }: WireLoad, direction: 'up' | 'down'): Promise<Stripes | undefined> {

@@ -4,7 +4,7 @@ import type { Bytes } from '../../bytes.ts'
 import type { Receipt } from '../commit/batch.ts'
 import { CommitRules, type RuledBatch } from '../commit/rules.ts'
 import { byName, isFile, totalSize, type Problem, type TreeEntry } from '../entries.ts'
-import { noChanges, type Changes } from '../plan/changes.ts'
+import { noChanges, type TreeChanges } from '../plan/changes.ts'
 import { outwaitFreshFiles } from '../plan/compare.ts'
 import { onDisk, problemAt, UnreadableFiles, type Parcel, type Tree } from '../site.ts'
 import { Meter, type CopyProgress } from './meter.ts'
@@ -29,7 +29,7 @@ export interface SendOptions {
 
 /** What became of the changes. */
 export interface Delivery {
-  done: Changes
+  done: TreeChanges
   /** Of the files that landed, without what their copies held already. */
   bytes: number
   problems: Problem[]
@@ -39,7 +39,7 @@ export interface Delivery {
 export async function send(
   from: Tree,
   to: Tree,
-  changes: Changes,
+  changes: TreeChanges,
   options: SendOptions,
 ): Promise<Delivery> {
   if (options.dryRun || changes.send.length + changes.chmod.length + changes.remove.length === 0) {
@@ -59,7 +59,7 @@ class Sender {
   readonly delivery: Delivery = { done: noChanges(), bytes: 0, problems: [] }
   readonly #from: Tree
   readonly #to: Tree
-  readonly #changes: Changes
+  readonly #changes: TreeChanges
   readonly #tails: Map<Bytes, Tail>
   readonly #onLanded: SendOptions['onLanded']
   readonly #rules: CommitRules
@@ -68,7 +68,7 @@ class Sender {
   constructor(
     from: Tree,
     to: Tree,
-    changes: Changes,
+    changes: TreeChanges,
     tails: Map<Bytes, Tail>,
     options: SendOptions,
   ) {
