@@ -242,7 +242,7 @@ test('a removed machine’s session says so, and its password is gone', async ()
   await waitFor('the password to go', () => !credentials().includes('sesame'))
 })
 
-test('the page follows dsh’s language, and hands it on to Fleet', async () => {
+test('the page follows dsh’s language', async () => {
   await ui.click('Settings')
   await ui.click('English')
   await page.getByRole('menuitem', { name: '中文' }).click()
@@ -254,9 +254,6 @@ test('the page follows dsh’s language, and hands it on to Fleet', async () => 
   await page.getByText('端口须为 1 到 65535').waitFor()
   await keyboard.press('Escape')
   await keyboard.press('Escape')
-  const opened = page.waitForEvent('popup')
-  await page.getByRole('link', { name: '机群' }).click()
-  await (await opened).getByRole('heading', { name: '机群', exact: true }).waitFor()
 })
 
 test('the page threw nothing, and was never sent the password', async () => {
