@@ -9,6 +9,7 @@ import { launchBrowser } from '../support/browser.ts'
 import { Lab, type Server, succeeded } from '../support/fleet-lab.ts'
 import { isolateThisScript } from '../support/fleet-network.ts'
 import { FleetPage } from '../support/fleet-page.ts'
+import { DshPage } from '../support/web-page.ts'
 
 isolateThisScript()
 const lab = await Lab.create()
@@ -167,6 +168,19 @@ test('repairing a reinstalled relay says that its machines need a new invitation
   await fleet.see('its machines (1) stay offline until each runs a new invitation')
   await fleet.see('Run a new invitation on it.', fleet.row('fleet-laptop'))
   await fleet.screenshot('stranded')
+
+  // Meanwhile, dsh's own picker neither dials that machine nor prefers it.
+  const ui = await DshPage.open(browser, web)
+  await ui.dismissWelcome()
+  const picker = await ui.openPicker('Remote')
+  await picker.getByText('fleet-laptop is offline').waitFor()
+  await picker.press('Escape')
+  await lab.farhand('add', 'vps', `root@${vps.address}`)
+  const choice = (await ui.openPicker('Remote')).getByRole('combobox', { name: 'Machine' })
+  await choice.locator('option:checked', { hasText: /^vps/ }).waitFor({ state: 'attached' })
+  await choice.selectOption({ label: 'fleet-laptop · Offline' })
+  await ui.page.close()
+
   assert.match(await laptop.sh(await fleet.invite()), /keeps its identity/)
   await fleet.gone('Run a new invitation on it.')
 })
