@@ -22,7 +22,7 @@ export interface Revocation {
 const FIRST_SLOT = 61_000
 const SLOT_COUNT = 65_536 - FIRST_SLOT
 const FAREWELL_MS = 200
-const CONFIRMATION_MS = 8000
+export const CONFIRMATION_MS = 8000
 
 /** Makes a member of the machine behind a request. Only from within `Ledger.queue`. */
 export async function admit(ledger: Ledger, pending: Invite, chosenName?: string): Promise<Member> {

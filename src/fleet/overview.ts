@@ -70,7 +70,7 @@ export function overview(fleet: Fleet): Overview {
     relays: records.relays.map((relay) => viewRelay(fleet, relay)),
     machines: records.members
       .map((member) => viewMachine(fleet, member, names.get(member.id) ?? member.firstName))
-      .sort((one, other) => (one.name < other.name ? -1 : 1)),
+      .sort((one, other) => one.name.localeCompare(other.name, 'en', { numeric: true })),
     invites: invites.filter(({ state }) => state === 'open'),
     requests: invites.filter(({ state }) => state === 'pending'),
     expired: invites.filter(({ state }) => state === 'expired'),

@@ -1,10 +1,11 @@
 /** The hub's list of relays. relay-setup.ts does the work on the relay itself. */
 import { type Fault, faultOf } from '../coded-error.ts'
+import { settlesWithin } from '../link/waiting.ts'
 import { FleetError } from './errors.ts'
 import type { Fleet } from './fleet.ts'
 import { endInvite } from './invitations.ts'
 import type { Ledger } from './ledger.ts'
-import { expel } from './members.ts'
+import { CONFIRMATION_MS, expel } from './members.ts'
 import { isLive, type Relay } from './records.ts'
 import { writeSshConfig } from './ssh-config.ts'
 
@@ -54,16 +55,16 @@ export function withdrawInvites(ledger: Ledger, relay: string): Promise<number> 
   })
 }
 
-/** For a relay that is gone for good, and so can confirm nothing. Returns the machines' names. */
-export function revokeAllOn(fleet: Fleet, typedName: string): Promise<string[]> {
-  const { ledger } = fleet
-  return ledger.queue.run(async () => {
-    const names: string[] = []
-    for (const member of ledger.membersOn(ledger.relay(typedName).name)) {
-      names.push(await expel(fleet, member))
-    }
-    return names
+/** Before a relay is forgotten, so it is asked only once to cut the tunnels. Returns the names. */
+export async function revokeAllOn(fleet: Fleet, typedName: string): Promise<string[]> {
+  const { ledger, keepers } = fleet
+  const { name: relay } = ledger.relay(typedName)
+  const names: string[] = []
+  await ledger.queue.run(async () => {
+    for (const member of ledger.membersOn(relay)) names.push(await expel(fleet, member))
   })
+  if (names.length > 0) await settlesWithin(keepers.of(relay).settle(), CONFIRMATION_MS)
+  return names
 }
 
 export function forgetRelay({ ledger, keepers }: Fleet, typedName: string): Promise<void> {

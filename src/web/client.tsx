@@ -1,5 +1,5 @@
 // The browser half. Each feature puts its own views in dsh's slots.
-import { mountFleet } from './fleet/mount.ts'
+import { mountFleet } from './fleet/mount.tsx'
 import { followHub } from './live.ts'
 import { mountMachines } from './machines/mount.ts'
 import { mountPicker } from './picker/mount.ts'

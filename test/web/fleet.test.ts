@@ -51,7 +51,7 @@ test('a first relay: ssh’s questions are asked here, a failure does not outliv
   await fleet.addRelay(`stranger@${vps.address}`, 'vps')
   await fleet.see(/password/, fleet.dialog)
   await fleet.click('Cancel', fleet.dialog)
-  await fleet.see(`stranger@${vps.address}`, page.getByRole('alert'))
+  await fleet.see(`The login to stranger@${vps.address} did not succeed`, page.getByRole('alert'))
   await fleet.screenshot('first')
 
   const knownHosts = join(lab.dsh.home, '.ssh/known_hosts')
@@ -179,6 +179,15 @@ test('repairing a reinstalled relay says that its machines need a new invitation
   const choice = (await ui.openPicker('Remote')).getByRole('combobox', { name: 'Machine' })
   await choice.locator('option:checked', { hasText: /^vps/ }).waitFor({ state: 'attached' })
   await choice.selectOption({ label: 'fleet-laptop · Offline' })
+  await picker.press('Escape')
+
+  // The sidebar's link opens Fleet over that page, and leads back to it.
+  await ui.page.getByRole('link', { name: 'Fleet' }).click()
+  await ui.page.getByRole('row', { name: /fleet-laptop/ }).waitFor()
+  assert.equal(ui.page.url(), `${web.url}/fleet`)
+  assert(!(await ui.page.getByRole('button', { name: 'Settings' }).isVisible()))
+  await ui.click('Back to dsh')
+  await ui.openMachines()
   await ui.page.close()
 
   assert.match(await laptop.sh(await fleet.invite()), /keeps its identity/)

@@ -6,6 +6,7 @@ import { mustRun, waitFor } from '../../../test/support/basics.ts'
 import { launchBrowser } from '../../../test/support/browser.ts'
 import { Lab } from '../../../test/support/fleet-lab.ts'
 import { isolateThisScript } from '../../../test/support/fleet-network.ts'
+import { DshPage } from '../../../test/support/web-page.ts'
 import { median, printTable } from './report.ts'
 
 const SIZE = Number(process.env.FLEET_SIZE ?? 500)
@@ -84,10 +85,15 @@ const logins = Number(
 )
 
 const browser = await launchBrowser()
-const page = await browser.newPage({ locale: 'en-US' })
+const ui = await DshPage.open(browser, web)
+const { page } = ui
+const allRows = () => page.locator('[role=row]').nth(SIZE).waitFor({ state: 'attached' })
+await ui.dismissWelcome()
+const link = page.getByRole('link', { name: 'Fleet' })
+await link.hover()
 start = performance.now()
-await page.goto(`${web.url}/fleet`)
-await page.locator('[role=row]').nth(SIZE).waitFor({ state: 'attached' })
+await link.click()
+await allRows()
 const shownMs = performance.now() - start
 const answers: number[] = []
 const allOnline = page.getByText(`${SIZE} of ${SIZE} online`)
@@ -106,6 +112,11 @@ await waitFor(
 )
 const probedSeconds = (performance.now() - start) / 1000
 
+start = performance.now()
+await page.reload()
+await allRows()
+const loadedMs = performance.now() - start
+
 printTable(`Fleet, ${SIZE} machines on one relay`, [
   {
     what: 'relay memory each (PSS and page tables), MB',
@@ -114,7 +125,8 @@ printTable(`Fleet, ${SIZE} machines on one relay`, [
   },
   { what: 'all back after a relay restart, s', measured: backSeconds, target: 90 },
   { what: 'logins each, for that', measured: (logins / SIZE).toFixed(2), target: 1 },
-  { what: 'page shows every row, ms', measured: shownMs, target: 1000 },
+  { what: 'page shows every row, from its link, ms', measured: shownMs, target: 1000 },
+  { what: 'the same by its address, loading dsh too, ms', measured: loadedMs, target: 1000 },
   { what: 'page has probed them all, s', measured: probedSeconds },
   { what: 'page answers meanwhile, median ms', measured: median(answers) },
   { what: 'page answers meanwhile, worst ms', measured: Math.max(...answers) },

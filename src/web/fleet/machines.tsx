@@ -21,6 +21,10 @@ export function Machines({ machines, included }: FleetState): ReactNode {
   const [filter, setFilter] = useState('')
   const [choice, setChoice] = useState<Choice>()
   const close = (): void => setChoice(undefined)
+  const choose = (chosen: Choice): void => {
+    announce(TOP, {})
+    setChoice(chosen)
+  }
   const wanted = filter.trim().toLowerCase()
   const matches = machines.filter(({ name, user, hostname, os, relay }) =>
     `${name} ${user}@${hostname} ${os} ${relay}`.toLowerCase().includes(wanted),
@@ -55,7 +59,7 @@ export function Machines({ machines, included }: FleetState): ReactNode {
           ))}
         </div>
         {matches.map((machine) => (
-          <Row key={machine.id} machine={machine} onChoose={setChoice} />
+          <Row key={machine.id} machine={machine} onChoose={choose} />
         ))}
       </div>
       <Checkbox label={t('fleet.include')} checked={included} onToggle={include} />

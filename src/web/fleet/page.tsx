@@ -1,7 +1,6 @@
 import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { type ReactNode, useEffect } from 'react'
 import type { FleetState } from '../../dsh/web/fleet/protocol.ts'
-import { Questions } from '../machines/questions.tsx'
 import type { Locale } from '../shell.ts'
 import { language, t } from '../text/translate.ts'
 import { FaultNote, Waiting } from '../ui/status.tsx'
@@ -15,11 +14,18 @@ import { useFleet } from './state.ts'
 
 const STEPS = ['relay', 'invite', 'approve'] as const
 
-export function FleetPage({ locale }: { locale: Locale }): ReactNode {
+interface Props {
+  locale: Locale
+  onBack: () => void
+}
+
+export function FleetPage({ locale, onBack }: Props): ReactNode {
   const { state, fault } = useFleet()
   const waiting = state?.requests.length ?? 0
   useEffect(() => {
+    const { title } = document
     document.title = waiting > 0 ? `(${waiting}) ${t('fleet')}` : t('fleet')
+    return () => void (document.title = title)
   })
 
   return (
@@ -31,7 +37,9 @@ export function FleetPage({ locale }: { locale: Locale }): ReactNode {
             <p className="fh-intro">{t('fleet.intro')}</p>
           </div>
           <nav className="fh-row">
-            <a href="/">{t('fleet.back')}</a>
+            <Button size="sm" variant="outline" autoFocus onClick={onBack}>
+              {t('fleet.back')}
+            </Button>
             <Button size="sm" onClick={() => locale.setLocale(language() === 'zh' ? 'en' : 'zh')}>
               {t('fleet.otherLanguage')}
             </Button>
@@ -43,16 +51,16 @@ export function FleetPage({ locale }: { locale: Locale }): ReactNode {
         </div>
         {state ? <Sections state={state} /> : !fault && <Waiting text={t('loading')} />}
       </main>
-      <Questions />
     </div>
   )
 }
 
 function Sections({ state }: { state: FleetState }): ReactNode {
   const { relays, machines, requests, audit } = state
+  const stepsDone = Math.sign(relays.length) + Math.sign(requests.length)
   return (
     <>
-      {machines.length === 0 && <Guide done={[relays, requests].findLastIndex(hasAny) + 1} />}
+      {machines.length === 0 && <Guide done={stepsDone} />}
       {/* By the oldest request, so that a code typed for one is not left there for the next. */}
       {requests[0] && <Requests key={requests[0].id} requests={requests} />}
       {relays.length > 0 && <Invitations {...state} />}
@@ -61,10 +69,6 @@ function Sections({ state }: { state: FleetState }): ReactNode {
       {audit.length > 0 && <Audit audit={audit} />}
     </>
   )
-}
-
-function hasAny(list: unknown[]): boolean {
-  return list.length > 0
 }
 
 function Guide({ done }: { done: number }): ReactNode {

@@ -1,25 +1,18 @@
-import { useEffect, useState } from 'react'
+import { useEffect, useMemo, useState } from 'react'
 import type { Fault } from '../../coded-error.ts'
 import type { FleetState } from '../../dsh/web/fleet/protocol.ts'
-import { follow } from '../feed.ts'
-import { createStore } from '../store.ts'
+import { useFeed } from '../feed.ts'
 
 /** The hub answers at least every 25 seconds, even with no news. */
 const SILENCE_MS = 30_000
 const RECHECK_MS = 5000
 
-const followed = createStore<{ value?: FleetState | undefined; fault?: Fault; at: number }>({
-  at: 0,
-})
-
-export function followFleet(): () => void {
-  return follow('watchFleet', (news) => followed.set({ ...news, at: Date.now() }))
-}
-
 /** While the hub is silent, nothing is called online or offline. */
 export function useFleet(): { state: FleetState | undefined; fault: Fault | undefined } {
-  const { value, fault, at } = followed.use()
-  const isStale = useNow(RECHECK_MS) - at > SILENCE_MS || fault !== undefined
+  const followed = useFeed('watchFleet')
+  const heardAt = useMemo(Date.now, [followed])
+  const { value, fault } = followed
+  const isStale = useNow(RECHECK_MS) - heardAt > SILENCE_MS || fault !== undefined
   if (!value || !isStale) return { state: value, fault }
   const unknown = { online: undefined, roundTripMs: undefined }
   const machines = value.machines.map((machine) => ({ ...machine, ...unknown }))

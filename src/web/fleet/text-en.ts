@@ -157,7 +157,8 @@ export const fleetEn = {
   'fleet.forget': 'Forget',
   'fleet.forget.label': 'The server is gone: only forget it',
   'fleet.forget.body': 'Nothing on the server is changed.',
-  'fleet.forget.machines': 'Its machines ({count}) are revoked, and must be invited again.',
+  'fleet.forget.machines':
+    'Its machines ({count}) are revoked, and must be invited again. If the relay is down, their commands may run on for up to a day.',
 
   'fleet.audit': 'Audit log',
   'fleet.event.relay-added': 'Relay set up',
@@ -177,5 +178,12 @@ export const fleetEn = {
   'fleet.event.revoked': 'Revoked',
   'fleet.event.revoke-confirmed': 'Relay cut the tunnel',
 
+  'fault.fleet-bad-destination':
+    'SSH destination takes user@host, an ssh alias or a whole ssh command.',
+  'fault.fleet-server-unreachable':
+    '{machine} cannot be reached. Check that the server is on, and the address.',
+  'fault.fleet-login-refused':
+    'The login to {machine} did not succeed. Check the user name, and try again.',
+  'fault.fleet-no-sudo': '{machine} may not run sudo. Log in as root, or as a user who may.',
   ...faults,
 }

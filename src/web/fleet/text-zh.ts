@@ -98,7 +98,8 @@ export const fleetZh: typeof fleetEn = {
   'fleet.forget': '忘记',
   'fleet.forget.label': '服务器已不存在，仅在此忘记它',
   'fleet.forget.body': '不会改动服务器上的任何内容。',
-  'fleet.forget.machines': '它的 {count} 台机器将被吊销，之后需要重新邀请。',
+  'fleet.forget.machines':
+    '它的 {count} 台机器将被吊销，之后需要重新邀请。如果中继已停机，其上的命令最长可能继续运行一天。',
 
   'fleet.audit': '审计日志',
   'fleet.event.relay-added': '已设置中继',
@@ -118,6 +119,10 @@ export const fleetZh: typeof fleetEn = {
   'fleet.event.revoked': '已吊销',
   'fleet.event.revoke-confirmed': '中继已切断隧道',
 
+  'fault.fleet-bad-destination': '“SSH 目标”应为 user@host、ssh 别名或完整的 ssh 命令。',
+  'fault.fleet-server-unreachable': '无法访问 {machine}，请确认服务器已开机且地址无误。',
+  'fault.fleet-login-refused': '未能登录 {machine}，请检查用户名后重试。',
+  'fault.fleet-no-sudo': '{machine} 无权使用 sudo，请以 root 或有 sudo 权限的用户登录。',
   'fault.fleet-closing': 'dsh 正在关闭。',
   'fault.fleet-no-relay': '还没有中继，请先设置一个。',
   'fault.fleet-unknown-relay': '中继 {relay} 已被移除。',
