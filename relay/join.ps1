@@ -128,7 +128,7 @@ try {
         'This machine has joined before, and keeps its identity. (On a copy, leave first.)'
     } elseif ($enrolment -eq 'pending') {
         "`n    Pairing code:  $(Get-PairingCode $Pin, $Token, $tunnelKey, $hostKey, $user, $nonce)`n"
-        "Type it in the hub's /fleet panel, or run there: farhand approve <code>"
+        "Type it on the hub's Fleet page, or run there: farhand approve <code>"
         'Waiting for approval...'
     }
     do { $answer = Invoke-Hub 'wait' @{ tunnelKey = $tunnelKey } } while ($answer -eq 'waiting')

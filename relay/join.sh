@@ -147,7 +147,7 @@ enrol() {
     known) echo 'This machine has joined before, and keeps its identity. (On a copy, leave first.)' ;;
     pending)
       printf '\n    Pairing code:  %s\n\n' "$(pairing_code "${answer#* }")"
-      echo "Type it in the hub's /fleet panel, or run there: farhand approve <code>"
+      echo "Type it on the hub's Fleet page, or run there: farhand approve <code>"
       echo 'Waiting for approval...'
       ;;
   esac

@@ -46,7 +46,7 @@ start_sshd() { # [OPTION...]
 
 # Logs in as the hub would, over a port: Apple's sshd turns away a peer that has no address.
 try_login() { # -T | -tt
-  trap 'end_children; cat sshd.log' EXIT
+  trap '[ ! -s sshd.pid ] || { kill "$(cat sshd.pid)" && wait; }; cat sshd.log' EXIT
   start_sshd -o LogLevel=INFO &&
     "$SSH" -F /dev/null -n "$1" -i tunnel_key -o IdentitiesOnly=yes -o BatchMode=yes \
       -o UserKnownHostsFile=known_hosts -o HostKeyAlias=self -l "$(id -un)" -p "$port" 127.0.0.1 true

@@ -80,6 +80,7 @@ export function overview(fleet: Fleet): Overview {
 function viewRelay({ ledger, keepers, status }: Fleet, relay: Relay): RelayView {
   const { name, address, port, joinPort, boot, revoking } = relay
   const check = status.relays.get(name)
+  const blocked = status.joinPorts.get(name)?.fault
   return {
     name,
     address,
@@ -89,7 +90,10 @@ function viewRelay({ ledger, keepers, status }: Fleet, relay: Relay): RelayView 
     machines: ledger.membersOn(name).length,
     invitations: ledger.records.invites.filter((one) => one.relay === name && isLive(one)).length,
     online: check && status.isFresh(check.at) ? check.fault === undefined : undefined,
-    fault: check?.fault ?? keepers.of(name).fault ?? status.joinPorts.get(name)?.fault,
+    fault:
+      check?.fault ??
+      keepers.of(name).fault ??
+      (blocked?.code === 'fleet-join-port-blocked' ? blocked : undefined),
     outdated: isOutdated(relay),
     revoking: revoking.map((machine) => machine.name),
   }

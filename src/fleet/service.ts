@@ -46,9 +46,12 @@ function methodsOf(fleet: Fleet) {
 
     /** Waits for what `probe` names. Otherwise answers at once, from probes that it keeps going. */
     async overview({ probe }: { probe?: 'all' | 'relays' }) {
-      if (probe === 'all') await status.refresh()
-      else if (probe) await Promise.all(ledger.records.relays.map((r) => status.checkRelay(r.name)))
-      else status.refreshIfStale()
+      if (probe) {
+        const names = ledger.records.relays.map(({ name }) => name)
+        const due = names.filter((name) => probe === 'relays' || status.joinPorts.get(name)?.fault)
+        const checks = due.map((name) => status.checkRelay(name))
+        await Promise.all([...checks, probe === 'all' && status.refresh()])
+      } else status.refreshIfStale()
       return overview(fleet)
     },
 
