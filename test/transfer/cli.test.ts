@@ -79,6 +79,32 @@ test('cp takes several sources to several machines, and gathers from them', asyn
   assert.match(clash.stderr, /would land on one name/)
 })
 
+test("the agent's tools do the same, and page through a long file", async () => {
+  await second.sh(`mkdir empty; echo 1 >one
+    { seq 300000; head -c 9000 /dev/zero | tr '\\0' x; echo; echo end; } >long`)
+  await hub.headless(
+    async (agent) => {
+      const copy = (args: object) => agent.call('machine_copy', args)
+      const spread = await copy({ from: 'web2:/srv/app/one', to: 'web*,!web3:spread/' })
+      assert.match(spread, /web1:.*: 1 file.*\n.*web2:.*: 1 file/)
+      const emptying = { from: 'web2:/srv/app/empty', to: 'web1:spread', delete: true }
+      assert.match(await copy(emptying), /holds no files/)
+      assert.match(await copy({ ...emptying, force: true }), /1 deletion/)
+
+      const read = (args: object) =>
+        agent.call('machine_file', { action: 'read', path: 'web2:/srv/app/long', ...args })
+      assert.match(
+        await read({ offset: 300_000, limit: 2 }),
+        /^300000: 300000\n300001: x{2000}… \(line cut\)\n\(More follows: use offset=300002.\)$/,
+      )
+      assert.match(await read({ offset: 5 }), /\n2004: 2004\n\(More follows: use offset=2005.\)$/)
+      assert.match(await read({ offset: 400_000 }), /past the end, which is at 300002/)
+      assert.match(await read({ path: 'web2:none' }), /not found/)
+    },
+    { env: { DSH_PERMISSION_MODE: 'danger-full-access' } },
+  )
+})
+
 test('on a terminal cp shows progress, and Ctrl-C leaves nothing', needs('script'), async () => {
   writeFileSync(join(hub.cwd, 'large'), randomBytes(30_000_000))
   const line = [process.execPath, bin, 'cp', 'large', 'web1:/srv/app/'].map(quote).join(' ')
