@@ -15,7 +15,7 @@ REMOTE_PROGRAMS='ssh:openssh-client bwrap:bubblewrap'
 TEST_PROGRAMS='rg:ripgrep busybox:busybox bsdtar:libarchive-tools fish:fish zsh:zsh tcsh:tcsh
   git:git curl:curl rsync:rsync zstd:zstd ip:iproute2 nft:nftables ps:procps useradd:passwd
   systemd-analyze:systemd shellcheck:shellcheck /usr/bin/perl:perl-base /usr/bin/python3:python3
-  tmux:tmux screen:screen /usr/bin/xonsh:xonsh elvish:elvish locale-gen:locales sudo:sudo
+  tmux:tmux screen:screen /usr/bin/xonsh:xonsh elvish:elvish sudo:sudo
   podman:podman runc:runc bindfs:bindfs setfacl:acl setfattr:attr'
 
 say() { echo "set-up: $*" >&2; }
