@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict'
+import { mock } from 'node:test'
+import type { World } from '../../src/world/world.ts'
 import type { LaunchOptions, TestDsh } from './dsh.ts'
 import type { TestMachine } from './machine.ts'
 import type { Agent, Script } from './model.ts'
@@ -8,6 +10,13 @@ import type { Agent, Script } from './model.ts'
  * and a fast link, its reply would come first and be counted.
  */
 const START_ROUND_TRIP_MS = 400
+
+/** Those that travel together count once. The tidying up after commands, at any time, does not. */
+export async function requestsOf({ link }: World, work: () => Promise<unknown>): Promise<number> {
+  const { mock: sent } = mock.method(link, 'callInOrder')
+  await work().finally(() => sent.restore())
+  return sent.calls.filter((call) => call.arguments[0][0].operation !== 'forget').length
+}
 
 export async function roundTripsOf(
   { proxy }: TestMachine,

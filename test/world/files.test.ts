@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict'
-import { after, before, describe, mock, test } from 'node:test'
+import { after, before, describe, test } from 'node:test'
 import type { World } from '../../src/world/world.ts'
 import { BSD } from '../support/bsd.ts'
 import { startMachine, type TestMachine } from '../support/machine.ts'
 import { FLAVOURS } from '../support/machine-options.ts'
 import { POWERSHELL, POWERSHELL_LITTER } from '../support/powershell.ts'
 import { Random } from '../support/random.ts'
+import { requestsOf } from '../support/steps.ts'
 import { FULL_ACCESS, READ_ONLY, WORKSPACE_WRITE, worldOn } from '../support/world.ts'
 
 const CREATE = { kind: 'createIfAbsent' } as const
@@ -28,12 +29,6 @@ for (const [flavour, options] of Object.entries(KINDS)) {
       const ref = await at(path)
       const { version } = (await world.files.stat(ref))!
       return { ref, version, text: await world.files.readText(ref) }
-    }
-    const requestsOf = async (work: () => Promise<unknown>) => {
-      const { mock: sent } = mock.method(world.link, 'callInOrder')
-      await work().finally(() => sent.restore())
-      // The commands that probe the account are tidied up after, at any time.
-      return sent.calls.filter((call) => call.arguments[0][0].operation !== 'forget').length
     }
 
     before(async () => {
@@ -91,7 +86,7 @@ for (const [flavour, options] of Object.entries(KINDS)) {
       const { ref, version } = await seen('guarded')
       await world.files.resolve('/srv/app')
       let next = { version }
-      const requests = await requestsOf(async () => {
+      const requests = await requestsOf(world, async () => {
         world.beginStep()
         const known = await world.files.resolve(ref.path, { forWrite: true })
         next = await world.files.editText(known, edit('one', 'two'), next, WORKSPACE_WRITE)
@@ -214,7 +209,7 @@ for (const [flavour, options] of Object.entries(KINDS)) {
       world.files.watchNames(['AGENTS.md'])
       const probe = async (folder: string) =>
         world.files.stat(await world.files.resolve(`/srv/app/${folder}/AGENTS.md`))
-      const requests = await requestsOf(async () => {
+      const requests = await requestsOf(world, async () => {
         await seen('a/b/c/f')
         assert.equal(await probe('a/b'), undefined)
         assert.equal((await probe('a'))?.size, 6)

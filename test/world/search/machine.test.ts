@@ -5,6 +5,7 @@ import { waitFor } from '../../support/basics.ts'
 import { createDsh } from '../../support/dsh.ts'
 import { FLAVOURS } from '../../support/machine-options.ts'
 import { startMachine } from '../../support/machine.ts'
+import { requestsOf } from '../../support/steps.ts'
 import { worldOn } from '../../support/world.ts'
 import { glob, grep } from './dsh-ripgrep.ts'
 
@@ -58,9 +59,8 @@ for (const flavour of ['gnu', 'no ripgrep', 'busybox']) {
       t.after(() => world.close())
       await spawn(world, grep('one')).done
       for (const args of [grep('const'), grep('const', { path: 'src' }), glob('*.js')]) {
-        const before = world.link.requestCount
-        assert.equal((await spawn(world, args).done).exitCode, 0)
-        assert.equal(world.link.requestCount - before, 1)
+        const search = async () => assert.equal((await spawn(world, args).done).exitCode, 0)
+        assert.equal(await requestsOf(world, search), 1)
       }
     })
   })
