@@ -1,5 +1,4 @@
 import { PassThrough } from 'node:stream'
-import type { Facts } from '../link/facts.ts'
 import type { Link } from '../link/link.ts'
 import { nameToBytes } from '../link/names.ts'
 import { script, which } from '../link/protocol/commands.ts'
@@ -187,7 +186,7 @@ export class Processes {
     const { link, lookups, roster } = this.#host
     const line = await link.line()
     const { stdin } = spec.stdio
-    const output = stdin === 'pipe' ? undefined : jobOutputOf(spec, ends, line.facts, run.name)
+    const output = stdin === 'pipe' ? undefined : jobOutputOf(spec, ends, link, run.name)
     if (stdin !== 'pipe' && output) {
       const isAwaited = output.glimpses || output.waits
       const job = new Job({ link, lookups, run, command, output, isAwaited })
@@ -207,14 +206,17 @@ export class Processes {
 function jobOutputOf(
   { durable, outputAtEnd = false }: SpawnSpec,
   { stdout, stderr }: Ends,
-  facts: Facts,
+  link: Link,
   job: string,
 ): JobOutput | undefined {
+  const facts = link.facts!
   if (stdout instanceof OutputTail && stderr instanceof OutputTail) {
     return new TailedOutput([stdout, stderr], facts, job, outputAtEnd)
   }
   const arePipes = stdout instanceof PassThrough && stderr instanceof PassThrough
-  return arePipes && durable && facts.system.hasSh ? new PipedOutput([stdout, stderr]) : undefined
+  return arePipes && durable && facts.system.hasSh
+    ? new PipedOutput([stdout, stderr], link, job)
+    : undefined
 }
 
 function tailOf(sink: Sink): OutputTail | undefined {

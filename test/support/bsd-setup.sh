@@ -9,7 +9,7 @@ wrap() {
 }
 
 wrap /usr/bin/stat '[ "$1" = -f ] || { echo "stat: illegal option" >&2; exit 1; }
-format=$(printf %s "$2" | sed "s/%n\$//; s/%z/%s/; s/%Xp/%f/; s/%Fm/%.9Y/; s/%Fc/%.9Z/; s/%N/%n/")
+format=$(printf %s "$2" | sed "s/%n\$//; s/%z/%s/; s/%Sp/%A/; s/%Xp/%f/; s/%Fm/%.9Y/; s/%Fc/%.9Z/; s/%N/%n/")
 shift 2
 exec /opt/gnu/stat -c "$format" "$@"'
 wrap /usr/bin/head '[ "$1$2" != -c0 ] || { echo "head: illegal byte count -- 0" >&2; exit 1; }

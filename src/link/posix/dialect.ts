@@ -2,13 +2,14 @@ import { packagedScript } from '../../packaged.ts'
 import { shellQuote } from '../../shell-quote.ts'
 import type { ChannelStart } from '../../ssh/connection.ts'
 import type { Dialect, Launch, Step, TerminalSize } from '../dialect.ts'
-import { partMark } from '../frames.ts'
+import { newMark, partMark } from '../frames.ts'
 import { nameToBytes } from '../names.ts'
 import type { Argument } from '../protocol/request.ts'
 
 /** Reads one line and runs it. `read` never reads ahead, so raw bytes can follow the line. */
 const RUN_LINE =
   'read -r line && { [ -n "$line" ] || read -r line; } && eval "$(printf %b "${line#?}")"'
+const RUN_LINE_COMMAND = `exec /bin/sh -c '${RUN_LINE}'`
 
 const LANE_PARTS = [
   ['replies', 'lane', 'greeting', 'state', 'lease'],
@@ -57,7 +58,7 @@ export const posixDialect: Dialect = {
   argv: (argv: readonly string[]): readonly string[] => argv,
 
   stream: (launch: Launch, stdin: 'ignore' | 'pipe'): ChannelStart => ({
-    command: `exec /bin/sh -c '${RUN_LINE}'`,
+    command: RUN_LINE_COMMAND,
     input: launchLine('stream', launch, { hasInput: stdin === 'pipe' }),
     marker: launch.mark,
   }),
@@ -81,6 +82,17 @@ export function processTreeScript(): string {
   return `${assign('members_awk', script('members.awk'))}\n${script('tree.sh')}`
 }
 
+/** A channel whose output is a file's bytes from an offset on. */
+export function fileFrom(path: string, offset: number): ChannelStart {
+  const marker = newMark()
+  const tail = `PATH=/usr/bin:/bin:$PATH; exec tail -c +${offset + 1} ${word(path)}`
+  return {
+    command: RUN_LINE_COMMAND,
+    input: commentLine(`printf %s ${word(marker)}; ${tail}`),
+    marker,
+  }
+}
+
 function launchLine(entry: string, launch: Launch, more: Step['args']): Buffer {
   const { mark, record = '/dev/null/none', cwd, prelude = '', environment, argv } = launch
   const program = [
@@ -91,7 +103,11 @@ function launchLine(entry: string, launch: Launch, more: Step['args']): Buffer {
     ...assignments({ mark, record, cwd, prelude, environment, argv, ...more }),
     entry,
   ].join('\n')
-  // The # makes it a comment to any other shell. The launcher drops it.
+  return commentLine(program)
+}
+
+/** For RUN_LINE. The # makes it a comment to any other shell. */
+function commentLine(program: string): Buffer {
   return bytes(`\n#${oneLine(program).replaceAll(/[\x80-\xff]/g, octal)}\n`)
 }
 

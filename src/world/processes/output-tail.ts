@@ -1,4 +1,9 @@
-import type { Collect } from './spec.ts'
+export interface Collect {
+  /** The hub keeps this much of the end. */
+  maxBytes: number
+  /** Up to this size, the whole stream can be read from a file on the machine. */
+  spill?: { maxBytes: number }
+}
 
 export interface OutputRead {
   text: string

@@ -1,15 +1,8 @@
 import type { Readable, Writable } from 'node:stream'
 import type { Policy } from '../policy.ts'
-import type { OutputTail } from './output-tail.ts'
+import type { Collect, OutputTail } from './output-tail.ts'
 
 // The shapes of dsh's `ctx.subprocess`, with paths that are the machine's.
-
-export interface Collect {
-  /** The hub keeps this much of the end. */
-  maxBytes: number
-  /** Up to this size, the whole stream can be read from a file on the machine. */
-  spill?: { maxBytes: number }
-}
 
 export type OutputMode = 'pipe' | 'inherit' | Collect
 
@@ -38,7 +31,7 @@ export interface SpawnSpec extends Command {
   outputAtEnd?: boolean
   /**
    * With no input and both outputs piped, the command outlives a dropped link, and its output goes
-   * on where it stopped. That needs sh and a writable folder, and is slower than a channel.
+   * on where it stopped. That needs sh and a writable folder.
    */
   durable?: boolean
 }
