@@ -354,6 +354,11 @@ describe('an interrupted copy leaves the old file, and nothing else', () => {
     const { source } = await prepare('unused')
     await assert.rejects(copy(onHub(source), at('/small/full')), /On gnu: .*(space|Wrote only)/)
     assert.equal(await remote.sh('ls -A /small/full'), '')
+
+    await copy(onHub(source), bsdtar.at('/srv/app/relayed'))
+    await assert.rejects(copy(bsdtar.at('/srv/app/relayed'), at('/small/full')), /On gnu: /)
+    const isPacking = ({ command }: { command: string }) => command.includes('tar -cf')
+    await waitFor('the source to be let go', () => !bsdtar.remote.processes().some(isPacking))
   })
 
   test('when the link is cut, either way', async () => {

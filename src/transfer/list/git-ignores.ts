@@ -5,7 +5,15 @@ import { buffer } from 'node:stream/consumers'
 import { toBytes, toText, type Bytes } from '../../bytes.ts'
 import { parseIgnoreFile, type RuleSet } from '../../glob/rules.ts'
 import { paced } from '../../pace.ts'
-import { childOf, foldersAbove, isFile, leafOf, sameContent, type TreeEntry } from '../entries.ts'
+import {
+  childOf,
+  foldersAbove,
+  isFile,
+  leafOf,
+  parentOf,
+  sameContent,
+  type TreeEntry,
+} from '../entries.ts'
 import { HUB } from '../hub/site.ts'
 import { problemAt, type Tree } from '../site.ts'
 import type { Excludes, LeavesOut } from './excludes.ts'
@@ -56,7 +64,8 @@ export function withGitIgnores(
       }
       const leavesOut: LeavesOut = (name, isFolder) =>
         given(name, isFolder) ??
-        (leafOf(name) === '.git' || inTrees.some((byFolder) => ignores(byFolder, name, isFolder)))
+        (leafOf(name).toLowerCase() === '.git' ||
+          inTrees.some((byFolder) => ignores(byFolder, name, isFolder)))
       return leavesOut
     },
   }
@@ -114,13 +123,11 @@ async function rulesInTrees(
   const [nearRules, farRules] = await Promise.all([read(near!, nearFiles), read(far!, differing)])
   const areAlike = differing.length === 0 && farFiles.length === nearFiles.length
   const byFolder = (files: TreeEntry[], own: Map<Bytes, RuleSet>): Map<Bytes, RuleSet> =>
-    new Map(
-      files.map(({ name }) => [foldersAbove(name)[0]!, own.get(name) ?? nearRules.get(name)!]),
-    )
+    new Map(files.map(({ name }) => [parentOf(name), own.get(name) ?? nearRules.get(name)!]))
+  const ofFar = areAlike ? [] : [byFolder(farFiles, farRules)]
   // A side with no rules of its own, such as a new one, has nothing to say.
-  const hasSay = !areAlike && farFiles.length > 0
-  if (nearFiles.length === 0) return [byFolder(farFiles, farRules)]
-  return [byFolder(nearFiles, nearRules), ...(hasSay ? [byFolder(farFiles, farRules)] : [])]
+  const all = [byFolder(nearFiles, nearRules), ...ofFar].filter(({ size }) => size > 0)
+  return all.length > 0 ? all : [new Map()]
 }
 
 function ignoreFilesIn(tree: Tree): TreeEntry[] {

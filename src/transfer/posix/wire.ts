@@ -109,7 +109,8 @@ export class Wire {
         sourceFailure = { error }
       }
     }
-    const bytes = encoded(input(), codec)
+    const source = input()
+    const bytes = encoded(source, codec)
     if (load.bytes <= MAX_LANE_UPLOAD_BYTES) {
       const whole = await buffer(bytes)
       if (sourceFailure) throw sourceFailure.error
@@ -130,6 +131,8 @@ export class Wire {
       if (sourceFailure) throw sourceFailure.error
       return ending.failed ? ending : { ...ending, stdout: await receipt }
     } finally {
+      // The source may hold a file open, or a channel to another machine.
+      void source.return(undefined)
       sink.destroy()
       main.stop()
       await stripes?.close()
