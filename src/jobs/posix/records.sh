@@ -1,4 +1,4 @@
-# The records of kept jobs, which docs/jobs.md describes. $1 is their folder and $2 the operation.
+# The records of kept jobs, which docs/formats.md describes. $1 is their folder and $2 the operation.
 # Before this text the hub puts the link's process-tree functions, and the operation's own file.
 # shellcheck shell=sh disable=SC2034
 
