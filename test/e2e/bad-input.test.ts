@@ -53,7 +53,7 @@ const MISTAKES: [string, LaunchOptions, RegExp][] = [
   ['a directory that is not permitted', { workspace: 'devbox:/srv/shut/app' }, /\/srv\/shut/],
   ['an empty address', { workspace: '' }, /FARHAND_WORKSPACE=/],
   ['an address with no host', { workspace: '/srv/app' }, /:\//],
-  ['an ssh option for a host', { workspace: '-oProxyCommand=false:/srv/app' }, /-oProxyCommand/],
+  ['an ssh option for a host', { workspace: '-oProxyCommand=false:/srv/app' }, /login.*sshArgs/],
   ['a config with no cwd', row('{ login: devbox }'), /"cwd"/],
   ['a config that is a list', row('[devbox]'), /"login"/],
   [
