@@ -78,6 +78,11 @@ test('the hub updates it, and its sessions name the lease', async () => {
   assert.match(lease, /farhand-fleet\/\w+\/lease\n/)
 })
 
+test('once revoked, it gives up the lease of the hub’s commands', async () => {
+  await lab.call('revoke', { name: 'pc' })
+  await waitFor('the lease to go', async () => (await pc.exec(`ls ${DIR}/*/lease`)).code !== 0)
+})
+
 test('leave removes the task, the files and the processes', async () => {
   await pc.sh(pwsh(`-File ${DIR}/*/machine.ps1 leave`))
   await pc.sh(`[ ! -e ${DIR} ] && [ ! -e /tmp/task ]`)

@@ -2,6 +2,7 @@
 // but they share one host, behind one NAT.
 import { readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { recordsFile, SCRIPTS_EDITION } from '../../../src/fleet/records.ts'
 import { mustRun, waitFor } from '../../../test/support/basics.ts'
 import { launchBrowser } from '../../../test/support/browser.ts'
 import { Lab } from '../../../test/support/fleet-lab.ts'
@@ -40,6 +41,10 @@ for (const [index, tunnelKey] of tunnelKeys.entries()) {
     echo 'ssh-ed25519 ${hubKey}' >authorized_keys && sh machine.sh start; sleep 0.05`)
 }
 await crowd.sh('exec bash', { input: starts.join('\n') })
+// The copies never made the call that ends a join, which is where the hub notes this.
+await recordsFile(lab.home).update(({ members }) => {
+  for (const member of members) member.edition = SCRIPTS_EDITION
+})
 
 async function allConnected(): Promise<void> {
   await waitFor(
