@@ -9,7 +9,7 @@ op_excerpt() {
     part nothing
   elif [ "$size" -le "$arg_whole_bytes" ]; then
     part whole
-    part_if_small || in_bulk print_whole
+    if [ "$size" -gt 0 ] && part_from_file "$arg_path" "$size"; then part ''; else in_bulk print_whole; fi
   elif [ "$arg_count" = 0 ]; then
     part nothing
   elif [ "$(head -c "$arg_sample_bytes" "$arg_path" | tr -dc '\000' | wc -c)" -gt 0 ]; then
@@ -19,14 +19,6 @@ op_excerpt() {
     part "$(tail -c 1 "$arg_path" | wc -l)"
     in_bulk print_lines_and_findings
   fi
-}
-
-# Packing costs more than it saves here. A NUL would be lost, and then the length is wrong.
-part_if_small() {
-  [ "$size" -le 8000 ] && text=$(head -c 8001 "$arg_path" && echo .) || return
-  [ "$size" -gt 0 ] && [ "${#text}" = $((size + 1)) ] || return
-  part "${text%.}"
-  part ''
 }
 
 print_whole() {
