@@ -16,16 +16,7 @@ export function randomMachineId(): string {
  * The id of a machine that is not saved, the same for every alias of one place.
  * Sessions keep it for ever in their paths, so what is hashed must never change.
  */
-export function derivedMachineId({ login, enter = [] }: SshTarget, { options }: SshConfig): string {
-  const [host, port, user, jump, command = ''] = [
-    'hostname',
-    'port',
-    'user',
-    'proxyjump',
-    'proxycommand',
-  ].map((keyword) => options.get(keyword))
-  // With %n, it is the alias that tells the proxy where to go.
-  const proxy = jump ?? command.replaceAll('%n', () => login)
-  const digest = createHash('sha256').update(JSON.stringify([host, port, user, proxy, ...enter]))
+export function derivedMachineId({ login, enter = [] }: SshTarget, config: SshConfig): string {
+  const digest = createHash('sha256').update(JSON.stringify([...config.place(login), ...enter]))
   return digest.digest().subarray(0, ID_BYTES).toString('hex')
 }

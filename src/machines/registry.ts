@@ -157,7 +157,14 @@ export class Machines extends EventEmitter<{ change: [] }> {
       const given = Object.entries(changes).filter(([, value]) => value !== undefined)
       const before = parseGivenSettings(row.settings)
       row.settings = parseGivenSettings({ ...before, ...Object.fromEntries(given) })
+      const wayOf = ({ login, sshArgs = [] }: typeof before): string =>
+        [login, ...sshArgs].join('\0')
+      if (wayOf(row.settings) !== wayOf(before)) row.moved = true
     })
+  }
+
+  hasMoved(id: string): boolean {
+    return this.#file.read().machines.some((row) => row.id === id && row.moved)
   }
 
   rename(nameOrId: string, newName: string): Promise<Machine> {

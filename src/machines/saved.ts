@@ -14,6 +14,8 @@ export interface SavedMachine {
   source: 'saved' | 'fleet'
   /** Only what the user chose, so that the rest follows the defaults. */
   settings: Partial<MachineSettings>
+  /** Its login has been changed, so a password saved with no place may be another server's. */
+  moved?: boolean
 }
 
 export interface SavedMachines {
@@ -34,6 +36,7 @@ export function machinesFile(home: string): StateFile<SavedMachines> {
           name: parseMachineName,
           source: /^(saved|fleet)$/,
           settings: parseMachineSettings,
+          'moved?': 'boolean',
         },
       ],
       'defaultId?': 'string',

@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline/promises'
 import { Writable } from 'node:stream'
 import { ReadStream } from 'node:tty'
 import { Queue } from '../queue.ts'
+import type { Place } from './config.ts'
 
 /**
  * `sudo` is the password that a machine's `enter` wants. `sign-in` takes no answer: its prompt
@@ -17,6 +18,8 @@ export interface Question {
   kind: QuestionKind
   /** In ssh's or the server's words. It says which host or key is meant, which may be a jump host. */
   prompt: string
+  /** Where the login that asks leads, which no prompt says in full. For sudo, `enter` is part. */
+  place: Place
   /** 1 at first; more when this prompt's last answer was refused. */
   attempt: number
   /** What came of the answer. */

@@ -5,6 +5,8 @@ import { lastLine } from '../printable.ts'
 import { cannotRunSsh, SshError } from './errors.ts'
 import { destination, typedDestination, type SshTarget } from './target.ts'
 
+export type Place = readonly (string | undefined)[]
+
 /** What OpenSSH makes of a login, once it has applied Include, Match and the rest. */
 export class SshConfig {
   /** Each lower-case keyword and its value, in ssh's order. */
@@ -24,6 +26,15 @@ export class SshConfig {
   /** Every value of a keyword. */
   all(wanted: string): string[] {
     return this.lines.filter(([keyword]) => keyword === wanted).map(([, value]) => value)
+  }
+
+  /** Where `login` leads, the same for every alias of one server. Ids and secrets are keyed by it. */
+  place(login: string): Place {
+    const { options } = this
+    // With %n, it is the alias that tells the proxy where to go.
+    const command = (options.get('proxycommand') ?? '').replaceAll('%n', () => login)
+    const proxy = options.get('proxyjump') ?? command
+    return [options.get('hostname'), options.get('port'), options.get('user'), proxy]
   }
 
   /** Windows' ssh before 8.6 puts its questions to a console, which nobody sees. */

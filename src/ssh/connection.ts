@@ -40,7 +40,7 @@ export class SshConnection {
     this.target = target
     this.config = config
     this.#launcher = new Launcher(target)
-    this.#interview = new Interview(target, asker)
+    this.#interview = new Interview(target, config.place(target.login), asker)
     const multiplex = target.multiplex && process.platform !== 'win32'
     this.#socket = multiplex ? this.#launcher.path('master') : undefined
   }

@@ -1,5 +1,6 @@
 import { printable } from '../printable.ts'
 import type { Asker, Question, QuestionKind as Kind, Verdict } from './askpass.ts'
+import type { Place } from './config.ts'
 import { SshError } from './errors.ts'
 import { typedDestination, type SshTarget } from './target.ts'
 
@@ -42,11 +43,18 @@ export class Interview {
   /** Why a key was passed over, in case no other gets in. */
   #lockedKey: SshError | undefined
   readonly #target: SshTarget
+  readonly #place: Place
   readonly #person: Asker | undefined
   readonly #known: ReadonlyMap<string, string>
 
-  constructor(target: SshTarget, person: Asker | undefined, known = new Map<string, string>()) {
+  constructor(
+    target: SshTarget,
+    place: Place,
+    person: Asker | undefined,
+    known = new Map<string, string>(),
+  ) {
     this.#target = target
+    this.#place = place
     this.#person = person
     this.#known = known
   }
@@ -57,12 +65,12 @@ export class Interview {
 
   /** For a further ssh, which is given this one's answers once, and otherwise troubles nobody. */
   replay(): Interview {
-    return new Interview(this.#target, undefined, this.answers)
+    return new Interview(this.#target, this.#place, undefined, this.answers)
   }
 
   /** The same, for an ssh that takes this one's place, and so may ask for what is missing. */
   repeat(): Interview {
-    return new Interview(this.#target, this.#person, this.answers)
+    return new Interview(this.#target, this.#place, this.#person, this.answers)
   }
 
   /** Settles when the person gives up. */
@@ -136,11 +144,12 @@ export class Interview {
   }
 
   #ask(
-    question: Omit<Question, 'machine' | 'machineId'>,
+    question: Omit<Question, 'machine' | 'machineId' | 'place'>,
     signal: AbortSignal,
   ): ReturnType<Asker> | undefined {
-    const { id: machineId, name: machine } = this.#target
-    return this.#person?.({ machineId, machine, ...question }, signal)
+    const { id: machineId, name: machine, enter = [] } = this.#target
+    const place = question.kind === 'sudo' ? [...this.#place, ...enter] : this.#place
+    return this.#person?.({ machineId, machine, place, ...question }, signal)
   }
 
   #judgeAll(verdict: Verdict): void {

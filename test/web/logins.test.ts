@@ -54,6 +54,22 @@ test('a password goes to its own machine, whatever has that name now', async () 
   assert.equal(failures(second), 0)
 })
 
+test('after `farhand set` moves a machine, its password is not sent to the new server', async () => {
+  const reconnectAt = async ({ proxy, folder }: TestMachine) => {
+    await ui.click('Disconnect', ui.card('buildbox'))
+    const args = `-p ${proxy.port} -o UserKnownHostsFile=${folder}/known_hosts`
+    assert.equal((await dsh.farhand(['set', 'buildbox', `sshArgs=${args}`])).code, 0)
+    await ui.card('buildbox').getByText(`dev@127.0.0.1:${proxy.port}`).waitFor()
+    await ui.click('Connect', ui.card('buildbox'))
+  }
+  await reconnectAt(first)
+  await answer('Password for buildbox', 'first secret')
+  await ui.onCard('buildbox', 'Connected').waitFor()
+  assert.equal(failures(first), 0)
+  await reconnectAt(second)
+  await ui.onCard('buildbox', 'Connected').waitFor()
+})
+
 test('a refused password is forgotten, and the next question waits to be clicked', async () => {
   await first.sh('echo dev:changed | chpasswd', { root: true })
   await ui.click('Try a command', ui.card('buildbox'))

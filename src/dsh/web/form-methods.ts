@@ -54,7 +54,7 @@ export function formMethods(
     const tested = trials.secretsOf(trialId)
     if (tested) return tested
     const saved = before && !draft.forgetSecrets ? await keyringOf(before.id).read() : {}
-    // ssh's prompt does not name the port, behind which may be another server.
+    // The old address's passwords would never be used again.
     const hasMoved = before && differs(draft, draftOf(before), ACCOUNT_BOXES)
     const kept = hasMoved ? onlyPassphrases(saved) : saved
     return draft.password ? { ...kept, [await passwordSubjectOf(after)]: draft.password } : kept

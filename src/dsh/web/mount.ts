@@ -1,5 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Asker } from '../../ssh/askpass.ts'
+import { resolveSshConfig } from '../../ssh/config.ts'
 import type { Hub } from '../hub.ts'
 import { ClickedFiles, DOWNLOAD } from './clicked-files.ts'
 import { Departures } from './departures.ts'
@@ -18,7 +19,7 @@ import { settingsMethods } from './settings-methods.ts'
 export function mountWeb(ctx: Context, hub: Hub): void {
   const departures = new Departures(hub.worlds)
   const terminal = hub.worlds.asker
-  hub.worlds.asker = askerFor(ctx, async (question, signal) => {
+  hub.worlds.asker = askerFor(ctx, hub.machines, async (question, signal) => {
     const text = await terminal?.(question, signal)
     return text === undefined ? undefined : { text, remember: question.wasSaved }
   })
@@ -34,7 +35,7 @@ function sweepSecrets(ctx: Context, { machines }: Hub, departures: Departures): 
     machines.sweepRemoved(async (id) => {
       // Ending its commands may take one last login.
       await departures.close(id)
-      await keyringOf(ctx, id).replace({})
+      await keyringOf(ctx, machines, id).replace({})
     }),
   )
 }
@@ -52,7 +53,7 @@ function serveBrowser(ctx: Context, hub: Hub, departures: Departures): void {
   serveMethods(ctx, 'settings', {
     ...settingsMethods(hub, rows, departures),
     ...forwardMethods(hub, live),
-    ...formMethods(hub, person, (id) => keyringOf(ctx, id)),
+    ...formMethods(hub, person, (id) => keyringOf(ctx, machines, id)),
   })
 
   let savedIds: string[] = []
@@ -71,7 +72,7 @@ function serveBrowser(ctx: Context, hub: Hub, departures: Departures): void {
   ctx.effect(() => machines.watch())
   ctx.effect(() => {
     const withoutBrowser = worlds.asker
-    worlds.asker = askerFor(ctx, person)
+    worlds.asker = askerFor(ctx, machines, person)
     worlds.on('state', live.worldChanged)
     return () => {
       worlds.off('state', live.worldChanged)
@@ -105,15 +106,20 @@ async function recallLogins({ anchors, machines }: Hub): Promise<void> {
   for (const [id, login] of names) await machines.recall(id, login)
 }
 
-function askerFor(ctx: Context, person: Person): Asker {
+function askerFor(ctx: Context, machines: Hub['machines'], person: Person): Asker {
   return askerWith(
     ({ machineId }) =>
-      machineId && ctx.get('credentials') ? keyringOf(ctx, machineId) : undefined,
+      machineId && ctx.get('credentials') ? keyringOf(ctx, machines, machineId) : undefined,
     person,
     (error) => ctx.logger.warn(error),
   )
 }
 
-function keyringOf(ctx: Context, machineId: string): Keyring {
-  return savedKeyring(ctx.get('credentials') as Credentials, machineId)
+function keyringOf(ctx: Context, machines: Hub['machines'], machineId: string): Keyring {
+  return savedKeyring(ctx.get('credentials') as Credentials, machineId, async () => {
+    const machine = machines.byId(machineId)
+    if (!machine || machines.hasMoved(machineId)) return undefined
+    // A login that ssh rejects must still be open to editing.
+    return (await resolveSshConfig(machine).catch(() => undefined))?.place(machine.login)
+  })
 }

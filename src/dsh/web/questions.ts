@@ -69,7 +69,7 @@ export class BrowserQuestions {
     return [...this.#waiting.values()].map(({ question }) => question)
   }
 
-  readonly ask: Person = ({ attempt, verdict: _verdict, ...asked }, signal) =>
+  readonly ask: Person = ({ attempt, verdict: _verdict, place: _place, ...asked }, signal) =>
     new Promise((resolve) => {
       const id = randomUUID()
       const giveUp = (): void => settle()

@@ -11,16 +11,22 @@ const STORED = readFileSync(
   'utf8',
 )
 
-const storing = (value: string) =>
-  savedKeyring({ resolve: async () => ({ value }), set: assert.fail, unset: assert.fail }, 'id')
+const BOX = ['box', '22', 'me', '']
 
-async function ask(keyring, prompt: string, { remember = false, verdict = 'accepted' } = {}) {
+function storing(value: string, firstPlace = async () => BOX) {
+  const set = async (_name: string, changed: string) => void (value = changed)
+  const credentials = { resolve: async () => ({ value }), set, unset: assert.fail }
+  return savedKeyring(credentials, 'id', firstPlace)
+}
+
+async function ask(keyring, prompt: string, options = {}) {
+  const { remember = false, verdict = 'accepted', place = BOX, kind = promptKind(prompt) } = options
   const asker = askerWith(
     () => keyring,
     async () => ({ text: 'typed', remember }),
     assert.ifError,
   )
-  const question = { machine: 'box', kind: promptKind(prompt), prompt, attempt: 1 }
+  const question = { machine: 'box', kind, prompt, place, attempt: 1 }
   const judged = { ...question, machineId: 'id', verdict: Promise.resolve(verdict) }
   const answer = await asker(judged, new AbortController().signal)
   await setImmediate()
@@ -51,6 +57,28 @@ test('a saved secret goes to no other host, user or question', async () => {
   }
 })
 
+test('a password from version 1 stays with the place where it was first read', async () => {
+  let place = BOX
+  const keyring = storing(STORED, async () => place)
+  await keyring.read()
+  place = ['box', '2222', 'me', '']
+  assert.equal(await ask(keyring, "me@box's password: ", { place }), 'typed')
+  assert.equal(await ask(keyring, "me@box's password: "), 'example password')
+})
+
+test('of version 1, a machine that has moved keeps only its passphrases', async () => {
+  assert.deepEqual(await storing(STORED, async () => undefined).read(), {
+    'passphrase /home/me/.ssh/id_ed25519': 'example passphrase',
+  })
+})
+
+test("sudo's password is kept apart for each place", async () => {
+  const keyring = memoryKeyring({})
+  for (const place of [BOX, ['other', '22', 'me', '']])
+    await ask(keyring, '[sudo] password for me: ', { kind: 'sudo', place, remember: true })
+  assert.equal(Object.keys(await keyring.read()).length, 2)
+})
+
 test('a secret is saved once it is accepted, and forgotten once it is refused', async () => {
   const keyring = memoryKeyring({})
   const prompt = "Al B@corp.example@box's password: "
@@ -60,7 +88,9 @@ test('a secret is saved once it is accepted, and forgotten once it is refused', 
   assert.deepEqual(await keyring.read(), {})
   await ask(keyring, prompt, { remember: true })
   await ask(keyring, prompt, { verdict: 'unknown' })
-  assert.deepEqual(await keyring.read(), { 'password Al B@corp.example@box': 'typed' })
+  assert.deepEqual(await keyring.read(), {
+    'password Al B@corp.example@box at ["box","22","me",""]': 'typed',
+  })
   await ask(keyring, prompt, { verdict: 'refused' })
   assert.deepEqual(await keyring.read(), {})
 })
