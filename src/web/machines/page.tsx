@@ -1,16 +1,16 @@
-import { Button, Input } from '@deepseek-ai/dsh-client-ui-primitives'
+import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { type ReactNode, useState } from 'react'
 import { FLEET_LINK } from '../fleet-link.tsx'
 import { live } from '../live.ts'
 import { t } from '../text/translate.ts'
-import { GlobeIcon, PlusIcon, SearchIcon } from '../ui/icons.ts'
+import { GlobeIcon, PlusIcon } from '../ui/icons.ts'
 import { FaultNote } from '../ui/status.tsx'
 import { MachineCard } from './card.tsx'
+import { MachineFilter } from './filter.tsx'
 import { MachineForm } from './form.tsx'
 import { Forwards } from './forwards.tsx'
 import { useSightings } from './sightings.ts'
 
-const FILTER_FROM = 8
 const MAX_CARDS = 50
 
 /** Settings → Machines. */
@@ -31,16 +31,7 @@ export function MachinesPage(): ReactNode {
       <h2 className="fh-title">{t('machines.title')}</h2>
       <p className="fh-intro">{t('machines.intro')}</p>
       <FaultNote fault={fault} />
-      {(machines.length >= FILTER_FROM || filter) && (
-        <Input
-          className="fh-input"
-          icon={<SearchIcon />}
-          aria-label={t('machines.filter')}
-          placeholder={t('machines.filter')}
-          value={filter}
-          onChange={(event) => setFilter(event.target.value)}
-        />
-      )}
+      <MachineFilter machineCount={machines.length} value={filter} onText={setFilter} />
       {revision && machines.length === 0 && <p className="fh-empty">{t('machines.empty')}</p>}
       {matches.slice(0, MAX_CARDS).map((machine) => (
         <MachineCard key={machine.id} machine={machine} sightings={sightings} />
