@@ -63,7 +63,7 @@ function sshFindings(machine: Machine, config: SshConfig): Finding[] {
         'ssh.remote-forward',
         {},
         'The RemoteForward in ssh_config is not opened, so that your own logins can still have it.',
-        'If commands there rely on it, as for a proxy, keep `ssh -N` to that host running.',
+        `If commands there rely on it, as for a proxy, run \`farhand forward --adopt ${machine.name}\`.`,
       ),
     )
   }
