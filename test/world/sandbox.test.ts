@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { spawn } from 'node:child_process'
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { after, before, describe, test, type TestContext } from 'node:test'
 import { examine } from '../../src/world/doctor.ts'
@@ -95,6 +95,12 @@ for (const [runner, options] of MACHINES) {
         policy: { ...policy, root: '/dev/shm/app' },
       })
       assert.equal(await machine.read('/dev/shm/app/here'), '/dev/shm/app\n')
+    })
+
+    test('npm, which words a refusal in its own way, is seen to be denied', async () => {
+      const path = dirname(process.execPath)
+      await isDenied(`PATH=${path}:$PATH; cd /tmp; echo '{"name":"a","version":"1.0.0"}' >package.json
+        npm pack --offline --cache ~/.npm`)
     })
 
     test('and nowhere else', async () => {

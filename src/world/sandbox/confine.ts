@@ -45,7 +45,7 @@ export function sandboxHints(choice: SandboxChoice | undefined): SandboxHints {
   const runners = RUNNERS.filter(({ name }) => choice === undefined || name === choice.sandbox)
   return {
     enforcement: runners[0]?.enforcement ?? 'partial',
-    denialSignatures: [...new Set(runners.map((runner) => runner.denial))],
+    denialSignatures: [...new Set(runners.flatMap((runner) => runner.denials))],
     runnerFailureRules: runners.map((runner) => ({ fatalSignatures: [runner.failure] })),
   }
 }

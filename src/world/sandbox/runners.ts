@@ -10,8 +10,8 @@ export interface Runner {
   os: string
   program: string
   enforcement: 'full' | 'partial'
-  /** What a command prints when the sandbox refuses it a write. */
-  denial: string
+  /** What a command prints when the sandbox refuses it a write. npm gives only the code. */
+  denials: string[]
   /** What the runner prints when it fails before the command starts. */
   failure: string
   /** The words between the runner's program and `--`, which enter.sh completes. */
@@ -53,7 +53,7 @@ const bwrap: Runner = {
   os: 'Linux',
   program: 'bwrap',
   enforcement: 'full',
-  denial: 'read-only file system',
+  denials: ['read-only file system'],
   failure: 'bwrap: ',
   args: (layout, survey) => [
     layout.writable.includes('/') ? '--bind' : '--ro-bind',
@@ -73,7 +73,7 @@ const unshare: Runner = {
   os: 'Linux',
   program: 'perl',
   enforcement: 'full',
-  denial: 'read-only file system',
+  denials: ['read-only file system'],
   failure: 'farhand-sandbox: ',
   args: (layout, survey) => [
     ...perl('unshare.pl', survey),
@@ -92,7 +92,7 @@ const landlock: Runner = {
   program: 'perl',
   // It does not cover sockets, nor changes of mode, owner and time.
   enforcement: 'partial',
-  denial: 'permission denied',
+  denials: ['permission denied', 'eacces'],
   failure: 'farhand-sandbox: ',
   args: ({ writable, devices, state }, survey) => [
     ...perl('landlock.pl', survey),
@@ -111,7 +111,7 @@ const seatbelt: Runner = {
   os: 'Darwin',
   program: 'sandbox-exec',
   enforcement: 'full',
-  denial: 'operation not permitted',
+  denials: ['operation not permitted', 'code eperm'],
   failure: 'sandbox-exec: ',
   args: ({ writable, state }) => [
     '-p',
