@@ -1,6 +1,9 @@
 // What the model is told, by real dsh, of commands that meet an outage.
 import assert from 'node:assert/strict'
+import { join } from 'node:path'
 import { after, afterEach, test } from 'node:test'
+import { Anchors } from '../../src/dsh/anchors.ts'
+import { Machines } from '../../src/machines/registry.ts'
 import { waitFor } from '../support/basics.ts'
 import { createDsh } from '../support/dsh.ts'
 import { startMachine } from '../support/machine.ts'
@@ -97,4 +100,21 @@ test('Stop in an outage returns, says what will happen, and does it', async () =
     assert.match(result, /will be stopped when the link is back/)
     await told(agent, /has now been stopped/)
   })
+})
+
+test('a command whose machine is removed is said to have been stopped, with its output', async () => {
+  const home = join(dsh.dshHome, 'farhand')
+  const saved = await new Machines(home).add('spare', { login: machine.name })
+  const spare = new Anchors(home).create(saved, machine.workspace)
+  const sessionId = await web.session(spare)
+  // The turn ends with the machine, so the model is never given this result.
+  web.turn(sessionId, (agent) => agent.bash(`echo began; ${WAIT}`)).catch(() => undefined)
+  await isUp()
+  assert.equal((await dsh.farhand(['remove', 'spare'])).code, 0)
+  const history = await waitFor('the turn to end', async () => {
+    const events = JSON.stringify(await web.rpc('session.history', { sessionId }))
+    return events.includes('turn/end') && events
+  })
+  assert.match(history, /began\\n\[killed by signal: SIGTERM\].*nothing more can run there/)
+  assert(!isRunning())
 })

@@ -86,6 +86,10 @@ describe('a link', { concurrency: 2 }, () => {
       const near = await world.files.resolve('/srv/app/near')
       await world.files.writeText(near, 'written\n', undefined, FULL_ACCESS)
       assert.equal(await read('/srv/app/near'), 'written\n')
+      const size = { rows: 5, cols: 20 }
+      const terminal = await world.spawnTerminal({ argv: ['cat'], cwd: '/', graceMs: 300, ...size })
+      assert(await terminal.inspectForeground())
+      await terminal.terminate()
       stuck.terminate()
       assert.equal((await stuck.done).signal, 'SIGTERM')
       await assert.rejects(hung, { code: 'path-hung', message: /devbox.*\/mnt\/data\/file.*20 s/ })
@@ -95,7 +99,7 @@ describe('a link', { concurrency: 2 }, () => {
     }
     world.beginStep()
     assert.equal(await read('/mnt/data/file'), 'far\n')
-    assert.equal(machine.loginCount(), 1)
+    assert.equal(machine.loginCount(), 2, 'one login for the lane, and one for the terminal')
     await world.close()
     await machine.assertClean()
   })
