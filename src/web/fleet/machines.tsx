@@ -1,18 +1,17 @@
-import { Button, Input } from '@deepseek-ai/dsh-client-ui-primitives'
+import { Button } from '@deepseek-ai/dsh-client-ui-primitives'
 import { type ReactNode, useState } from 'react'
 import type { FleetState } from '../../dsh/web/fleet/protocol.ts'
 import type { MachineView } from '../../fleet/overview.ts'
 import { call } from '../api.ts'
+import { MachineFilter } from '../machines/filter.tsx'
 import { EditMachine } from '../machines/form.tsx'
 import { ago } from '../text/time.ts'
 import { t } from '../text/translate.ts'
 import { Confirm } from '../ui/confirm.tsx'
 import { Checkbox } from '../ui/fields.tsx'
-import { SearchIcon } from '../ui/icons.ts'
 import { act, ActivityNote, announce, TOP, useBusy } from './activity.tsx'
 import { Section, Status } from './parts.tsx'
 
-const FILTER_FROM = 10
 const COLUMNS = ['name', 'status', 'system', 'relay'] as const
 
 type Choice = { action: 'edit' | 'revoke'; machine: MachineView }
@@ -36,16 +35,7 @@ export function Machines({ machines, included }: FleetState): ReactNode {
   const beside = (
     <>
       <span className="fh-hint fh-grow">{t('fleet.onlineCount', counts)}</span>
-      {(machines.length >= FILTER_FROM || filter) && (
-        <Input
-          className="fh-input"
-          icon={<SearchIcon />}
-          aria-label={t('machines.filter')}
-          placeholder={t('machines.filter')}
-          value={filter}
-          onChange={(event) => setFilter(event.target.value)}
-        />
-      )}
+      <MachineFilter machineCount={machines.length} value={filter} onText={setFilter} />
     </>
   )
   return (
