@@ -18,6 +18,9 @@ export interface Runner {
   args(layout: Layout, survey: Survey): string[]
 }
 
+/** Node's recursive mkdir says ENOENT on a read-only disk, as when npm first makes its cache. */
+const READ_ONLY_DENIALS = ['read-only file system', 'npm error syscall mkdir']
+
 /** Root's power over files and its own processes, and none over the system. By their numbers. */
 const KEPT_CAPABILITIES = {
   CAP_CHOWN: 0,
@@ -53,7 +56,7 @@ const bwrap: Runner = {
   os: 'Linux',
   program: 'bwrap',
   enforcement: 'full',
-  denials: ['read-only file system'],
+  denials: READ_ONLY_DENIALS,
   failure: 'bwrap: ',
   args: (layout, survey) => [
     layout.writable.includes('/') ? '--bind' : '--ro-bind',
@@ -73,7 +76,7 @@ const unshare: Runner = {
   os: 'Linux',
   program: 'perl',
   enforcement: 'full',
-  denials: ['read-only file system'],
+  denials: READ_ONLY_DENIALS,
   failure: 'farhand-sandbox: ',
   args: (layout, survey) => [
     ...perl('unshare.pl', survey),
@@ -92,7 +95,7 @@ const landlock: Runner = {
   program: 'perl',
   // It does not cover sockets, nor changes of mode, owner and time.
   enforcement: 'partial',
-  denials: ['permission denied', 'eacces'],
+  denials: ['permission denied', 'code eacces'],
   failure: 'farhand-sandbox: ',
   args: ({ writable, devices, state }, survey) => [
     ...perl('landlock.pl', survey),
