@@ -364,14 +364,20 @@ describe('an interrupted copy leaves the old file, and nothing else', () => {
   test('when the link is cut, either way', async () => {
     const { source, isUntouched } = await prepare('cut')
     remote.proxy.cutAfter(8e6, 'up')
-    await assert.rejects(copy(onHub(source), at('/srv/app/cut')), /gnu/)
+    await assert.rejects(
+      copy(onHub(source), at('/srv/app/cut')),
+      /link to gnu dropped.*Run it again/,
+    )
     await waitFor('the staging folder to go', isUntouched)
     await copy(onHub(source), at('/srv/app/cut'))
     assert.match(await remote.sh('md5sum cut/data'), new RegExp(md5))
 
     const folder = await hubFolder('echo old >data')
     remote.proxy.cutAfter(8e6, 'down')
-    await assert.rejects(copy(at('/srv/app/cut'), onHub(folder)), /gnu/)
+    await assert.rejects(
+      copy(at('/srv/app/cut'), onHub(folder)),
+      /link to gnu dropped.*Run it again/,
+    )
     assert.deepEqual(readdirSync(folder), ['data'])
     assert.equal(statSync(join(folder, 'data')).size, 4)
   })

@@ -1,5 +1,6 @@
 import type { Readable, Writable } from 'node:stream'
 import { toText, type Bytes } from '../../bytes.ts'
+import { LinkError } from '../../link/errors.ts'
 import { packagedText } from '../../packaged.ts'
 import { printable } from '../../printable.ts'
 import type { Policy } from '../../world/policy.ts'
@@ -58,7 +59,7 @@ export class CopyScript {
     maxBytes: number,
   ): Promise<ScriptEnding & { stdout?: Buffer }> {
     const options = { ...this.#optionsFor(start), stdin, maxBytes }
-    const result = await this.#world.processes.run(this.#argvOf(start), options)
+    const result = await this.#asCopy(this.#world.processes.run(this.#argvOf(start), options))
     this.#signal?.throwIfAborted()
     const ending = { failed: result.exitCode !== 0, errors: linesOf(result.stderr) }
     return result.truncated ? ending : { ...ending, stdout: result.stdout }
@@ -72,7 +73,7 @@ export class CopyScript {
       stdio: { stdin: 'pipe', stdout: 'pipe', stderr: { maxBytes: MAX_ERROR_BYTES } },
       graceMs: 5000,
     })
-    const ended = process.done.then(({ exitCode }) => {
+    const ended = this.#asCopy(process.done).then(({ exitCode }) => {
       this.#signal?.throwIfAborted()
       return { failed: exitCode !== 0, errors: linesOf(process.collected.stderr!.bytes()) }
     })
@@ -95,6 +96,18 @@ export class CopyScript {
     const lines = errors.slice(0, 3).map((line) => printable(toText(line)))
     const reason = lines.join('; ').slice(0, 1000) || 'the copy was cut short'
     return new Error(`On ${this.machine}: ${reason}`)
+  }
+
+  /** Whoever copies has run no command, and a copy that is cut leaves no doubt. */
+  async #asCopy<Result>(running: Promise<Result>): Promise<Result> {
+    try {
+      return await running
+    } catch (error) {
+      if (!(error instanceof LinkError && error.code === 'command-outcome-unknown')) throw error
+      const detail =
+        'the copy was cut short, but no file is half written. Run it again for the rest'
+      throw LinkError.dropped(this.machine, detail, true)
+    }
   }
 
   #argvOf({ steps, codec, pipes = [] }: ScriptStart): string[] {
