@@ -116,5 +116,5 @@ test('a command whose machine is removed is said to have been stopped, with its 
     return events.includes('turn/end') && events
   })
   assert.match(history, /began\\n\[killed by signal: SIGTERM\].*nothing more can run there/)
-  assert(!isRunning())
+  await waitFor('its supervisor to end too', () => !isRunning())
 })
