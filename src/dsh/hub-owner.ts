@@ -2,7 +2,7 @@
 import type { Machines } from '../machines/registry.ts'
 import { forwardControl, forwardService, type ForwardControl } from '../forwards/service.ts'
 import type { Worlds } from '../world/worlds.ts'
-import { Owner } from '../owner/owner.ts'
+import { Owner, type Service } from '../owner/owner.ts'
 import { fleetService } from '../fleet/service.ts'
 
 const owners = new WeakMap<Worlds, Owner>()
@@ -13,6 +13,7 @@ export function hubOwner({ machines, worlds }: { machines: Machines; worlds: Wor
     new Owner(machines.home, async () => [
       await fleetService(machines, worlds),
       forwardService({ machines, worlds }),
+      commandService(worlds),
     ])
   owners.set(worlds, owner)
   return owner
@@ -27,4 +28,25 @@ export async function becomeOwner(hub: { machines: Machines; worlds: Worlds }): 
   const owner = hubOwner(hub)
   await owner.keep()
   if (owner.owning) await hubForwards(hub).restore()
+}
+
+/** How many commands a running dsh web has on a machine that it cannot reach now. */
+export async function unreachedCommands(
+  hub: { machines: Machines; worlds: Worlds },
+  id: string,
+): Promise<number> {
+  return (await hubOwner(hub).ask<number>('commands.unreached', { id })) ?? 0
+}
+
+function commandService(worlds: Worlds): Service {
+  return {
+    methods: {
+      'commands.unreached'({ id }: { id: string }): number {
+        const world = worlds.peek(id)
+        return world && world.link.state !== 'connected' ? world.runningCommands : 0
+      },
+    },
+    busy: () => false,
+    close: async () => {},
+  }
 }

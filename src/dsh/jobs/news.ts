@@ -17,6 +17,7 @@ const RECENT_MS = 7 * 86_400_000
 const MAX_JOBS_TOLD = 10
 
 interface Told {
+  agent: Agent
   world: World
   job: KeptJob
   /** The session started it, so its end is worth a turn. */
@@ -27,8 +28,9 @@ export class JobNews {
   readonly #ctx: Context
   readonly #told = new WeakMap<Agent, Map<string, Told>>()
   /** Apart from the sessions, which have gone by the time that dsh closes. */
-  readonly #ownRunning = new Map<string, Told>()
-  readonly #asking = new WeakSet<World>()
+  readonly #ownRunning = new Map<string, Pick<Told, 'world' | 'job'>>()
+  /** These still owe an answer, and are not asked again until they have given it. */
+  readonly #overdue = new WeakSet<World>()
   #timer: NodeJS.Timeout | undefined
 
   constructor(ctx: Context) {
@@ -40,28 +42,30 @@ export class JobNews {
   remember(agent: Agent, world: World, job: KeptJob, isOwn: boolean = false): void {
     const told = this.#told.get(agent) ?? new Map<string, Told>()
     const key = keyOf(world, job)
-    told.set(key, { world, job, isOwn: isOwn || Boolean(told.get(key)?.isOwn) })
+    told.set(key, { agent, world, job, isOwn: isOwn || Boolean(told.get(key)?.isOwn) })
     this.#told.set(agent, told)
-    if (isOwn) this.#ownRunning.set(key, { world, job, isOwn })
+    if (isOwn) this.#ownRunning.set(key, { world, job })
     if (job.state === 'running') this.#pollLater()
     else this.#ownRunning.delete(key)
   }
 
   /** What is new among the workspace's jobs. It is asked along with the turn's first look. */
   async onArrival(agent: Agent, world: World, path: string): Promise<Notice | undefined> {
-    if (agent.session.header.origin === 'subagent') return undefined
+    if (agent.session.header.origin === 'subagent' || this.#overdue.has(world)) return undefined
     const matters = (job: KeptJob): boolean =>
       job.state !== 'unreadable' &&
       isWithin(posix, path, job.cwd) &&
       (job.endedAt === undefined || job.endedAt > Date.now() - RECENT_MS)
-    const news = jobsOf(world).then((jobs) => this.#noticeOf(agent, world, jobs.filter(matters)))
+    const news = this.#list(world).then((jobs = []) =>
+      this.#noticeOf(agent, world, jobs.filter(matters)),
+    )
     if (await settlesWithin(news, PATIENCE_MS)) return news
     void news.then((notice) => notice && notify(agent, notice))
     return undefined
   }
 
   /** The jobs that sessions of this dsh started, and last knew to be running. */
-  get ownRunning(): Told[] {
+  get ownRunning(): Pick<Told, 'world' | 'job'>[] {
     return [...this.#ownRunning.values()]
   }
 
@@ -88,39 +92,39 @@ export class JobNews {
   }
 
   async #poll(): Promise<void> {
-    const worlds = new Set(
-      this.#agents().flatMap((agent) => this.#running(agent).map(({ world }) => world)),
+    // Taken first: a job that starts while the machine is being asked is not in its answer.
+    const watched = (this.#ctx.get('agents')?.list() ?? []).flatMap((agent) =>
+      [...(this.#told.get(agent)?.values() ?? [])].filter(({ job }) => job.state === 'running'),
     )
     this.#timer = undefined
-    if (worlds.size > 0) this.#pollLater()
-    await Promise.all([...worlds].map((world) => this.#tellOfEnds(world)))
+    if (watched.length > 0) this.#pollLater()
+    const byWorld = Map.groupBy(watched, ({ world }) => world)
+    await Promise.all(Array.from(byWorld, ([world, told]) => this.#tellOfEnds(world, told)))
   }
 
-  async #tellOfEnds(world: World): Promise<void> {
+  async #tellOfEnds(world: World, watched: Told[]): Promise<void> {
     // It never dials: a person may have disconnected, and a dropped link comes back by itself.
-    if (world.link.state !== 'connected' || this.#asking.has(world)) return
-    this.#asking.add(world)
-    const jobs = await new KeptJobs(world).list().catch(() => undefined)
-    this.#asking.delete(world)
+    if (world.link.state !== 'connected' || this.#overdue.has(world)) return
+    const jobs = await this.#list(world)
     if (!jobs) return
-    for (const agent of this.#agents()) {
-      for (const told of this.#running(agent).filter((told) => told.world === world)) {
-        const now = jobs.find((job) => keyOf(world, job) === keyOf(world, told.job))
-        const notice = this.#noticeOf(agent, world, [now ?? { ...told.job, state: 'ended' }])
-        if (notice) notify(agent, notice, { wake: told.isOwn })
-      }
+    for (const told of watched) {
+      const { agent, isOwn } = told
+      const key = keyOf(world, told.job)
+      // The session may have learnt more by itself meanwhile.
+      if (this.#told.get(agent)?.get(key) !== told) continue
+      const now = jobs.find((job) => keyOf(world, job) === key) ?? { ...told.job, state: 'ended' }
+      const notice = this.#noticeOf(agent, world, [now])
+      if (notice) notify(agent, notice, { wake: isOwn })
     }
   }
 
-  #agents(): Agent[] {
-    return this.#ctx.get('agents')?.list() ?? []
-  }
-
-  #running(agent: Agent): Told[] {
-    return [...(this.#told.get(agent)?.values() ?? [])].filter(({ job }) => job.state === 'running')
+  /** Nothing if the machine cannot say. */
+  async #list(world: World): Promise<KeptJob[] | undefined> {
+    const listing = new KeptJobs(world).list().catch(() => undefined)
+    if (await settlesWithin(listing, PATIENCE_MS)) return listing
+    this.#overdue.add(world)
+    return listing.finally(() => this.#overdue.delete(world))
   }
 }
 
 const keyOf = (world: World, job: KeptJob): string => `${world.machine.id} ${identityOf(job)}`
-
-const jobsOf = (world: World): Promise<KeptJob[]> => new KeptJobs(world).list().catch(() => [])

@@ -40,7 +40,7 @@ test('the model gets pwsh, whose commands wait for approval', async (t) => {
     assert.match(agent.context, /Windows PowerShell 5\.1.*sandbox_permissions/)
     const call = { command: 'Add-Content ran é; "$PWD"; exit 7', description: 'Try' }
     const asking = { ...call, sandbox_permissions: 'danger-full-access', justification: 'To test' }
-    assert.match(await agent.call('pwsh', call), /Nothing on devbox can confine.*approve/)
+    assert.match(await agent.call('pwsh', call), /Nothing on devbox can confine.*Approve/)
     person.answer = 'rejected'
     assert.match(await agent.call('pwsh', asking), /rejected/)
     assert.equal(await machine.exists('ran'), false)
