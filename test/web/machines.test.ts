@@ -1,9 +1,10 @@
 // Settings → Machines, where a page could mislead. Each test goes on from the last.
 import assert from 'node:assert/strict'
-import { readFileSync } from 'node:fs'
+import { appendFileSync, readFileSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { freePort, waitFor } from '../support/basics.ts'
+import { freePort, listenOnLoopback, waitFor } from '../support/basics.ts'
 import { createDsh } from '../support/dsh.ts'
 import { startMachine } from '../support/machine.ts'
 import { DshPage, visit } from '../support/web-page.ts'
@@ -118,6 +119,19 @@ test('a kept job shows its state and a readable live log, and can be stopped', a
   await ui.click('Stop', job)
   await ui.click('Stop', ui.dialog('Stop train?'))
   await job.getByText(/^Stopped · ended/).waitFor()
+  await ui.click('Clear', job)
+  await ui.click('Clear', ui.dialog('Clear train?'))
+  await job.waitFor({ state: 'detached' })
+  assert.doesNotMatch(await farhand('jobs', 'gpu'), /train/)
+})
+
+test('what a command left running is shown by its command, and can be stopped', async () => {
+  await farhand('exec', 'gpu', 'nohup sleep 302 >/dev/null 2>&1 &')
+  const row = ui.card('gpu').getByRole('group').filter({ hasText: '$ sleep 302' })
+  await ui.click('Stop', row)
+  await ui.click('Stop', ui.dialog(/^Stop stray/))
+  await row.waitFor({ state: 'detached' })
+  assert(!gpu.processes().some(({ command }) => command === 'sleep 302'))
 })
 
 test('a time-out is called one, even if the command then exits with 0', async () => {
@@ -139,6 +153,29 @@ test('a forward of a disconnected machine says that nothing is dialling', async 
   await section.getByText('Not connected').waitFor()
   await ui.click('Connect', section)
   await section.getByText('Open', { exact: true }).waitFor()
+})
+
+test("a port here opens there, typed or from the alias's RemoteForward", async (t) => {
+  const server = createServer((_request, response) => response.end('from the hub'))
+  t.after(() => server.close())
+  const [here, typed, adopted] = [
+    await listenOnLoopback(server),
+    await freePort(),
+    await freePort(),
+  ]
+  const forward = `Host gpu\n  RemoteForward ${adopted} 127.0.0.1:${here}\n`
+  appendFileSync(join(dsh.home, '.ssh/config'), forward)
+  const section = page.getByRole('region', { name: 'Port forwards' })
+  const machine = section.getByRole('combobox', { name: 'Machine' })
+  for (const name of ['bare', 'trainer']) await machine.selectOption(name)
+  await section.getByRole('combobox', { name: 'Direction' }).selectOption('reverse')
+  await ui.fill({ 'Port there': `${typed}`, 'Port here': `127.0.0.1:${here}` })
+  await ui.click('Forward', section)
+  await section.getByText(`trainer:${typed} →`).waitFor()
+  await section.getByRole('button', { name: /RemoteForward/ }).click()
+  await section.getByText(`trainer:${adopted} →`).waitFor()
+  for (const port of [typed, adopted])
+    assert.equal(await gpu.sh(`curl -s 127.0.0.1:${port}`), 'from the hub')
 })
 
 test('a proxy can be opened there and saved', async () => {

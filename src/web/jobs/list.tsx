@@ -63,9 +63,12 @@ function JobRow({ machine, job }: { machine: MachineView; job: KeptJob }): React
           {t(`jobs.${ending}`)}
         </Button>
       </div>
+      {/* Only a kept job has a name that says what it is. */}
+      {(showsLog || job.origin !== 'kept') && (
+        <p className="fh-hint fh-code fh-job-command">{`${job.cwd}$ ${job.command}`}</p>
+      )}
       {showsLog && (
         <>
-          <p className="fh-hint fh-code fh-job-command">{`${job.cwd}$ ${job.command}`}</p>
           {job.origin !== 'kept' && <p className="fh-hint">{t(`jobs.origin.${job.origin}`)}</p>}
           <JobLog
             machineId={id}
