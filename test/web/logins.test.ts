@@ -119,6 +119,9 @@ test('removing a machine that is out of reach asks for nothing, and says what ru
   await page.getByLabel('Forget the saved').check()
   await ui.click('Save')
   await ui.click('Disconnect', ui.card('buildbox'))
+  const refusal = await dsh.farhand(['remove', 'buildbox'])
+  assert.match(refusal.stderr, /buildbox is not connected, so dsh's commands there \(1\).*--force/)
+  assert.equal(refusal.code, 1)
   await ui.click('Remove', ui.card('buildbox'))
   await ui.dialog('Remove buildbox?').getByText('running commands (1) may not be stopped').waitFor()
   let asked = 0
