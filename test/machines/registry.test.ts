@@ -216,3 +216,12 @@ test('a lock whose owner was killed is taken over', async () => {
   await machines.add('next', { login: 'x' })
   assert.deepEqual(readdirSync(home), ['machines.json'])
 })
+
+test('a machine has moved once its way there has changed, and not for another setting', async () => {
+  const { machines } = homeWith()
+  const { id } = await machines.add('box', { login: 'me@box' })
+  await machines.update(id, { login: 'me@box', sshArgs: [], tags: ['eu'] })
+  assert.equal(machines.hasMoved(id), false)
+  await machines.update(id, { sshArgs: ['-p', '2222'] })
+  assert.equal(machines.hasMoved(id), true)
+})

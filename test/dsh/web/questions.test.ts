@@ -6,10 +6,9 @@ import { askerWith, BrowserQuestions } from '../../../src/dsh/web/questions.ts'
 import { memoryKeyring, savedKeyring } from '../../../src/dsh/web/secrets.ts'
 import { promptKind } from '../../../src/ssh/interview.ts'
 
-const STORED = readFileSync(
-  new URL('../../fixtures/saved-secrets-v1.json', import.meta.url),
-  'utf8',
-)
+const fixture = (version: number) =>
+  readFileSync(new URL(`../../fixtures/saved-secrets-v${version}.json`, import.meta.url), 'utf8')
+const STORED = fixture(1)
 
 const BOX = ['box', '22', 'me', '']
 
@@ -33,15 +32,17 @@ async function ask(keyring, prompt: string, options = {}) {
   return answer
 }
 
-test('secrets stored in version 1 answer their own prompts', async () => {
-  const keyring = storing(STORED)
-  assert.equal(await ask(keyring, "me@box's password: "), 'example password')
-  assert.equal(await ask(keyring, '(me@Box) Password: '), 'example password')
-  assert.equal(
-    await ask(keyring, "Enter passphrase for key '/home/me/.ssh/id_ed25519': "),
-    'example passphrase',
-  )
-})
+for (const version of [1, 2]) {
+  test(`secrets stored in version ${version} answer their own prompts`, async () => {
+    const keyring = storing(fixture(version))
+    assert.equal(await ask(keyring, "me@box's password: "), 'example password')
+    assert.equal(await ask(keyring, '(me@Box) Password: '), 'example password')
+    assert.equal(
+      await ask(keyring, "Enter passphrase for key '/home/me/.ssh/id_ed25519': "),
+      'example passphrase',
+    )
+  })
+}
 
 test('a saved secret goes to no other host, user or question', async () => {
   for (const prompt of [
