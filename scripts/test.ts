@@ -16,7 +16,8 @@ const { status } = spawnSync(
     '--test',
     '--test-reporter=spec',
     '--test-timeout=600000',
-    `--test-concurrency=${availableParallelism()}`,
+    // Some files mostly wait, for an outage or a time limit to pass.
+    `--test-concurrency=${availableParallelism() + 1}`,
     ...(given.length > 0 ? given : ['test/**/*.test.ts']),
   ],
   { stdio: 'inherit', env: { ...process.env, FARHAND_NOT_RUN: notRunFile } },

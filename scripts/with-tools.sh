@@ -16,7 +16,8 @@ TEST_PROGRAMS='rg:ripgrep busybox:busybox bsdtar:libarchive-tools fish:fish zsh:
   git:git curl:curl rsync:rsync zstd:zstd ip:iproute2 nft:nftables ps:procps useradd:passwd
   systemd-analyze:systemd shellcheck:shellcheck /usr/bin/perl:perl-base /usr/bin/python3:python3
   tmux:tmux screen:screen /usr/bin/xonsh:xonsh elvish:elvish sudo:sudo
-  podman:podman runc:runc bindfs:bindfs setfacl:acl setfattr:attr'
+  podman:podman runc:runc bindfs:bindfs fusermount3:fuse3 script:bsdutils
+  setfacl:acl setfattr:attr'
 
 say() { echo "set-up: $*" >&2; }
 have() { command -v "$1" >/dev/null 2>&1; }

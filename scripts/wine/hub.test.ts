@@ -1,4 +1,4 @@
-// The `farhand` command on a Windows hub with a Chinese home folder. See docs/platforms.md.
+// The `farhand` command on a Windows hub with a Chinese home folder. See docs/development.md.
 import assert from 'node:assert/strict'
 import { once } from 'node:events'
 import { appendFileSync, cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'

@@ -1,4 +1,4 @@
-// The Windows half of the PowerShell dialect, under Wine. See docs/platforms.md.
+// The Windows half of the PowerShell dialect, under Wine. See docs/development.md.
 import assert from 'node:assert/strict'
 import { buffer } from 'node:stream/consumers'
 import { after, test } from 'node:test'

@@ -20,6 +20,8 @@ const APPLIES: Record<string, (row: Case) => boolean> = {
   // These differ from it in how commands start.
   root: isSandboxed,
   sudo: isSandboxed,
+  // It differs from the first kind only in what leads to the lane. REMOTE=podman plays every row.
+  podman: (row) => process.env.REMOTE !== undefined || isSandboxed(row),
   // Under Landlock, its own too, dsh takes any "Permission denied" for the sandbox's.
   'no namespaces': (row) => isSandboxed(row) && row.name !== "reports the shell's own errors",
   // .NET cannot name such files.

@@ -44,10 +44,11 @@ test('a password is asked once, however many logins the channels take', async (t
     for (const channel of channels) assert.doesNotMatch(await finish(channel, 'env'), /ord/)
     const [{ verdict, ...question }, ...more] = asker.questions
     const prompt = "dev@127.0.0.1's password: "
+    const place = ['127.0.0.1', String(passworded.port), 'dev', '']
     assert.deepEqual(
       [question, await verdict, more],
       [
-        { machineId: 'id', machine: 'devbox', kind: 'password', prompt, attempt: 1 },
+        { machineId: 'id', machine: 'devbox', place, kind: 'password', prompt, attempt: 1 },
         'accepted',
         [],
       ],
