@@ -2,16 +2,184 @@
 import {
   HUB_SERVICE,
   Rows,
+  askOnTerminal,
   dshHome,
   failStartUp,
   isRecord,
+  nameFromLogin,
   parseAddress,
-  servesWeb
+  printLine,
+  printable,
+  servesWeb,
+  shouldAskAboutSandbox,
+  whyNoSandbox
 } from "./shared.js";
+
+// src/dsh/run/options.ts
+var RUN_VARIABLE = "FARHAND_RUN";
+function takeRunOptions() {
+  const given = process.env[RUN_VARIABLE];
+  delete process.env[RUN_VARIABLE];
+  return given ? JSON.parse(given) : void 0;
+}
+
+// src/dsh/run/run.ts
+import { isatty as isatty2 } from "node:tty";
+
+// src/dsh/later/session-id.ts
+function tellSessionId(ctx, { id }) {
+  const options = ctx.get("headlessStartup") ?? {};
+  if ("sessionId" in options && options.sessionId === void 0) {
+    printLine(`To go on with this session later, add --session-id ${id}`);
+  }
+}
+
+// src/dsh/run/consent.ts
+import { isDeepStrictEqual } from "node:util";
+async function settleSandbox({ machines, worlds }, machine, signal) {
+  const world = worlds.get(machine);
+  if (!shouldAskAboutSandbox(machine, await world.account())) return;
+  const earlier = savedAs(machines, machine)?.confinement ?? "auto";
+  const confinement = earlier === "auto" ? await ask(world, signal) : earlier;
+  if (confinement === void 0) return;
+  worlds.get(await machines.resolve(machine.name, { confinement }));
+  if (earlier !== "auto") return;
+  const unsaved = ({ message }) => `That holds for this run only. ${message}`;
+  printLine(await remember(machines, machine, confinement).catch(unsaved));
+}
+async function ask(world, signal) {
+  const [{ user }, account] = await Promise.all([world.connect(), world.account()]);
+  const prompt = printable(
+    `Nothing on ${world.machine.name} can confine the agent's commands. ${whyNoSandbox(account)}
+If the account is disposable, as in a rented container, it can be the sandbox: commands
+may then change all that ${user} can. Otherwise they are refused.
+Is this account the sandbox? (yes/no) `
+  );
+  for (let text = prompt; ; text = "Please type yes or no: ") {
+    const answer = (await askOnTerminal(text, { signal }))?.trim();
+    if (!answer) return void 0;
+    if (/^y(es)?$/i.test(answer)) return "account";
+    if (/^no?$/i.test(answer)) return "required";
+  }
+}
+async function remember(machines, machine, confinement) {
+  if (machine.source === "config") {
+    return `To keep that answer, give ${machine.name} "confinement: ${confinement}" in dsh's configuration.`;
+  }
+  const { login, enter } = machine;
+  const saved = savedAs(machines, machine);
+  const { name: name2 } = saved ? await machines.update(saved.id, { confinement }) : await machines.add(/[@:]/.test(login) ? nameFromLogin(login) : login, {
+    login,
+    enter,
+    confinement
+  });
+  return `Saved. To be asked again: farhand set ${name2} confinement=auto`;
+}
+function savedAs(machines, machine) {
+  if (machine.source !== "ad-hoc") return machines.byId(machine.id);
+  const route = ({ login, sshArgs, enter }) => [login, sshArgs, enter];
+  return machines.list().find((each) => each.source === "saved" && isDeepStrictEqual(route(each), route(machine)));
+}
+
+// src/dsh/run/input.ts
+import { fstatSync, readdirSync, readlinkSync } from "node:fs";
+import { isatty } from "node:tty";
+var MAX_INPUT_BYTES = 1024 * 1024;
+var SILENCE_MS = 3e3;
+async function readInput(mode) {
+  if (mode === "none" || mode === "auto" && isatty(0)) return void 0;
+  const idle = new AbortController();
+  const silence = setTimeout(() => {
+    if (mode === "wait" || hasWriter()) return printLine("Waiting for the input…");
+    printLine("No input came within 3 s, so the task starts without it. --stdin waits for it.");
+    idle.abort();
+    process.stdin.destroy();
+  }, SILENCE_MS);
+  const chunks = [];
+  let size = 0;
+  try {
+    for await (const chunk of process.stdin) {
+      clearTimeout(silence);
+      size += chunk.length;
+      if (size > MAX_INPUT_BYTES) {
+        throw new Error("The input is over 1 MiB. Pass a part of it, as with `tail -n 2000`.");
+      }
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    if (!idle.signal.aborted) throw error;
+  } finally {
+    clearTimeout(silence);
+  }
+  const text = new TextDecoder().decode(Buffer.concat(chunks));
+  if (text.includes("\0")) throw new Error("The input is not UTF-8 text: it holds NUL bytes.");
+  return text.trim() === "" ? void 0 : text;
+}
+function hasWriter() {
+  if (isatty(2) && !fstatSync(0).isSocket()) return true;
+  if (process.platform !== "linux") return false;
+  const pipe = openFile("self", 0);
+  return readdirSync("/proc").some((pid) => openFile(pid, 1) === pipe);
+}
+function openFile(pid, descriptor) {
+  try {
+    return readlinkSync(`/proc/${pid}/fd/${descriptor}`);
+  } catch {
+    return void 0;
+  }
+}
+
+// src/dsh/run/permission-mode.ts
+function setPermissionMode(ctx, { session }, mode) {
+  const presets = ctx.get("permissionPresets");
+  if (!presets) throw new Error(`This dsh has no permission modes, so it cannot run in ${mode}.`);
+  presets.set(session, mode);
+}
+
+// src/dsh/run/run.ts
+async function prepareRun(ctx, hub, machine, { input, permissionMode, folders }) {
+  ctx.once("agent/created", ({ agent }) => {
+    if (permissionMode !== void 0) setPermissionMode(ctx, agent, permissionMode);
+    tellSessionId(ctx, agent);
+  });
+  if (folders.length > 0) {
+    await hub.machines.resolve(machine.name, { writable: [...machine.writable, ...folders] });
+  }
+  const mode = permissionMode ?? process.env["DSH_PERMISSION_MODE"];
+  if (mode !== "danger-full-access" && isatty2(2)) askAboutSandbox(ctx, hub, machine.id);
+  const text = await readInput(input);
+  if (text === void 0) return;
+  const notices = [
+    {
+      summary: "Piped input",
+      text: `The user piped this in with the task:
+<stdin>
+${text.trimEnd()}
+</stdin>`
+    }
+  ];
+  hub.onArrival.push(async () => notices.pop());
+}
+function askAboutSandbox(ctx, hub, machineId) {
+  const ended = new AbortController();
+  hub.beforeClose.push(async () => ended.abort());
+  let settled;
+  ctx.on("llm/stream", (_, next) => {
+    settled ??= settleSandbox(hub, hub.machines.get(machineId), ended.signal).catch((error) => {
+      if (!ended.signal.aborted) printLine(error);
+    });
+    return next();
+  });
+  ctx.on("tools/pre-execute", async (_, next) => {
+    await settled;
+    return next();
+  });
+}
 
 // src/dsh/world-plugin.ts
 var name = "farhand-world";
 var inject = [HUB_SERVICE, "credentials"];
+var WORKSPACE_SERVICE = "farhandWorkspace";
 async function apply(ctx, config) {
   const hub = ctx.get(HUB_SERVICE);
   try {
@@ -19,9 +187,16 @@ async function apply(ctx, config) {
     const machine = await hub.machines.resolve(login, settings);
     if (servesWeb(ctx)) return addToSidebar(ctx, hub, machine, cwd);
     if (process.env.DSH_HOME) process.env.DSH_HOME = dshHome();
-    process.chdir((await hub.openWorkspace(machine, cwd)).anchor);
+    const options = takeRunOptions();
+    const [{ anchor }] = await Promise.all([
+      hub.openWorkspace(machine, cwd),
+      options && prepareRun(ctx, hub, machine, options)
+    ]);
+    process.chdir(anchor);
+    ctx.provide(WORKSPACE_SERVICE, anchor);
   } catch (error) {
-    await failStartUp(ctx, hub, error);
+    const isStopping = ctx.fiber.uid === null || ctx.get(HUB_SERVICE) !== hub;
+    await (isStopping ? hub.worlds.closeAll() : failStartUp(ctx, hub, error));
   }
 }
 function addToSidebar(ctx, hub, machine, cwd) {
