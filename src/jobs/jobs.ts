@@ -31,12 +31,20 @@ const [TAKEN, MISSING] = [3, 4]
 export class KeptJobs {
   readonly #world: World
   readonly #signal: AbortSignal | undefined
+  #inBackground = false
   #lastStray: KeptJob | undefined
 
   /** The signal ends the asking, and never a job. */
   constructor(world: World, signal?: AbortSignal) {
     this.#world = world
     this.#signal = signal
+  }
+
+  /** For polls, which must not undo a person's Disconnect. */
+  static inBackground(world: World): KeptJobs {
+    const jobs = new KeptJobs(world)
+    jobs.#inBackground = true
+    return jobs
   }
 
   async start({ name: typed, command, ...setting }: JobRequest): Promise<KeptJob> {
@@ -116,7 +124,8 @@ export class KeptJobs {
 
   async #call(operation: JobOperation, ...args: (string | number)[]): Promise<Buffer> {
     const { argv, env } = callOf(await this.#facts(), operation, args.map(String))
-    const result = await this.#world.bare.run(argv, { env, signal: this.#signal })
+    const options = { env, signal: this.#signal, inBackground: this.#inBackground }
+    const result = await this.#world.bare.run(argv, options)
     this.#signal?.throwIfAborted()
     return this.#outputOf(result, String(args[0]))
   }

@@ -188,7 +188,7 @@ export class Processes {
     const { stdin } = spec.stdio
     const output = stdin === 'pipe' ? undefined : jobOutputOf(spec, ends, link, run.name)
     if (stdin !== 'pipe' && output) {
-      const isAwaited = output.glimpses || output.waits
+      const isAwaited = !spec.inBackground && (output.glimpses || output.waits)
       const job = new Job({ link, lookups, run, command, output, isAwaited })
       const input = Buffer.from(stdin === 'ignore' ? '' : stdin.data)
       const attempt = await roster.follow(run, job, () => job.carryOut(line, input))

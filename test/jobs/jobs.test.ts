@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { Forwards } from '../../src/forwards/forwards.ts'
 import { logPieces, waitForJob } from '../../src/jobs/follow.ts'
 import { collapseRedraws, stateOf } from '../../src/jobs/job.ts'
@@ -174,6 +175,20 @@ test('a log is followed across a dropped link, with no gap and no repeat', async
     await remote.write('cut', '')
   }
   assert.equal(Buffer.concat(pieces).toString(), await remote.sh('seq 300000'))
+})
+
+test('a poll that Disconnect cuts short logs in no more, and settles after the next login', async () => {
+  remote.proxy.stall()
+  const sent = world.link.requestCount
+  const polled = KeptJobs.inBackground(world).log('ticks', 0, 2)
+  await waitFor('the poll to leave', () => world.link.requestCount > sent)
+  await world.link.disconnect()
+  remote.proxy.resume()
+  // Well past the first look for a command's end, which is when it would dial.
+  await sleep(2500)
+  assert.equal(world.link.state, 'idle')
+  await world.connect()
+  await Promise.allSettled([polled])
 })
 
 test("a job is held to its session's sandbox, which also keeps it from its record", async () => {

@@ -120,7 +120,9 @@ export class JobNews {
 
   /** Nothing if the machine cannot say. */
   async #list(world: World): Promise<KeptJob[] | undefined> {
-    const listing = new KeptJobs(world).list().catch(() => undefined)
+    const listing = KeptJobs.inBackground(world)
+      .list()
+      .catch(() => undefined)
     if (await settlesWithin(listing, PATIENCE_MS)) return listing
     this.#overdue.add(world)
     return listing.finally(() => this.#overdue.delete(world))

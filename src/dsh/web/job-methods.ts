@@ -17,7 +17,7 @@ export function jobMethods({ machines, worlds }: Hub): Methods<JobsApi> {
     async listJobs(input) {
       const world = worldOf(input)
       if (world.link.state !== 'connected') return null
-      const listing = listings.get(world) ?? new KeptJobs(world).list()
+      const listing = listings.get(world) ?? KeptJobs.inBackground(world).list()
       listings.set(world, listing)
       // A slow answer is kept for the next call.
       if (!(await settlesWithin(listing, PATIENCE_MS))) return null
@@ -25,7 +25,7 @@ export function jobMethods({ machines, worlds }: Hub): Methods<JobsApi> {
       return listing
     },
     async readJobLog(input) {
-      const jobs = new KeptJobs(worldOf(input), input.signal)
+      const jobs = KeptJobs.inBackground(worldOf(input))
       const piece = await jobs.log(input.text('name'), input.number('from'), LOG_TAIL_BYTES)
       const { start, total } = piece
       return { start, total, base64: Buffer.from(piece.bytes).toString('base64') }

@@ -17,6 +17,8 @@ export interface Command {
   policy?: Policy | undefined
   /** A program and its arguments, which run outside the sandbox and get the rest as arguments. */
   outside?: readonly string[]
+  /** Nobody asked for it, so after Disconnect it waits for the next connection and makes none. */
+  inBackground?: boolean
   /** A person's own command, which also gets the variables that look like secrets. */
   withholdsNothing?: boolean
 }
