@@ -122,9 +122,15 @@ test('the badge stays while dsh is down', async () => {
 
 test('in Minimal mode, a dropped link is said to end the shell', async () => {
   await ui.addWorkspace('~/code/app', 'gpu')
+  // The other workspace's name ends in "app" too, and a preset is chosen for one session.
+  await page.getByRole('button', { name: 'Choose workspace' }).getByText('gpu: code/app').waitFor()
   await page.getByRole('button', { name: /Standard/ }).click()
   await page.getByRole('menuitem', { name: /Minimal/ }).click()
-  await turn('Begin', async () => {})
+  await waitFor('dsh to take the preset', async () => {
+    const { items } = await web.rpc('session.list')
+    return items.some((item: any) => item.agentPreset === 'minimal')
+  })
+  await turn('Begin', (agent) => assert.ok(agent.toolNames.includes('str_replace_editor')))
   await whileLinkIsDown(() => page.getByText('which ends this session’s shell').waitFor())
 })
 
