@@ -1342,14 +1342,21 @@ var init_jobs = __esm({
     MAX_LOG_PIECE_BYTES = 1 << 20;
     MAX_COMMAND_BYTES = 64 * 1024;
     [TAKEN, MISSING] = [3, 4];
-    KeptJobs = class {
+    KeptJobs = class _KeptJobs {
       #world;
       #signal;
+      #inBackground = false;
       #lastStray;
       /** The signal ends the asking, and never a job. */
       constructor(world, signal) {
         this.#world = world;
         this.#signal = signal;
+      }
+      /** For polls, which must not undo a person's Disconnect. */
+      static inBackground(world) {
+        const jobs2 = new _KeptJobs(world);
+        jobs2.#inBackground = true;
+        return jobs2;
       }
       async start({ name: typed, command: command2, ...setting }) {
         checkCommandLine(command2);
@@ -1421,7 +1428,8 @@ var init_jobs = __esm({
       }
       async #call(operation, ...args) {
         const { argv, env } = callOf(await this.#facts(), operation, args.map(String));
-        const result = await this.#world.bare.run(argv, { env, signal: this.#signal });
+        const options = { env, signal: this.#signal, inBackground: this.#inBackground };
+        const result = await this.#world.bare.run(argv, options);
         this.#signal?.throwIfAborted();
         return this.#outputOf(result, String(args[0]));
       }
@@ -8994,7 +9002,7 @@ var init_processes = __esm({
         const { stdin } = spec.stdio;
         const output2 = stdin === "pipe" ? void 0 : jobOutputOf(spec, ends, link, run2.name);
         if (stdin !== "pipe" && output2) {
-          const isAwaited = output2.glimpses || output2.waits;
+          const isAwaited = !spec.inBackground && (output2.glimpses || output2.waits);
           const job = new Job({ link, lookups, run: run2, command: command2, output: output2, isAwaited });
           const input = Buffer.from(stdin === "ignore" ? "" : stdin.data);
           const attempt = await roster.follow(run2, job, () => job.carryOut(line, input));

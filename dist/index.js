@@ -5384,7 +5384,7 @@ var Processes = class {
     const { stdin } = spec.stdio;
     const output2 = stdin === "pipe" ? void 0 : jobOutputOf(spec, ends, link, run.name);
     if (stdin !== "pipe" && output2) {
-      const isAwaited = output2.glimpses || output2.waits;
+      const isAwaited = !spec.inBackground && (output2.glimpses || output2.waits);
       const job = new Job({ link, lookups, run, command, output: output2, isAwaited });
       const input = Buffer.from(stdin === "ignore" ? "" : stdin.data);
       const attempt = await roster.follow(run, job, () => job.carryOut(line, input));
@@ -9501,14 +9501,21 @@ var STOP_GRACE_SECONDS = 30;
 var MAX_LOG_PIECE_BYTES = 1 << 20;
 var MAX_COMMAND_BYTES = 64 * 1024;
 var [TAKEN, MISSING] = [3, 4];
-var KeptJobs = class {
+var KeptJobs = class _KeptJobs {
   #world;
   #signal;
+  #inBackground = false;
   #lastStray;
   /** The signal ends the asking, and never a job. */
   constructor(world, signal) {
     this.#world = world;
     this.#signal = signal;
+  }
+  /** For polls, which must not undo a person's Disconnect. */
+  static inBackground(world) {
+    const jobs = new _KeptJobs(world);
+    jobs.#inBackground = true;
+    return jobs;
   }
   async start({ name: typed, command, ...setting }) {
     checkCommandLine(command);
@@ -9580,7 +9587,8 @@ var KeptJobs = class {
   }
   async #call(operation, ...args) {
     const { argv, env } = callOf(await this.#facts(), operation, args.map(String));
-    const result = await this.#world.bare.run(argv, { env, signal: this.#signal });
+    const options = { env, signal: this.#signal, inBackground: this.#inBackground };
+    const result = await this.#world.bare.run(argv, options);
     this.#signal?.throwIfAborted();
     return this.#outputOf(result, String(args[0]));
   }
@@ -9712,7 +9720,7 @@ ${lines.join("\n")}`,
   }
   /** Nothing if the machine cannot say. */
   async #list(world) {
-    const listing = new KeptJobs(world).list().catch(() => void 0);
+    const listing = KeptJobs.inBackground(world).list().catch(() => void 0);
     if (await settlesWithin(listing, PATIENCE_MS4)) return listing;
     this.#overdue.add(world);
     return listing.finally(() => this.#overdue.delete(world));
@@ -16585,14 +16593,14 @@ function jobMethods({ machines, worlds }) {
     async listJobs(input) {
       const world = worldOf(input);
       if (world.link.state !== "connected") return null;
-      const listing = listings.get(world) ?? new KeptJobs(world).list();
+      const listing = listings.get(world) ?? KeptJobs.inBackground(world).list();
       listings.set(world, listing);
       if (!await settlesWithin(listing, PATIENCE_MS12)) return null;
       listings.delete(world);
       return listing;
     },
     async readJobLog(input) {
-      const jobs = new KeptJobs(worldOf(input), input.signal);
+      const jobs = KeptJobs.inBackground(worldOf(input));
       const piece2 = await jobs.log(input.text("name"), input.number("from"), LOG_TAIL_BYTES);
       const { start, total } = piece2;
       return { start, total, base64: Buffer.from(piece2.bytes).toString("base64") };
