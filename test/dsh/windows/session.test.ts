@@ -63,3 +63,10 @@ test('the start takes at most four round trips beyond the login, and each step o
   )
   assert(start - login <= 4, `${start - login} round trips`)
 })
+
+test('it has no kept jobs, and says so when one is asked for', async () => {
+  const refused = await dsh.farhand(['exec', 'devbox', '--detach', 'Get-Date'])
+  assert.equal(refused.code, 1)
+  assert.match(refused.stderr, /devbox runs Windows, where jobs cannot be kept/)
+  assert.match((await dsh.farhand(['jobs', 'devbox'])).stdout, /^No jobs/)
+})
