@@ -1,6 +1,7 @@
 // What outlives a command, its hub and the lease.
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { waitFor } from '../support/basics.ts'
 import { needs } from '../support/needs.ts'
 import { WITH_PODMAN } from '../support/places.ts'
@@ -54,6 +55,21 @@ describe('what a finished command left on purpose', { concurrency: 2 }, () => {
     for (const stray of strays) await other.strays.stop(stray.id, 1000)
     await other.close()
     await machine.assertClean()
+  })
+
+  test('survives a slow goodbye, on a disk that is slow to remove records', async (t) => {
+    const rm = `#!/bin/sh
+      for word; do case $word in *.exit.*) real-rm -f "$word"; sleep 1 ;; esac; done
+      exec real-rm "$@"`
+    const setup = `cp /usr/bin/rm /usr/bin/real-rm; echo '${rm}' >/usr/bin/rm`
+    const { world, running } = await open(t, { setup })
+    await runScript(world, ON_PURPOSE[0])
+    await sleep(3000) // For the records of the account's probes to go.
+    spawnScript(world, 'trap "" TERM; sleep 745', { graceMs: 1300 })
+    await waitFor('the job', () => sleeping(running).length === 2)
+    await world.close()
+    await waitFor('the job to end', () => !sleeping(running).includes('sleep 745'))
+    assert.deepEqual(sleeping(running), ['sleep 741'])
   })
 
   test("survives the lease, until which a lost hub's commands are listed too", async (t) => {

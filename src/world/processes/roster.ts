@@ -141,7 +141,8 @@ export class Roster {
 
   #tidy(): void {
     this.#tidyTimer = undefined
-    if (this.#link.state !== 'connected') return
+    // The goodbye kills what has no record of an exit, and so what a command had left on purpose.
+    if (this.#isClosing || this.#link.state !== 'connected') return
     const finished = this.#finished.splice(0)
     const names = finished.map(({ name }) => name)
     const spills = finished.flatMap((run) => run.spills)
