@@ -47,6 +47,15 @@ describe('a side that is restored from an older snapshot', () => {
     assert.deepEqual(await run({ delete: true }), { conflicts: ['added', 'work'] })
     assert.equal(await here('cat work added'), 'new\nadded')
   })
+
+  test('deletes nothing that was made within the second of the snapshot', async () => {
+    const { run, here, there } = await syncedPair(box, 'echo 1 >same')
+    const second = await here(`until echo added >added; [ "$(date -r added +%N)" -gt 2000000 ]
+      do :; done; stat -c %Z added`)
+    await run()
+    await there(`rm added; touch -d @${second} .`)
+    assert.deepEqual(await run({ delete: true }), { conflicts: ['added'] })
+  })
 })
 
 describe('deletions that look like an accident need force', () => {

@@ -140,7 +140,7 @@ export class SyncPlan {
     const tree = this.#trees[gone]
     const folder = foldersAbove(name).find((above) => tree.entries.has(above))
     const madeMs = last[other(gone)].ctimeMs + skewMs(this.#trees[other(gone)], tree)
-    return isBefore(tree.entries.get(folder!)!.mtimeMs, last[gone].ctimeMs || madeMs)
+    return tree.entries.get(folder!)!.mtimeMs < (last[gone].ctimeMs || madeMs)
   }
 
   #offer(kind: 'send' | 'chmod', entry: TreeEntry, from: Index): void {
