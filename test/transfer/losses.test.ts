@@ -12,11 +12,11 @@ import { needs } from '../support/needs.ts'
 import { addMachine, hubFolder, hubSh, machines, onHub, syncedPair, worlds } from './support.ts'
 
 const box = await addMachine('box', {
-  mounts: { '/srv/app/outer/disk': 'size=1m' },
+  mounts: { '/srv/app/outer/disk': 'size=1m', '/clone': 'size=1m' },
   setup: `chown dev /srv/app/outer; cp /usr/bin/tar /usr/bin/real-tar
     echo deploy:x:4300:dev >>/etc/group`,
 })
-const busybox = await addMachine('busybox', { busybox: true })
+const busybox = await addMachine('busybox', { busybox: true, mounts: { '/clone': 'size=1m' } })
 const { remote, at } = box
 
 /** Does something once, after the lists are made and before a site is first asked to read. */
@@ -148,11 +148,9 @@ test('one account under two names is one place', async () => {
 })
 
 test('two clones of one image are two places, though their folders have the same numbers', async () => {
-  const inode = 'stat -c %i /usr/share/common-licenses'
-  await busybox.remote.sh('chown dev /usr/share/common-licenses', { root: true })
+  const inode = 'echo 1 >/clone/file; stat -c %i /clone'
   assert.equal(await remote.sh(inode), await busybox.remote.sh(inode))
-  const path = '/usr/share/common-licenses'
-  assert.deepEqual((await copy(at(path), busybox.at(path))).problems, [])
+  assert.deepEqual((await copy(at('/clone'), busybox.at('/clone'))).problems, [])
 })
 
 test('deletions come last, and not at all if something was not copied', async () => {
