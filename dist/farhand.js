@@ -1471,6 +1471,9 @@ function note(text4) {
   process.stderr.write(`${printable(text4)}
 `);
 }
+function noteOutage(machine) {
+  note(`farhand: the link to ${machine} is down; still trying.`);
+}
 function table(rows, indent = "") {
   const widths = [];
   for (const row of rows) {
@@ -3029,6 +3032,9 @@ function onDisk({ loneName }, item) {
 function problemAt(tree, name, reason) {
   return { path: import_node_path8.posix.join(tree.root, toText(onDisk(tree, { name }).name)), reason };
 }
+function takeStep(site, root, step) {
+  return site.write({ root, open: [step], staged: [], bytes: 0, members: 0 }, []);
+}
 var import_node_path8, shownRoot, UnreadableFiles;
 var init_site = __esm({
   "src/transfer/site.ts"() {
@@ -3239,7 +3245,7 @@ var init_batch = __esm({
 function setTime(path2, mtimeMs) {
   fs3.lutimesSync(path2, Date.now() / 1e3, secondsOf2(mtimeMs));
 }
-var fs3, import_promises4, import_node_util3, MAX_FILES_IN_FLIGHT, open2, Stage, secondsOf2;
+var fs3, import_promises4, import_node_util3, MAX_FILES_IN_FLIGHT, APPEND, open2, Stage, secondsOf2;
 var init_stage = __esm({
   "src/transfer/hub/stage.ts"() {
     "use strict";
@@ -3249,9 +3255,11 @@ var init_stage = __esm({
     init_entries();
     init_paths();
     MAX_FILES_IN_FLIGHT = 128;
+    APPEND = fs3.constants.O_WRONLY | fs3.constants.O_APPEND | fs3.constants.O_NOFOLLOW;
     open2 = (0, import_node_util3.promisify)(fs3.open);
     Stage = class {
       #root;
+      #resumed;
       #pace;
       /** The new folders that have yet to be made. */
       #folders = /* @__PURE__ */ new Set();
@@ -3259,8 +3267,9 @@ var init_stage = __esm({
       #isExact = /* @__PURE__ */ new Map();
       #writes = [];
       #failure;
-      constructor(root, pace) {
+      constructor({ root, resumed }, pace) {
         this.#root = root;
+        this.#resumed = resumed;
         this.#pace = pace;
       }
       /** Settles only when nothing is being written any more. */
@@ -3307,8 +3316,12 @@ var init_stage = __esm({
       }
       async #writeLarge(parcel) {
         const path2 = this.#placeFor(parcel.entry.name);
-        if ("content" in parcel) await (0, import_promises4.writeFile)(path2, parcel.content, { flag: "wx" });
-        else {
+        if ("content" in parcel) {
+          await (0, import_promises4.writeFile)(path2, parcel.content, { flag: this.#resumed ? APPEND : "wx" });
+          if (this.#resumed && fs3.statSync(path2).size !== this.#resumed.size) {
+            throw new Error(`${path2.toString()} changed during the copy.`);
+          }
+        } else {
           await this.#finish();
           await (0, import_promises4.copyFile)(pathOf(this.#root, parcel.sameAs), path2, fs3.constants.COPYFILE_EXCL);
         }
@@ -3352,7 +3365,7 @@ async function writeBatch(batch, parcels, signal) {
   const pace = new Pace(signal);
   try {
     await disk.run(batch.open, pace);
-    await new Stage(batch.root, pace).fill(batch.staged, parcels);
+    await new Stage(batch, pace).fill(batch.staged, parcels);
     await disk.run(batch.commit, pace);
   } finally {
     await disk.run(batch.close, new Pace(void 0));
@@ -3365,6 +3378,12 @@ function verify(path2) {
   if (fs4.realpathSync.native(path2, "latin1").replaceAll(import_node_path11.sep, "/") !== expected2) {
     throw new Error(`${path2.toString()} changed during the copy.`);
   }
+}
+function carry(from, to) {
+  const stats = fs4.lstatSync(from, { throwIfNoEntry: false });
+  if (!stats?.isFile() || stats.nlink > 1) return;
+  fs4.chmodSync(from, 384);
+  fs4.renameSync(from, to);
 }
 function touch(path2, mtimeMs) {
   try {
@@ -3409,6 +3428,8 @@ var init_write = __esm({
             return fs4.mkdirSync(path2, 448);
           case "discard":
             return (0, import_promises5.rm)(path2, { recursive: true, force: true });
+          case "carry":
+            return carry(this.#path(step.from), path2);
           case "chmod":
             return fs4.lstatSync(path2).isSymbolicLink() ? void 0 : fs4.chmodSync(path2, step.mode);
           case "chown":
@@ -9318,7 +9339,7 @@ var init_roster = __esm({
       }
       #tidy() {
         this.#tidyTimer = void 0;
-        if (this.#link.state !== "connected") return;
+        if (this.#isClosing || this.#link.state !== "connected") return;
         const finished4 = this.#finished.splice(0);
         const names2 = finished4.map(({ name }) => name);
         const spills = finished4.flatMap((run2) => run2.spills);
@@ -9493,16 +9514,6 @@ var init_worlds = __esm({
 });
 
 // src/transfer/report.ts
-function outcomeOf([from, to], { done, bytes: bytes2 }) {
-  return {
-    from: shownRoot(from),
-    to: shownRoot(to),
-    sent: done.send.map(labelOf),
-    modeChanged: done.chmod.map(labelOf),
-    deleted: done.remove.map(labelOf),
-    bytes: bytes2
-  };
-}
 function labelOf({ name, type: type2 }) {
   return `${toText(name) || "."}${type2 === "folder" ? "/" : ""}`;
 }
@@ -9551,13 +9562,39 @@ function formatBytes(bytes2) {
   if (power === 0) return `${Math.round(bytes2)} B`;
   return `${(bytes2 / 1e3 ** power).toFixed(1)} ${" kMGT"[power]}B`;
 }
-var changeCount;
+var Tally, changeCount;
 var init_report = __esm({
   "src/transfer/report.ts"() {
     "use strict";
     init_bytes();
     init_printable();
     init_site();
+    Tally = class {
+      #labels = {
+        send: /* @__PURE__ */ new Set(),
+        chmod: /* @__PURE__ */ new Set(),
+        remove: /* @__PURE__ */ new Set()
+      };
+      #bytes = 0;
+      /** @param bytes Of the files, without what their old copies held already. */
+      add(done, bytes2) {
+        for (const kind of ["send", "chmod", "remove"]) {
+          for (const entry of done[kind]) this.#labels[kind].add(labelOf(entry));
+        }
+        this.#bytes += bytes2;
+      }
+      outcome([from, to]) {
+        const { send: send4, chmod, remove: remove2 } = this.#labels;
+        return {
+          from: shownRoot(from),
+          to: shownRoot(to),
+          sent: [...send4],
+          modeChanged: [...chmod],
+          deleted: [...remove2],
+          bytes: this.#bytes
+        };
+      }
+    };
     changeCount = ({ sent, modeChanged, deleted }) => sent.length + modeChanged.length + deleted.length;
   }
 });
@@ -9597,6 +9634,11 @@ var init_status_line = __esm({
       clear() {
         if (this.#drawnAt !== void 0) process.stderr.write("\r\x1B[K");
         this.#drawnAt = void 0;
+      }
+      /** The rate is measured afresh. */
+      restart() {
+        this.clear();
+        this.#startedAt = void 0;
       }
       /** Keeps the line free while a person is asked for a password. */
       async hiddenDuring(ask2) {
@@ -10190,7 +10232,7 @@ Shows the jobs that run on without this computer. Start one with farhand exec --
           const { world, name } = await jobAt(subject, session);
           const machine = world.machine.name;
           const { signal } = session;
-          const onOutage = () => note(`farhand: the link to ${machine} is down; still trying.`);
+          const onOutage = () => noteOutage(machine);
           if (action === "log") {
             await printLog(
               world,
@@ -10281,6 +10323,82 @@ Opens your own terminal on a machine, in its home folder unless you name another
         });
       }
     });
+  }
+});
+
+// src/transfer/drops.ts
+async function acrossDrops({ onProgress, onOutage, signal }, connect6, work) {
+  let sites = await connect6();
+  let left = 0;
+  const noteProgress = (progress) => {
+    left = progress.totalBytes + progress.totalFiles;
+    onProgress?.(progress);
+  };
+  for (let fruitless = 0, followsDrop = false; ; followsDrop = true) {
+    const leftBefore = left;
+    try {
+      return await work(sites, { onProgress: noteProgress, followsDrop });
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (!isDrop(error)) throw error;
+      const machine = String(error.values.machine);
+      const cut = error instanceof CopyCut ? error : new CopyCut(machine);
+      fruitless = left === leftBefore ? fruitless + 1 : 1;
+      if (fruitless === MAX_FRUITLESS_DROPS) throw cut;
+      onOutage?.(machine);
+      sites = await onceBack(connect6, cut, signal);
+    }
+  }
+}
+async function onceBack(connect6, cut, signal) {
+  for (let waitedMs = 0; waitedMs < MAX_OUTAGE_MS; ) {
+    const askedAt = performance.now();
+    const sites = await connect6().catch((error) => {
+      if (!isDrop(error)) throw error;
+    });
+    if (sites !== void 0) {
+      if (cut.tidied) await settlesWithin(cut.tidied, MAX_TIDYING_MS);
+      return sites;
+    }
+    await (0, import_promises15.setTimeout)(REDIAL_MS, void 0, { signal });
+    waitedMs += Math.min(performance.now() - askedAt, LONGEST_DIAL_MS);
+  }
+  throw cut;
+}
+function isDrop(error) {
+  if (error instanceof SshError) return error.retryable;
+  const codes = ["link-dropped", "link-disconnected", "command-not-sent"];
+  return error instanceof LinkError && codes.includes(error.code);
+}
+function orElse(fallback, signal) {
+  return (error) => {
+    if (isDrop(error) || signal?.aborted) throw error;
+    return fallback;
+  };
+}
+var import_promises15, MAX_OUTAGE_MS, REDIAL_MS, LONGEST_DIAL_MS, MAX_FRUITLESS_DROPS, MAX_TIDYING_MS, CopyCut;
+var init_drops = __esm({
+  "src/transfer/drops.ts"() {
+    "use strict";
+    import_promises15 = __toESM(require_promises(), 1);
+    init_errors2();
+    init_waiting();
+    init_errors();
+    MAX_OUTAGE_MS = 10 * 6e4;
+    REDIAL_MS = 1e3;
+    LONGEST_DIAL_MS = 3e4;
+    MAX_FRUITLESS_DROPS = 5;
+    MAX_TIDYING_MS = 15e3;
+    CopyCut = class extends LinkError {
+      /** Settles once that program has ended, and so has put aside what it had received. */
+      tidied;
+      constructor(machine, tidied) {
+        const detail = "the copy was cut short, but no file is half written. Run it again for the rest";
+        const { message, code, values } = LinkError.dropped(machine, detail, true);
+        super(message, { code, values, sent: true });
+        this.tidied = tidied;
+      }
+    };
   }
 });
 
@@ -10438,16 +10556,22 @@ function endMarkOf({ open: open4, commit }) {
 }
 function stepsOf(batch, choices) {
   const worded = (steps = []) => commandsOf(grouped(steps).map((step) => callOf2(step, choices)));
-  const endMark = endMarkOf(batch);
   return [
     `close() { ${[":", ...worded(batch.close)].join("; ")}; }`,
     `begin ${quote2(toBytes(batch.root))} '${batch.rootMode?.toString(8) ?? ""}'`,
     ...worded(batch.open),
-    ...endMark ? [`extract ${quoteName(endMark)}`] : [],
+    ...receiving(batch, choices),
     ...worded(batch.commit),
     "finish",
     ...worded(batch.settle)
   ];
+}
+function receiving(batch, { writesFractions }) {
+  const endMark = endMarkOf(batch);
+  if (batch.resumed === void 0) return endMark ? [`extract ${quoteName(endMark)}`] : [];
+  const { name, size, mode, mtimeMs } = batch.resumed;
+  const time = writesFractions ? `-d @${(mtimeMs / 1e3).toFixed(6)}` : `-t ${stampOf(mtimeMs)}`;
+  return [`extend ${quoteName(name)} ${size} ${mode.toString(8)} ${time}`];
 }
 function grouped(steps) {
   const keyOf2 = (step) => {
@@ -10476,6 +10600,8 @@ function callOf2(step, choices) {
       return { command: step.do, args };
     case "discard":
       return { command: "rm -rf", args };
+    case "carry":
+      return { command: `carry ${args} ${quoteName(step.from)}` };
     case "chmod":
       return { command: `set_mode ${step.mode.toString(8)}`, args };
     case "chown":
@@ -10891,6 +11017,7 @@ var init_script = __esm({
     init_errors2();
     init_packaged();
     init_printable();
+    init_drops();
     MAX_ERROR_BYTES = 1024 * 1024;
     CopyScript = class {
       #world;
@@ -10926,10 +11053,12 @@ var init_script = __esm({
           stdio: { stdin: "pipe", stdout: "pipe", stderr: { maxBytes: MAX_ERROR_BYTES } },
           graceMs: 5e3
         });
-        const ended = this.#asCopy(process2.done).then(({ exitCode }) => {
-          this.#signal?.throwIfAborted();
-          return { failed: exitCode !== 0, errors: linesOf(process2.collected.stderr.bytes()) };
-        });
+        const ended = this.#asCopy(process2.done, () => process2.waitForExit(this.#signal)).then(
+          ({ exitCode }) => {
+            this.#signal?.throwIfAborted();
+            return { failed: exitCode !== 0, errors: linesOf(process2.collected.stderr.bytes()) };
+          }
+        );
         ended.catch(() => {
         });
         return {
@@ -10948,17 +11077,16 @@ var init_script = __esm({
         return new Error(`On ${this.machine}: ${reason}`);
       }
       /** Whoever copies has run no command, and a copy that is cut leaves no doubt. */
-      async #asCopy(running) {
+      async #asCopy(running, tidied) {
         try {
           return await running;
         } catch (error) {
           if (!(error instanceof LinkError && error.code === "command-outcome-unknown")) throw error;
-          const detail = "the copy was cut short, but no file is half written. Run it again for the rest";
-          throw LinkError.dropped(this.machine, detail, true);
+          throw new CopyCut(this.machine, tidied?.());
         }
       }
       #argvOf({ steps, codec, pipes = [] }) {
-        const text4 = [steps, "common"].map((file) => packagedText(`src/transfer/posix/${file}.sh`));
+        const text4 = [steps, "common"].map((file) => packagedScript(`src/transfer/posix/${file}.sh`));
         return ["sh", "-c", text4.join(""), "farhand", this.#tools, codec?.program ?? "none", ...pipes];
       }
       #optionsFor({ steps }) {
@@ -11104,12 +11232,12 @@ var init_stripes = __esm({
 });
 
 // src/transfer/posix/wire.ts
-var import_consumers2, import_promises15, MIB, MAX_LANE_UPLOAD_BYTES, MAX_LANE_DOWNLOAD_BYTES, MAX_REPLY_BYTES2, MAX_RECEIPT_BYTES, MAX_THOROUGH_BYTES, LARGE_BYTES, MIN_FAR_ROUND_TRIP_MS, Wire;
+var import_consumers2, import_promises16, MIB, MAX_LANE_UPLOAD_BYTES, MAX_LANE_DOWNLOAD_BYTES, MAX_REPLY_BYTES2, MAX_RECEIPT_BYTES, MAX_THOROUGH_BYTES, LARGE_BYTES, MIN_FAR_ROUND_TRIP_MS, Wire;
 var init_wire = __esm({
   "src/transfer/posix/wire.ts"() {
     "use strict";
     import_consumers2 = __toESM(require_consumers(), 1);
-    import_promises15 = __toESM(require_promises4(), 1);
+    import_promises16 = __toESM(require_promises4(), 1);
     init_bytes();
     init_byte_reader();
     init_codecs();
@@ -11199,7 +11327,7 @@ var init_wire = __esm({
         try {
           const flow = new Flow(await this.#measure());
           const ping2 = () => this.#world.link.ping();
-          (0, import_promises15.pipeline)(pacedUp(bytes2, flow, ping2), sink).catch(() => sink.destroy());
+          (0, import_promises16.pipeline)(pacedUp(bytes2, flow, ping2), sink).catch(() => sink.destroy());
           const ending = await main2.ended;
           if (sourceFailure) throw sourceFailure.error;
           return ending.failed ? ending : { ...ending, stdout: await receipt };
@@ -11322,8 +11450,11 @@ var init_site3 = __esm({
         }
       }
       async write(batch, parcels) {
-        const hasPerl = this.#wire.abilities.includes("perl");
-        const steps = stepsOf(batch, { hasPerl, listedAtSeconds: this.#firstListedAtSeconds });
+        const steps = stepsOf(batch, {
+          hasPerl: this.#wire.abilities.includes("perl"),
+          writesFractions: this.#writesFractions,
+          listedAtSeconds: this.#firstListedAtSeconds
+        });
         const archive = archiveOf(batch, parcels, this.#writesFractions);
         const load = { bytes: archiveBytes(batch.bytes, batch.members), isPacked: batch.isPacked };
         const { stdout, ...ending } = await this.#wire.upload(steps, archive, load);
@@ -11345,6 +11476,9 @@ var init_site3 = __esm({
 });
 
 // src/transfer/endpoint.ts
+function sitesOf([a, b], signal) {
+  return Promise.all([siteOf(a, signal), siteOf(b, signal)]);
+}
 async function siteOf({ world, policy }, signal) {
   if (world === void 0) return new HubSite(signal);
   const facts = await world.connect(signal);
@@ -11509,8 +11643,8 @@ async function checkApart(other2, written, dryRun) {
   ]);
   for (const [inOther, inWritten] of [...suspects].slice(0, MAX_PROBES)) {
     const name = newStageName();
-    const run2 = (step) => written.site.write({ root: inWritten, staged: [], bytes: 0, members: 0, open: [step] }, []);
-    if (!await run2({ do: "stage", name }).catch(() => void 0)) continue;
+    const run2 = (step) => takeStep(written.site, inWritten, step);
+    if (!await run2({ do: "stage", name }).catch(orElse(void 0))) continue;
     const found = await other2.site.list(import_node_path26.posix.join(inOther, name), { skip: [] }).finally(() => run2({ do: "discard", name }));
     if (found.entries.size > 0) throw overlap;
   }
@@ -11532,6 +11666,7 @@ var init_overlap = __esm({
     init_bytes();
     init_policy();
     init_batch();
+    init_drops();
     init_site();
     MAX_PROBES = 4;
     areNested = (a, b) => isWithin(import_node_path26.posix, a, b) || isWithin(import_node_path26.posix, b, a);
@@ -11608,13 +11743,13 @@ async function outwaitFreshFiles(tree, other2, entries, signal) {
   const nowMs = Date.now() + tree.clockAheadMs.least;
   const newestMs = entries.filter(({ type: type2, mtimeMs }) => type2 === "file" && mtimeMs < nowMs + CLOCK_ERROR_MS).reduce((newest, { mtimeMs }) => Math.max(newest, mtimeMs), 0);
   const waitMs = Math.floor(newestMs / 1e3) * 1e3 + 1020 - nowMs;
-  if (waitMs > 0) await (0, import_promises16.setTimeout)(waitMs, void 0, { signal });
+  if (waitMs > 0) await (0, import_promises17.setTimeout)(waitMs, void 0, { signal });
 }
-var import_promises16, PLACEHOLDER_TIMES_END_MS, CLOCK_ERROR_MS;
+var import_promises17, PLACEHOLDER_TIMES_END_MS, CLOCK_ERROR_MS;
 var init_compare = __esm({
   "src/transfer/plan/compare.ts"() {
     "use strict";
-    import_promises16 = __toESM(require_promises(), 1);
+    import_promises17 = __toESM(require_promises(), 1);
     init_site();
     PLACEHOLDER_TIMES_END_MS = Date.UTC(1990, 0);
     CLOCK_ERROR_MS = 2e3;
@@ -11663,13 +11798,13 @@ async function hiddenChanges(from, to, signal) {
     if (!isFile(file) || !twin || !sameContent(file, twin)) continue;
     if (from.loneName || mayHideChange([file, twin], [from, to])) pairs.push([file, twin]);
   }
-  const identical = await identicalFiles([from, to], pairs, signal).catch(() => /* @__PURE__ */ new Set());
-  signal?.throwIfAborted();
+  const identical = await identicalFiles([from, to], pairs, signal).catch(orElse(/* @__PURE__ */ new Set(), signal));
   return new Set(pairs.map(([{ name }]) => name).filter((name) => !identical.has(name)));
 }
 var init_copy_plan = __esm({
   "src/transfer/plan/copy-plan.ts"() {
     "use strict";
+    init_drops();
     init_entries();
     init_report();
     init_changes3();
@@ -11677,7 +11812,53 @@ var init_copy_plan = __esm({
   }
 });
 
+// src/transfer/commit/parts.ts
+async function findParts(to, files) {
+  const large = files.filter(mayHavePart);
+  const parts = /* @__PURE__ */ new Map();
+  if (large.length === 0) return parts;
+  const found = to.loneName === void 0 ? to.leftOut : await loneParts(to, to.loneName);
+  const byName3 = new Map(found.map((entry) => [entry.name, entry]));
+  for (const { name } of large) {
+    const part = byName3.get(partNameOf(name));
+    if (part === void 0 || !("size" in part) || !isFile(part)) continue;
+    if (to.user === void 0 || part.uid === to.user.uid) parts.set(name, part);
+  }
+  return parts;
+}
+async function loneParts({ site, root }, loneName) {
+  const name = partNameOf(loneName);
+  const path2 = import_node_path27.posix.join(root, toText(name));
+  const found = await site.list(path2, { skip: [] });
+  const entry = found.entries.get("");
+  return entry && found.root === path2 ? [{ ...entry, name }] : [];
+}
+var import_node_path27, MIN_FILE_BYTES, MAX_NAME_BYTES2, partNameOf, mayHavePart;
+var init_parts = __esm({
+  "src/transfer/commit/parts.ts"() {
+    "use strict";
+    import_node_path27 = __toESM(require_node_path(), 1);
+    init_bytes();
+    init_entries();
+    MIN_FILE_BYTES = 2 * 1024 * 1024;
+    MAX_NAME_BYTES2 = 255;
+    partNameOf = (name) => childOf(parentOf(name), `${STAGE_PREFIX}${leafOf(name)}.part`);
+    mayHavePart = ({ name, size }) => size > MIN_FILE_BYTES && leafOf(partNameOf(name)).length <= MAX_NAME_BYTES2;
+  }
+});
+
 // src/transfer/commit/rules.ts
+function keepingPart(file, stagedName, isResumed) {
+  const [part, staged] = [partNameOf(file.name), stagedName(file.name)];
+  return {
+    part,
+    open: isResumed ? [{ do: "carry", name: staged, from: part }] : [],
+    resumed: isResumed ? { ...file, name: staged } : void 0,
+    // It is still there after a rewrite or a refusal.
+    commit: [{ do: "discard", name: staged }],
+    close: [{ do: "carry", name: part, from: staged }]
+  };
+}
 function stagingOf(entries) {
   const stage = newStageName();
   const tops = /* @__PURE__ */ new Map();
@@ -11696,6 +11877,7 @@ var init_rules2 = __esm({
     init_bytes();
     init_entries();
     init_batch();
+    init_parts();
     CommitRules = class {
       #from;
       #to;
@@ -11719,8 +11901,8 @@ var init_rules2 = __esm({
           return doomed.map(folded).findLast((above) => coming.has(above)) ?? "";
         });
       }
-      /** @param tails The files of which only a last part arrives. */
-      batchOf(slice, tails, { isLast, mayDelete }) {
+      /** A file that goes on from its part must be alone in its slice. */
+      batchOf(slice, { tails, parts }, { isLast, mayDelete }) {
         const entries = slice.filter(({ name }) => name !== "");
         const { stage, movedWith, stagedName } = stagingOf(entries);
         const moved = entries.filter(({ name }) => movedWith(name) === name);
@@ -11733,7 +11915,11 @@ var init_rules2 = __esm({
         const verifying = folders2.map((name) => ({ do: "verify", name }));
         const locked = folders2.flatMap((name) => this.#to.entries.get(name) ?? []).filter(isLocked);
         this.#noteDisturbed(folders2, entries);
-        const placing = moved.flatMap((entry) => this.#placing(entry, stage, tails.has(entry.name)));
+        const hasGrown = ({ name }) => tails.get(name)?.followsPart === false;
+        const placing = moved.flatMap((entry) => this.#placing(entry, stage, hasGrown(entry)));
+        const useless = moved.filter(({ name }) => parts.has(name) && !tails.has(name));
+        const large = entries.length === 1 && entries.find((one) => mayHavePart(one) && !hasGrown(one));
+        const keeping = large ? keepingPart(large, stagedName, tails.has(large.name)) : void 0;
         const only = (...kinds) => kinds.flatMap((kind) => placing.filter((step) => step.do === kind));
         const root = this.#from.entries.get("");
         const batch = {
@@ -11742,8 +11928,11 @@ var init_rules2 = __esm({
           open: [
             ...verifying,
             ...locked.map(unlocked).map(chmodOf),
-            ...stages.map((name) => ({ do: "stage", name }))
+            ...useless.map(({ name }) => ({ do: "discard", name: partNameOf(name) })),
+            ...stages.map((name) => ({ do: "stage", name })),
+            ...keeping?.open ?? []
           ],
+          resumed: keeping?.resumed,
           // A folder must be writable to be renamed or filled.
           staged: entries.filter((entry) => !isFile(entry)).map((entry) => ({ ...unlocked(entry), name: stagedName(entry.name) })),
           commit: [
@@ -11751,9 +11940,11 @@ var init_rules2 = __esm({
             ...only("prepend", "keepAccessList", "chown"),
             ...this.#removing(inTheWay),
             ...only("rename", "rewrite"),
+            ...keeping?.commit ?? [],
             ...this.#removing(leftOver)
           ],
           close: [
+            ...keeping?.close ?? [],
             ...stages.map((name) => ({ do: "discard", name })),
             ...locked.filter(({ name }) => !this.#doomed.has(name)).map(chmodOf)
           ],
@@ -11761,14 +11952,14 @@ var init_rules2 = __esm({
           bytes: totalSize(entries.map((entry) => tails.get(entry.name) ?? entry)),
           members: entries.length
         };
-        return { batch, removed, stagedName, movedWith };
+        return { batch, removed, part: keeping?.part, stagedName, movedWith };
       }
-      #placing(entry, stage, isTail) {
+      #placing(entry, stage, hasGrown) {
         const { name, mode } = entry;
         const from = stagedAt(name, name, stage);
         const old = this.#doomed.has(name) ? void 0 : this.#to.entries.get(name);
-        const expected2 = old ? this.#expected(old, isTail) : "absent";
-        const steps = isTail ? [{ do: "prepend", name: from, from: name, mode }] : [];
+        const expected2 = old ? this.#expected(old, hasGrown) : "absent";
+        const steps = hasGrown ? [{ do: "prepend", name: from, from: name, mode }] : [];
         const { user, entries, base } = this.#to;
         if (user && old && isFile(old) && isFile(entry)) {
           if (!mayGive(user, old)) return [...steps, { do: "rewrite", name, from, expected: expected2 }];
@@ -11823,6 +12014,42 @@ var init_rules2 = __esm({
   }
 });
 
+// src/transfer/send/batches.ts
+function* batchesOf(entries, loadOf, followsDrop) {
+  const startedAt = performance.now();
+  let limit = followsDrop ? MIN_BATCH_BYTES : FIRST_BATCH_BYTES;
+  let [slice, room, sentBytes] = [[], limit, 0];
+  for (const entry of entries.toSorted(byName)) {
+    const { bytes: bytes2, goesAlone } = loadOf(entry);
+    if (slice.length > 0 && (goesAlone || bytes2 > room || slice.length === MAX_BATCH_ENTRIES)) {
+      yield { slice, isLast: false };
+      if (sentBytes >= MIN_BATCH_BYTES) {
+        const fitting = sentBytes * BATCH_MS / (performance.now() - startedAt);
+        limit = Math.min(Math.max(fitting, MIN_BATCH_BYTES), MAX_BATCH_BYTES);
+      }
+      slice = [];
+      room = limit;
+    }
+    slice.push(entry);
+    sentBytes += bytes2;
+    room = goesAlone ? -1 : room - bytes2;
+  }
+  yield { slice, isLast: true };
+}
+var MIB3, BATCH_MS, MIN_BATCH_BYTES, FIRST_BATCH_BYTES, MAX_BATCH_BYTES, MAX_BATCH_ENTRIES;
+var init_batches = __esm({
+  "src/transfer/send/batches.ts"() {
+    "use strict";
+    init_entries();
+    MIB3 = 1024 * 1024;
+    BATCH_MS = 3e4;
+    MIN_BATCH_BYTES = 2 * MIB3;
+    FIRST_BATCH_BYTES = 16 * MIB3;
+    MAX_BATCH_BYTES = 256 * MIB3;
+    MAX_BATCH_ENTRIES = 2e4;
+  }
+});
+
 // src/transfer/send/meter.ts
 var Meter;
 var init_meter = __esm({
@@ -11859,26 +12086,46 @@ var init_meter = __esm({
 });
 
 // src/transfer/send/tails.ts
-async function findTails(from, to, send4) {
-  const grown = send4.flatMap((file) => {
-    const old = to.entries.get(file.name);
-    if (!old || !isFile(old) || !isFile(file) || old.size >= file.size) return [];
-    if (old.size < Math.max(MIN_SPARED_BYTES, file.size * MIN_SPARED_SHARE)) return [];
-    return { old, tail: { name: file.name, start: old.size, size: file.size - old.size } };
-  });
-  const olds = grown.map(({ old }) => old);
-  const heads = olds.map(({ name, size }) => ({ name, start: 0, size }));
-  const [here, there] = await Promise.all([
-    digestsOf(from, [...heads, ...grown.map(({ tail }) => tail)]),
-    digestsOf(to, olds)
-  ]).catch(() => [[], []]);
+async function findHeld(from, to, files, signal) {
   const tails = /* @__PURE__ */ new Map();
-  for (const [index, digest] of there.entries()) {
-    const { tail } = grown[index];
-    if (digest === here[index])
-      tails.set(tail.name, { ...tail, digest: here[grown.length + index] });
-  }
-  return tails;
+  const compare = async (beginnings) => {
+    const found = await tailsOf(from, to, beginnings).catch(orElse([], signal));
+    for (const tail of found) tails.set(tail.name, tail);
+  };
+  await compare(
+    files.flatMap((file) => {
+      const old = to.entries.get(file.name);
+      return old && isFile(old) && old.size >= file.size * MIN_GROWN_FROM_SHARE ? [[file, old]] : [];
+    })
+  );
+  const others = files.filter(({ name }) => !tails.has(name));
+  const parts = await findParts(to, others).catch(orElse(/* @__PURE__ */ new Map(), signal));
+  const begun = others.filter(({ name }) => parts.has(name));
+  await compare(begun.map((file) => [file, parts.get(file.name)]));
+  return { tails, parts };
+}
+async function tailsOf(from, to, beginnings) {
+  const shorter = beginnings.filter(
+    ([file, { size }]) => size >= MIN_SPARED_BYTES && size < file.size
+  );
+  if (shorter.length === 0) return [];
+  const starts = shorter.map(([{ name }, { size }]) => ({ name, start: 0, size }));
+  const ends = shorter.map(([{ name, size }, head]) => ({
+    name,
+    start: head.size,
+    size: size - head.size
+  }));
+  const [here, there] = await Promise.all([
+    // Ends first. They are checked again when they are read, so a file replaced between is noticed.
+    digestsOf(from, [...ends, ...starts]),
+    to.site.digest(
+      to.root,
+      shorter.map(([, head]) => head)
+    )
+  ]);
+  return shorter.flatMap(
+    ([file, head], index) => there[index] === here[ends.length + index] ? { ...ends[index], digest: here[index], followsPart: head.name !== file.name } : []
+  );
 }
 async function* readTails(from, files, isPacked) {
   if (files.length === 0) return;
@@ -11886,11 +12133,13 @@ async function* readTails(from, files, isPacked) {
   const bytes2 = new ByteReader(from.site.readSlices(from.root, slices, isPacked));
   async function* checked({ name, size, digest }) {
     const hash2 = (0, import_node_crypto16.createHash)("sha256");
+    let last;
     for await (const chunk of bytes2.atMost(size)) {
-      hash2.update(chunk);
-      yield chunk;
+      if (last) yield last;
+      hash2.update(last = chunk);
     }
     if (hash2.digest("hex") !== digest) throw new UnreadableFiles(/* @__PURE__ */ new Map([[name, "changed"]]));
+    yield last;
   }
   try {
     for (const { entry, tail } of files) {
@@ -11900,89 +12149,83 @@ async function* readTails(from, files, isPacked) {
     await bytes2.close();
   }
 }
-var import_node_crypto16, MIN_SPARED_BYTES, MIN_SPARED_SHARE;
+var import_node_crypto16, MIN_SPARED_BYTES, MIN_GROWN_FROM_SHARE;
 var init_tails = __esm({
   "src/transfer/send/tails.ts"() {
     "use strict";
     import_node_crypto16 = __toESM(require_node_crypto(), 1);
     init_byte_reader();
+    init_parts();
+    init_drops();
     init_entries();
     init_compare();
     init_site();
     MIN_SPARED_BYTES = 64 * 1024;
-    MIN_SPARED_SHARE = 0.1;
+    MIN_GROWN_FROM_SHARE = 0.1;
   }
 });
 
 // src/transfer/send/send.ts
 async function send(from, to, changes, options) {
-  if (options.dryRun || changes.send.length + changes.chmod.length + changes.remove.length === 0) {
-    return { done: changes, bytes: totalSize(changes.send), problems: [] };
+  const { dryRun, tally, followsDrop, signal } = options;
+  if (dryRun || changes.send.length + changes.chmod.length + changes.remove.length === 0) {
+    tally.add(changes, totalSize(changes.send));
+    return [];
   }
-  await outwaitFreshFiles(from, to, changes.send, options.signal);
-  const tails = await findTails(from, to, changes.send);
-  const sender = new Sender(from, to, changes, tails, options);
-  const slices = slicesOf(changes.send, tails);
-  for (const [index, slice] of slices.entries()) {
-    await sender.deliver(slice, index === slices.length - 1);
+  await outwaitFreshFiles(from, to, changes.send, signal);
+  const held = await findHeld(from, to, changes.send.filter(isFile), signal);
+  const sender = new Sender(from, to, changes, held, options);
+  const loadOf = ({ name, size }) => {
+    const tail = held.tails.get(name);
+    return { bytes: tail?.size ?? size, goesAlone: tail?.followsPart ?? false };
+  };
+  for (const { slice, isLast } of batchesOf(changes.send, loadOf, followsDrop)) {
+    await sender.deliver(slice, isLast);
   }
-  return sender.delivery;
+  return sender.problems;
 }
-function slicesOf(entries, tails) {
-  const slices = [[]];
-  let bytes2 = 0;
-  for (const entry of entries.toSorted(byName)) {
-    const { size } = tails.get(entry.name) ?? entry;
-    const count = slices.at(-1).length;
-    if (count > 0 && (count >= MAX_BATCH_ENTRIES || bytes2 + size > MAX_BATCH_BYTES)) {
-      slices.push([]);
-      bytes2 = 0;
-    }
-    slices.at(-1).push(entry);
-    bytes2 += size;
-  }
-  return slices;
-}
-var import_consumers3, import_node_zlib5, MAX_BATCH_BYTES, MAX_BATCH_ENTRIES, MIN_SAMPLED_BYTES, SAMPLE_BYTES, Sender;
+var import_node_path28, import_consumers3, import_node_zlib5, MIN_SAMPLED_BYTES, SAMPLE_BYTES, Sender;
 var init_send = __esm({
   "src/transfer/send/send.ts"() {
     "use strict";
+    import_node_path28 = __toESM(require_node_path(), 1);
     import_consumers3 = __toESM(require_consumers(), 1);
     import_node_zlib5 = __toESM(require_node_zlib(), 1);
+    init_bytes();
     init_rules2();
+    init_drops();
     init_entries();
-    init_changes3();
     init_compare();
     init_site();
+    init_batches();
     init_meter();
     init_tails();
-    MAX_BATCH_BYTES = 256 * 1024 * 1024;
-    MAX_BATCH_ENTRIES = 2e4;
     MIN_SAMPLED_BYTES = 16 * 1024 * 1024;
     SAMPLE_BYTES = 16 * 1024;
     Sender = class {
-      delivery = { done: noChanges(), bytes: 0, problems: [] };
+      problems = [];
       #from;
       #to;
       #changes;
-      #tails;
-      #onLanded;
+      #held;
+      #options;
       #rules;
       #meter;
-      constructor(from, to, changes, tails, options) {
+      #removedCount = 0;
+      constructor(from, to, changes, held, options) {
         this.#from = from;
         this.#to = to;
         this.#changes = changes;
-        this.#tails = tails;
-        this.#onLanded = options.onLanded;
+        this.#held = held;
+        this.#options = options;
         this.#rules = new CommitRules(from, to, changes, options.isShared ?? false);
-        const loads = changes.send.filter(isFile).map((file) => tails.get(file.name) ?? file);
+        const loads = changes.send.filter(isFile).map((file) => held.tails.get(file.name) ?? file);
         this.#meter = new Meter(loads.length, totalSize(loads), options.onProgress);
       }
       async deliver(slice, isLast) {
-        const { problems, done } = this.delivery;
-        const mayDelete = problems.length === 0;
-        const ruled = this.#rules.batchOf(slice, this.#tails, { isLast, mayDelete });
+        const { site, root } = this.#to;
+        const mayDelete = this.problems.length === 0;
+        const ruled = this.#rules.batchOf(slice, this.#held, { isLast, mayDelete });
         const files = slice.filter(isFile);
         const isPacked = await this.#isPacked(files);
         const sizesRead = /* @__PURE__ */ new Map();
@@ -11990,33 +12233,37 @@ var init_send = __esm({
         const progress = { ...this.#meter.progress };
         let receipt;
         try {
-          receipt = await this.#to.site.write({ ...ruled.batch, isPacked }, parcels);
+          receipt = await site.write({ ...ruled.batch, isPacked }, parcels);
         } catch (error) {
+          if (ruled.part !== void 0) await this.#leavePart(ruled.part, error);
           if (!(error instanceof UnreadableFiles)) throw error;
           this.#meter.progress = progress;
           return this.deliver(this.#without(slice, error), isLast);
         }
-        this.#note(slice, ruled, receipt, sizesRead);
-        if (!isLast) return;
-        done.chmod = this.#changes.chmod;
-        if (!mayDelete && done.remove.length < this.#changes.remove.length) {
-          problems.push({
-            path: this.#to.root,
-            reason: "deletions wait until all else has been copied"
-          });
+        this.#note(slice, ruled, receipt, sizesRead, isLast ? this.#changes.chmod : []);
+        if (isLast && !mayDelete && this.#removedCount < this.#changes.remove.length) {
+          this.problems.push({ path: root, reason: "deletions wait until all else has been copied" });
+        }
+      }
+      async #leavePart(name, error) {
+        const { site, root } = this.#to;
+        if (this.#options.signal?.aborted) {
+          this.#options.onPartLeft?.(`${site.name}:${import_node_path28.posix.join(root, toText(name))}`);
+        } else if (!isDrop(error)) {
+          await takeStep(site, root, { do: "discard", name }).catch(() => void 0);
         }
       }
       /** The files, under the names at which they are staged. */
       async *#parcelsOf(files, { stagedName }, isPacked, sizesRead) {
         const from = this.#from;
         const grown = files.flatMap((entry) => {
-          const tail = this.#tails.get(entry.name);
+          const tail = this.#held.tails.get(entry.name);
           return tail ? { entry, tail } : [];
         });
         for await (const parcel of readTails(from, grown, isPacked)) {
           yield { ...parcel, entry: { ...parcel.entry, name: stagedName(parcel.entry.name) } };
         }
-        const whole = files.filter(({ name }) => !this.#tails.has(name));
+        const whole = files.filter(({ name }) => !this.#held.tails.has(name));
         const named = whole.map((file) => onDisk(from, file));
         for await (const parcel of from.site.read(from.root, named, isPacked)) {
           const { name } = from.loneName ? whole[0] : parcel.entry;
@@ -12028,21 +12275,22 @@ var init_send = __esm({
       /** A file whose tail could not be read stays, and goes whole. */
       #without(slice, error) {
         const from = this.#from;
-        if (from.loneName && !this.#tails.has(slice[0].name)) {
+        if (from.loneName && !this.#held.tails.has(slice[0].name)) {
           const { path: path2, reason } = problemAt(from, "", [...error.reasons.values()][0]);
           throw new Error(`${from.site.name}:${path2}: ${reason}`, { cause: error });
         }
         return slice.filter(({ name }) => {
           const reason = error.reasons.get(name);
-          if (reason === void 0 || this.#tails.delete(name)) return true;
-          this.delivery.problems.push(problemAt(from, name, reason));
+          if (reason === void 0 || this.#held.tails.delete(name)) return true;
+          this.problems.push(problemAt(from, name, reason));
           return false;
         });
       }
-      #note(slice, { removed, movedWith }, { refused, rewritten }, sizesRead) {
-        const { done, problems } = this.delivery;
-        for (const [name, reason] of refused) problems.push(problemAt(this.#to, name, reason));
-        for (const entry of removed) if (!refused.has(entry.name)) done.remove.push(entry);
+      #note(slice, { removed, movedWith }, { refused, rewritten }, sizesRead, chmod) {
+        for (const [name, reason] of refused) this.problems.push(problemAt(this.#to, name, reason));
+        const remove2 = removed.filter(({ name }) => !refused.has(name));
+        const landed = { send: [], copies: [], chmod, remove: remove2 };
+        let bytes2 = 0;
         for (const listed of slice) {
           const { name } = listed;
           if (refused.has(movedWith(name))) continue;
@@ -12050,14 +12298,18 @@ var init_send = __esm({
           const original = size === listed.size ? listed : { ...listed, size };
           const mtimeMs = rewritten.get(name);
           const kept = mtimeMs !== void 0 && { mtimeMs, mode: this.#to.entries.get(name).mode };
-          this.#onLanded?.(original, { ...original, ...kept, ctimeMs: 0 });
-          done.send.push(original);
-          this.delivery.bytes += (this.#tails.get(name) ?? original).size;
+          landed.send.push(original);
+          landed.copies.push({ ...original, ...kept, ctimeMs: 0 });
+          const tail = this.#held.tails.get(name);
+          bytes2 += tail && !tail.followsPart ? tail.size : size;
         }
+        this.#removedCount += remove2.length;
+        this.#options.tally.add(landed, bytes2);
+        this.#options.onLanded?.(landed);
       }
       /** Whether a sample of the largest file shows that compressing the batch would be in vain. */
       async #isPacked(files) {
-        const loads = files.map((file) => this.#tails.get(file.name) ?? file);
+        const loads = files.map((file) => this.#held.tails.get(file.name) ?? file);
         const large = loads.filter(({ size: size2 }) => size2 >= MIN_SAMPLED_BYTES);
         if (totalSize(large) <= totalSize(loads) * 0.9) return false;
         const { name, size } = large.reduce((a, b) => a.size > b.size ? a : b);
@@ -12070,23 +12322,27 @@ var init_send = __esm({
 });
 
 // src/transfer/copy.ts
-async function copy(from, to, options = {}) {
-  const { dryRun = false, signal } = options;
+function copy(from, to, options = {}) {
+  const tally = new Tally();
+  return acrossDrops(
+    options,
+    () => sitesOf([from, to], options.signal),
+    (sites, attempt) => copyOnce([from, to], sites, { ...options, ...attempt, tally })
+  );
+}
+async function copyOnce(ends, sites, options) {
+  const { dryRun = false, tally, signal } = options;
   const excludes = excludesOf(options.excludes);
-  const sites = await Promise.all([siteOf(from, signal), siteOf(to, signal)]);
-  const { trees } = await listBoth((skip) => listEnds([from, to], sites, skip), excludes, signal);
-  await checkWritable(to, trees[1].root);
+  const { trees } = await listBoth((skip) => listEnds(ends, sites, skip), excludes, signal);
+  await checkWritable(ends[1], trees[1].root);
   await checkApart(...trees, dryRun);
   const [source2, destination2] = asFolders(...trees);
   const problems = trees.flatMap((tree) => tree.problems);
   const mayDelete = deletionsAllowed(options, problems, destination2);
   const { changes, obstacles } = await planCopy(source2, destination2, mayDelete, signal);
   checkDeletions(source2, destination2, changes, options, problems);
-  const delivery = await send(source2, destination2, changes, options);
-  return {
-    ...outcomeOf(trees, delivery),
-    problems: [...problems, ...obstacles, ...delivery.problems]
-  };
+  const undone = await send(source2, destination2, changes, options);
+  return { ...tally.outcome(trees), problems: [...problems, ...obstacles, ...undone] };
 }
 async function listEnds([from, to], [fromSite, toSite], skip) {
   const fromPath = absolutePathOf(from, fromSite.home);
@@ -12101,7 +12357,7 @@ async function listEnds([from, to], [fromSite, toSite], skip) {
   };
   const listDestination = async (isFolder3) => {
     const isInside = to.isContainer || !isFolder3 && to.path.endsWith("/");
-    if (isInside) return listTree(toSite, import_node_path27.posix.join(toPath, leaf), { skip });
+    if (isInside) return listTree(toSite, import_node_path29.posix.join(toPath, leaf), { skip });
     if (isFolder3) checkNotSpilling(from.path, leaf, to.path, toPath, toSite);
     return listTree(toSite, toPath, { skip, into: isFolder3 ? void 0 : leaf });
   };
@@ -12112,9 +12368,9 @@ async function listEnds([from, to], [fromSite, toSite], skip) {
 }
 function checkNotSpilling(from, leaf, to, path2, site) {
   const isContainer = /^\.{0,2}\/*$/.test(to) || [site.home, ...site.tempDirs].includes(path2);
-  if (!isContainer || from.endsWith("/.") || import_node_path27.posix.basename(path2) === leaf) return;
+  if (!isContainer || from.endsWith("/.") || import_node_path29.posix.basename(path2) === leaf) return;
   throw new Error(
-    `A folder's destination is the name of its copy. Write ${site.name}:${import_node_path27.posix.join(path2, leaf)} to copy it there, or end the source with /. to put its contents straight into ${path2}.`
+    `A folder's destination is the name of its copy. Write ${site.name}:${import_node_path29.posix.join(path2, leaf)} to copy it there, or end the source with /. to put its contents straight into ${path2}.`
   );
 }
 function asFolders(from, to) {
@@ -12126,11 +12382,12 @@ function asFolders(from, to) {
   const destination2 = asLoneFile(to);
   return [asLoneFile(from, destination2.loneName), destination2];
 }
-var import_node_path27;
+var import_node_path29;
 var init_copy = __esm({
   "src/transfer/copy.ts"() {
     "use strict";
-    import_node_path27 = __toESM(require_node_path(), 1);
+    import_node_path29 = __toESM(require_node_path(), 1);
+    init_drops();
     init_endpoint();
     init_fence();
     init_excludes();
@@ -12162,7 +12419,7 @@ function routesOf(sources2, destination2) {
   return sources2.flatMap(
     ({ endpoints, isSelection }) => endpoints.flatMap((from) => {
       const folder = isSelection ? machineOf(from) : "";
-      const leaf = import_node_path28.posix.basename(from.world ? from.path : from.path.replaceAll("\\", "/"));
+      const leaf = import_node_path30.posix.basename(from.world ? from.path : from.path.replaceAll("\\", "/"));
       if (isContainer && /^(~|\.{0,2})$/.test(leaf)) {
         throw new Error(`${shown(from)} has no name of its own to take: copy it by itself.`);
       }
@@ -12201,11 +12458,11 @@ async function copyAll(routes, options) {
   options.signal?.throwIfAborted();
   return results;
 }
-var import_node_path28, AT_ONCE2, machineOf, shown;
+var import_node_path30, AT_ONCE2, machineOf, shown;
 var init_copy_many = __esm({
   "src/transfer/copy-many.ts"() {
     "use strict";
-    import_node_path28 = __toESM(require_node_path(), 1);
+    import_node_path30 = __toESM(require_node_path(), 1);
     init_select();
     init_address();
     init_copy();
@@ -12225,6 +12482,14 @@ function copyOptionsOf(values, { status, signal }) {
     force: values.force,
     dryRun: values["dry-run"],
     onProgress: (progress) => status.showTransfer(progress),
+    onOutage(machine) {
+      status.restart();
+      noteOutage(machine);
+    },
+    onPartLeft(place) {
+      status.clear();
+      note(`Whatever has arrived is kept in ${place}. The same command goes on from there.`);
+    },
     signal
   };
 }
@@ -12232,6 +12497,7 @@ var COPY_OPTIONS;
 var init_copy_options = __esm({
   "src/cli/transfer/copy-options.ts"() {
     "use strict";
+    init_output();
     COPY_OPTIONS = {
       exclude: { type: "string", multiple: true, short: "x" },
       delete: { type: "boolean" },
@@ -12330,8 +12596,8 @@ function withGitIgnores(excludes, hubRoot, signal = new AbortController().signal
 }
 function outerIgnoreFiles(root) {
   const folders2 = [root];
-  while (!(0, import_node_fs10.existsSync)((0, import_node_path29.join)(folders2.at(-1), ".git"))) {
-    const parent = (0, import_node_path29.dirname)(folders2.at(-1));
+  while (!(0, import_node_fs10.existsSync)((0, import_node_path31.join)(folders2.at(-1), ".git"))) {
+    const parent = (0, import_node_path31.dirname)(folders2.at(-1));
     if (parent === folders2.at(-1)) {
       folders2.length = 1;
       break;
@@ -12339,9 +12605,9 @@ function outerIgnoreFiles(root) {
     folders2.push(parent);
   }
   return folders2.flatMap((folder) => {
-    const path2 = (0, import_node_path29.join)(folder, IGNORE_FILE);
+    const path2 = (0, import_node_path31.join)(folder, IGNORE_FILE);
     if (!(0, import_node_fs10.existsSync)(path2) || !(0, import_node_fs10.statSync)(path2).isFile()) return [];
-    const way = toBytes((0, import_node_path29.relative)(folder, root).replaceAll(import_node_path29.sep, "/"));
+    const way = toBytes((0, import_node_path31.relative)(folder, root).replaceAll(import_node_path31.sep, "/"));
     return { content: (0, import_node_fs10.readFileSync)(path2, "latin1"), way };
   });
 }
@@ -12383,12 +12649,12 @@ function ignoreFilesIn(tree) {
   const { path: path2, reason } = problemAt(tree, large.name, "is over 1 MiB, too large to follow");
   throw new Error(`${tree.site.name}:${path2} ${reason}.`);
 }
-var import_node_fs10, import_node_path29, import_consumers4, IGNORE_FILE, MAX_IGNORE_FILE_BYTES, MAX_LIKELY_PATTERNS;
+var import_node_fs10, import_node_path31, import_consumers4, IGNORE_FILE, MAX_IGNORE_FILE_BYTES, MAX_LIKELY_PATTERNS;
 var init_git_ignores = __esm({
   "src/transfer/list/git-ignores.ts"() {
     "use strict";
     import_node_fs10 = __toESM(require_node_fs(), 1);
-    import_node_path29 = __toESM(require_node_path(), 1);
+    import_node_path31 = __toESM(require_node_path(), 1);
     import_consumers4 = __toESM(require_consumers(), 1);
     init_bytes();
     init_rules();
@@ -12546,7 +12812,7 @@ var init_sync_plan = __esm({
         const tree = this.#trees[gone];
         const folder = foldersAbove(name).find((above) => tree.entries.has(above));
         const madeMs = last[other(gone)].ctimeMs + skewMs(this.#trees[other(gone)], tree);
-        return isBefore(tree.entries.get(folder).mtimeMs, last[gone].ctimeMs || madeMs);
+        return tree.entries.get(folder).mtimeMs < (last[gone].ctimeMs || madeMs);
       }
       #offer(kind, entry, from) {
         if (this.#rules.writable[other(from)]) this.changes[other(from)][kind].push(entry);
@@ -12574,12 +12840,12 @@ function isAsRecorded(entry, last) {
   const hasSameCtime = entry.type !== "file" || entry.ctimeMs === last.ctimeMs;
   return hasSameCtime && entry.mode === last.mode && sameContent(entry, last);
 }
-var import_node_crypto17, import_node_path30, STATE, isStoredEntry, SyncRecord;
+var import_node_crypto17, import_node_path32, STATE, isStoredEntry, SyncRecord;
 var init_sync_record = __esm({
   "src/transfer/plan/sync-record.ts"() {
     "use strict";
     import_node_crypto17 = __toESM(require_node_crypto(), 1);
-    import_node_path30 = __toESM(require_node_path(), 1);
+    import_node_path32 = __toESM(require_node_path(), 1);
     init_state();
     init_entries();
     STATE = /^(file|folder|link) (\d+) (\d+) (\S+) (\S+) (\d+) (\d+) (\S+) (\S+)(?: (.+))?$/s;
@@ -12595,7 +12861,7 @@ var init_sync_record = __esm({
         this.#folders = folders2.toSorted();
         this.#isSwapped = folders2[0] !== this.#folders[0];
         const key = (0, import_node_crypto17.createHash)("sha256").update(this.#folders.join("\0")).digest("hex").slice(0, 32);
-        this.#path = (0, import_node_path30.join)(farhandHome(), "sync", `${key}.json`);
+        this.#path = (0, import_node_path32.join)(farhandHome(), "sync", `${key}.json`);
         for (const [name, state] of this.#file().read().entries) {
           const fields = STATE.exec(state);
           const entryFrom = (at) => ({
@@ -12650,13 +12916,21 @@ var init_sync_record = __esm({
 });
 
 // src/transfer/sync.ts
-async function sync(first, second, options = {}) {
+function sync(first, second, options = {}) {
+  const tallies = [new Tally(), new Tally()];
+  return acrossDrops(
+    options,
+    () => sitesOf([first, second], options.signal),
+    (sites, attempt) => syncOnce([first, second], sites, tallies, { ...options, ...attempt })
+  );
+}
+async function syncOnce(ends, sites, tallies, options) {
   const { direction = "both", dryRun = false, force = false, signal } = options;
   const writable = [direction !== "push", direction !== "pull"];
   const excludes = excludesOf(options.excludes);
-  const listed = await listFolders([first, second], excludes, options);
+  const listed = await listFolders(ends, sites, excludes, options);
   const { trees, hides } = listed;
-  await checkRoots([first, second], trees, writable, dryRun);
+  await checkRoots(ends, trees, writable, dryRun);
   const problems = trees.flatMap((tree) => tree.problems);
   const mayDelete = deletionsAllowed(options, problems, trees[1]);
   const record = new SyncRecord(trees);
@@ -12670,37 +12944,41 @@ async function sync(first, second, options = {}) {
   checkDeletions(trees[0], trees[1], plan.changes[1], options, problems);
   checkDeletions(trees[1], trees[0], plan.changes[0], options, problems);
   for (const pair of plan.agreed) record.agree(pair[0].name, pair);
-  const carry = async (from, to) => {
-    const delivery = await send(trees[from], trees[to], plan.changes[to], {
+  const carry2 = async (from, to) => {
+    const undone = await send(trees[from], trees[to], plan.changes[to], {
       ...options,
       isShared: true,
-      onLanded: (original, copy2) => record.agree(original.name, from === 0 ? [original, copy2] : [copy2, original])
+      tally: tallies[from],
+      onLanded: (landed) => noteLanded(record, landed, from)
     });
-    for (const problem of delivery.problems) problems.push(problem);
-    for (const { name } of delivery.done.remove) record.forget(name);
-    for (const { name, mode } of delivery.done.chmod) {
-      const pair = record.entries.get(name).map((entry) => ({ ...entry, mode, ctimeMs: 0 }));
-      record.agree(name, pair);
-    }
-    return outcomeOf([trees[from], trees[to]], delivery);
+    for (const problem of undone) problems.push(problem);
+    return tallies[from].outcome([trees[from], trees[to]]);
   };
   try {
-    const [pushed, pulled] = [await carry(0, 1), await carry(1, 0)];
+    const [pushed, pulled] = [await carry2(0, 1), await carry2(1, 0)];
     const { conflicts, held } = plan;
     return { pushed, pulled, conflicts, held, ignored: await ignoredIn(listed, excludes), problems };
   } finally {
     if (!dryRun) await record.save();
   }
 }
-async function listFolders(ends, excludes, { noIgnore, signal }) {
-  const list3 = async (end, skip) => {
-    const site = await siteOf(end, signal);
-    return listTree(site, absolutePathOf(end, site.home), { skip });
-  };
+function noteLanded(record, { send: send4, copies, chmod, remove: remove2 }, from) {
+  for (const [index, original] of send4.entries()) {
+    const copy2 = copies[index];
+    record.agree(original.name, from === 0 ? [original, copy2] : [copy2, original]);
+  }
+  for (const { name } of remove2) record.forget(name);
+  for (const { name, mode } of chmod) {
+    const pair = record.entries.get(name).map((entry) => ({ ...entry, mode, ctimeMs: 0 }));
+    record.agree(name, pair);
+  }
+}
+async function listFolders(ends, sites, excludes, { noIgnore, signal }) {
+  const list3 = (index, skip) => listTree(sites[index], absolutePathOf(ends[index], sites[index].home), { skip });
   const local = ends.find(({ world }) => world === void 0);
   const hubRoot = local && realHubPath(absolutePathOf(local, (0, import_node_os8.homedir)()));
   return listBoth(
-    (skip) => Promise.all([list3(ends[0], skip), list3(ends[1], skip)]),
+    (skip) => Promise.all([list3(0, skip), list3(1, skip)]),
     noIgnore ? excludes : withGitIgnores(excludes, hubRoot, signal),
     signal
   );
@@ -12729,6 +13007,7 @@ var init_sync = __esm({
   "src/transfer/sync.ts"() {
     "use strict";
     import_node_os8 = __toESM(require_node_os(), 1);
+    init_drops();
     init_endpoint();
     init_fence();
     init_paths();
@@ -12927,7 +13206,7 @@ async function overMaster({ target, config, master }, rule) {
   if (!await tellMaster("forward")) return void 0;
   return {
     async isProhibited() {
-      const readLog2 = () => (0, import_promises17.readFile)(logFile, "latin1").catch(() => "");
+      const readLog2 = () => (0, import_promises18.readFile)(logFile, "latin1").catch(() => "");
       const before = await readLog2();
       await knock(rule.port);
       return (await readLog2()).includes(PROHIBITED, before.length);
@@ -12968,13 +13247,13 @@ async function knock(port) {
   });
   socket.destroy();
 }
-var import_node_child_process4, import_node_events10, import_promises17, import_node_net2, import_node_util10, PROHIBITED, KNOCK_MS;
+var import_node_child_process4, import_node_events10, import_promises18, import_node_net2, import_node_util10, PROHIBITED, KNOCK_MS;
 var init_forward = __esm({
   "src/ssh/forward.ts"() {
     "use strict";
     import_node_child_process4 = __toESM(require_node_child_process(), 1);
     import_node_events10 = __toESM(require_node_events(), 1);
-    import_promises17 = __toESM(require_promises3(), 1);
+    import_promises18 = __toESM(require_promises3(), 1);
     import_node_net2 = __toESM(require_node_net(), 1);
     import_node_util10 = __toESM(require_node_util(), 1);
     init_arguments();
@@ -13151,12 +13430,12 @@ function refuse(client, error) {
 \r
 ${body}`);
 }
-var import_node_crypto18, import_promises18, import_node_events12, import_node_http, import_node_net5, import_node_stream9, PROXY_USER, REAL_INTERNET, CHALLENGE, HOP_BY_HOP, Refusal;
+var import_node_crypto18, import_promises19, import_node_events12, import_node_http, import_node_net5, import_node_stream9, PROXY_USER, REAL_INTERNET, CHALLENGE, HOP_BY_HOP, Refusal;
 var init_proxy = __esm({
   "src/forwards/proxy.ts"() {
     "use strict";
     import_node_crypto18 = __toESM(require_node_crypto(), 1);
-    import_promises18 = __toESM(require_promises5(), 1);
+    import_promises19 = __toESM(require_promises5(), 1);
     import_node_events12 = __toESM(require_node_events(), 1);
     import_node_http = __toESM(require_node_http(), 1);
     import_node_net5 = __toESM(require_node_net(), 1);
@@ -13164,7 +13443,7 @@ var init_proxy = __esm({
     init_public_address();
     PROXY_USER = "farhand";
     REAL_INTERNET = {
-      addressesOf: async (host) => (await (0, import_promises18.lookup)(host, { all: true })).map(({ address }) => address),
+      addressesOf: async (host) => (await (0, import_promises19.lookup)(host, { all: true })).map(({ address }) => address),
       // Only to the addresses that were judged: a second look-up could give others.
       connect: (addresses, port) => (0, import_node_net5.connect)({
         host: "judged",
@@ -13290,7 +13569,7 @@ async function awaitListeners(world, port) {
   for (let look2 = 1; ; look2++) {
     const addresses = await listenersOn(world, port);
     if (addresses.length > 0 || look2 === LOOKS_FOR_LISTENER) return addresses;
-    await (0, import_promises19.setTimeout)(PAUSE_MS);
+    await (0, import_promises20.setTimeout)(PAUSE_MS);
   }
 }
 async function listenersOn(world, port) {
@@ -13310,13 +13589,13 @@ function listeningAddresses(table2, port) {
 function isLoopback(address) {
   return /^(127\.0\.0\.1|0100007F|7F000001)$/.test(address);
 }
-var import_node_events13, import_node_net6, import_promises19, LOOKS_FOR_LISTENER, PAUSE_MS, LIST_LISTENERS;
+var import_node_events13, import_node_net6, import_promises20, LOOKS_FOR_LISTENER, PAUSE_MS, LIST_LISTENERS;
 var init_reverse = __esm({
   "src/forwards/reverse.ts"() {
     "use strict";
     import_node_events13 = __toESM(require_node_events(), 1);
     import_node_net6 = __toESM(require_node_net(), 1);
-    import_promises19 = __toESM(require_promises(), 1);
+    import_promises20 = __toESM(require_promises(), 1);
     init_forward();
     init_route();
     LOOKS_FOR_LISTENER = 5;
@@ -13383,18 +13662,18 @@ function checkRoute(value) {
   checkShape(route, { to: {} });
   checkDestination(route.to);
 }
-var import_node_path31, SavedForwards;
+var import_node_path33, SavedForwards;
 var init_saved2 = __esm({
   "src/forwards/saved.ts"() {
     "use strict";
-    import_node_path31 = __toESM(require_node_path(), 1);
+    import_node_path33 = __toESM(require_node_path(), 1);
     init_shape();
     init_state();
     init_route();
     SavedForwards = class {
       #file;
       constructor(home) {
-        this.#file = new StateFile((0, import_node_path31.join)(home, "forwards.json"), {
+        this.#file = new StateFile((0, import_node_path33.join)(home, "forwards.json"), {
           version: 1,
           empty: () => ({ forwards: [] }),
           shape: {
@@ -13423,13 +13702,13 @@ var init_saved2 = __esm({
 });
 
 // src/forwards/tunnel.ts
-var RETRY_MS, REDIAL_MS, Tunnel;
+var RETRY_MS, REDIAL_MS2, Tunnel;
 var init_tunnel = __esm({
   "src/forwards/tunnel.ts"() {
     "use strict";
     init_coded_error();
     RETRY_MS = 3e3;
-    REDIAL_MS = 3e4;
+    REDIAL_MS2 = 3e4;
     Tunnel = class {
       world;
       #open;
@@ -13459,7 +13738,7 @@ var init_tunnel = __esm({
       startWhenPossible() {
         const dial3 = () => void this.world.connect().catch(() => {
         });
-        this.#every(REDIAL_MS, () => this.world.link.state === "failed" && dial3());
+        this.#every(REDIAL_MS2, () => this.world.link.state === "failed" && dial3());
         this.#follow();
         dial3();
         this.#restore();
@@ -13679,7 +13958,7 @@ var init_service = __esm({
 
 // src/owner/socket.ts
 async function listen(callee) {
-  const path2 = WINDOWS3 ? `\\\\.\\pipe\\farhand-${(0, import_node_crypto20.randomUUID)()}` : `${await (0, import_promises20.mkdtemp)("/tmp/farhand-owner-")}/socket`;
+  const path2 = WINDOWS3 ? `\\\\.\\pipe\\farhand-${(0, import_node_crypto20.randomUUID)()}` : `${await (0, import_promises21.mkdtemp)("/tmp/farhand-owner-")}/socket`;
   const callers = /* @__PURE__ */ new Set();
   const server = (0, import_node_net8.createServer)((socket) => {
     callers.add(socket.unref());
@@ -13697,7 +13976,7 @@ async function listen(callee) {
   };
 }
 async function removeSocket(path2) {
-  if (isOurs(path2)) await (0, import_promises20.rm)((0, import_node_path32.dirname)(path2), { recursive: true, force: true });
+  if (isOurs(path2)) await (0, import_promises21.rm)((0, import_node_path34.dirname)(path2), { recursive: true, force: true });
 }
 async function connect4(path2) {
   if (!WINDOWS3 && !isOurs(path2)) return void 0;
@@ -13714,7 +13993,7 @@ async function ask(socket, method, params) {
   socket.setEncoding("utf8").on("data", (chunk) => text4 += chunk);
   socket.write(`${JSON.stringify({ method, params })}
 `);
-  await (0, import_promises21.finished)(socket).catch(() => {
+  await (0, import_promises22.finished)(socket).catch(() => {
   });
   if (text4 === "") return void 0;
   if (!text4.endsWith("\n")) {
@@ -13729,7 +14008,7 @@ async function ask(socket, method, params) {
 }
 function isOurs(path2) {
   if (!/^\/tmp\/farhand-owner-\w+\/socket$/.test(path2)) return false;
-  const folder = (0, import_node_fs11.lstatSync)((0, import_node_path32.dirname)(path2), { throwIfNoEntry: false });
+  const folder = (0, import_node_fs11.lstatSync)((0, import_node_path34.dirname)(path2), { throwIfNoEntry: false });
   return folder !== void 0 && folder.uid === process.geteuid?.();
 }
 async function answer(socket, callee) {
@@ -13753,31 +14032,31 @@ function firstLine(socket) {
     socket.once("close", () => resolve4(void 0));
   });
 }
-var import_node_crypto20, import_node_events14, import_node_fs11, import_promises20, import_node_net8, import_node_path32, import_node_readline2, import_promises21, WINDOWS3;
+var import_node_crypto20, import_node_events14, import_node_fs11, import_promises21, import_node_net8, import_node_path34, import_node_readline2, import_promises22, WINDOWS3;
 var init_socket = __esm({
   "src/owner/socket.ts"() {
     "use strict";
     import_node_crypto20 = __toESM(require_node_crypto(), 1);
     import_node_events14 = __toESM(require_node_events(), 1);
     import_node_fs11 = __toESM(require_node_fs(), 1);
-    import_promises20 = __toESM(require_promises3(), 1);
+    import_promises21 = __toESM(require_promises3(), 1);
     import_node_net8 = __toESM(require_node_net(), 1);
-    import_node_path32 = __toESM(require_node_path(), 1);
+    import_node_path34 = __toESM(require_node_path(), 1);
     import_node_readline2 = __toESM(require_node_readline(), 1);
-    import_promises21 = __toESM(require_promises4(), 1);
+    import_promises22 = __toESM(require_promises4(), 1);
     init_coded_error();
     WINDOWS3 = process.platform === "win32";
   }
 });
 
 // src/owner/owner.ts
-var import_node_events15, import_node_path33, import_promises22, POLL_MS2, Owner;
+var import_node_events15, import_node_path35, import_promises23, POLL_MS2, Owner;
 var init_owner = __esm({
   "src/owner/owner.ts"() {
     "use strict";
     import_node_events15 = __toESM(require_node_events(), 1);
-    import_node_path33 = __toESM(require_node_path(), 1);
-    import_promises22 = __toESM(require_promises(), 1);
+    import_node_path35 = __toESM(require_node_path(), 1);
+    import_promises23 = __toESM(require_promises(), 1);
     init_state();
     init_queue();
     init_socket();
@@ -13792,7 +14071,7 @@ var init_owner = __esm({
       #callsUnderWay = 0;
       #onlyVisiting = false;
       constructor(home, startServices) {
-        this.#file = new StateFile((0, import_node_path33.join)(home, "owner.json"), {
+        this.#file = new StateFile((0, import_node_path35.join)(home, "owner.json"), {
           version: 1,
           empty: () => ({}),
           shape: { "socket?": "string" }
@@ -13830,7 +14109,7 @@ var init_owner = __esm({
       /** Waits while this process owns work that is not done. */
       async idle() {
         this.#onlyVisiting = false;
-        while (await this.busy()) await (0, import_promises22.setTimeout)(POLL_MS2);
+        while (await this.busy()) await (0, import_promises23.setTimeout)(POLL_MS2);
       }
       async busy() {
         if (this.#closed) return false;
@@ -13847,7 +14126,7 @@ var init_owner = __esm({
           if (!other2) return this.owning ? this.#run(method, params, this.#closing.signal) : void 0;
           const reply = await ask(other2, method, params);
           if (reply) return reply.value;
-          await (0, import_promises22.setTimeout)(POLL_MS2);
+          await (0, import_promises23.setTimeout)(POLL_MS2);
         }
       }
       async #run(name, params, callerGone) {
@@ -14086,7 +14365,7 @@ function isOutdated({ edition = 1 }) {
   return edition < SCRIPTS_EDITION;
 }
 function fleetPath(home, ...names2) {
-  return (0, import_node_path34.join)(home, "fleet", ...names2);
+  return (0, import_node_path36.join)(home, "fleet", ...names2);
 }
 function recordsFile(home) {
   return new StateFile(fleetPath(home, "records.json"), {
@@ -14102,11 +14381,11 @@ function stateOf2(invite3) {
   const ended = ENDINGS.some((state) => state === invite3.state);
   return ended || isLive(invite3) ? invite3.state : "expired";
 }
-var import_node_path34, LIVE_STATES, ENDINGS, IDENTITY_SHAPE, SHAPE, PATIENCE_MS4, SCRIPTS_EDITION;
+var import_node_path36, LIVE_STATES, ENDINGS, IDENTITY_SHAPE, SHAPE, PATIENCE_MS4, SCRIPTS_EDITION;
 var init_records2 = __esm({
   "src/fleet/records.ts"() {
     "use strict";
-    import_node_path34 = __toESM(require_node_path(), 1);
+    import_node_path36 = __toESM(require_node_path(), 1);
     init_identity();
     init_state();
     LIVE_STATES = ["open", "pending", "approved"];
@@ -14624,12 +14903,12 @@ function refuseIfEnded(invite3) {
   if (ending) throw new Refusal2(410, ending);
   return invite3;
 }
-var import_node_crypto25, import_promises23, REQUESTS_A_MINUTE, LONG_POLL_MS, FIRST_CONTACT_MS, USED, NOT_THAT_MACHINE, ENDINGS2, Desk;
+var import_node_crypto25, import_promises24, REQUESTS_A_MINUTE, LONG_POLL_MS, FIRST_CONTACT_MS, USED, NOT_THAT_MACHINE, ENDINGS2, Desk;
 var init_desk = __esm({
   "src/fleet/desk.ts"() {
     "use strict";
     import_node_crypto25 = __toESM(require_node_crypto(), 1);
-    import_promises23 = __toESM(require_promises(), 1);
+    import_promises24 = __toESM(require_promises(), 1);
     init_certificate();
     init_invitations();
     init_join_scripts();
@@ -14703,7 +14982,7 @@ var init_desk = __esm({
         const deadline = Date.now() + FIRST_CONTACT_MS;
         let online = await status.probe(member);
         for (let pauseMs = 100; !online && Date.now() < deadline; pauseMs *= 1.3) {
-          await (0, import_promises23.setTimeout)(pauseMs, void 0, { signal: ledger.closing });
+          await (0, import_promises24.setTimeout)(pauseMs, void 0, { signal: ledger.closing });
           online = await status.probe(member);
         }
         await status.saveSightings();
@@ -16312,7 +16591,7 @@ async function nextState(owner, id, since2) {
   }
 }
 async function askForCode(owner, id, decided) {
-  const lines = (0, import_promises24.createInterface)({ input: process.stdin, terminal: false, signal: decided });
+  const lines = (0, import_promises25.createInterface)({ input: process.stdin, terminal: false, signal: decided });
   const prompt = () => process.stderr.write('The code that it shows, or "deny": ');
   prompt();
   for await (const code of lines) {
@@ -16327,11 +16606,11 @@ async function askForCode(owner, id, decided) {
   }
   lines.close();
 }
-var import_promises24;
+var import_promises25;
 var init_follow2 = __esm({
   "src/cli/fleet/follow.ts"() {
     "use strict";
-    import_promises24 = __toESM(require_promises2(), 1);
+    import_promises25 = __toESM(require_promises2(), 1);
     init_service2();
     init_output();
   }
@@ -16552,7 +16831,7 @@ open terminals close. A relay is reached by the login that added it.`,
 
 // src/fleet/ssh-include.ts
 function userSshConfigPath() {
-  return (0, import_node_path35.join)((0, import_node_os10.homedir)(), ".ssh", "config");
+  return (0, import_node_path37.join)((0, import_node_os10.homedir)(), ".ssh", "config");
 }
 function includeLine(home) {
   const pattern = configPath(sshConfigPath(home)).replace(/[*?[$]/g, "[$&]");
@@ -16569,7 +16848,7 @@ function setIncluded(home, included) {
   const ours = included ? asBytes(includeLine(home)) + ending : "";
   const rest = others.join("").replace(/^\xef\xbb\xbf/, "");
   const path2 = userSshConfigPath();
-  (0, import_node_fs15.mkdirSync)((0, import_node_path35.dirname)(path2), { recursive: true, mode: 448 });
+  (0, import_node_fs15.mkdirSync)((0, import_node_path37.dirname)(path2), { recursive: true, mode: 448 });
   const target = (0, import_node_fs15.existsSync)(path2) ? (0, import_node_fs15.realpathSync)(path2) : path2;
   writePrivateFile(target, Buffer.from(ours + rest, "latin1"));
 }
@@ -16583,13 +16862,13 @@ function readLines() {
 function asBytes(text4) {
   return Buffer.from(text4).toString("latin1");
 }
-var import_node_fs15, import_node_os10, import_node_path35;
+var import_node_fs15, import_node_os10, import_node_path37;
 var init_ssh_include = __esm({
   "src/fleet/ssh-include.ts"() {
     "use strict";
     import_node_fs15 = __toESM(require_node_fs(), 1);
     import_node_os10 = __toESM(require_node_os(), 1);
-    import_node_path35 = __toESM(require_node_path(), 1);
+    import_node_path37 = __toESM(require_node_path(), 1);
     init_local_files();
     init_ssh_config();
   }
@@ -16692,16 +16971,16 @@ function parseProfiles(typed) {
   return [...new Set(names2)];
 }
 function profileFolder(profile) {
-  return (0, import_node_path36.join)(dshHome(), "profiles", profile);
+  return (0, import_node_path38.join)(dshHome(), "profiles", profile);
 }
 function installedPath(profile, file) {
-  return (0, import_node_path36.join)(profileFolder(profile), "node_modules", PACKAGE_NAME, file);
+  return (0, import_node_path38.join)(profileFolder(profile), "node_modules", PACKAGE_NAME, file);
 }
 function installedSpec(profile) {
   return manifestOf(profile)?.dependencies?.[PACKAGE_NAME];
 }
 function manifestOf(profile) {
-  const file = (0, import_node_path36.join)(profileFolder(profile), "package.json");
+  const file = (0, import_node_path38.join)(profileFolder(profile), "package.json");
   if (!(0, import_node_fs16.existsSync)(file)) return void 0;
   try {
     return JSON.parse((0, import_node_fs16.readFileSync)(file, "utf8"));
@@ -16710,15 +16989,15 @@ function manifestOf(profile) {
   }
 }
 function profilesWithPlugin() {
-  const folder = (0, import_node_path36.join)(dshHome(), "profiles");
+  const folder = (0, import_node_path38.join)(dshHome(), "profiles");
   return (0, import_node_fs16.existsSync)(folder) ? (0, import_node_fs16.readdirSync)(folder).filter(installedSpec) : [];
 }
-var import_node_fs16, import_node_path36, PACKAGE_NAME, PROFILE_OPTIONS;
+var import_node_fs16, import_node_path38, PACKAGE_NAME, PROFILE_OPTIONS;
 var init_profile2 = __esm({
   "src/cli/setup/profile.ts"() {
     "use strict";
     import_node_fs16 = __toESM(require_node_fs(), 1);
-    import_node_path36 = __toESM(require_node_path(), 1);
+    import_node_path38 = __toESM(require_node_path(), 1);
     init_state();
     init_command();
     PACKAGE_NAME = "dsh-farhand";
@@ -16750,25 +17029,25 @@ var init_desktop = __esm({
 
 // src/cli/setup/dsh.ts
 function defaultArgv(onPath) {
-  if (onPath === void 0) return scriptIn((0, import_node_path37.join)(dshHome(), "profiles", PACKAGE)) ?? ["dsh"];
-  return (WINDOWS4 ? scriptIn((0, import_node_path37.join)((0, import_node_path37.dirname)(onPath), PACKAGE)) : void 0) ?? [onPath];
+  if (onPath === void 0) return scriptIn((0, import_node_path39.join)(dshHome(), "profiles", PACKAGE)) ?? ["dsh"];
+  return (WINDOWS4 ? scriptIn((0, import_node_path39.join)((0, import_node_path39.dirname)(onPath), PACKAGE)) : void 0) ?? [onPath];
 }
 function scriptIn(folder) {
-  const manifest = (0, import_node_path37.join)(folder, "package.json");
+  const manifest = (0, import_node_path39.join)(folder, "package.json");
   if (!(0, import_node_fs17.existsSync)(manifest)) return void 0;
   const { bin } = JSON.parse((0, import_node_fs17.readFileSync)(manifest, "utf8"));
-  return [process.execPath, (0, import_node_path37.join)(folder, bin.dsh)];
+  return [process.execPath, (0, import_node_path39.join)(folder, bin.dsh)];
 }
 function commandFile() {
-  return (0, import_node_path37.join)(farhandHome(), "dsh-command");
+  return (0, import_node_path39.join)(farhandHome(), "dsh-command");
 }
 function rememberedCommand() {
   return (0, import_node_fs17.existsSync)(commandFile()) ? (0, import_node_fs17.readFileSync)(commandFile(), "utf8") : void 0;
 }
 function findProgram(name) {
-  const folders2 = (0, import_node_path37.basename)(name) === name ? (process.env["PATH"] ?? "").split(import_node_path37.delimiter) : [""];
+  const folders2 = (0, import_node_path39.basename)(name) === name ? (process.env["PATH"] ?? "").split(import_node_path39.delimiter) : [""];
   const endings = WINDOWS4 && !/\.(exe|cmd|bat)$/i.test(name) ? [".exe", ".cmd", ".bat"] : [""];
-  return folders2.flatMap((folder) => endings.map((ending) => (folder ? (0, import_node_path37.join)(folder, name) : name) + ending)).find((path2) => (0, import_node_fs17.existsSync)(path2));
+  return folders2.flatMap((folder) => endings.map((ending) => (folder ? (0, import_node_path39.join)(folder, name) : name) + ending)).find((path2) => (0, import_node_fs17.existsSync)(path2));
 }
 function forCmd2(word3) {
   if (/["%!\r\n]/.test(word3)) {
@@ -16778,21 +17057,21 @@ function forCmd2(word3) {
   }
   return /^[\w@./:=-]+$/.test(word3) ? word3 : `"${word3}"`;
 }
-var import_node_child_process7, import_node_events20, import_node_fs17, import_node_path37, import_consumers5, WINDOWS4, PACKAGE, DSH_OPTION, DshProgram;
+var import_node_child_process7, import_node_events20, import_node_fs17, import_node_path39, import_consumers5, WINDOWS4, PACKAGE, DSH_OPTION, DshProgram;
 var init_dsh = __esm({
   "src/cli/setup/dsh.ts"() {
     "use strict";
     import_node_child_process7 = __toESM(require_node_child_process(), 1);
     import_node_events20 = __toESM(require_node_events(), 1);
     import_node_fs17 = __toESM(require_node_fs(), 1);
-    import_node_path37 = __toESM(require_node_path(), 1);
+    import_node_path39 = __toESM(require_node_path(), 1);
     import_consumers5 = __toESM(require_consumers(), 1);
     init_local_files();
     init_state();
     init_words();
     init_command();
     WINDOWS4 = process.platform === "win32";
-    PACKAGE = (0, import_node_path37.join)("node_modules", "@deepseek-ai", "dsh");
+    PACKAGE = (0, import_node_path39.join)("node_modules", "@deepseek-ai", "dsh");
     DSH_OPTION = { dsh: { type: "string" } };
     DshProgram = class {
       /** How the user starts it, for the commands that we print. */
@@ -16856,16 +17135,16 @@ function removeUnusedCopies(profile) {
   const folder = profileFolder(profile);
   const copies = (0, import_node_fs18.readdirSync)(folder).filter((name) => COPY_NAME.test(name));
   for (const name of copies) {
-    if (!installedSpec(profile)?.endsWith(name)) removePath((0, import_node_path38.join)(folder, name));
+    if (!installedSpec(profile)?.endsWith(name)) removePath((0, import_node_path40.join)(folder, name));
   }
 }
-var import_node_crypto27, import_node_fs18, import_node_path38, COPY_NAME, PackageCopy;
+var import_node_crypto27, import_node_fs18, import_node_path40, COPY_NAME, PackageCopy;
 var init_package_copy = __esm({
   "src/cli/setup/package-copy.ts"() {
     "use strict";
     import_node_crypto27 = __toESM(require_node_crypto(), 1);
     import_node_fs18 = __toESM(require_node_fs(), 1);
-    import_node_path38 = __toESM(require_node_path(), 1);
+    import_node_path40 = __toESM(require_node_path(), 1);
     init_local_files();
     init_packaged();
     init_profile2();
@@ -16874,25 +17153,25 @@ var init_package_copy = __esm({
       version;
       /** Relative to a profile. It names the content, so that pnpm sees an upgrade as one. */
       spec;
-      #root = (0, import_node_path38.dirname)(packagedPath("package.json"));
+      #root = (0, import_node_path40.dirname)(packagedPath("package.json"));
       #files;
       #name;
       constructor() {
         const manifest = JSON.parse(packagedText("package.json"));
         const patterns = manifest.files.flatMap((pattern) => [pattern, `${pattern}/**`]);
-        this.#files = (0, import_node_fs18.globSync)(["package.json", "LICENSE", ...patterns], { cwd: this.#root }).filter((file) => (0, import_node_fs18.statSync)((0, import_node_path38.join)(this.#root, file)).isFile()).sort();
+        this.#files = (0, import_node_fs18.globSync)(["package.json", "LICENSE", ...patterns], { cwd: this.#root }).filter((file) => (0, import_node_fs18.statSync)((0, import_node_path40.join)(this.#root, file)).isFile()).sort();
         const hash2 = (0, import_node_crypto27.createHash)("sha256");
-        for (const file of this.#files) hash2.update(file).update((0, import_node_fs18.readFileSync)((0, import_node_path38.join)(this.#root, file)));
+        for (const file of this.#files) hash2.update(file).update((0, import_node_fs18.readFileSync)((0, import_node_path40.join)(this.#root, file)));
         this.version = manifest.version;
         this.#name = `${PACKAGE_NAME}-${hash2.digest("hex").slice(0, 12)}`;
         this.spec = `file:${this.#name}`;
       }
       placeIn(profile) {
-        const folder = (0, import_node_path38.join)(profileFolder(profile), this.#name);
+        const folder = (0, import_node_path40.join)(profileFolder(profile), this.#name);
         if ((0, import_node_fs18.existsSync)(folder) && installedSpec(profile) === this.spec) return;
         for (const file of this.#files) {
-          (0, import_node_fs18.mkdirSync)((0, import_node_path38.dirname)((0, import_node_path38.join)(folder, file)), { recursive: true });
-          (0, import_node_fs18.copyFileSync)((0, import_node_path38.join)(this.#root, file), (0, import_node_path38.join)(folder, file));
+          (0, import_node_fs18.mkdirSync)((0, import_node_path40.dirname)((0, import_node_path40.join)(folder, file)), { recursive: true });
+          (0, import_node_fs18.copyFileSync)((0, import_node_path40.join)(this.#root, file), (0, import_node_path40.join)(folder, file));
         }
       }
     };
@@ -16958,9 +17237,9 @@ var init_installed = __esm({
 
 // src/cli/setup/trial.ts
 async function withTrial(dsh, { profile, workspace, signal }, work) {
-  const folder = (0, import_node_fs20.mkdtempSync)((0, import_node_path39.join)((0, import_node_os11.tmpdir)(), "farhand-trial-"));
+  const folder = (0, import_node_fs20.mkdtempSync)((0, import_node_path41.join)((0, import_node_os11.tmpdir)(), "farhand-trial-"));
   try {
-    const patch = (0, import_node_path39.join)(folder, "trial.patch.yml");
+    const patch = (0, import_node_path41.join)(folder, "trial.patch.yml");
     (0, import_node_fs20.writeFileSync)(patch, JSON.stringify(trialRows(folder, workspace !== void 0)));
     const patches = workspace === void 0 ? [patch] : [workspacePatch(), patch];
     const bundles = manifestOf(profile)?.dsh?.profile?.bundles ?? [];
@@ -16985,20 +17264,20 @@ function trialRows(folder, onMachine) {
     { insert: [{ id: "farhand-selftest", name: "dsh-farhand/selftest" }] },
     { id: "headless-runner", inject: awaited },
     { id: "farhand-world", disabled: !onMachine },
-    { id: "session-persistence-jsonl", config: { root: (0, import_node_path39.join)(folder, "sessions") } },
-    { id: "storage-json", config: { root: (0, import_node_path39.join)(folder, "storages") } },
+    { id: "session-persistence-jsonl", config: { root: (0, import_node_path41.join)(folder, "sessions") } },
+    { id: "storage-json", config: { root: (0, import_node_path41.join)(folder, "storages") } },
     // The user's own `dsh web` may be running.
     { id: "webserver", config: { host: "127.0.0.1", port: 0 } }
   ];
 }
-var import_node_events21, import_node_fs20, import_node_os11, import_node_path39, import_node_readline3, PATIENCE_MS8, EXIT_MS, MAX_STDERR_LENGTH, TRACE, APP_ARGS, Trial;
+var import_node_events21, import_node_fs20, import_node_os11, import_node_path41, import_node_readline3, PATIENCE_MS8, EXIT_MS, MAX_STDERR_LENGTH, TRACE, APP_ARGS, Trial;
 var init_trial = __esm({
   "src/cli/setup/trial.ts"() {
     "use strict";
     import_node_events21 = __toESM(require_node_events(), 1);
     import_node_fs20 = __toESM(require_node_fs(), 1);
     import_node_os11 = __toESM(require_node_os(), 1);
-    import_node_path39 = __toESM(require_node_path(), 1);
+    import_node_path41 = __toESM(require_node_path(), 1);
     import_node_readline3 = __toESM(require_node_readline(), 1);
     init_protocol();
     init_local_files();
@@ -17639,7 +17918,7 @@ ${machine.name} is ready: farhand run ${machine.name}:<folder> "<task>"` : "";
 
 // src/dsh/anchor-path.ts
 function rulesOf(absolutePath) {
-  return absolutePath.startsWith("/") ? import_node_path40.default.posix : import_node_path40.default.win32;
+  return absolutePath.startsWith("/") ? import_node_path42.default.posix : import_node_path42.default.win32;
 }
 function anchorSegments(place) {
   const rules = rulesOf(place.path);
@@ -17648,17 +17927,17 @@ function anchorSegments(place) {
   const { root } = rules.parse(directory);
   const names2 = directory.slice(root.length).split(rules.sep).filter(Boolean);
   const hash2 = (0, import_node_crypto28.createHash)("sha256").update(directory).digest("hex").slice(0, 12);
-  return rules === import_node_path40.default.posix ? [place.machineId, `posix-${hash2}`, ...names2.map(escapeName)] : [place.machineId, `windows-${hash2}`, ...[root.slice(0, -1), ...names2].map(escapeName)];
+  return rules === import_node_path42.default.posix ? [place.machineId, `posix-${hash2}`, ...names2.map(escapeName)] : [place.machineId, `windows-${hash2}`, ...[root.slice(0, -1), ...names2].map(escapeName)];
 }
 function escapeName(name) {
   return name.replace(FORBIDDEN, (char) => `%${char.charCodeAt(0).toString(16).padStart(2, "0")}`);
 }
-var import_node_crypto28, import_node_path40, FORBIDDEN;
+var import_node_crypto28, import_node_path42, FORBIDDEN;
 var init_anchor_path = __esm({
   "src/dsh/anchor-path.ts"() {
     "use strict";
     import_node_crypto28 = __toESM(require_node_crypto(), 1);
-    import_node_path40 = __toESM(require_node_path(), 1);
+    import_node_path42 = __toESM(require_node_path(), 1);
     FORBIDDEN = /[%<>:"/\\|?*\x00-\x1f]|[. ]$|^(?=(?:con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]) *(?:\.|$))./gis;
   }
 });
@@ -17674,7 +17953,7 @@ function readRecord(file, root) {
       machineId,
       machineName,
       path: path2,
-      anchor: (0, import_node_path41.join)(root, ...anchorSegments({ machineId, path: path2 }))
+      anchor: (0, import_node_path43.join)(root, ...anchorSegments({ machineId, path: path2 }))
     };
   } catch {
     return void 0;
@@ -17689,12 +17968,12 @@ computer. Run no command and change no file. Tell the user to run \`farhand setu
 or to delete this workspace.
 `;
 }
-var import_node_fs21, import_node_path41, NOTICE_FILE, Anchors;
+var import_node_fs21, import_node_path43, NOTICE_FILE, Anchors;
 var init_anchors = __esm({
   "src/dsh/anchors.ts"() {
     "use strict";
     import_node_fs21 = __toESM(require_node_fs(), 1);
-    import_node_path41 = __toESM(require_node_path(), 1);
+    import_node_path43 = __toESM(require_node_path(), 1);
     init_local_files();
     init_state();
     init_anchor_path();
@@ -17707,10 +17986,10 @@ var init_anchors = __esm({
       /** Make the anchor for a remote directory, given by its real path, and return it. */
       create(machine, path2) {
         const place = { machineId: machine.id, path: path2 };
-        const anchor = (0, import_node_path41.join)(this.#root(), ...anchorSegments(place));
+        const anchor = (0, import_node_path43.join)(this.#root(), ...anchorSegments(place));
         if (isRetired(anchor)) removePath(anchor);
         (0, import_node_fs21.mkdirSync)(anchor, { recursive: true, mode: 448 });
-        writePrivateFile((0, import_node_path41.join)(anchor, NOTICE_FILE), notice(machine.name, path2));
+        writePrivateFile((0, import_node_path43.join)(anchor, NOTICE_FILE), notice(machine.name, path2));
         this.#writeRecord(place, machine.name);
         return anchor;
       }
@@ -17723,12 +18002,12 @@ var init_anchors = __esm({
       /** Only for a workspace that no stored session is in. */
       remove({ machineId, path: path2 }) {
         const [machineFolder, tree] = anchorSegments({ machineId, path: path2 });
-        for (const name of [tree, `${tree}.json`]) removePath((0, import_node_path41.join)(this.#root(), machineFolder, name));
+        for (const name of [tree, `${tree}.json`]) removePath((0, import_node_path43.join)(this.#root(), machineFolder, name));
       }
       /** Every anchor, or one machine's. Retired ones are included. */
       list(machineId) {
         const root = this.#root();
-        return (0, import_node_fs21.readdirSync)(root, { withFileTypes: true }).filter((entry) => entry.isDirectory()).flatMap(({ name }) => (0, import_node_fs21.readdirSync)((0, import_node_path41.join)(root, name)).map((file) => (0, import_node_path41.join)(root, name, file))).filter((file) => file.endsWith(".json")).flatMap((file) => readRecord(file, root) ?? []).filter((anchor) => machineId === void 0 || anchor.machineId === machineId);
+        return (0, import_node_fs21.readdirSync)(root, { withFileTypes: true }).filter((entry) => entry.isDirectory()).flatMap(({ name }) => (0, import_node_fs21.readdirSync)((0, import_node_path43.join)(root, name)).map((file) => (0, import_node_path43.join)(root, name, file))).filter((file) => file.endsWith(".json")).flatMap((file) => readRecord(file, root) ?? []).filter((anchor) => machineId === void 0 || anchor.machineId === machineId);
       }
       /**
        * Turn anchors into plain files, so that a dsh without the plugin can neither run nor write in
@@ -17738,7 +18017,7 @@ var init_anchors = __esm({
         const live = this.list(machineId).filter(({ anchor }) => !isRetired(anchor));
         for (const { anchor, machineName, path: path2 } of live) {
           (0, import_node_fs21.mkdirSync)(anchor, { recursive: true, mode: 448 });
-          removePath((0, import_node_path41.join)(anchor, NOTICE_FILE));
+          removePath((0, import_node_path43.join)(anchor, NOTICE_FILE));
           if ((0, import_node_fs21.readdirSync)(anchor).length > 0) (0, import_node_fs21.renameSync)(anchor, `${anchor}.kept-${Date.now()}`);
           else removePath(anchor);
           writePrivateFile(anchor, notice(machineName, path2));
@@ -17748,12 +18027,12 @@ var init_anchors = __esm({
       #writeRecord({ machineId, path: path2 }, machineName) {
         const [machineFolder, tree] = anchorSegments({ machineId, path: path2 });
         const record = JSON.stringify({ version: 1, machineId, machineName, path: path2 });
-        writePrivateFile((0, import_node_path41.join)(this.#root(), machineFolder, `${tree}.json`), `${record}
+        writePrivateFile((0, import_node_path43.join)(this.#root(), machineFolder, `${tree}.json`), `${record}
 `);
       }
       /** dsh compares workspaces by their real paths. */
       #root() {
-        const root = (0, import_node_path41.join)(this.#home, "workspaces");
+        const root = (0, import_node_path43.join)(this.#home, "workspaces");
         (0, import_node_fs21.mkdirSync)(root, { recursive: true, mode: 448 });
         return import_node_fs21.realpathSync.native(root);
       }
@@ -17846,12 +18125,12 @@ function expect(holds2, fault2, result) {
   throw new Error(result === void 0 ? fault2 : `${fault2} The tool said:
 ${result.slice(0, 500)}`);
 }
-var import_node_fs23, import_promises25, FULL_ACCESS, STILL_MS, START_MS, CHECKS;
+var import_node_fs23, import_promises26, FULL_ACCESS, STILL_MS, START_MS, CHECKS;
 var init_checks2 = __esm({
   "src/cli/setup/selftest/checks.ts"() {
     "use strict";
     import_node_fs23 = __toESM(require_node_fs(), 1);
-    import_promises25 = __toESM(require_promises(), 1);
+    import_promises26 = __toESM(require_promises(), 1);
     init_policy();
     init_scratch2();
     FULL_ACCESS = "danger-full-access";
@@ -17904,12 +18183,12 @@ var init_checks2 = __esm({
         expect(job_id !== void 0, "No job was started.", started);
         for (const deadline = Date.now() + START_MS; !await scratch.read("beat.txt"); ) {
           expect(Date.now() < deadline, "The job did not begin on the machine.", started);
-          await (0, import_promises25.setTimeout)(100);
+          await (0, import_promises26.setTimeout)(100);
         }
         const result = await call("job_kill", { job_id });
         await call("job_output", { job_id, wait: true });
         const before = await scratch.read("beat.txt");
-        await (0, import_promises25.setTimeout)(STILL_MS);
+        await (0, import_promises26.setTimeout)(STILL_MS);
         expect(before === await scratch.read("beat.txt"), "The job ran on.", result);
       },
       async sandbox(bench) {

@@ -5674,7 +5674,7 @@ var Roster = class {
   }
   #tidy() {
     this.#tidyTimer = void 0;
-    if (this.#link.state !== "connected") return;
+    if (this.#isClosing || this.#link.state !== "connected") return;
     const finished3 = this.#finished.splice(0);
     const names2 = finished3.map(({ name: name2 }) => name2);
     const spills = finished3.flatMap((run) => run.spills);
@@ -9729,7 +9729,74 @@ ${lines.join("\n")}`,
 var keyOf = (world, job) => `${world.machine.id} ${identityOf(job)}`;
 
 // src/transfer/copy.ts
-import { posix as posix17 } from "node:path";
+import { posix as posix19 } from "node:path";
+
+// src/transfer/drops.ts
+import { setTimeout as sleep3 } from "node:timers/promises";
+var MAX_OUTAGE_MS = 10 * 6e4;
+var REDIAL_MS = 1e3;
+var LONGEST_DIAL_MS = 3e4;
+var MAX_FRUITLESS_DROPS = 5;
+var MAX_TIDYING_MS = 15e3;
+var CopyCut = class extends LinkError {
+  /** Settles once that program has ended, and so has put aside what it had received. */
+  tidied;
+  constructor(machine, tidied) {
+    const detail = "the copy was cut short, but no file is half written. Run it again for the rest";
+    const { message, code, values } = LinkError.dropped(machine, detail, true);
+    super(message, { code, values, sent: true });
+    this.tidied = tidied;
+  }
+};
+async function acrossDrops({ onProgress, onOutage, signal }, connect6, work) {
+  let sites = await connect6();
+  let left = 0;
+  const noteProgress = (progress) => {
+    left = progress.totalBytes + progress.totalFiles;
+    onProgress?.(progress);
+  };
+  for (let fruitless = 0, followsDrop = false; ; followsDrop = true) {
+    const leftBefore = left;
+    try {
+      return await work(sites, { onProgress: noteProgress, followsDrop });
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (!isDrop(error)) throw error;
+      const machine = String(error.values.machine);
+      const cut = error instanceof CopyCut ? error : new CopyCut(machine);
+      fruitless = left === leftBefore ? fruitless + 1 : 1;
+      if (fruitless === MAX_FRUITLESS_DROPS) throw cut;
+      onOutage?.(machine);
+      sites = await onceBack(connect6, cut, signal);
+    }
+  }
+}
+async function onceBack(connect6, cut, signal) {
+  for (let waitedMs = 0; waitedMs < MAX_OUTAGE_MS; ) {
+    const askedAt = performance.now();
+    const sites = await connect6().catch((error) => {
+      if (!isDrop(error)) throw error;
+    });
+    if (sites !== void 0) {
+      if (cut.tidied) await settlesWithin(cut.tidied, MAX_TIDYING_MS);
+      return sites;
+    }
+    await sleep3(REDIAL_MS, void 0, { signal });
+    waitedMs += Math.min(performance.now() - askedAt, LONGEST_DIAL_MS);
+  }
+  throw cut;
+}
+function isDrop(error) {
+  if (error instanceof SshError) return error.retryable;
+  const codes = ["link-dropped", "link-disconnected", "command-not-sent"];
+  return error instanceof LinkError && codes.includes(error.code);
+}
+function orElse(fallback, signal) {
+  return (error) => {
+    if (isDrop(error) || signal?.aborted) throw error;
+    return fallback;
+  };
+}
 
 // src/transfer/endpoint.ts
 import hubRules from "node:path";
@@ -9748,6 +9815,9 @@ function onDisk({ loneName }, item) {
 }
 function problemAt(tree, name2, reason) {
   return { path: posix12.join(tree.root, toText(onDisk(tree, { name: name2 }).name)), reason };
+}
+function takeStep(site, root, step) {
+  return site.write({ root, open: [step], staged: [], bytes: 0, members: 0 }, []);
 }
 var UnreadableFiles = class extends Error {
   /** Why, by entry name. */
@@ -9919,9 +9989,11 @@ import * as fs2 from "node:fs";
 import { copyFile, writeFile } from "node:fs/promises";
 import { promisify as promisify3 } from "node:util";
 var MAX_FILES_IN_FLIGHT = 128;
+var APPEND = fs2.constants.O_WRONLY | fs2.constants.O_APPEND | fs2.constants.O_NOFOLLOW;
 var open2 = promisify3(fs2.open);
 var Stage = class {
   #root;
+  #resumed;
   #pace;
   /** The new folders that have yet to be made. */
   #folders = /* @__PURE__ */ new Set();
@@ -9929,8 +10001,9 @@ var Stage = class {
   #isExact = /* @__PURE__ */ new Map();
   #writes = [];
   #failure;
-  constructor(root, pace) {
+  constructor({ root, resumed }, pace) {
     this.#root = root;
+    this.#resumed = resumed;
     this.#pace = pace;
   }
   /** Settles only when nothing is being written any more. */
@@ -9977,8 +10050,12 @@ var Stage = class {
   }
   async #writeLarge(parcel) {
     const path = this.#placeFor(parcel.entry.name);
-    if ("content" in parcel) await writeFile(path, parcel.content, { flag: "wx" });
-    else {
+    if ("content" in parcel) {
+      await writeFile(path, parcel.content, { flag: this.#resumed ? APPEND : "wx" });
+      if (this.#resumed && fs2.statSync(path).size !== this.#resumed.size) {
+        throw new Error(`${path.toString()} changed during the copy.`);
+      }
+    } else {
       await this.#finish();
       await copyFile(pathOf(this.#root, parcel.sameAs), path, fs2.constants.COPYFILE_EXCL);
     }
@@ -10023,7 +10100,7 @@ async function writeBatch(batch, parcels, signal) {
   const pace = new Pace(signal);
   try {
     await disk.run(batch.open, pace);
-    await new Stage(batch.root, pace).fill(batch.staged, parcels);
+    await new Stage(batch, pace).fill(batch.staged, parcels);
     await disk.run(batch.commit, pace);
   } finally {
     await disk.run(batch.close, new Pace(void 0));
@@ -10053,6 +10130,8 @@ var HubDisk = class {
         return fs3.mkdirSync(path, 448);
       case "discard":
         return rm3(path, { recursive: true, force: true });
+      case "carry":
+        return carry(this.#path(step.from), path);
       case "chmod":
         return fs3.lstatSync(path).isSymbolicLink() ? void 0 : fs3.chmodSync(path, step.mode);
       case "chown":
@@ -10120,6 +10199,12 @@ function verify(path) {
   if (fs3.realpathSync.native(path, "latin1").replaceAll(sep2, "/") !== expected) {
     throw new Error(`${path.toString()} changed during the copy.`);
   }
+}
+function carry(from, to) {
+  const stats = fs3.lstatSync(from, { throwIfNoEntry: false });
+  if (!stats?.isFile() || stats.nlink > 1) return;
+  fs3.chmodSync(from, 384);
+  fs3.renameSync(from, to);
 }
 function touch(path, mtimeMs) {
   try {
@@ -10367,16 +10452,22 @@ function endMarkOf({ open: open3, commit }) {
 }
 function stepsOf(batch, choices) {
   const worded = (steps = []) => commandsOf(grouped(steps).map((step) => callOf2(step, choices)));
-  const endMark = endMarkOf(batch);
   return [
     `close() { ${[":", ...worded(batch.close)].join("; ")}; }`,
     `begin ${quote2(toBytes(batch.root))} '${batch.rootMode?.toString(8) ?? ""}'`,
     ...worded(batch.open),
-    ...endMark ? [`extract ${quoteName(endMark)}`] : [],
+    ...receiving(batch, choices),
     ...worded(batch.commit),
     "finish",
     ...worded(batch.settle)
   ];
+}
+function receiving(batch, { writesFractions }) {
+  const endMark = endMarkOf(batch);
+  if (batch.resumed === void 0) return endMark ? [`extract ${quoteName(endMark)}`] : [];
+  const { name: name2, size, mode, mtimeMs } = batch.resumed;
+  const time = writesFractions ? `-d @${(mtimeMs / 1e3).toFixed(6)}` : `-t ${stampOf(mtimeMs)}`;
+  return [`extend ${quoteName(name2)} ${size} ${mode.toString(8)} ${time}`];
 }
 function grouped(steps) {
   const keyOf3 = (step) => {
@@ -10405,6 +10496,8 @@ function callOf2(step, choices) {
       return { command: step.do, args };
     case "discard":
       return { command: "rm -rf", args };
+    case "carry":
+      return { command: `carry ${args} ${quoteName(step.from)}` };
     case "chmod":
       return { command: `set_mode ${step.mode.toString(8)}`, args };
     case "chown":
@@ -10788,10 +10881,12 @@ var CopyScript = class {
       stdio: { stdin: "pipe", stdout: "pipe", stderr: { maxBytes: MAX_ERROR_BYTES } },
       graceMs: 5e3
     });
-    const ended = this.#asCopy(process2.done).then(({ exitCode }) => {
-      this.#signal?.throwIfAborted();
-      return { failed: exitCode !== 0, errors: linesOf(process2.collected.stderr.bytes()) };
-    });
+    const ended = this.#asCopy(process2.done, () => process2.waitForExit(this.#signal)).then(
+      ({ exitCode }) => {
+        this.#signal?.throwIfAborted();
+        return { failed: exitCode !== 0, errors: linesOf(process2.collected.stderr.bytes()) };
+      }
+    );
     ended.catch(() => {
     });
     return {
@@ -10810,17 +10905,16 @@ var CopyScript = class {
     return new Error(`On ${this.machine}: ${reason}`);
   }
   /** Whoever copies has run no command, and a copy that is cut leaves no doubt. */
-  async #asCopy(running2) {
+  async #asCopy(running2, tidied) {
     try {
       return await running2;
     } catch (error) {
       if (!(error instanceof LinkError && error.code === "command-outcome-unknown")) throw error;
-      const detail = "the copy was cut short, but no file is half written. Run it again for the rest";
-      throw LinkError.dropped(this.machine, detail, true);
+      throw new CopyCut(this.machine, tidied?.());
     }
   }
   #argvOf({ steps, codec, pipes = [] }) {
-    const text = [steps, "common"].map((file) => packagedText(`src/transfer/posix/${file}.sh`));
+    const text = [steps, "common"].map((file) => packagedScript(`src/transfer/posix/${file}.sh`));
     return ["sh", "-c", text.join(""), "farhand", this.#tools, codec?.program ?? "none", ...pipes];
   }
   #optionsFor({ steps }) {
@@ -11140,8 +11234,11 @@ var PosixSite = class {
     }
   }
   async write(batch, parcels) {
-    const hasPerl = this.#wire.abilities.includes("perl");
-    const steps = stepsOf(batch, { hasPerl, listedAtSeconds: this.#firstListedAtSeconds });
+    const steps = stepsOf(batch, {
+      hasPerl: this.#wire.abilities.includes("perl"),
+      writesFractions: this.#writesFractions,
+      listedAtSeconds: this.#firstListedAtSeconds
+    });
     const archive = archiveOf(batch, parcels, this.#writesFractions);
     const load = { bytes: archiveBytes(batch.bytes, batch.members), isPacked: batch.isPacked };
     const { stdout, ...ending } = await this.#wire.upload(steps, archive, load);
@@ -11161,6 +11258,9 @@ var PosixSite = class {
 var sliceCommand = ({ name: name2, start, size }) => `slice ${quoteName(name2)} ${start} ${size}`;
 
 // src/transfer/endpoint.ts
+function sitesOf([a, b], signal) {
+  return Promise.all([siteOf(a, signal), siteOf(b, signal)]);
+}
 async function siteOf({ world, policy }, signal) {
   if (world === void 0) return new HubSite(signal);
   const facts = await world.connect(signal);
@@ -11288,8 +11388,8 @@ async function checkApart(other, written, dryRun) {
   ]);
   for (const [inOther, inWritten] of [...suspects].slice(0, MAX_PROBES)) {
     const name2 = newStageName();
-    const run = (step) => written.site.write({ root: inWritten, staged: [], bytes: 0, members: 0, open: [step] }, []);
-    if (!await run({ do: "stage", name: name2 }).catch(() => void 0)) continue;
+    const run = (step) => takeStep(written.site, inWritten, step);
+    if (!await run({ do: "stage", name: name2 }).catch(orElse(void 0))) continue;
     const found = await other.site.list(posix16.join(inOther, name2), { skip: [] }).finally(() => run({ do: "discard", name: name2 }));
     if (found.entries.size > 0) throw overlap;
   }
@@ -11306,16 +11406,32 @@ function lookalikes(outer, inner) {
 var areNested = (a, b) => isWithin(posix16, a, b) || isWithin(posix16, b, a);
 
 // src/transfer/report.ts
-function outcomeOf([from, to], { done, bytes: bytes2 }) {
-  return {
-    from: shownRoot(from),
-    to: shownRoot(to),
-    sent: done.send.map(labelOf),
-    modeChanged: done.chmod.map(labelOf),
-    deleted: done.remove.map(labelOf),
-    bytes: bytes2
+var Tally = class {
+  #labels = {
+    send: /* @__PURE__ */ new Set(),
+    chmod: /* @__PURE__ */ new Set(),
+    remove: /* @__PURE__ */ new Set()
   };
-}
+  #bytes = 0;
+  /** @param bytes Of the files, without what their old copies held already. */
+  add(done, bytes2) {
+    for (const kind of ["send", "chmod", "remove"]) {
+      for (const entry of done[kind]) this.#labels[kind].add(labelOf(entry));
+    }
+    this.#bytes += bytes2;
+  }
+  outcome([from, to]) {
+    const { send: send5, chmod, remove } = this.#labels;
+    return {
+      from: shownRoot(from),
+      to: shownRoot(to),
+      sent: [...send5],
+      modeChanged: [...chmod],
+      deleted: [...remove],
+      bytes: this.#bytes
+    };
+  }
+};
 function labelOf({ name: name2, type }) {
   return `${toText(name2) || "."}${type === "folder" ? "/" : ""}`;
 }
@@ -11475,14 +11591,41 @@ async function hiddenChanges(from, to, signal) {
     if (!isFile2(file) || !twin || !sameContent2(file, twin)) continue;
     if (from.loneName || mayHideChange([file, twin], [from, to])) pairs.push([file, twin]);
   }
-  const identical = await identicalFiles([from, to], pairs, signal).catch(() => /* @__PURE__ */ new Set());
-  signal?.throwIfAborted();
+  const identical = await identicalFiles([from, to], pairs, signal).catch(orElse(/* @__PURE__ */ new Set(), signal));
   return new Set(pairs.map(([{ name: name2 }]) => name2).filter((name2) => !identical.has(name2)));
 }
 
 // src/transfer/send/send.ts
+import { posix as posix18 } from "node:path";
 import { buffer as buffer2 } from "node:stream/consumers";
 import { deflateRawSync } from "node:zlib";
+
+// src/transfer/commit/parts.ts
+import { posix as posix17 } from "node:path";
+var MIN_FILE_BYTES = 2 * 1024 * 1024;
+var MAX_NAME_BYTES2 = 255;
+var partNameOf = (name2) => childOf(parentOf(name2), `${STAGE_PREFIX}${leafOf(name2)}.part`);
+var mayHavePart = ({ name: name2, size }) => size > MIN_FILE_BYTES && leafOf(partNameOf(name2)).length <= MAX_NAME_BYTES2;
+async function findParts(to, files) {
+  const large = files.filter(mayHavePart);
+  const parts = /* @__PURE__ */ new Map();
+  if (large.length === 0) return parts;
+  const found = to.loneName === void 0 ? to.leftOut : await loneParts(to, to.loneName);
+  const byName4 = new Map(found.map((entry) => [entry.name, entry]));
+  for (const { name: name2 } of large) {
+    const part = byName4.get(partNameOf(name2));
+    if (part === void 0 || !("size" in part) || !isFile2(part)) continue;
+    if (to.user === void 0 || part.uid === to.user.uid) parts.set(name2, part);
+  }
+  return parts;
+}
+async function loneParts({ site, root }, loneName) {
+  const name2 = partNameOf(loneName);
+  const path = posix17.join(root, toText(name2));
+  const found = await site.list(path, { skip: [] });
+  const entry = found.entries.get("");
+  return entry && found.root === path ? [{ ...entry, name: name2 }] : [];
+}
 
 // src/transfer/commit/rules.ts
 var CommitRules = class {
@@ -11508,8 +11651,8 @@ var CommitRules = class {
       return doomed.map(folded).findLast((above) => coming.has(above)) ?? "";
     });
   }
-  /** @param tails The files of which only a last part arrives. */
-  batchOf(slice, tails, { isLast, mayDelete }) {
+  /** A file that goes on from its part must be alone in its slice. */
+  batchOf(slice, { tails, parts }, { isLast, mayDelete }) {
     const entries = slice.filter(({ name: name2 }) => name2 !== "");
     const { stage, movedWith, stagedName } = stagingOf(entries);
     const moved = entries.filter(({ name: name2 }) => movedWith(name2) === name2);
@@ -11522,7 +11665,11 @@ var CommitRules = class {
     const verifying = folders2.map((name2) => ({ do: "verify", name: name2 }));
     const locked = folders2.flatMap((name2) => this.#to.entries.get(name2) ?? []).filter(isLocked);
     this.#noteDisturbed(folders2, entries);
-    const placing = moved.flatMap((entry) => this.#placing(entry, stage, tails.has(entry.name)));
+    const hasGrown = ({ name: name2 }) => tails.get(name2)?.followsPart === false;
+    const placing = moved.flatMap((entry) => this.#placing(entry, stage, hasGrown(entry)));
+    const useless = moved.filter(({ name: name2 }) => parts.has(name2) && !tails.has(name2));
+    const large = entries.length === 1 && entries.find((one) => mayHavePart(one) && !hasGrown(one));
+    const keeping = large ? keepingPart(large, stagedName, tails.has(large.name)) : void 0;
     const only = (...kinds) => kinds.flatMap((kind) => placing.filter((step) => step.do === kind));
     const root = this.#from.entries.get("");
     const batch = {
@@ -11531,8 +11678,11 @@ var CommitRules = class {
       open: [
         ...verifying,
         ...locked.map(unlocked).map(chmodOf),
-        ...stages.map((name2) => ({ do: "stage", name: name2 }))
+        ...useless.map(({ name: name2 }) => ({ do: "discard", name: partNameOf(name2) })),
+        ...stages.map((name2) => ({ do: "stage", name: name2 })),
+        ...keeping?.open ?? []
       ],
+      resumed: keeping?.resumed,
       // A folder must be writable to be renamed or filled.
       staged: entries.filter((entry) => !isFile2(entry)).map((entry) => ({ ...unlocked(entry), name: stagedName(entry.name) })),
       commit: [
@@ -11540,9 +11690,11 @@ var CommitRules = class {
         ...only("prepend", "keepAccessList", "chown"),
         ...this.#removing(inTheWay),
         ...only("rename", "rewrite"),
+        ...keeping?.commit ?? [],
         ...this.#removing(leftOver)
       ],
       close: [
+        ...keeping?.close ?? [],
         ...stages.map((name2) => ({ do: "discard", name: name2 })),
         ...locked.filter(({ name: name2 }) => !this.#doomed.has(name2)).map(chmodOf)
       ],
@@ -11550,14 +11702,14 @@ var CommitRules = class {
       bytes: totalSize(entries.map((entry) => tails.get(entry.name) ?? entry)),
       members: entries.length
     };
-    return { batch, removed, stagedName, movedWith };
+    return { batch, removed, part: keeping?.part, stagedName, movedWith };
   }
-  #placing(entry, stage, isTail) {
+  #placing(entry, stage, hasGrown) {
     const { name: name2, mode } = entry;
     const from = stagedAt(name2, name2, stage);
     const old = this.#doomed.has(name2) ? void 0 : this.#to.entries.get(name2);
-    const expected = old ? this.#expected(old, isTail) : "absent";
-    const steps = isTail ? [{ do: "prepend", name: from, from: name2, mode }] : [];
+    const expected = old ? this.#expected(old, hasGrown) : "absent";
+    const steps = hasGrown ? [{ do: "prepend", name: from, from: name2, mode }] : [];
     const { user, entries, base } = this.#to;
     if (user && old && isFile2(old) && isFile2(entry)) {
       if (!mayGive(user, old)) return [...steps, { do: "rewrite", name: name2, from, expected }];
@@ -11601,6 +11753,17 @@ var CommitRules = class {
     ];
   }
 };
+function keepingPart(file, stagedName, isResumed) {
+  const [part, staged] = [partNameOf(file.name), stagedName(file.name)];
+  return {
+    part,
+    open: isResumed ? [{ do: "carry", name: staged, from: part }] : [],
+    resumed: isResumed ? { ...file, name: staged } : void 0,
+    // It is still there after a rewrite or a refusal.
+    commit: [{ do: "discard", name: staged }],
+    close: [{ do: "carry", name: part, from: staged }]
+  };
+}
 function stagingOf(entries) {
   const stage = newStageName();
   const tops = /* @__PURE__ */ new Map();
@@ -11620,6 +11783,35 @@ var parentsOf = (entries) => [
 var isLocked = (entry) => isFolder(entry) && (entry.mode & 448) !== 448;
 var unlocked = (entry) => isLocked(entry) ? { ...entry, mode: entry.mode | 448 } : entry;
 var chmodOf = ({ name: name2, mode }) => ({ do: "chmod", name: name2, mode });
+
+// src/transfer/send/batches.ts
+var MIB3 = 1024 * 1024;
+var BATCH_MS = 3e4;
+var MIN_BATCH_BYTES = 2 * MIB3;
+var FIRST_BATCH_BYTES = 16 * MIB3;
+var MAX_BATCH_BYTES = 256 * MIB3;
+var MAX_BATCH_ENTRIES = 2e4;
+function* batchesOf(entries, loadOf, followsDrop) {
+  const startedAt = performance.now();
+  let limit = followsDrop ? MIN_BATCH_BYTES : FIRST_BATCH_BYTES;
+  let [slice, room, sentBytes] = [[], limit, 0];
+  for (const entry of entries.toSorted(byName2)) {
+    const { bytes: bytes2, goesAlone } = loadOf(entry);
+    if (slice.length > 0 && (goesAlone || bytes2 > room || slice.length === MAX_BATCH_ENTRIES)) {
+      yield { slice, isLast: false };
+      if (sentBytes >= MIN_BATCH_BYTES) {
+        const fitting = sentBytes * BATCH_MS / (performance.now() - startedAt);
+        limit = Math.min(Math.max(fitting, MIN_BATCH_BYTES), MAX_BATCH_BYTES);
+      }
+      slice = [];
+      room = limit;
+    }
+    slice.push(entry);
+    sentBytes += bytes2;
+    room = goesAlone ? -1 : room - bytes2;
+  }
+  yield { slice, isLast: true };
+}
 
 // src/transfer/send/meter.ts
 var Meter = class {
@@ -11653,27 +11845,47 @@ var Meter = class {
 // src/transfer/send/tails.ts
 import { createHash as createHash5 } from "node:crypto";
 var MIN_SPARED_BYTES = 64 * 1024;
-var MIN_SPARED_SHARE = 0.1;
-async function findTails(from, to, send5) {
-  const grown = send5.flatMap((file) => {
-    const old = to.entries.get(file.name);
-    if (!old || !isFile2(old) || !isFile2(file) || old.size >= file.size) return [];
-    if (old.size < Math.max(MIN_SPARED_BYTES, file.size * MIN_SPARED_SHARE)) return [];
-    return { old, tail: { name: file.name, start: old.size, size: file.size - old.size } };
-  });
-  const olds = grown.map(({ old }) => old);
-  const heads = olds.map(({ name: name2, size }) => ({ name: name2, start: 0, size }));
-  const [here, there] = await Promise.all([
-    digestsOf(from, [...heads, ...grown.map(({ tail: tail2 }) => tail2)]),
-    digestsOf(to, olds)
-  ]).catch(() => [[], []]);
+var MIN_GROWN_FROM_SHARE = 0.1;
+async function findHeld(from, to, files, signal) {
   const tails = /* @__PURE__ */ new Map();
-  for (const [index, digest] of there.entries()) {
-    const { tail: tail2 } = grown[index];
-    if (digest === here[index])
-      tails.set(tail2.name, { ...tail2, digest: here[grown.length + index] });
-  }
-  return tails;
+  const compare = async (beginnings) => {
+    const found = await tailsOf(from, to, beginnings).catch(orElse([], signal));
+    for (const tail2 of found) tails.set(tail2.name, tail2);
+  };
+  await compare(
+    files.flatMap((file) => {
+      const old = to.entries.get(file.name);
+      return old && isFile2(old) && old.size >= file.size * MIN_GROWN_FROM_SHARE ? [[file, old]] : [];
+    })
+  );
+  const others = files.filter(({ name: name2 }) => !tails.has(name2));
+  const parts = await findParts(to, others).catch(orElse(/* @__PURE__ */ new Map(), signal));
+  const begun = others.filter(({ name: name2 }) => parts.has(name2));
+  await compare(begun.map((file) => [file, parts.get(file.name)]));
+  return { tails, parts };
+}
+async function tailsOf(from, to, beginnings) {
+  const shorter = beginnings.filter(
+    ([file, { size }]) => size >= MIN_SPARED_BYTES && size < file.size
+  );
+  if (shorter.length === 0) return [];
+  const starts = shorter.map(([{ name: name2 }, { size }]) => ({ name: name2, start: 0, size }));
+  const ends = shorter.map(([{ name: name2, size }, head]) => ({
+    name: name2,
+    start: head.size,
+    size: size - head.size
+  }));
+  const [here, there] = await Promise.all([
+    // Ends first. They are checked again when they are read, so a file replaced between is noticed.
+    digestsOf(from, [...ends, ...starts]),
+    to.site.digest(
+      to.root,
+      shorter.map(([, head]) => head)
+    )
+  ]);
+  return shorter.flatMap(
+    ([file, head], index) => there[index] === here[ends.length + index] ? { ...ends[index], digest: here[index], followsPart: head.name !== file.name } : []
+  );
 }
 async function* readTails(from, files, isPacked) {
   if (files.length === 0) return;
@@ -11681,11 +11893,13 @@ async function* readTails(from, files, isPacked) {
   const bytes2 = new ByteReader(from.site.readSlices(from.root, slices, isPacked));
   async function* checked({ name: name2, size, digest }) {
     const hash3 = createHash5("sha256");
+    let last;
     for await (const chunk of bytes2.atMost(size)) {
-      hash3.update(chunk);
-      yield chunk;
+      if (last) yield last;
+      hash3.update(last = chunk);
     }
     if (hash3.digest("hex") !== digest) throw new UnreadableFiles(/* @__PURE__ */ new Map([[name2, "changed"]]));
+    yield last;
   }
   try {
     for (const { entry, tail: tail2 } of files) {
@@ -11697,46 +11911,50 @@ async function* readTails(from, files, isPacked) {
 }
 
 // src/transfer/send/send.ts
-var MAX_BATCH_BYTES = 256 * 1024 * 1024;
-var MAX_BATCH_ENTRIES = 2e4;
 var MIN_SAMPLED_BYTES = 16 * 1024 * 1024;
 var SAMPLE_BYTES = 16 * 1024;
 async function send2(from, to, changes, options) {
-  if (options.dryRun || changes.send.length + changes.chmod.length + changes.remove.length === 0) {
-    return { done: changes, bytes: totalSize(changes.send), problems: [] };
+  const { dryRun, tally, followsDrop, signal } = options;
+  if (dryRun || changes.send.length + changes.chmod.length + changes.remove.length === 0) {
+    tally.add(changes, totalSize(changes.send));
+    return [];
   }
-  await outwaitFreshFiles(from, to, changes.send, options.signal);
-  const tails = await findTails(from, to, changes.send);
-  const sender = new Sender(from, to, changes, tails, options);
-  const slices = slicesOf(changes.send, tails);
-  for (const [index, slice] of slices.entries()) {
-    await sender.deliver(slice, index === slices.length - 1);
+  await outwaitFreshFiles(from, to, changes.send, signal);
+  const held = await findHeld(from, to, changes.send.filter(isFile2), signal);
+  const sender = new Sender(from, to, changes, held, options);
+  const loadOf = ({ name: name2, size }) => {
+    const tail2 = held.tails.get(name2);
+    return { bytes: tail2?.size ?? size, goesAlone: tail2?.followsPart ?? false };
+  };
+  for (const { slice, isLast } of batchesOf(changes.send, loadOf, followsDrop)) {
+    await sender.deliver(slice, isLast);
   }
-  return sender.delivery;
+  return sender.problems;
 }
 var Sender = class {
-  delivery = { done: noChanges(), bytes: 0, problems: [] };
+  problems = [];
   #from;
   #to;
   #changes;
-  #tails;
-  #onLanded;
+  #held;
+  #options;
   #rules;
   #meter;
-  constructor(from, to, changes, tails, options) {
+  #removedCount = 0;
+  constructor(from, to, changes, held, options) {
     this.#from = from;
     this.#to = to;
     this.#changes = changes;
-    this.#tails = tails;
-    this.#onLanded = options.onLanded;
+    this.#held = held;
+    this.#options = options;
     this.#rules = new CommitRules(from, to, changes, options.isShared ?? false);
-    const loads = changes.send.filter(isFile2).map((file) => tails.get(file.name) ?? file);
+    const loads = changes.send.filter(isFile2).map((file) => held.tails.get(file.name) ?? file);
     this.#meter = new Meter(loads.length, totalSize(loads), options.onProgress);
   }
   async deliver(slice, isLast) {
-    const { problems, done } = this.delivery;
-    const mayDelete = problems.length === 0;
-    const ruled = this.#rules.batchOf(slice, this.#tails, { isLast, mayDelete });
+    const { site, root } = this.#to;
+    const mayDelete = this.problems.length === 0;
+    const ruled = this.#rules.batchOf(slice, this.#held, { isLast, mayDelete });
     const files = slice.filter(isFile2);
     const isPacked = await this.#isPacked(files);
     const sizesRead = /* @__PURE__ */ new Map();
@@ -11744,33 +11962,37 @@ var Sender = class {
     const progress = { ...this.#meter.progress };
     let receipt;
     try {
-      receipt = await this.#to.site.write({ ...ruled.batch, isPacked }, parcels);
+      receipt = await site.write({ ...ruled.batch, isPacked }, parcels);
     } catch (error) {
+      if (ruled.part !== void 0) await this.#leavePart(ruled.part, error);
       if (!(error instanceof UnreadableFiles)) throw error;
       this.#meter.progress = progress;
       return this.deliver(this.#without(slice, error), isLast);
     }
-    this.#note(slice, ruled, receipt, sizesRead);
-    if (!isLast) return;
-    done.chmod = this.#changes.chmod;
-    if (!mayDelete && done.remove.length < this.#changes.remove.length) {
-      problems.push({
-        path: this.#to.root,
-        reason: "deletions wait until all else has been copied"
-      });
+    this.#note(slice, ruled, receipt, sizesRead, isLast ? this.#changes.chmod : []);
+    if (isLast && !mayDelete && this.#removedCount < this.#changes.remove.length) {
+      this.problems.push({ path: root, reason: "deletions wait until all else has been copied" });
+    }
+  }
+  async #leavePart(name2, error) {
+    const { site, root } = this.#to;
+    if (this.#options.signal?.aborted) {
+      this.#options.onPartLeft?.(`${site.name}:${posix18.join(root, toText(name2))}`);
+    } else if (!isDrop(error)) {
+      await takeStep(site, root, { do: "discard", name: name2 }).catch(() => void 0);
     }
   }
   /** The files, under the names at which they are staged. */
   async *#parcelsOf(files, { stagedName }, isPacked, sizesRead) {
     const from = this.#from;
     const grown = files.flatMap((entry) => {
-      const tail2 = this.#tails.get(entry.name);
+      const tail2 = this.#held.tails.get(entry.name);
       return tail2 ? { entry, tail: tail2 } : [];
     });
     for await (const parcel of readTails(from, grown, isPacked)) {
       yield { ...parcel, entry: { ...parcel.entry, name: stagedName(parcel.entry.name) } };
     }
-    const whole = files.filter(({ name: name2 }) => !this.#tails.has(name2));
+    const whole = files.filter(({ name: name2 }) => !this.#held.tails.has(name2));
     const named2 = whole.map((file) => onDisk(from, file));
     for await (const parcel of from.site.read(from.root, named2, isPacked)) {
       const { name: name2 } = from.loneName ? whole[0] : parcel.entry;
@@ -11782,21 +12004,22 @@ var Sender = class {
   /** A file whose tail could not be read stays, and goes whole. */
   #without(slice, error) {
     const from = this.#from;
-    if (from.loneName && !this.#tails.has(slice[0].name)) {
+    if (from.loneName && !this.#held.tails.has(slice[0].name)) {
       const { path, reason } = problemAt(from, "", [...error.reasons.values()][0]);
       throw new Error(`${from.site.name}:${path}: ${reason}`, { cause: error });
     }
     return slice.filter(({ name: name2 }) => {
       const reason = error.reasons.get(name2);
-      if (reason === void 0 || this.#tails.delete(name2)) return true;
-      this.delivery.problems.push(problemAt(from, name2, reason));
+      if (reason === void 0 || this.#held.tails.delete(name2)) return true;
+      this.problems.push(problemAt(from, name2, reason));
       return false;
     });
   }
-  #note(slice, { removed, movedWith }, { refused, rewritten }, sizesRead) {
-    const { done, problems } = this.delivery;
-    for (const [name2, reason] of refused) problems.push(problemAt(this.#to, name2, reason));
-    for (const entry of removed) if (!refused.has(entry.name)) done.remove.push(entry);
+  #note(slice, { removed, movedWith }, { refused, rewritten }, sizesRead, chmod) {
+    for (const [name2, reason] of refused) this.problems.push(problemAt(this.#to, name2, reason));
+    const remove = removed.filter(({ name: name2 }) => !refused.has(name2));
+    const landed = { send: [], copies: [], chmod, remove };
+    let bytes2 = 0;
     for (const listed of slice) {
       const { name: name2 } = listed;
       if (refused.has(movedWith(name2))) continue;
@@ -11804,14 +12027,18 @@ var Sender = class {
       const original = size === listed.size ? listed : { ...listed, size };
       const mtimeMs = rewritten.get(name2);
       const kept = mtimeMs !== void 0 && { mtimeMs, mode: this.#to.entries.get(name2).mode };
-      this.#onLanded?.(original, { ...original, ...kept, ctimeMs: 0 });
-      done.send.push(original);
-      this.delivery.bytes += (this.#tails.get(name2) ?? original).size;
+      landed.send.push(original);
+      landed.copies.push({ ...original, ...kept, ctimeMs: 0 });
+      const tail2 = this.#held.tails.get(name2);
+      bytes2 += tail2 && !tail2.followsPart ? tail2.size : size;
     }
+    this.#removedCount += remove.length;
+    this.#options.tally.add(landed, bytes2);
+    this.#options.onLanded?.(landed);
   }
   /** Whether a sample of the largest file shows that compressing the batch would be in vain. */
   async #isPacked(files) {
-    const loads = files.map((file) => this.#tails.get(file.name) ?? file);
+    const loads = files.map((file) => this.#held.tails.get(file.name) ?? file);
     const large = loads.filter(({ size: size2 }) => size2 >= MIN_SAMPLED_BYTES);
     if (totalSize(large) <= totalSize(loads) * 0.9) return false;
     const { name: name2, size } = large.reduce((a, b) => a.size > b.size ? a : b);
@@ -11820,40 +12047,29 @@ var Sender = class {
     return deflateRawSync(sample).length > sample.length * 0.95;
   }
 };
-function slicesOf(entries, tails) {
-  const slices = [[]];
-  let bytes2 = 0;
-  for (const entry of entries.toSorted(byName2)) {
-    const { size } = tails.get(entry.name) ?? entry;
-    const count = slices.at(-1).length;
-    if (count > 0 && (count >= MAX_BATCH_ENTRIES || bytes2 + size > MAX_BATCH_BYTES)) {
-      slices.push([]);
-      bytes2 = 0;
-    }
-    slices.at(-1).push(entry);
-    bytes2 += size;
-  }
-  return slices;
-}
 
 // src/transfer/copy.ts
-async function copy(from, to, options = {}) {
-  const { dryRun = false, signal } = options;
+function copy(from, to, options = {}) {
+  const tally = new Tally();
+  return acrossDrops(
+    options,
+    () => sitesOf([from, to], options.signal),
+    (sites, attempt) => copyOnce([from, to], sites, { ...options, ...attempt, tally })
+  );
+}
+async function copyOnce(ends, sites, options) {
+  const { dryRun = false, tally, signal } = options;
   const excludes = excludesOf(options.excludes);
-  const sites = await Promise.all([siteOf(from, signal), siteOf(to, signal)]);
-  const { trees } = await listBoth((skip) => listEnds([from, to], sites, skip), excludes, signal);
-  await checkWritable(to, trees[1].root);
+  const { trees } = await listBoth((skip) => listEnds(ends, sites, skip), excludes, signal);
+  await checkWritable(ends[1], trees[1].root);
   await checkApart(...trees, dryRun);
   const [source2, destination2] = asFolders(...trees);
   const problems = trees.flatMap((tree) => tree.problems);
   const mayDelete = deletionsAllowed(options, problems, destination2);
   const { changes, obstacles } = await planCopy(source2, destination2, mayDelete, signal);
   checkDeletions(source2, destination2, changes, options, problems);
-  const delivery = await send2(source2, destination2, changes, options);
-  return {
-    ...outcomeOf(trees, delivery),
-    problems: [...problems, ...obstacles, ...delivery.problems]
-  };
+  const undone = await send2(source2, destination2, changes, options);
+  return { ...tally.outcome(trees), problems: [...problems, ...obstacles, ...undone] };
 }
 async function listEnds([from, to], [fromSite, toSite], skip) {
   const fromPath = absolutePathOf(from, fromSite.home);
@@ -11868,7 +12084,7 @@ async function listEnds([from, to], [fromSite, toSite], skip) {
   };
   const listDestination = async (isFolder3) => {
     const isInside = to.isContainer || !isFolder3 && to.path.endsWith("/");
-    if (isInside) return listTree(toSite, posix17.join(toPath, leaf), { skip });
+    if (isInside) return listTree(toSite, posix19.join(toPath, leaf), { skip });
     if (isFolder3) checkNotSpilling(from.path, leaf, to.path, toPath, toSite);
     return listTree(toSite, toPath, { skip, into: isFolder3 ? void 0 : leaf });
   };
@@ -11879,9 +12095,9 @@ async function listEnds([from, to], [fromSite, toSite], skip) {
 }
 function checkNotSpilling(from, leaf, to, path, site) {
   const isContainer = /^\.{0,2}\/*$/.test(to) || [site.home, ...site.tempDirs].includes(path);
-  if (!isContainer || from.endsWith("/.") || posix17.basename(path) === leaf) return;
+  if (!isContainer || from.endsWith("/.") || posix19.basename(path) === leaf) return;
   throw new Error(
-    `A folder's destination is the name of its copy. Write ${site.name}:${posix17.join(path, leaf)} to copy it there, or end the source with /. to put its contents straight into ${path}.`
+    `A folder's destination is the name of its copy. Write ${site.name}:${posix19.join(path, leaf)} to copy it there, or end the source with /. to put its contents straight into ${path}.`
   );
 }
 function asFolders(from, to) {
@@ -11895,7 +12111,7 @@ function asFolders(from, to) {
 }
 
 // src/transfer/copy-many.ts
-import { posix as posix18 } from "node:path";
+import { posix as posix20 } from "node:path";
 
 // src/exec/select.ts
 function splitSelectors(text) {
@@ -11950,7 +12166,7 @@ function routesOf(sources2, destination2) {
   return sources2.flatMap(
     ({ endpoints, isSelection }) => endpoints.flatMap((from) => {
       const folder = isSelection ? machineOf(from) : "";
-      const leaf = posix18.basename(from.world ? from.path : from.path.replaceAll("\\", "/"));
+      const leaf = posix20.basename(from.world ? from.path : from.path.replaceAll("\\", "/"));
       if (isContainer && /^(~|\.{0,2})$/.test(leaf)) {
         throw new Error(`${shown(from)} has no name of its own to take: copy it by itself.`);
       }
@@ -12299,7 +12515,7 @@ function tail(text, length) {
 }
 
 // src/transfer/named-files.ts
-import { createReadStream as createReadStream2, lstatSync as lstatSync4, statSync as statSync4 } from "node:fs";
+import { createReadStream as createReadStream2, lstatSync as lstatSync4, statSync as statSync5 } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { homedir as homedir6 } from "node:os";
 import { join as join11 } from "node:path";
@@ -12332,7 +12548,7 @@ function onHub(endpoint, signal) {
   const notAFile = () => new Error(`hub:${path} is not a regular file.`);
   return {
     async read() {
-      if (!statSync4(path).isFile()) throw notAFile();
+      if (!statSync5(path).isFile()) throw notAFile();
       return textOf2(path, signal);
     },
     async list() {
@@ -12347,7 +12563,7 @@ function onHub(endpoint, signal) {
     },
     async write(text) {
       await checkWritable(endpoint, path);
-      if (statSync4(path, { throwIfNoEntry: false })?.isFile() === false) throw notAFile();
+      if (statSync5(path, { throwIfNoEntry: false })?.isFile() === false) throw notAFile();
       await writeOnHub(path, Buffer.from(text), signal);
     }
   };
@@ -12366,10 +12582,8 @@ async function writeOnHub(path, content, signal) {
     ...times
   };
   const rules = new CommitRules(tree, tree, noChanges(), false);
-  const { batch, stagedName } = rules.batchOf([entry], /* @__PURE__ */ new Map(), {
-    isLast: true,
-    mayDelete: false
-  });
+  const held = { tails: /* @__PURE__ */ new Map(), parts: /* @__PURE__ */ new Map() };
+  const { batch, stagedName } = rules.batchOf([entry], held, { isLast: true, mayDelete: false });
   const parcel = { entry: { ...entry, name: stagedName(name2) }, content };
   const { refused } = await tree.site.write(batch, [parcel]);
   if (refused.has(name2)) throw new Error(`hub:${path}: ${refused.get(name2)}.`);
@@ -12790,7 +13004,7 @@ function cannotWrite({ machine }, detail) {
 // src/forwards/reverse.ts
 import { once as once6 } from "node:events";
 import { createServer as createServer4 } from "node:net";
-import { setTimeout as sleep3 } from "node:timers/promises";
+import { setTimeout as sleep4 } from "node:timers/promises";
 var LOOKS_FOR_LISTENER = 5;
 var PAUSE_MS = 200;
 var LIST_LISTENERS = 'grep -h " 0A " /proc/net/tcp /proc/net/tcp6 || [ -r /proc/net/tcp ] || netstat -an';
@@ -12855,7 +13069,7 @@ async function awaitListeners(world, port) {
   for (let look2 = 1; ; look2++) {
     const addresses = await listenersOn(world, port);
     if (addresses.length > 0 || look2 === LOOKS_FOR_LISTENER) return addresses;
-    await sleep3(PAUSE_MS);
+    await sleep4(PAUSE_MS);
   }
 }
 async function listenersOn(world, port) {
@@ -12954,7 +13168,7 @@ function checkRoute(value) {
 
 // src/forwards/tunnel.ts
 var RETRY_MS = 3e3;
-var REDIAL_MS = 3e4;
+var REDIAL_MS2 = 3e4;
 var Tunnel = class {
   world;
   #open;
@@ -12984,7 +13198,7 @@ var Tunnel = class {
   startWhenPossible() {
     const dial3 = () => void this.world.connect().catch(() => {
     });
-    this.#every(REDIAL_MS, () => this.world.link.state === "failed" && dial3());
+    this.#every(REDIAL_MS2, () => this.world.link.state === "failed" && dial3());
     this.#follow();
     dial3();
     this.#restore();
@@ -14524,12 +14738,12 @@ import { randomBytes as randomBytes16 } from "node:crypto";
 import { EventEmitter as EventEmitter4, once as once11 } from "node:events";
 
 // src/fleet/audit.ts
-import { appendFileSync, existsSync as existsSync3, readFileSync as readFileSync6, renameSync as renameSync3, statSync as statSync5 } from "node:fs";
+import { appendFileSync, existsSync as existsSync3, readFileSync as readFileSync6, renameSync as renameSync3, statSync as statSync6 } from "node:fs";
 var ROTATE_BYTES = 1 << 20;
 function audit(home, event, subject, at2 = Date.now()) {
   const path = fleetPath(home, "audit.log");
   const entry = { version: 1, at: new Date(at2).toISOString(), event, subject };
-  if (existsSync3(path) && statSync5(path).size > ROTATE_BYTES) renameSync3(path, `${path}.1`);
+  if (existsSync3(path) && statSync6(path).size > ROTATE_BYTES) renameSync3(path, `${path}.1`);
   appendFileSync(path, `${JSON.stringify(entry)}
 `, { mode: 384 });
 }
@@ -15114,10 +15328,10 @@ function lineOf2(forward) {
 }
 
 // src/dsh/tools/job.ts
-import { posix as posix19 } from "node:path";
+import { posix as posix21 } from "node:path";
 
 // src/jobs/follow.ts
-import { setTimeout as sleep4 } from "node:timers/promises";
+import { setTimeout as sleep5 } from "node:timers/promises";
 var FIRST_PAUSE_MS = 200;
 var LONGEST_PAUSE_MS2 = 2e3;
 async function waitForJob(world, name2, { timeoutMs, ...following }) {
@@ -15129,7 +15343,7 @@ async function waitForJob(world, name2, { timeoutMs, ...following }) {
     for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = longer(pauseMs)) {
       job = (await ask2(0, 0)).job;
       if (job.state !== "running") return job;
-      await sleep4(pauseMs, void 0, { signal });
+      await sleep5(pauseMs, void 0, { signal });
     }
   } catch (error) {
     if (!timeUp[0]?.aborted) throw error;
@@ -15151,7 +15365,7 @@ function asker(world, name2, { signal, onOutage }) {
         const passing = state === "reconnecting" || state === "connected" && error instanceof LinkError;
         if (!passing || signal.aborted) throw error;
         if (attempt === 0) onOutage?.();
-        await sleep4(LONGEST_PAUSE_MS2, void 0, { signal });
+        await sleep5(LONGEST_PAUSE_MS2, void 0, { signal });
       }
     }
   };
@@ -15242,7 +15456,7 @@ var JobDesk = class {
   async #isOwnWork(name2) {
     const { job } = await this.#jobs.log(name2, 0, 0);
     const { mode, root } = this.#caller.policyOn(this.#world);
-    return isWithin(posix19, root, job.cwd) && (mode !== "read-only" || job.mode === mode);
+    return isWithin(posix21, root, job.cwd) && (mode !== "read-only" || job.mode === mode);
   }
   async #log(name2, from, length) {
     const { job, bytes: bytes2, start, total } = await this.#jobs.log(name2, from, length);
@@ -15757,7 +15971,7 @@ import { randomUUID as randomUUID4 } from "node:crypto";
 import { pipeline as pipeline5 } from "node:stream/promises";
 
 // src/dsh/web/folders.ts
-import { statSync as statSync6 } from "node:fs";
+import { statSync as statSync7 } from "node:fs";
 
 // src/dsh/web/folder-name.ts
 function parseFolderName(parent, typed) {
@@ -15793,7 +16007,7 @@ async function makeFolder(world, parent, name2) {
 function recentPlaces(hub, machineId) {
   return hub.anchors.list(machineId).map(({ anchor, path }) => ({
     path,
-    at: statSync6(anchor, { throwIfNoEntry: false })?.mtimeMs ?? 0
+    at: statSync7(anchor, { throwIfNoEntry: false })?.mtimeMs ?? 0
   })).sort((a, b) => b.at - a.at).slice(0, MAX_RECENT_PLACES).map(({ path }) => path);
 }
 

@@ -5,6 +5,10 @@ export function note(text: string): void {
   process.stderr.write(`${printable(text)}\n`)
 }
 
+export function noteOutage(machine: string): void {
+  note(`farhand: the link to ${machine} is down; still trying.`)
+}
+
 /** Lines up rows in columns. */
 export function table(rows: readonly (readonly string[])[], indent = ''): string {
   const widths: number[] = []

@@ -1,5 +1,6 @@
 import { posix } from 'node:path'
-import { absolutePathOf, siteOf, type Endpoint } from './endpoint.ts'
+import { acrossDrops, type DropOptions } from './drops.ts'
+import { absolutePathOf, sitesOf, type Endpoint } from './endpoint.ts'
 import type { Pair, Problem } from './entries.ts'
 import { checkWritable } from './fence.ts'
 import { excludesOf } from './list/excludes.ts'
@@ -7,15 +8,12 @@ import { asLoneFile, listBoth, listTree } from './list/list.ts'
 import { checkApart } from './list/overlap.ts'
 import { checkDeletions, deletionsAllowed, type DeleteOptions } from './plan/changes.ts'
 import { planCopy } from './plan/copy-plan.ts'
-import { outcomeOf, type CopyOutcome } from './report.ts'
-import type { CopyProgress } from './send/meter.ts'
-import { send } from './send/send.ts'
+import { Tally, type CopyOutcome } from './report.ts'
+import { send, type SendOptions } from './send/send.ts'
 import { shownRoot, type Site, type Tree } from './site.ts'
 
-export interface CopyOptions extends DeleteOptions {
+export interface CopyOptions extends DeleteOptions, DropOptions {
   excludes?: readonly string[] | undefined
-  onProgress?: ((progress: CopyProgress) => void) | undefined
-  signal?: AbortSignal | undefined
 }
 
 export interface CopyResult extends CopyOutcome {
@@ -27,18 +25,26 @@ export interface CopyResult extends CopyOutcome {
  * Makes `to` a copy of the file or folder `from`, sending only what differs. A file goes into `to`
  * if that is a folder; a folder never does, so that a second run means the same as the first.
  */
-export async function copy(
-  from: Endpoint,
-  to: Endpoint,
-  options: CopyOptions = {},
+export function copy(from: Endpoint, to: Endpoint, options: CopyOptions = {}): Promise<CopyResult> {
+  const tally = new Tally()
+  return acrossDrops(
+    options,
+    () => sitesOf([from, to], options.signal),
+    (sites, attempt) => copyOnce([from, to], sites, { ...options, ...attempt, tally }),
+  )
+}
+
+async function copyOnce(
+  ends: Pair<Endpoint>,
+  sites: Pair<Site>,
+  options: CopyOptions & SendOptions,
 ): Promise<CopyResult> {
-  const { dryRun = false, signal } = options
+  const { dryRun = false, tally, signal } = options
 
   // List.
   const excludes = excludesOf(options.excludes)
-  const sites = await Promise.all([siteOf(from, signal), siteOf(to, signal)])
-  const { trees } = await listBoth((skip) => listEnds([from, to], sites, skip), excludes, signal)
-  await checkWritable(to, trees[1].root)
+  const { trees } = await listBoth((skip) => listEnds(ends, sites, skip), excludes, signal)
+  await checkWritable(ends[1], trees[1].root)
   await checkApart(...trees, dryRun)
   const [source, destination] = asFolders(...trees)
 
@@ -49,11 +55,8 @@ export async function copy(
   checkDeletions(source, destination, changes, options, problems)
 
   // Send, and commit each batch.
-  const delivery = await send(source, destination, changes, options)
-  return {
-    ...outcomeOf(trees, delivery),
-    problems: [...problems, ...obstacles, ...delivery.problems],
-  }
+  const undone = await send(source, destination, changes, options)
+  return { ...tally.outcome(trees), problems: [...problems, ...obstacles, ...undone] }
 }
 
 async function listEnds(

@@ -2,6 +2,7 @@ import hubRules from 'node:path'
 import { expandHome } from '../expand-home.ts'
 import type { Policy } from '../world/policy.ts'
 import type { World } from '../world/world.ts'
+import type { Pair } from './entries.ts'
 import { HubSite } from './hub/site.ts'
 import { PosixSite } from './posix/site.ts'
 import type { Site } from './site.ts'
@@ -19,8 +20,12 @@ export interface Endpoint {
   policy?: Policy | undefined
 }
 
-/** `signal` stops all that the site does. */
-export async function siteOf({ world, policy }: Endpoint, signal?: AbortSignal): Promise<Site> {
+/** Connects both ends. `signal` stops all that the sites do. */
+export function sitesOf([a, b]: Pair<Endpoint>, signal?: AbortSignal): Promise<Pair<Site>> {
+  return Promise.all([siteOf(a, signal), siteOf(b, signal)])
+}
+
+async function siteOf({ world, policy }: Endpoint, signal?: AbortSignal): Promise<Site> {
   if (world === undefined) return new HubSite(signal)
   const facts = await world.connect(signal)
   if (facts.system.name !== 'posix') {

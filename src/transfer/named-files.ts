@@ -99,10 +99,8 @@ async function writeOnHub(path: string, content: Buffer, signal: AbortSignal): P
     ...times,
   }
   const rules = new CommitRules(tree, tree, noChanges(), false)
-  const { batch, stagedName } = rules.batchOf([entry], new Map(), {
-    isLast: true,
-    mayDelete: false,
-  })
+  const held = { tails: new Map(), parts: new Map() }
+  const { batch, stagedName } = rules.batchOf([entry], held, { isLast: true, mayDelete: false })
   const parcel = { entry: { ...entry, name: stagedName(name) }, content }
   const { refused } = await tree.site.write(batch, [parcel])
   if (refused.has(name)) throw new Error(`hub:${path}: ${refused.get(name)}.`)

@@ -13,17 +13,33 @@ export interface CopyOutcome {
   bytes: number
 }
 
-export function outcomeOf(
-  [from, to]: Pair<Tree>,
-  { done, bytes }: { done: Record<'send' | 'chmod' | 'remove', TreeEntry[]>; bytes: number },
-): CopyOutcome {
-  return {
-    from: shownRoot(from),
-    to: shownRoot(to),
-    sent: done.send.map(labelOf),
-    modeChanged: done.chmod.map(labelOf),
-    deleted: done.remove.map(labelOf),
-    bytes,
+/** Adds up what was done in one direction, over all batches and dropped links. */
+export class Tally {
+  readonly #labels = {
+    send: new Set<string>(),
+    chmod: new Set<string>(),
+    remove: new Set<string>(),
+  }
+  #bytes = 0
+
+  /** @param bytes Of the files, without what their old copies held already. */
+  add(done: Record<'send' | 'chmod' | 'remove', TreeEntry[]>, bytes: number): void {
+    for (const kind of ['send', 'chmod', 'remove'] as const) {
+      for (const entry of done[kind]) this.#labels[kind].add(labelOf(entry))
+    }
+    this.#bytes += bytes
+  }
+
+  outcome([from, to]: Pair<Tree>): CopyOutcome {
+    const { send, chmod, remove } = this.#labels
+    return {
+      from: shownRoot(from),
+      to: shownRoot(to),
+      sent: [...send],
+      modeChanged: [...chmod],
+      deleted: [...remove],
+      bytes: this.#bytes,
+    }
   }
 }
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 import { toText, type Bytes } from '../bytes.ts'
-import type { Batch, Receipt } from './commit/batch.ts'
+import type { Batch, CommitStep, Receipt } from './commit/batch.ts'
 import type { Ownership, Problem, TreeEntry } from './entries.ts'
 
 /**
@@ -43,7 +43,7 @@ export interface FoundTree {
   /** Empty if the root is absent. Every entry's parent is here too, and is a folder. */
   entries: Map<Bytes, TreeEntry>
   /** What is there and is not among the entries, without what lies below it. */
-  leftOut: Pick<TreeEntry, 'name' | 'type'>[]
+  leftOut: (TreeEntry | Pick<TreeEntry, 'name' | 'type'>)[]
   /** What could not be listed. */
   problems: Problem[]
   /** Real path of the folder where farhand keeps its own state on this site. */
@@ -74,7 +74,12 @@ export function problemAt(tree: Tree, name: Bytes, reason: string): Problem {
   return { path: posix.join(tree.root, toText(onDisk(tree, { name }).name)), reason }
 }
 
-/** Part of a file. */
+/** Takes one step, outside any batch of files. */
+export function takeStep(site: Site, root: string, step: CommitStep): Promise<Receipt> {
+  return site.write({ root, open: [step], staged: [], bytes: 0, members: 0 }, [])
+}
+
+/** Some bytes of a file. */
 export interface Slice {
   name: Bytes
   start: number

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os'
 import type { CopyOptions } from './copy.ts'
-import { absolutePathOf, siteOf, type Endpoint } from './endpoint.ts'
+import { acrossDrops, type Attempt } from './drops.ts'
+import { absolutePathOf, sitesOf, type Endpoint } from './endpoint.ts'
 import type { Pair, Problem } from './entries.ts'
 import { checkWritable } from './fence.ts'
 import { realHubPath } from './hub/paths.ts'
@@ -12,9 +13,9 @@ import { checkDeletions, deletionsAllowed } from './plan/changes.ts'
 import { identicalFiles } from './plan/compare.ts'
 import { doubtfulFiles, SyncPlan } from './plan/sync-plan.ts'
 import { SyncRecord, type RecordedEntry } from './plan/sync-record.ts'
-import { labelOf, outcomeOf, type CopyOutcome } from './report.ts'
-import { send } from './send/send.ts'
-import { shownRoot, type Tree } from './site.ts'
+import { labelOf, Tally, type CopyOutcome } from './report.ts'
+import { send, type Landed } from './send/send.ts'
+import { shownRoot, type Site, type Tree } from './site.ts'
 
 export interface SyncOptions extends CopyOptions {
   /** 'push' changes only the second folder, and 'pull' only the first. */
@@ -36,19 +37,33 @@ export interface SyncResult {
 }
 
 /** Carries each side's changes since the last sync over to the other. */
-export async function sync(
+export function sync(
   first: Endpoint,
   second: Endpoint,
   options: SyncOptions = {},
+): Promise<SyncResult> {
+  const tallies: Pair<Tally> = [new Tally(), new Tally()]
+  return acrossDrops(
+    options,
+    () => sitesOf([first, second], options.signal),
+    (sites, attempt) => syncOnce([first, second], sites, tallies, { ...options, ...attempt }),
+  )
+}
+
+async function syncOnce(
+  ends: Pair<Endpoint>,
+  sites: Pair<Site>,
+  tallies: Pair<Tally>,
+  options: SyncOptions & Attempt,
 ): Promise<SyncResult> {
   const { direction = 'both', dryRun = false, force = false, signal } = options
   const writable: Pair<boolean> = [direction !== 'push', direction !== 'pull']
 
   // List.
   const excludes = excludesOf(options.excludes)
-  const listed = await listFolders([first, second], excludes, options)
+  const listed = await listFolders(ends, sites, excludes, options)
   const { trees, hides } = listed
-  await checkRoots([first, second], trees, writable, dryRun)
+  await checkRoots(ends, trees, writable, dryRun)
 
   // Plan.
   const problems = trees.flatMap((tree) => tree.problems)
@@ -69,19 +84,14 @@ export async function sync(
 
   // Send, commit each batch, and record what has landed.
   const carry = async (from: 0 | 1, to: 0 | 1): Promise<CopyOutcome> => {
-    const delivery = await send(trees[from], trees[to], plan.changes[to], {
+    const undone = await send(trees[from], trees[to], plan.changes[to], {
       ...options,
       isShared: true,
-      onLanded: (original, copy) =>
-        record.agree(original.name, from === 0 ? [original, copy] : [copy, original]),
+      tally: tallies[from],
+      onLanded: (landed) => noteLanded(record, landed, from),
     })
-    for (const problem of delivery.problems) problems.push(problem)
-    for (const { name } of delivery.done.remove) record.forget(name)
-    for (const { name, mode } of delivery.done.chmod) {
-      const pair = record.entries.get(name)!.map((entry) => ({ ...entry, mode, ctimeMs: 0 }))
-      record.agree(name, pair as Pair<RecordedEntry>)
-    }
-    return outcomeOf([trees[from], trees[to]], delivery)
+    for (const problem of undone) problems.push(problem)
+    return tallies[from].outcome([trees[from], trees[to]])
   }
   try {
     const [pushed, pulled] = [await carry(0, 1), await carry(1, 0)]
@@ -92,19 +102,34 @@ export async function sync(
   }
 }
 
+function noteLanded(
+  record: SyncRecord,
+  { send, copies, chmod, remove }: Landed,
+  from: 0 | 1,
+): void {
+  for (const [index, original] of send.entries()) {
+    const copy = copies[index]!
+    record.agree(original.name, from === 0 ? [original, copy] : [copy, original])
+  }
+  for (const { name } of remove) record.forget(name)
+  for (const { name, mode } of chmod) {
+    const pair = record.entries.get(name)!.map((entry) => ({ ...entry, mode, ctimeMs: 0 }))
+    record.agree(name, pair as Pair<RecordedEntry>)
+  }
+}
+
 async function listFolders(
   ends: Pair<Endpoint>,
+  sites: Pair<Site>,
   excludes: Excludes,
   { noIgnore, signal }: SyncOptions,
 ): Promise<ListedPair> {
-  const list = async (end: Endpoint, skip: readonly string[]): Promise<Tree> => {
-    const site = await siteOf(end, signal)
-    return listTree(site, absolutePathOf(end, site.home), { skip })
-  }
+  const list = (index: 0 | 1, skip: readonly string[]): Promise<Tree> =>
+    listTree(sites[index], absolutePathOf(ends[index], sites[index].home), { skip })
   const local = ends.find(({ world }) => world === undefined)
   const hubRoot = local && realHubPath(absolutePathOf(local, homedir()))
   return listBoth(
-    (skip) => Promise.all([list(ends[0], skip), list(ends[1], skip)]),
+    (skip) => Promise.all([list(0, skip), list(1, skip)]),
     noIgnore ? excludes : withGitIgnores(excludes, hubRoot, signal),
     signal,
   )

@@ -105,25 +105,30 @@ test("the agent's tools do the same, and page through a long file", async () => 
   )
 })
 
-test('on a terminal cp shows progress, and Ctrl-C leaves nothing', needs('script'), async () => {
-  writeFileSync(join(hub.cwd, 'large'), randomBytes(30_000_000))
-  const line = [process.execPath, bin, 'cp', 'large', 'web1:/srv/app/'].map(quote).join(' ')
-  remote.proxy.roundTripMs = 200
-  const running = hub.run(['script', '-qec', `exec ${line}`, '/dev/null'], {
-    env: { TERM: 'xterm' },
-  })
-  await waitFor(
-    'progress',
-    () => /\[#+\.+\] 0\/1 files, .* of 30\.0 MB/.test(running.stdout()),
-    60_000,
-  )
-  remote.proxy.stall()
-  process.kill(
-    hub.processes().find(({ command }) => command.startsWith(process.execPath))!.pid,
-    'SIGINT',
-  )
-  remote.proxy.roundTripMs = 0
-  remote.proxy.resume()
-  assert.equal((await running).code, 130)
-  await waitFor('the staging folder to go', async () => (await remote.sh('ls -A')) === '')
-})
+test(
+  'on a terminal cp shows progress, and Ctrl-C says what it keeps',
+  needs('script'),
+  async () => {
+    writeFileSync(join(hub.cwd, 'large'), randomBytes(30_000_000))
+    const line = [process.execPath, bin, 'cp', 'large', 'web1:/srv/app/'].map(quote).join(' ')
+    remote.proxy.roundTripMs = 200
+    const running = hub.run(['script', '-qec', `exec ${line}`, '/dev/null'], {
+      env: { TERM: 'xterm' },
+    })
+    await waitFor(
+      'progress',
+      () => /\[#+\.+\] 0\/1 files, .* of 30\.0 MB/.test(running.stdout()),
+      60_000,
+    )
+    remote.proxy.stall()
+    process.kill(
+      hub.processes().find(({ command }) => command.startsWith(process.execPath))!.pid,
+      'SIGINT',
+    )
+    remote.proxy.roundTripMs = 0
+    remote.proxy.resume()
+    assert.equal((await running).code, 130)
+    assert.match(running.stdout(), /is kept in \S+\/\.farhand-stage-\w+\.part\./)
+    assert.match(await remote.sh('ls -A'), /^(\.farhand-stage-\w+\.part\n)?$/)
+  },
+)

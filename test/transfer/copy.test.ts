@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict'
-import { createHash, randomBytes } from 'node:crypto'
-import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { copy } from '../../src/transfer/copy.ts'
@@ -138,8 +137,8 @@ test('over a slow link, a large file travels in stripes and arrives whole', asyn
   assert.equal(await far.remote.sh(`find ${far.world.link.facts!.stateDir} -type p`), '')
 
   far.remote.proxy.cutAfter(20e6, 'up')
-  await assert.rejects(copy(onHub(join(folder, 'data')), far.at('/srv/app/cut')), /far/)
-  await waitFor('the staging folder to go', async () => (await far.remote.sh('ls -A')) === 'data\n')
+  await copy(onHub(join(folder, 'data')), far.at('/srv/app/cut'))
+  assert.equal(await far.remote.sh('cmp data cut; ls -A'), 'cut\ndata\n')
 })
 
 test('a tree of several batches keeps its folders, and a changed one is updated in place', async () => {
@@ -327,60 +326,15 @@ describe('the permission mode', () => {
   })
 })
 
-describe('an interrupted copy leaves the old file, and nothing else', () => {
-  const content = randomBytes(24_000_000)
-  const md5 = createHash('md5').update(content).digest('hex')
-  const prepare = async (name: string) => {
-    const source = await hubFolder()
-    writeFileSync(join(source, 'data'), content)
-    await remote.sh(`mkdir ${name}; echo old >${name}/data`)
-    const isUntouched = async () =>
-      (await remote.sh(`cd ${name}; ls -A; head -c 9 data`)) === 'data\nold\n'
-    return { source, isUntouched }
-  }
+test('a full disk leaves nothing behind, and lets the source go', async () => {
+  const source = await hubFolder('head -c 24000000 /dev/urandom >data')
+  await assert.rejects(copy(onHub(source), at('/small/full')), /On gnu: .*(space|Wrote only)/)
+  assert.equal(await remote.sh('ls -A /small/full'), '')
 
-  test('when it is stopped', async () => {
-    const { source, isUntouched } = await prepare('stopped')
-    const stop = new AbortController()
-    const onProgress = ({ bytes }: { bytes: number }) => bytes > 8e6 && stop.abort()
-    await assert.rejects(
-      copy(onHub(source), at('/srv/app/stopped'), { onProgress, signal: stop.signal }),
-      { name: 'AbortError' },
-    )
-    await waitFor('the staging folder to go', isUntouched)
-  })
-
-  test('when the disk is full', async () => {
-    const { source } = await prepare('unused')
-    await assert.rejects(copy(onHub(source), at('/small/full')), /On gnu: .*(space|Wrote only)/)
-    assert.equal(await remote.sh('ls -A /small/full'), '')
-
-    await copy(onHub(source), bsdtar.at('/srv/app/relayed'))
-    await assert.rejects(copy(bsdtar.at('/srv/app/relayed'), at('/small/full')), /On gnu: /)
-    const isPacking = ({ command }: { command: string }) => command.includes('tar -cf')
-    await waitFor('the source to be let go', () => !bsdtar.remote.processes().some(isPacking))
-  })
-
-  test('when the link is cut, either way', async () => {
-    const { source, isUntouched } = await prepare('cut')
-    remote.proxy.cutAfter(8e6, 'up')
-    await assert.rejects(
-      copy(onHub(source), at('/srv/app/cut')),
-      /link to gnu dropped.*Run it again/,
-    )
-    await waitFor('the staging folder to go', isUntouched)
-    await copy(onHub(source), at('/srv/app/cut'))
-    assert.match(await remote.sh('md5sum cut/data'), new RegExp(md5))
-
-    const folder = await hubFolder('echo old >data')
-    remote.proxy.cutAfter(8e6, 'down')
-    await assert.rejects(
-      copy(at('/srv/app/cut'), onHub(folder)),
-      /link to gnu dropped.*Run it again/,
-    )
-    assert.deepEqual(readdirSync(folder), ['data'])
-    assert.equal(statSync(join(folder, 'data')).size, 4)
-  })
+  await copy(onHub(source), bsdtar.at('/srv/app/relayed'))
+  await assert.rejects(copy(bsdtar.at('/srv/app/relayed'), at('/small/full')), /On gnu: /)
+  const isPacking = ({ command }: { command: string }) => command.includes('tar -cf')
+  await waitFor('the source to be let go', () => !bsdtar.remote.processes().some(isPacking))
 })
 
 describe('a remote that sends bad names', async () => {

@@ -5,7 +5,7 @@ import { KeptJobs, STOP_GRACE_SECONDS } from '../../jobs/jobs.ts'
 import type { World } from '../../world/world.ts'
 import { defineCommand, UsageError, type Command } from '../command.ts'
 import { countOf, secondsOf } from '../numbers.ts'
-import { note } from '../output.ts'
+import { noteOutage } from '../output.ts'
 import { inSession, worldsOf, type Session } from '../session.ts'
 import { listJobs } from './list.ts'
 import { printLog } from './log.ts'
@@ -58,7 +58,7 @@ Shows the jobs that run on without this computer. Start one with farhand exec --
       const { world, name } = await jobAt(subject, session)
       const machine = world.machine.name
       const { signal } = session
-      const onOutage = (): void => note(`farhand: the link to ${machine} is down; still trying.`)
+      const onOutage = (): void => noteOutage(machine)
       if (action === 'log') {
         await printLog(
           world,

@@ -1,4 +1,5 @@
 import type { CopyOptions } from '../../transfer/copy.ts'
+import { note, noteOutage } from '../output.ts'
 import type { Session } from '../session.ts'
 
 /** The options that cp and sync share. */
@@ -24,6 +25,14 @@ export function copyOptionsOf(values: CopyValues, { status, signal }: Session): 
     force: values.force,
     dryRun: values['dry-run'],
     onProgress: (progress) => status.showTransfer(progress),
+    onOutage(machine) {
+      status.restart()
+      noteOutage(machine)
+    },
+    onPartLeft(place) {
+      status.clear()
+      note(`Whatever has arrived is kept in ${place}. The same command goes on from there.`)
+    },
     signal,
   }
 }

@@ -37,6 +37,12 @@ export class StatusLine {
     this.#drawnAt = undefined
   }
 
+  /** The rate is measured afresh. */
+  restart(): void {
+    this.clear()
+    this.#startedAt = undefined
+  }
+
   /** Keeps the line free while a person is asked for a password. */
   async hiddenDuring<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
     this.clear()

@@ -13,6 +13,8 @@ export interface Batch {
   open: CommitStep[]
   /** The folders and links to make in the stages, beside the files that arrive as parcels. */
   staged: TreeEntry[]
+  /** The staged file, as it is to become, that the batch's one parcel is to be added to. */
+  resumed?: TreeEntry | undefined
   /** Once all has arrived. */
   commit?: CommitStep[]
   /** After that, and after a failure too. */
@@ -33,7 +35,8 @@ export type Expected = 'absent' | 'anything' | TreeEntry
 export type CommitStep = { name: Bytes } & (
   | { do: 'verify' } // Fails if a link has been put in the way to this folder.
   | { do: 'stage' } // Makes a private folder.
-  | { do: 'discard' } // Deletes a stage with all in it.
+  | { do: 'discard' } // Deletes a stage with all in it, or a part.
+  | { do: 'carry'; from: Bytes } // Moves a file here, if there is one, and makes it private.
   | { do: 'chmod'; mode: number }
   | { do: 'chown'; owner: Ownership }
   | { do: 'keepAccessList'; stage: Bytes } // Gives it to the file of that name in the stage, if it can.

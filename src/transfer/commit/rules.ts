@@ -7,17 +7,29 @@
 // 3. Each name is checked just before its own step. Nothing is replaced that was not listed, and
 //    where the destination has work of its own, nothing that has changed since.
 // 4. Deletions come last, once all else has landed. Only a name that is in the way goes earlier.
+// 5. If a batch of one large file is cut, what has arrived is kept as a part, to be added to later.
 import { toText, type Bytes } from '../../bytes.ts'
 import { byName, childOf, foldersAbove, isFile, isFolder, parentOf, totalSize } from '../entries.ts'
 import type { Ownership, TreeEntry } from '../entries.ts'
 import type { TreeChanges } from '../plan/changes.ts'
-import type { Slice, Tree } from '../site.ts'
+import type { Tree } from '../site.ts'
 import { newStageName, type Batch, type CommitStep, type Expected } from './batch.ts'
+import { mayHavePart, partNameOf } from './parts.ts'
+
+/** What the destination holds already of the files that are sent, by their names. */
+export interface Held {
+  /** Those of which only an end arrives. What goes before it is their part, or else the old file. */
+  tails: Map<Bytes, { size: number; followsPart: boolean }>
+  /** Those that have a part, even if it is of no use. */
+  parts: Map<Bytes, unknown>
+}
 
 export interface RuledBatch {
   batch: Batch
   /** The entries that it deletes. */
   removed: TreeEntry[]
+  /** The part that it leaves if it fails. */
+  part: Bytes | undefined
   stagedName(this: void, name: Bytes): Bytes
   /** The name whose renaming brings this one: itself, or a new folder above it. */
   movedWith(this: void, name: Bytes): Bytes
@@ -48,10 +60,10 @@ export class CommitRules {
     })
   }
 
-  /** @param tails The files of which only a last part arrives. */
+  /** A file that goes on from its part must be alone in its slice. */
   batchOf(
     slice: TreeEntry[],
-    tails: Map<Bytes, Slice>,
+    { tails, parts }: Held,
     { isLast, mayDelete }: { isLast: boolean; mayDelete: boolean },
   ): RuledBatch {
     const entries = slice.filter(({ name }) => name !== '')
@@ -67,7 +79,11 @@ export class CommitRules {
     const verifying = folders.map((name): CommitStep => ({ do: 'verify', name }))
     const locked = folders.flatMap((name) => this.#to.entries.get(name) ?? []).filter(isLocked)
     this.#noteDisturbed(folders, entries)
-    const placing = moved.flatMap((entry) => this.#placing(entry, stage, tails.has(entry.name)))
+    const hasGrown = ({ name }: TreeEntry): boolean => tails.get(name)?.followsPart === false
+    const placing = moved.flatMap((entry) => this.#placing(entry, stage, hasGrown(entry)))
+    const useless = moved.filter(({ name }) => parts.has(name) && !tails.has(name))
+    const large = entries.length === 1 && entries.find((one) => mayHavePart(one) && !hasGrown(one))
+    const keeping = large ? keepingPart(large, stagedName, tails.has(large.name)) : undefined
     const only = (...kinds: CommitStep['do'][]): CommitStep[] =>
       kinds.flatMap((kind) => placing.filter((step) => step.do === kind))
     const root = this.#from.entries.get('')
@@ -77,8 +93,11 @@ export class CommitRules {
       open: [
         ...verifying,
         ...locked.map(unlocked).map(chmodOf),
+        ...useless.map(({ name }): CommitStep => ({ do: 'discard', name: partNameOf(name) })),
         ...stages.map((name): CommitStep => ({ do: 'stage', name })),
+        ...(keeping?.open ?? []),
       ],
+      resumed: keeping?.resumed,
       // A folder must be writable to be renamed or filled.
       staged: entries
         .filter((entry) => !isFile(entry))
@@ -88,9 +107,11 @@ export class CommitRules {
         ...only('prepend', 'keepAccessList', 'chown'),
         ...this.#removing(inTheWay),
         ...only('rename', 'rewrite'),
+        ...(keeping?.commit ?? []),
         ...this.#removing(leftOver),
       ],
       close: [
+        ...(keeping?.close ?? []),
         ...stages.map((name): CommitStep => ({ do: 'discard', name })),
         ...locked.filter(({ name }) => !this.#doomed.has(name)).map(chmodOf),
       ],
@@ -98,15 +119,15 @@ export class CommitRules {
       bytes: totalSize(entries.map((entry) => tails.get(entry.name) ?? entry)),
       members: entries.length,
     }
-    return { batch, removed, stagedName, movedWith }
+    return { batch, removed, part: keeping?.part, stagedName, movedWith }
   }
 
-  #placing(entry: TreeEntry, stage: Bytes, isTail: boolean): CommitStep[] {
+  #placing(entry: TreeEntry, stage: Bytes, hasGrown: boolean): CommitStep[] {
     const { name, mode } = entry
     const from = stagedAt(name, name, stage)
     const old = this.#doomed.has(name) ? undefined : this.#to.entries.get(name)
-    const expected = old ? this.#expected(old, isTail) : 'absent'
-    const steps: CommitStep[] = isTail ? [{ do: 'prepend', name: from, from: name, mode }] : []
+    const expected = old ? this.#expected(old, hasGrown) : 'absent'
+    const steps: CommitStep[] = hasGrown ? [{ do: 'prepend', name: from, from: name, mode }] : []
     const { user, entries, base } = this.#to
     if (user && old && isFile(old) && isFile(entry)) {
       if (!mayGive(user, old)) return [...steps, { do: 'rewrite', name, from, expected }]
@@ -163,7 +184,26 @@ export class CommitRules {
   }
 }
 
-function stagingOf(entries: TreeEntry[]): Omit<RuledBatch, 'batch' | 'removed'> & { stage: Bytes } {
+/** What a batch of one large file does besides. The part is in the stage while it is added to. */
+function keepingPart(
+  file: TreeEntry,
+  stagedName: RuledBatch['stagedName'],
+  isResumed: boolean,
+): Pick<Batch, 'open' | 'resumed' | 'commit' | 'close'> & { part: Bytes } {
+  const [part, staged] = [partNameOf(file.name), stagedName(file.name)]
+  return {
+    part,
+    open: isResumed ? [{ do: 'carry', name: staged, from: part }] : [],
+    resumed: isResumed ? { ...file, name: staged } : undefined,
+    // It is still there after a rewrite or a refusal.
+    commit: [{ do: 'discard', name: staged }],
+    close: [{ do: 'carry', name: part, from: staged }],
+  }
+}
+
+function stagingOf(
+  entries: TreeEntry[],
+): Pick<RuledBatch, 'stagedName' | 'movedWith'> & { stage: Bytes } {
   const stage = newStageName()
   const tops = new Map<Bytes, Bytes>()
   for (const { name } of entries) tops.set(name, tops.get(parentOf(name)) ?? name)

@@ -3,12 +3,14 @@ import { copyFile, writeFile } from 'node:fs/promises'
 import { promisify } from 'node:util'
 import type { Bytes } from '../../bytes.ts'
 import type { Pace } from '../../pace.ts'
+import type { Batch } from '../commit/batch.ts'
 import { isFolder, parentOf, type TreeEntry } from '../entries.ts'
 import type { Parcel } from '../site.ts'
 import { pathOf } from './paths.ts'
 
 /** Each holds a descriptor and at most 256 KiB. */
 const MAX_FILES_IN_FLIGHT = 128
+const APPEND = fs.constants.O_WRONLY | fs.constants.O_APPEND | fs.constants.O_NOFOLLOW
 const open = promisify(fs.open)
 
 /**
@@ -17,6 +19,7 @@ const open = promisify(fs.open)
  */
 export class Stage {
   readonly #root: string
+  readonly #resumed: TreeEntry | undefined
   readonly #pace: Pace
   /** The new folders that have yet to be made. */
   #folders = new Set<Bytes>()
@@ -25,8 +28,9 @@ export class Stage {
   readonly #writes: Promise<void>[] = []
   #failure: { error: unknown } | undefined
 
-  constructor(root: string, pace: Pace) {
+  constructor({ root, resumed }: Batch, pace: Pace) {
     this.#root = root
+    this.#resumed = resumed
     this.#pace = pace
   }
 
@@ -77,8 +81,12 @@ export class Stage {
 
   async #writeLarge(parcel: Parcel): Promise<void> {
     const path = this.#placeFor(parcel.entry.name)
-    if ('content' in parcel) await writeFile(path, parcel.content, { flag: 'wx' })
-    else {
+    if ('content' in parcel) {
+      await writeFile(path, parcel.content, { flag: this.#resumed ? APPEND : 'wx' })
+      if (this.#resumed && fs.statSync(path).size !== this.#resumed.size) {
+        throw new Error(`${path.toString()} changed during the copy.`)
+      }
+    } else {
       await this.#finish()
       await copyFile(pathOf(this.#root, parcel.sameAs), path, fs.constants.COPYFILE_EXCL)
     }

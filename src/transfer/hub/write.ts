@@ -25,7 +25,7 @@ export async function writeBatch(
   const pace = new Pace(signal)
   try {
     await disk.run(batch.open, pace)
-    await new Stage(batch.root, pace).fill(batch.staged, parcels)
+    await new Stage(batch, pace).fill(batch.staged, parcels)
     await disk.run(batch.commit, pace)
   } finally {
     await disk.run(batch.close, new Pace(undefined))
@@ -59,6 +59,8 @@ class HubDisk {
         return fs.mkdirSync(path, 0o700)
       case 'discard':
         return rm(path, { recursive: true, force: true })
+      case 'carry':
+        return carry(this.#path(step.from), path)
       case 'chmod':
         return fs.lstatSync(path).isSymbolicLink() ? undefined : fs.chmodSync(path, step.mode)
       case 'chown':
@@ -132,6 +134,14 @@ function verify(path: string | Buffer): void {
   if (fs.realpathSync.native(path, 'latin1').replaceAll(sep, '/') !== expected) {
     throw new Error(`${path.toString()} changed during the copy.`)
   }
+}
+
+function carry(from: string | Buffer, to: string | Buffer): void {
+  const stats = fs.lstatSync(from, { throwIfNoEntry: false })
+  // Through a link of either kind, a file outside the tree would be added to.
+  if (!stats?.isFile() || stats.nlink > 1) return
+  fs.chmodSync(from, 0o600)
+  fs.renameSync(from, to)
 }
 
 /** Only an owner may set a time, which is no reason to fail. */

@@ -3,8 +3,9 @@ import { posix } from 'node:path'
 import { toText } from '../../bytes.ts'
 import { isWithin } from '../../world/policy.ts'
 import { newStageName, type CommitStep } from '../commit/batch.ts'
+import { orElse } from '../drops.ts'
 import type { Pair } from '../entries.ts'
-import { shownRoot, type Tree } from '../site.ts'
+import { shownRoot, takeStep, type Tree } from '../site.ts'
 
 /** Some disks give all their folders one number. */
 const MAX_PROBES = 4
@@ -26,10 +27,9 @@ export async function checkApart(other: Tree, written: Tree, dryRun: boolean): P
   ])
   for (const [inOther, inWritten] of [...suspects].slice(0, MAX_PROBES)) {
     const name = newStageName()
-    const run = (step: CommitStep): Promise<unknown> =>
-      written.site.write({ root: inWritten, staged: [], bytes: 0, members: 0, open: [step] }, [])
+    const run = (step: CommitStep): Promise<unknown> => takeStep(written.site, inWritten, step)
     // Where nothing can be made, a copy does no harm either.
-    if (!(await run({ do: 'stage', name }).catch(() => undefined))) continue
+    if (!(await run({ do: 'stage', name }).catch(orElse(undefined)))) continue
     const found = await other.site
       .list(posix.join(inOther, name), { skip: [] })
       .finally(() => run({ do: 'discard', name }))

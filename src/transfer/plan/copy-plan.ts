@@ -1,4 +1,5 @@
 import type { Bytes } from '../../bytes.ts'
+import { orElse } from '../drops.ts'
 import { foldersAbove, isFile, isFolder, sameContent } from '../entries.ts'
 import type { Pair, Problem, TreeEntry } from '../entries.ts'
 import { labelOf } from '../report.ts'
@@ -63,7 +64,6 @@ async function hiddenChanges(
     if (from.loneName || mayHideChange([file, twin], [from, to])) pairs.push([file, twin])
   }
   // What cannot be compared is sent, which then reports what is wrong with it.
-  const identical = await identicalFiles([from, to], pairs, signal).catch(() => new Set())
-  signal?.throwIfAborted()
+  const identical = await identicalFiles([from, to], pairs, signal).catch(orElse(new Set(), signal))
   return new Set(pairs.map(([{ name }]) => name).filter((name) => !identical.has(name)))
 }

@@ -54,7 +54,7 @@ pass_block() {
 stripe() {
   pipe=$1
   trap 'rm -f -- "$pipe"' EXIT
-  trap 'exit 1' HUP INT PIPE TERM
+  trap 'rm -f -- "$pipe"; exit 1' HUP INT PIPE TERM
   mkfifo -m 600 -- "$pipe"
   printf .
   if [ "$2" = up ]; then cat >"$pipe"; else cat "$pipe"; fi

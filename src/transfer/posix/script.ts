@@ -1,10 +1,11 @@
 import type { Readable, Writable } from 'node:stream'
 import { toText, type Bytes } from '../../bytes.ts'
 import { LinkError } from '../../link/errors.ts'
-import { packagedText } from '../../packaged.ts'
+import { packagedScript } from '../../packaged.ts'
 import { printable } from '../../printable.ts'
 import type { Policy } from '../../world/policy.ts'
 import type { World } from '../../world/world.ts'
+import { CopyCut } from '../drops.ts'
 import type { Codec } from './codecs.ts'
 
 const MAX_ERROR_BYTES = 1024 * 1024
@@ -73,10 +74,12 @@ export class CopyScript {
       stdio: { stdin: 'pipe', stdout: 'pipe', stderr: { maxBytes: MAX_ERROR_BYTES } },
       graceMs: 5000,
     })
-    const ended = this.#asCopy(process.done).then(({ exitCode }) => {
-      this.#signal?.throwIfAborted()
-      return { failed: exitCode !== 0, errors: linesOf(process.collected.stderr!.bytes()) }
-    })
+    const ended = this.#asCopy(process.done, () => process.waitForExit(this.#signal)).then(
+      ({ exitCode }) => {
+        this.#signal?.throwIfAborted()
+        return { failed: exitCode !== 0, errors: linesOf(process.collected.stderr!.bytes()) }
+      },
+    )
     // Callers look at it once the streams have settled, and it tells why they failed.
     ended.catch(() => {})
 
@@ -99,19 +102,20 @@ export class CopyScript {
   }
 
   /** Whoever copies has run no command, and a copy that is cut leaves no doubt. */
-  async #asCopy<Result>(running: Promise<Result>): Promise<Result> {
+  async #asCopy<Result>(
+    running: Promise<Result>,
+    tidied?: () => Promise<unknown>,
+  ): Promise<Result> {
     try {
       return await running
     } catch (error) {
       if (!(error instanceof LinkError && error.code === 'command-outcome-unknown')) throw error
-      const detail =
-        'the copy was cut short, but no file is half written. Run it again for the rest'
-      throw LinkError.dropped(this.machine, detail, true)
+      throw new CopyCut(this.machine, tidied?.())
     }
   }
 
   #argvOf({ steps, codec, pipes = [] }: ScriptStart): string[] {
-    const text = [steps, 'common'].map((file) => packagedText(`src/transfer/posix/${file}.sh`))
+    const text = [steps, 'common'].map((file) => packagedScript(`src/transfer/posix/${file}.sh`))
     return ['sh', '-c', text.join(''), 'farhand', this.#tools, codec?.program ?? 'none', ...pipes]
   }
 

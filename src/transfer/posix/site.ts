@@ -99,8 +99,11 @@ export class PosixSite implements Site {
   }
 
   async write(batch: Batch, parcels: AsyncIterable<Parcel> | Parcel[]): Promise<Receipt> {
-    const hasPerl = this.#wire.abilities.includes('perl')
-    const steps = stepsOf(batch, { hasPerl, listedAtSeconds: this.#firstListedAtSeconds! })
+    const steps = stepsOf(batch, {
+      hasPerl: this.#wire.abilities.includes('perl'),
+      writesFractions: this.#writesFractions,
+      listedAtSeconds: this.#firstListedAtSeconds!,
+    })
     const archive = archiveOf(batch, parcels, this.#writesFractions)
     const load = { bytes: archiveBytes(batch.bytes, batch.members), isPacked: batch.isPacked }
     const { stdout, ...ending } = await this.#wire.upload(steps, archive, load)

@@ -8,6 +8,7 @@ import { commandsOf, quote, quoteName, type LineCommand } from './shell-line.ts'
 
 export interface StepChoices {
   hasPerl: boolean
+  writesFractions: boolean
   /** The second, by the machine's clock, in which its listing began. */
   listedAtSeconds: number
 }
@@ -21,16 +22,23 @@ export function endMarkOf({ open, commit }: Batch): Bytes | undefined {
 export function stepsOf(batch: Batch, choices: StepChoices): Bytes[] {
   const worded = (steps: CommitStep[] = []): Bytes[] =>
     commandsOf(grouped(steps).map((step) => callOf(step, choices)))
-  const endMark = endMarkOf(batch)
   return [
     `close() { ${[':', ...worded(batch.close)].join('; ')}; }`,
     `begin ${quote(toBytes(batch.root))} '${batch.rootMode?.toString(8) ?? ''}'`,
     ...worded(batch.open),
-    ...(endMark ? [`extract ${quoteName(endMark)}`] : []),
+    ...receiving(batch, choices),
     ...worded(batch.commit),
     'finish',
     ...worded(batch.settle),
   ]
+}
+
+function receiving(batch: Batch, { writesFractions }: StepChoices): Bytes[] {
+  const endMark = endMarkOf(batch)
+  if (batch.resumed === undefined) return endMark ? [`extract ${quoteName(endMark)}`] : []
+  const { name, size, mode, mtimeMs } = batch.resumed
+  const time = writesFractions ? `-d @${(mtimeMs / 1000).toFixed(6)}` : `-t ${stampOf(mtimeMs)}`
+  return [`extend ${quoteName(name)} ${size} ${mode.toString(8)} ${time}`]
 }
 
 /** Within a run of one kind the order is free, except that a folder's mode can lock its contents. */
@@ -62,6 +70,8 @@ function callOf(step: CommitStep, choices: StepChoices): LineCommand {
       return { command: step.do, args }
     case 'discard':
       return { command: 'rm -rf', args }
+    case 'carry':
+      return { command: `carry ${args} ${quoteName(step.from)}` }
     case 'chmod':
       return { command: `set_mode ${step.mode.toString(8)}`, args }
     case 'chown':

@@ -10,8 +10,11 @@ begin() {
   fi
   enter "$root"
   trap finish EXIT
-  trap 'exit 1' HUP INT PIPE TERM
+  finish_at_signals
 }
+
+# A bare exit would not do: bash can take a signal as it enters the EXIT trap, and then leaves that.
+finish_at_signals() { trap 'finish; exit 1' HUP INT PIPE TERM; }
 
 finish() {
   trap '' HUP INT PIPE TERM
@@ -39,6 +42,20 @@ stage() {
 extract() {
   tar -xpof -
   [ -e "$1" ] || fail 'the transfer was cut short'
+}
+
+# The same for an archive that holds the end of a staged file.
+# Arguments: that file, its whole size, its mode, and touch's option and value for its time.
+extend() {
+  tar -xOf - >>"$1"
+  [ "$(($(wc -c <"$1")))" = "$2" ] || fail 'the transfer was cut short'
+  chmod "$3" "$1"
+  touch -m "$4" "$5" "$1"
+}
+
+# Arguments: the new name and the old one. A failure costs only the bytes of a part.
+carry() {
+  if [ -f "$2" ] && [ ! -L "$2" ] && chmod 600 "$2" && rm -f "$1"; then mv "$2" "$1" || :; fi
 }
 
 set_mode() {
@@ -141,7 +158,7 @@ rewrite() {
     touch -r "$3" "$1" 2>/dev/null || :
     report rewritten "$1" "$(describe "$1" -prune)"
   fi
-  trap 'exit 1' HUP INT PIPE TERM
+  finish_at_signals
 }
 
 # These serve many names with one process, and then go one by one through what is left.

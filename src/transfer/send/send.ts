@@ -1,91 +1,89 @@
+import { posix } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { deflateRawSync } from 'node:zlib'
-import type { Bytes } from '../../bytes.ts'
+import { toText, type Bytes } from '../../bytes.ts'
 import type { Receipt } from '../commit/batch.ts'
 import { CommitRules, type RuledBatch } from '../commit/rules.ts'
-import { byName, isFile, totalSize, type Problem, type TreeEntry } from '../entries.ts'
-import { noChanges, type TreeChanges } from '../plan/changes.ts'
+import { isDrop, type Attempt } from '../drops.ts'
+import { isFile, totalSize, type Problem, type TreeEntry } from '../entries.ts'
+import type { TreeChanges } from '../plan/changes.ts'
 import { outwaitFreshFiles } from '../plan/compare.ts'
-import { onDisk, problemAt, UnreadableFiles, type Parcel, type Tree } from '../site.ts'
-import { Meter, type CopyProgress } from './meter.ts'
-import { findTails, readTails, type Tail } from './tails.ts'
+import type { Tally } from '../report.ts'
+import { onDisk, problemAt, takeStep, UnreadableFiles, type Parcel, type Tree } from '../site.ts'
+import { batchesOf, type Load } from './batches.ts'
+import { Meter } from './meter.ts'
+import { findHeld, readTails, type HeldBytes } from './tails.ts'
 
-/** An interrupted copy keeps every batch that it finished. */
-const MAX_BATCH_BYTES = 256 * 1024 * 1024
-const MAX_BATCH_ENTRIES = 20_000
 /** Below this, compressing in vain costs less than finding out. */
 const MIN_SAMPLED_BYTES = 16 * 1024 * 1024
 const SAMPLE_BYTES = 16 * 1024
 
-export interface SendOptions {
+export interface SendOptions extends Attempt {
   dryRun?: boolean | undefined
   /** Whether the destination has work of its own, as in a sync: see CommitRules. */
   isShared?: boolean
-  /** Called as each batch lands, with what was read and what now lies at the destination. */
-  onLanded?: (original: TreeEntry, copy: TreeEntry) => void
-  onProgress?: ((progress: CopyProgress) => void) | undefined
-  signal?: AbortSignal | undefined
+  tally: Tally
+  /** Called as each batch lands. */
+  onLanded?: (landed: Landed) => void
 }
 
-/** What became of the changes. */
-export interface Delivery {
-  done: TreeChanges
-  /** Of the files that landed, without what their copies held already. */
-  bytes: number
-  problems: Problem[]
+/** The changes that one batch has made. `send` has the files as they were read. */
+export interface Landed extends TreeChanges {
+  /** What now lies at the destination for each of `send`. */
+  copies: TreeEntry[]
 }
 
-/** Carries out changes, batch by batch. */
+/** Carries out changes, batch by batch, and tells what it could not do. */
 export async function send(
   from: Tree,
   to: Tree,
   changes: TreeChanges,
   options: SendOptions,
-): Promise<Delivery> {
-  if (options.dryRun || changes.send.length + changes.chmod.length + changes.remove.length === 0) {
-    return { done: changes, bytes: totalSize(changes.send), problems: [] }
+): Promise<Problem[]> {
+  const { dryRun, tally, followsDrop, signal } = options
+  if (dryRun || changes.send.length + changes.chmod.length + changes.remove.length === 0) {
+    tally.add(changes, totalSize(changes.send))
+    return []
   }
-  await outwaitFreshFiles(from, to, changes.send, options.signal)
-  const tails = await findTails(from, to, changes.send)
-  const sender = new Sender(from, to, changes, tails, options)
-  const slices = slicesOf(changes.send, tails)
-  for (const [index, slice] of slices.entries()) {
-    await sender.deliver(slice, index === slices.length - 1)
+  await outwaitFreshFiles(from, to, changes.send, signal)
+  const held = await findHeld(from, to, changes.send.filter(isFile), signal)
+  const sender = new Sender(from, to, changes, held, options)
+  const loadOf = ({ name, size }: TreeEntry): Load => {
+    const tail = held.tails.get(name)
+    return { bytes: tail?.size ?? size, goesAlone: tail?.followsPart ?? false }
   }
-  return sender.delivery
+  for (const { slice, isLast } of batchesOf(changes.send, loadOf, followsDrop)) {
+    await sender.deliver(slice, isLast)
+  }
+  return sender.problems
 }
 
 class Sender {
-  readonly delivery: Delivery = { done: noChanges(), bytes: 0, problems: [] }
+  readonly problems: Problem[] = []
   readonly #from: Tree
   readonly #to: Tree
   readonly #changes: TreeChanges
-  readonly #tails: Map<Bytes, Tail>
-  readonly #onLanded: SendOptions['onLanded']
+  readonly #held: HeldBytes
+  readonly #options: SendOptions
   readonly #rules: CommitRules
   readonly #meter: Meter
+  #removedCount = 0
 
-  constructor(
-    from: Tree,
-    to: Tree,
-    changes: TreeChanges,
-    tails: Map<Bytes, Tail>,
-    options: SendOptions,
-  ) {
+  constructor(from: Tree, to: Tree, changes: TreeChanges, held: HeldBytes, options: SendOptions) {
     this.#from = from
     this.#to = to
     this.#changes = changes
-    this.#tails = tails
-    this.#onLanded = options.onLanded
+    this.#held = held
+    this.#options = options
     this.#rules = new CommitRules(from, to, changes, options.isShared ?? false)
-    const loads = changes.send.filter(isFile).map((file) => tails.get(file.name) ?? file)
+    const loads = changes.send.filter(isFile).map((file) => held.tails.get(file.name) ?? file)
     this.#meter = new Meter(loads.length, totalSize(loads), options.onProgress)
   }
 
   async deliver(slice: TreeEntry[], isLast: boolean): Promise<void> {
-    const { problems, done } = this.delivery
-    const mayDelete = problems.length === 0
-    const ruled = this.#rules.batchOf(slice, this.#tails, { isLast, mayDelete })
+    const { site, root } = this.#to
+    const mayDelete = this.problems.length === 0
+    const ruled = this.#rules.batchOf(slice, this.#held, { isLast, mayDelete })
     const files = slice.filter(isFile)
     const isPacked = await this.#isPacked(files)
     const sizesRead = new Map<Bytes, number>()
@@ -93,21 +91,27 @@ class Sender {
     const progress = { ...this.#meter.progress }
     let receipt: Receipt
     try {
-      receipt = await this.#to.site.write({ ...ruled.batch, isPacked }, parcels)
+      receipt = await site.write({ ...ruled.batch, isPacked }, parcels)
     } catch (error) {
+      if (ruled.part !== undefined) await this.#leavePart(ruled.part, error)
       if (!(error instanceof UnreadableFiles)) throw error
       // Nothing of this batch has landed, so it goes again without them.
       this.#meter.progress = progress
       return this.deliver(this.#without(slice, error), isLast)
     }
-    this.#note(slice, ruled, receipt, sizesRead)
-    if (!isLast) return
-    done.chmod = this.#changes.chmod
-    if (!mayDelete && done.remove.length < this.#changes.remove.length) {
-      problems.push({
-        path: this.#to.root,
-        reason: 'deletions wait until all else has been copied',
-      })
+    this.#note(slice, ruled, receipt, sizesRead, isLast ? this.#changes.chmod : [])
+    if (isLast && !mayDelete && this.#removedCount < this.#changes.remove.length) {
+      this.problems.push({ path: root, reason: 'deletions wait until all else has been copied' })
+    }
+  }
+
+  async #leavePart(name: Bytes, error: unknown): Promise<void> {
+    const { site, root } = this.#to
+    if (this.#options.signal?.aborted) {
+      this.#options.onPartLeft?.(`${site.name}:${posix.join(root, toText(name))}`)
+    } else if (!isDrop(error)) {
+      // After a fault such as a full disk, it would only be in the way.
+      await takeStep(site, root, { do: 'discard', name }).catch(() => undefined)
     }
   }
 
@@ -120,13 +124,13 @@ class Sender {
   ): AsyncGenerator<Parcel> {
     const from = this.#from
     const grown = files.flatMap((entry) => {
-      const tail = this.#tails.get(entry.name)
+      const tail = this.#held.tails.get(entry.name)
       return tail ? { entry, tail } : []
     })
     for await (const parcel of readTails(from, grown, isPacked)) {
       yield { ...parcel, entry: { ...parcel.entry, name: stagedName(parcel.entry.name) } }
     }
-    const whole = files.filter(({ name }) => !this.#tails.has(name))
+    const whole = files.filter(({ name }) => !this.#held.tails.has(name))
     const named = whole.map((file) => onDisk(from, file))
     for await (const parcel of from.site.read(from.root, named, isPacked)) {
       const { name } = from.loneName ? whole[0]! : parcel.entry
@@ -139,14 +143,14 @@ class Sender {
   /** A file whose tail could not be read stays, and goes whole. */
   #without(slice: TreeEntry[], error: UnreadableFiles): TreeEntry[] {
     const from = this.#from
-    if (from.loneName && !this.#tails.has(slice[0]!.name)) {
+    if (from.loneName && !this.#held.tails.has(slice[0]!.name)) {
       const { path, reason } = problemAt(from, '', [...error.reasons.values()][0]!)
       throw new Error(`${from.site.name}:${path}: ${reason}`, { cause: error })
     }
     return slice.filter(({ name }) => {
       const reason = error.reasons.get(name)
-      if (reason === undefined || this.#tails.delete(name)) return true
-      this.delivery.problems.push(problemAt(from, name, reason))
+      if (reason === undefined || this.#held.tails.delete(name)) return true
+      this.problems.push(problemAt(from, name, reason))
       return false
     })
   }
@@ -156,10 +160,12 @@ class Sender {
     { removed, movedWith }: RuledBatch,
     { refused, rewritten }: Receipt,
     sizesRead: Map<Bytes, number>,
+    chmod: TreeEntry[],
   ): void {
-    const { done, problems } = this.delivery
-    for (const [name, reason] of refused) problems.push(problemAt(this.#to, name, reason))
-    for (const entry of removed) if (!refused.has(entry.name)) done.remove.push(entry)
+    for (const [name, reason] of refused) this.problems.push(problemAt(this.#to, name, reason))
+    const remove = removed.filter(({ name }) => !refused.has(name))
+    const landed: Landed = { send: [], copies: [], chmod, remove }
+    let bytes = 0
     for (const listed of slice) {
       const { name } = listed
       if (refused.has(movedWith(name))) continue
@@ -168,15 +174,19 @@ class Sender {
       const original = size === listed.size ? listed : { ...listed, size }
       const mtimeMs = rewritten.get(name)
       const kept = mtimeMs !== undefined && { mtimeMs, mode: this.#to.entries.get(name)!.mode }
-      this.#onLanded?.(original, { ...original, ...kept, ctimeMs: 0 })
-      done.send.push(original)
-      this.delivery.bytes += (this.#tails.get(name) ?? original).size
+      landed.send.push(original)
+      landed.copies.push({ ...original, ...kept, ctimeMs: 0 })
+      const tail = this.#held.tails.get(name)
+      bytes += tail && !tail.followsPart ? tail.size : size
     }
+    this.#removedCount += remove.length
+    this.#options.tally.add(landed, bytes)
+    this.#options.onLanded?.(landed)
   }
 
   /** Whether a sample of the largest file shows that compressing the batch would be in vain. */
   async #isPacked(files: TreeEntry[]): Promise<boolean> {
-    const loads = files.map((file) => this.#tails.get(file.name) ?? file)
+    const loads = files.map((file) => this.#held.tails.get(file.name) ?? file)
     const large = loads.filter(({ size }) => size >= MIN_SAMPLED_BYTES)
     if (totalSize(large) <= totalSize(loads) * 0.9) return false
     const { name, size } = large.reduce((a, b) => (a.size > b.size ? a : b))
@@ -184,21 +194,4 @@ class Sender {
     const sample = await buffer(this.#from.site.readSlices(this.#from.root, [slice]))
     return deflateRawSync(sample).length > sample.length * 0.95
   }
-}
-
-/** In order of name, so that a folder never follows its contents. */
-function slicesOf(entries: TreeEntry[], tails: Map<Bytes, Tail>): TreeEntry[][] {
-  const slices: TreeEntry[][] = [[]]
-  let bytes = 0
-  for (const entry of entries.toSorted(byName)) {
-    const { size } = tails.get(entry.name) ?? entry
-    const count = slices.at(-1)!.length
-    if (count > 0 && (count >= MAX_BATCH_ENTRIES || bytes + size > MAX_BATCH_BYTES)) {
-      slices.push([])
-      bytes = 0
-    }
-    slices.at(-1)!.push(entry)
-    bytes += size
-  }
-  return slices
 }
