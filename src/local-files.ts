@@ -36,7 +36,7 @@ export function writePrivateFile(path: string, content: string | Buffer): void {
  * Leaves a new file to this account alone, as ssh demands of keys and config files. Windows has no
  * modes: there a file gets its folder's access list, whoever that lets in.
  */
-export function makePrivate(path: string): void {
+function makePrivate(path: string): void {
   if (process.platform !== 'win32') return fs.chmodSync(path, 0o600)
   windowsProgram('icacls', [path, '/inheritance:r', '/grant:r', `${(account ??= ownAccount())}:F`])
 }

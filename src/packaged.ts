@@ -14,7 +14,7 @@ const scripts = new Map<string, string>()
 
 /** A script that is sent to machines, less its comment lines, blank lines and indentation. */
 export function packagedScript(path: string): string {
-  const script = scripts.get(path) ?? packagedText(path).replaceAll(/^ *(#.*\n|\n)?/gm, '')
+  const script = scripts.get(path) ?? packagedText(path).replaceAll(/^ *((#|\/\/).*\n|\n)?/gm, '')
   scripts.set(path, script)
   return script
 }

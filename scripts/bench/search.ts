@@ -48,12 +48,7 @@ async function timeSearch(world: World, size: number, args: string[]): Promise<n
   const collect = { maxBytes: 20_000_000 }
   const stdio = { stdin: 'ignore', stdout: collect, stderr: collect } as const
   const start = performance.now()
-  const search = spawnSearch(world, args, {
-    argv: ['rg'],
-    cwd: `/srv/${size}`,
-    stdio,
-    graceMs: 500,
-  })
+  const search = spawnSearch(world, args, { cwd: `/srv/${size}`, stdio })
   if ((await search.done).exitCode === 2) throw new Error(search.collected.stderr?.readFrom(0).text)
   return performance.now() - start
 }

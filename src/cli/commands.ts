@@ -1,6 +1,4 @@
-import { acrossCommands } from './across-commands.ts'
 import type { CommandTable } from './command.ts'
-import { fleetCommands } from './fleet/commands.ts'
 
 const setUp: CommandTable = {
   setup: {
@@ -48,10 +46,76 @@ const machines: CommandTable = {
   },
 }
 
+const acrossMachines: CommandTable = {
+  exec: {
+    summary: 'Run a command on one machine or many',
+    load: async () => (await import('./exec/exec.ts')).exec,
+  },
+  jobs: {
+    summary: 'List, follow or stop the jobs that run on without this computer',
+    load: async () => (await import('./jobs/jobs.ts')).jobs,
+  },
+  shell: {
+    summary: 'Open your own terminal on a machine',
+    load: async () => (await import('./shell.ts')).shell,
+  },
+  cp: {
+    summary: 'Copy a file or folder to, from or between machines',
+    load: async () => (await import('./transfer/cp.ts')).cp,
+  },
+  sync: {
+    summary: 'Keep two folders alike, in both directions',
+    load: async () => (await import('./transfer/sync.ts')).sync,
+  },
+  forward: {
+    summary: "Open a machine's port on this computer",
+    load: async () => (await import('./forward.ts')).forward,
+  },
+}
+
+const fleet: CommandTable = {
+  relay: {
+    summary: 'Set up, list or remove the servers that machines dial in to',
+    load: async () => (await import('./fleet/relay.ts')).relay,
+  },
+  invite: {
+    summary: 'Print the line that joins a machine, even one behind NAT',
+    load: async () => (await import('./fleet/invite.ts')).invite,
+  },
+  approve: {
+    summary: 'Let in the machine that shows a pairing code',
+    load: async () => (await import('./fleet/decide.ts')).approve,
+  },
+  deny: {
+    summary: 'Withdraw an invitation, or turn down its request',
+    load: async () => (await import('./fleet/decide.ts')).deny,
+  },
+  revoke: {
+    summary: 'Cut off an enrolled machine for good',
+    load: async () => (await import('./fleet/decide.ts')).revoke,
+  },
+  update: {
+    summary: 'Bring relays and enrolled machines up to this release',
+    load: async () => (await import('./fleet/update.ts')).update,
+  },
+  'ssh-config': {
+    summary: 'Let plain ssh, scp, rsync and editors reach enrolled machines',
+    load: async () => (await import('./fleet/ssh-config.ts')).sshConfig,
+  },
+  audit: {
+    summary: 'Show who was invited, let in and cut off',
+    load: async () => (await import('./fleet/audit.ts')).audit,
+  },
+  serve: {
+    summary: 'Answer invitations while dsh web is not running',
+    load: async () => (await import('./fleet/serve.ts')).serve,
+  },
+}
+
 /** Every command, under the heading that `farhand --help` gives it. */
 export const COMMAND_GROUPS: Record<string, CommandTable> = {
   'Getting started': setUp,
   Machines: machines,
-  'Across machines': acrossCommands,
-  'Fleet: machines behind NAT': fleetCommands,
+  'Across machines': acrossMachines,
+  'Fleet: machines behind NAT': fleet,
 }

@@ -29,12 +29,12 @@ async function main(words: string[]): Promise<number> {
     return await invoke(name, await entry.load(), args)
   } catch (thrown) {
     const error = thrown instanceof Error ? thrown : new Error(String(thrown))
-    const { code, kind } = error as { code?: unknown; kind?: unknown }
+    const { code } = error as { code?: unknown }
     const misused = error instanceof UsageError || String(code).startsWith('ERR_PARSE_ARGS')
     const hint = misused ? `\nSee \`farhand ${entry ? `${name} ` : ''}--help\`.` : ''
     note(`farhand: ${process.env['FARHAND_DEBUG'] ? error.stack : error.message}${hint}`)
     if (beforeDashes(args).includes('--json')) {
-      printJson({ error: { kind: misused ? 'usage' : (kind ?? code), message: error.message } })
+      printJson({ error: { kind: misused ? 'usage' : code, message: error.message } })
     }
     return misused ? 2 : 1
   }

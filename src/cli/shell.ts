@@ -1,4 +1,4 @@
-import { folderOn } from '../exec/target.ts'
+import { pathOn } from '../link/facts.ts'
 import { unlessAborted } from '../link/waiting.ts'
 import { splitAddress } from '../machines/address.ts'
 import type { Terminal } from '../world/processes/terminal.ts'
@@ -27,7 +27,7 @@ Opens your own terminal on a machine, in its home folder unless you name another
       // A login shell reads the start-up files itself, so it starts from what sshd gives.
       const terminal = await world.bare.spawnTerminal({
         argv: [facts.shell, '-l'],
-        cwd: folderOn(facts, path),
+        cwd: pathOn(facts, path),
         env: { TERM: process.env['TERM'] ?? 'xterm' },
         rows: process.stdout.rows || 24,
         cols: process.stdout.columns || 80,

@@ -4,6 +4,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ToolExecution } from '@deepseek-ai/dsh-tools'
 import type { DirEntry } from '../world/files.ts'
+import { placeOf } from './anchor-path.ts'
 import type { Hub } from './hub.ts'
 import { Workspace } from './workspace.ts'
 
@@ -60,7 +61,7 @@ export class Callers {
 
   /** Serve a request that is about the workspace at `cwd`, though no session may be calling. */
   duringRequest<T>(cwd: string | undefined, work: () => T): T {
-    return cwd !== undefined && this.hub.placeOf(cwd) ? this.#requestCwd.run(cwd, work) : work()
+    return cwd !== undefined && placeOf(cwd) ? this.#requestCwd.run(cwd, work) : work()
   }
 
   /** The session decides. Only where there is none, as in a web request, do `hubPaths` decide. */

@@ -1,23 +1,17 @@
 /** What the plugin's parts share: the machines, their live worlds, and the workspaces on them. */
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import { CodedError } from '../coded-error.ts'
-import { expandHome } from '../expand-home.ts'
+import { pathOn } from '../link/facts.ts'
 import type { Machine } from '../machines/machine.ts'
 import type { Machines } from '../machines/registry.ts'
 import type { World } from '../world/world.ts'
 import type { Worlds } from '../world/worlds.ts'
-import { placeOf, rulesOf, type Place } from './anchor-path.ts'
+import type { Place } from './anchor-path.ts'
 import type { Anchors } from './anchors.ts'
 import type { Notice } from './session/notice.ts'
 
 /** The name under which the hub is a dsh service. */
 export const HUB_SERVICE = 'farhand'
-
-/** A path as a person types it: absolute, from `~`, or relative to the remote home. */
-export function absolutePath(home: string, typed: string): string {
-  const rules = rulesOf(home)
-  return rules.resolve(home, expandHome(typed, home, rules.sep))
-}
 
 export class Hub {
   readonly machines: Machines
@@ -37,11 +31,6 @@ export class Hub {
   async close(): Promise<void> {
     await Promise.allSettled(this.beforeClose.map((finish) => finish()))
     await this.worlds.closeAll()
-  }
-
-  /** The remote place that a session's cwd, or a path under it, stands for; none if it is local. */
-  placeOf(hubPath: string | undefined): Place | undefined {
-    return placeOf(hubPath)
   }
 
   /** A machine's name, or the last one that it had. */
@@ -70,8 +59,7 @@ export class Hub {
     signal?: AbortSignal,
   ): Promise<{ anchor: string; path: string }> {
     const world = this.worlds.get(machine)
-    const { home } = await world.connect(signal)
-    const typed = absolutePath(home, typedPath)
+    const typed = pathOn(await world.connect(signal), typedPath)
     const directory = await world.files.resolve(typed, signal && { signal })
     const info = await world.files.stat(directory, signal)
     const values = { machine: machine.name, path: typed }

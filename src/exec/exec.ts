@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events'
 import { CodedError, faultOf } from '../coded-error.ts'
 import { unlessAborted } from '../link/waiting.ts'
+import { mapLimited } from '../map-limited.ts'
 import { succeeded, type ExecResult } from './results.ts'
 import type { CommandSpec, ExecTarget, RunningCommand } from './target.ts'
 
@@ -45,22 +46,16 @@ export async function execOnAll(
   checkCommandLine(command)
   const { parallel = targets.length, failFast, signal, onResult } = options
   if (signal) setMaxListeners(0, signal)
-  const results: ExecResult[] = []
-  const turns = targets.entries()
   let halted = false
-  const takeTurns = async (): Promise<void> => {
-    for (const [index, target] of turns) {
-      const result =
-        halted || signal?.aborted
-          ? { machine: target.name, ...NO_RESULT, skipped: true }
-          : await execOn(target, command, options)
-      if (failFast && !succeeded(result)) halted = true
-      results[index] = result
-      onResult?.(result)
-    }
-  }
-  await Promise.all(targets.slice(0, parallel).map(takeTurns))
-  return results
+  return mapLimited(targets, parallel, async (target) => {
+    const result =
+      halted || signal?.aborted
+        ? { machine: target.name, ...NO_RESULT, skipped: true }
+        : await execOn(target, command, options)
+    if (failFast && !succeeded(result)) halted = true
+    onResult?.(result)
+    return result
+  })
 }
 
 export function checkCommandLine(command: string): void {

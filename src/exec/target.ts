@@ -1,6 +1,5 @@
 import type { Readable, Writable } from 'node:stream'
-import { expandHome } from '../expand-home.ts'
-import type { Facts } from '../link/facts.ts'
+import { pathOn } from '../link/facts.ts'
 import type { Policy } from '../world/policy.ts'
 import type { World } from '../world/world.ts'
 import { DialQueue } from './dial-queue.ts'
@@ -59,14 +58,9 @@ export function machineTarget(world: World, { cwd, ...setting }: Setting = {}): 
       spec.signal.throwIfAborted()
       const argv =
         facts.system.name === 'windows' ? powershellArgv('pwsh', command) : ['bash', '-c', command]
-      return world.processes.spawn({ ...spec, ...setting, argv, cwd: folderOn(facts, cwd) })
+      return world.processes.spawn({ ...spec, ...setting, argv, cwd: pathOn(facts, cwd) })
     },
   }
-}
-
-export function folderOn(facts: Facts, typed: string = '~'): string {
-  const rules = facts.system.paths
-  return rules.resolve(facts.home, expandHome(typed, facts.home, rules.sep))
 }
 
 export function powershellArgv(program: string, command: string): string[] {

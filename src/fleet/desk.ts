@@ -1,13 +1,14 @@
 /** The hub's side of the talk with a joining machine. */
 import { randomBytes } from 'node:crypto'
 import { setTimeout as delay } from 'node:timers/promises'
+import { HttpError } from '../http-error.ts'
 import { publicKeyPin } from './certificate.ts'
 import type { Fleet } from './fleet.ts'
 import { endInvite } from './invitations.ts'
 import { posixScript, windowsScript } from './join-scripts.ts'
 import type { Ledger } from './ledger.ts'
 import { admit } from './members.ts'
-import { hashToken, pairingCode, parseIdentity, Refusal } from './pairing.ts'
+import { hashToken, pairingCode, parseIdentity } from './pairing.ts'
 import { PATIENCE_MS, SCRIPTS_EDITION, stateOf } from './records.ts'
 import type { Identity, Invite, Member } from './records.ts'
 
@@ -24,7 +25,7 @@ const ENDINGS: Record<string, string> = {
   denied: 'The request to join was denied on the hub.',
 }
 
-/** In the order that a machine asks. Each method throws a Refusal or gives the text to send. */
+/** In the order that a machine asks. Each method throws an HttpError or gives the text to send. */
 export class Desk {
   readonly #fleet: Fleet
   readonly #ledger: Ledger
@@ -86,7 +87,7 @@ export class Desk {
     const { ledger, status } = this.#fleet
     const invite = this.#ownInvite(token, form)
     const member = this.#memberOf(invite)
-    if (!member) throw new Refusal(409, 'This machine is not approved yet.')
+    if (!member) throw new HttpError(409, 'This machine is not approved yet.')
     const deadline = Date.now() + FIRST_CONTACT_MS
     let online = await status.probe(member)
     for (let pauseMs = 100; !online && Date.now() < deadline; pauseMs *= 1.3) {
@@ -108,11 +109,12 @@ export class Desk {
   async #file(invite: Invite, token: string, who: Identity, earlierKey: string | null) {
     const ledger = this.#ledger
     if (ledger.records.members.some(({ tunnelKey }) => tunnelKey === who.tunnelKey)) {
-      throw new Refusal(409, 'Another machine has this key.')
+      throw new HttpError(409, 'Another machine has this key.')
     }
     // Naming a member's key gains nothing: its keys stay as they are, and only public ones go back.
     const earlier = ledger.records.members.find(({ tunnelKey }) => tunnelKey === earlierKey)
-    if (invite.memberId && invite.memberId !== earlier?.id) throw new Refusal(409, NOT_THAT_MACHINE)
+    if (invite.memberId && invite.memberId !== earlier?.id)
+      throw new HttpError(409, NOT_THAT_MACHINE)
     const nonce = randomBytes(16).toString('hex')
     const code = pairingCode(publicKeyPin(ledger.hub.tls.cert), token, who, nonce)
     await ledger.changeInvite(invite.id, {
@@ -128,14 +130,14 @@ export class Desk {
     const invite = this.#ledger.records.invites.find(({ tokenHash }) => tokenHash === hash)
     // Strangers share one allowance, so they cannot use up that of an invited machine.
     this.#count(invite?.id ?? 'unknown')
-    if (!invite) throw new Refusal(404, 'The hub does not know this invitation. Copy it whole.')
+    if (!invite) throw new HttpError(404, 'The hub does not know this invitation. Copy it whole.')
     return refuseIfEnded(invite)
   }
 
   #ownInvite(token: string, form: URLSearchParams): Invite {
     const invite = this.#find(token)
     if (invite.request?.tunnelKey === form.get('tunnelKey')) return invite
-    throw new Refusal(403, 'This machine has no request under this invitation.')
+    throw new HttpError(403, 'This machine has no request under this invitation.')
   }
 
   #memberOf(invite: Invite): Member | undefined {
@@ -151,7 +153,7 @@ export class Desk {
   #refuseReuse(invite: Invite): never {
     if (!this.#reuseLogged.has(invite.id)) this.#ledger.audit('reuse-refused', invite.id)
     this.#reuseLogged.add(invite.id)
-    throw new Refusal(410, USED)
+    throw new HttpError(410, USED)
   }
 
   #count(caller: string): void {
@@ -159,12 +161,12 @@ export class Desk {
     if (minute !== this.#rate.minute) this.#rate = { minute, counts: new Map() }
     const count = (this.#rate.counts.get(caller) ?? 0) + 1
     this.#rate.counts.set(caller, count)
-    if (count > REQUESTS_A_MINUTE) throw new Refusal(429, 'Too many requests. Wait a minute.')
+    if (count > REQUESTS_A_MINUTE) throw new HttpError(429, 'Too many requests. Wait a minute.')
   }
 }
 
 function refuseIfEnded(invite: Invite): Invite {
   const ending = ENDINGS[stateOf(invite)]
-  if (ending) throw new Refusal(410, ending)
+  if (ending) throw new HttpError(410, ending)
   return invite
 }

@@ -1,6 +1,6 @@
 /** The operator's side of joining: invite, then approve, deny or withdraw. */
 import { randomBytes } from 'node:crypto'
-import { CodedError, type Fault } from '../coded-error.ts'
+import { errorOf, type Fault } from '../coded-error.ts'
 import { FleetError } from './errors.ts'
 import type { Fleet } from './fleet.ts'
 import { joinLines, type JoinLines } from './join-scripts.ts'
@@ -169,5 +169,5 @@ async function chooseRelay({ ledger, status }: Fleet, wanted: string | undefined
     if (!found) return name
     fault = found
   }
-  throw new CodedError(fault.code, fault.message, { values: fault.values })
+  throw errorOf(fault)
 }

@@ -6,12 +6,12 @@ import { once } from 'node:events'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { createServer } from 'node:https'
 import type { AddressInfo } from 'node:net'
+import { HttpError } from '../http-error.ts'
 import { settlesWithin } from '../link/waiting.ts'
 import type { TlsIdentity } from './certificate.ts'
 import type { Desk } from './desk.ts'
 import { refusalScript } from './join-scripts.ts'
 import type { JoinServer } from './keepers.ts'
-import { Refusal } from './pairing.ts'
 
 const MAX_BODY_BYTES = 4096
 const MAX_CONNECTIONS = 600
@@ -57,7 +57,7 @@ async function answer(request: IncomingMessage, response: ServerResponse, desk: 
       case 'POST confirm':
         return desk.confirm(token, await readForm(request))
       default:
-        throw new Refusal(404, 'There is nothing at this address. Copy the whole invitation.')
+        throw new HttpError(404, 'There is nothing at this address. Copy the whole invitation.')
     }
   }
 
@@ -68,14 +68,14 @@ async function answer(request: IncomingMessage, response: ServerResponse, desk: 
     if (desk.isClosing) return void response.destroy()
     // Other errors can name paths on the hub.
     const { status, message } =
-      error instanceof Refusal ? error : new Refusal(500, 'The hub could not save the request.')
+      error instanceof HttpError ? error : new HttpError(500, 'The hub could not save the request.')
     send(response, status, request.method === 'GET' ? refusalScript(message) : `refused ${message}`)
   }
 }
 
 async function readForm(request: IncomingMessage): Promise<URLSearchParams> {
   if (!(Number(request.headers['content-length']) <= MAX_BODY_BYTES)) {
-    throw new Refusal(413, `A request must state its length, of ${MAX_BODY_BYTES} bytes at most.`)
+    throw new HttpError(413, `A request must state its length, of ${MAX_BODY_BYTES} bytes at most.`)
   }
   return new URLSearchParams(Buffer.concat(await request.toArray()).toString())
 }

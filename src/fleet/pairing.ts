@@ -1,19 +1,10 @@
 /** Tokens, pairing codes, and the checks on what a joining machine sends. */
 import { createHash, randomBytes } from 'node:crypto'
+import { HttpError } from '../http-error.ts'
 import { printable } from '../printable.ts'
 import { FleetError } from './errors.ts'
 import { isPublicKey } from './keys.ts'
 import type { Identity } from './records.ts'
-
-/** A "no" to a joining machine, with the HTTP status that fits. */
-export class Refusal extends Error {
-  readonly status: number
-
-  constructor(status: number, message: string) {
-    super(message)
-    this.status = status
-  }
-}
 
 export function createToken(): string {
   return randomBytes(16).toString('base64url')
@@ -49,11 +40,11 @@ export function parseIdentity(form: URLSearchParams): Identity {
   const field = (name: string): string => form.get(name) ?? ''
   const [tunnelKey, hostKey, user] = [field('tunnelKey'), field('hostKey'), field('user')]
   if (!isPublicKey(tunnelKey) || !isPublicKey(hostKey)) {
-    throw new Refusal(400, 'The request needs two ssh-ed25519 public keys.')
+    throw new HttpError(400, 'The request needs two ssh-ed25519 public keys.')
   }
   // It goes into an ssh_config. A Windows name may have a domain and spaces.
   if (!/^[\p{L}\p{N}_][\p{L}\p{N}_.@ \\-]{0,63}(?<![ \\])$/u.test(user)) {
-    throw new Refusal(400, 'This user name has characters that ssh could misread.')
+    throw new HttpError(400, 'This user name has characters that ssh could misread.')
   }
   const [hostname, os] = [label(field('hostname'), 64), label(field('os'), 80)]
   return { tunnelKey, hostKey, user, hostname, os }

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { toBytes } from '../bytes.ts'
 import { writePrivateFile } from '../local-files.ts'
 import { configPath, sshConfigPath } from './ssh-config.ts'
 
@@ -25,7 +26,7 @@ export function setIncluded(home: string, included: boolean): void {
   const others = lines.filter((line) => !isOurs(line, home))
   if (!included && others.length === lines.length) return
   const ending = others[0]?.endsWith('\r\n') ? '\r\n' : '\n'
-  const ours = included ? asBytes(includeLine(home)) + ending : ''
+  const ours = included ? toBytes(includeLine(home)) + ending : ''
   // ssh would take a byte-order mark on the second line for part of a keyword.
   const rest = others.join('').replace(/^\xef\xbb\xbf/, '')
   const path = userSshConfigPath()
@@ -36,15 +37,11 @@ export function setIncluded(home: string, included: boolean): void {
 }
 
 function isOurs(line: string, home: string): boolean {
-  return line.replace(/\r?\n$/, '') === asBytes(includeLine(home))
+  return line.replace(/\r?\n$/, '') === toBytes(includeLine(home))
 }
 
 /** One character a byte, so that a file in any encoding comes back unchanged. */
 function readLines(): string[] {
   const path = userSshConfigPath()
   return existsSync(path) ? readFileSync(path, 'latin1').split(/(?<=\n)/) : []
-}
-
-function asBytes(text: string): string {
-  return Buffer.from(text).toString('latin1')
 }

@@ -1,5 +1,6 @@
 /** Whether each relay and each machine's sshd answers, end to end. A listener proves nothing. */
 import { type Fault, faultOf } from '../coded-error.ts'
+import { mapLimited } from '../map-limited.ts'
 import type { Keepers } from './keepers.ts'
 import type { Ledger } from './ledger.ts'
 import type { Member } from './records.ts'
@@ -106,15 +107,12 @@ export class StatusBoard {
   async #probeAll(): Promise<void> {
     await Promise.all(
       this.#ledger.records.relays.map(async ({ name }) => {
-        const members = this.#ledger.membersOn(name).values()
+        const members = this.#ledger.membersOn(name)
         const fault = await this.#probeRelay(name)
-        const work = async (): Promise<void> => {
-          for (const member of members) {
-            if (fault) this.sightings.set(member.id, { roundTripMs: undefined, at: Date.now() })
-            else await this.probe(member)
-          }
-        }
-        await Promise.all(Array.from({ length: PARALLEL_PROBES }, work))
+        await mapLimited(members, PARALLEL_PROBES, async (member) => {
+          if (fault) this.sightings.set(member.id, { roundTripMs: undefined, at: Date.now() })
+          else await this.probe(member)
+        })
       }),
     )
     await this.saveSightings()

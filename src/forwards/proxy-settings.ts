@@ -1,4 +1,5 @@
 /** The private file on a machine that tells its programs of the proxy and its credential. */
+import { hostFileName } from '../link/facts.ts'
 import { lastLine } from '../printable.ts'
 import type { World } from '../world/world.ts'
 import { PROXY_USER } from './proxy.ts'
@@ -6,11 +7,11 @@ import { forwardError } from './route.ts'
 
 const WRITE = 'umask 077 && mkdir -p "${1%/*}" && rm -f "$1" && cat >"$1"'
 
-/** From the home folder, which several hosts may share. */
+/** From the home folder. */
 export async function proxySettingsFile(world: World, port: number): Promise<string> {
-  const { hostname, system } = await world.connect()
-  if (!system.hasSh) throw cannotWrite(world, 'it runs Windows')
-  return `.local/state/farhand/proxy-${hostname.replaceAll(/[^\w-]/g, '_')}-${port}.sh`
+  const facts = await world.connect()
+  if (!facts.system.hasSh) throw cannotWrite(world, 'it runs Windows')
+  return `.local/state/farhand/proxy-${hostFileName(facts)}-${port}.sh`
 }
 
 export async function writeProxySettings(

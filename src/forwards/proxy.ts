@@ -6,6 +6,7 @@ import { createServer, request as send, STATUS_CODES } from 'node:http'
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http'
 import { connect, type Socket } from 'node:net'
 import { pipeline, type Duplex } from 'node:stream'
+import { HttpError } from '../http-error.ts'
 import { isPublicAddress } from './public-address.ts'
 
 export const PROXY_USER = 'farhand'
@@ -35,15 +36,6 @@ const REAL_INTERNET: Internet = {
 const CHALLENGE = 'Basic realm="farhand"'
 const HOP_BY_HOP = /^(proxy-.*|connection|keep-alive|te|trailer|upgrade)$/
 
-class Refusal extends Error {
-  readonly status: number
-
-  constructor(status: number, message: string) {
-    super(message)
-    this.status = status
-  }
-}
-
 /** Gives the function that serves one connection. */
 export function httpProxy(
   secret: string,
@@ -54,12 +46,12 @@ export function httpProxy(
   async function reach(request: IncomingMessage, url: URL | null): Promise<Socket> {
     const given = request.headers['proxy-authorization']?.replace(/^basic +/i, '') ?? ''
     if (!timingSafeEqual(hash('sha256', given, 'buffer'), credential)) {
-      throw new Refusal(407, 'This proxy needs its credential.')
+      throw new HttpError(407, 'This proxy needs its credential.')
     }
-    if (url?.protocol !== 'http:') throw new Refusal(400, 'Ask for an http URL, or use CONNECT.')
+    if (url?.protocol !== 'http:') throw new HttpError(400, 'Ask for an http URL, or use CONNECT.')
     const addresses = await internet.addressesOf(url.hostname.replace(/^\[(.*)\]$/, '$1'))
     if (!addresses.every((address) => isPublicAddress(address))) {
-      throw new Refusal(403, `${url.hostname} is not on the public internet.`)
+      throw new HttpError(403, `${url.hostname} is not on the public internet.`)
     }
     const server = internet.connect(addresses, Number(url.port || 80))
     await once(server, 'connect')
@@ -113,7 +105,7 @@ function endToEnd({ headers }: IncomingMessage): OutgoingHttpHeaders {
 }
 
 function refuse(client: Duplex, error: unknown): void {
-  const status = error instanceof Refusal ? error.status : 502
+  const status = error instanceof HttpError ? error.status : 502
   const body = `farhand: ${(error as Error).message || 'The host cannot be reached.'}\n`
   const head = [
     `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,

@@ -45,7 +45,7 @@ export function stateOf({ state, exitCode }: KeptJob): string {
 }
 
 /** How long it has run, or ran. */
-export function durationOf({ state, startedAt, endedAt }: KeptJob): string | undefined {
+function durationOf({ state, startedAt, endedAt }: KeptJob): string | undefined {
   const end = state === 'running' ? Date.now() : endedAt
   return end === undefined ? undefined : roughly(end - startedAt)
 }

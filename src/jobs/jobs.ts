@@ -3,6 +3,7 @@ import { CodedError, type FaultValues } from '../coded-error.ts'
 import { checkCommandLine } from '../exec/exec.ts'
 import type { Facts } from '../link/facts.ts'
 import { unlessAborted } from '../link/waiting.ts'
+import { PLAIN_NAME, PLAIN_NAME_RULE } from '../plain-name.ts'
 import { lastLine } from '../printable.ts'
 import type { Policy } from '../world/policy.ts'
 import type { RunResult } from '../world/processes.ts'
@@ -170,10 +171,10 @@ export const newJobName = (): string => `job-${randomBytes(2).toString('hex')}`
 /** In lower case, since it names a folder and some disks ignore case. */
 export function parseJobName(typed: string): string {
   const name = typed.trim().normalize().toLowerCase()
-  if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u.test(name)) return name
+  if (PLAIN_NAME.test(name)) return name
   throw jobError(
     'job-bad-name',
-    `${JSON.stringify(typed)} cannot name a job: use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.`,
+    `${JSON.stringify(typed)} cannot name a job: ${PLAIN_NAME_RULE}.`,
     { name: typed },
   )
 }

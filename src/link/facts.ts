@@ -1,3 +1,4 @@
+import { expandHome } from '../expand-home.ts'
 import type { Reply } from './frames.ts'
 import { choosePlatform, TOOL_SETS, type Platform } from './platform.ts'
 
@@ -20,6 +21,14 @@ export interface Facts {
   /** What sshd and the login shell gave this connection. */
   environment: Record<string, string>
 }
+
+/** A path on the machine as a person types it: absolute, from `~`, or relative to `from`. */
+export function pathOn({ system, home }: Facts, typed = '~', from = home): string {
+  return system.paths.resolve(from, expandHome(typed, home, system.paths.sep))
+}
+
+/** For what is kept in a home folder, which several hosts may share. */
+export const hostFileName = ({ hostname }: Facts): string => hostname.replaceAll(/[^\w-]/g, '_')
 
 export interface Greeting {
   facts: Facts

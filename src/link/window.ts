@@ -1,7 +1,7 @@
 /** The largest piece of a reply or a payload. At 2 Mbit/s it takes 130 ms. */
 export const PIECE_BYTES = 32 * 1024
 /** One on the link and one waiting for it. */
-export const FEWEST_PIECES = 2
+const FEWEST_PIECES = 2
 /** How long a small call may wait behind pieces, on a link that carries more than those two. */
 const QUEUE_MS = 150
 

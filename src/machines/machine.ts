@@ -1,4 +1,5 @@
 import { CodedError } from '../coded-error.ts'
+import { PLAIN_NAME, PLAIN_NAME_RULE } from '../plain-name.ts'
 import type { SshTarget } from '../ssh/target.ts'
 import * as values from './setting-values.ts'
 import { isRecord } from './shape.ts'
@@ -136,10 +137,10 @@ export function parseMachineName(raw: unknown): string {
       },
     )
   }
-  if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u.test(name)) return name
+  if (PLAIN_NAME.test(name)) return name
   throw new MachineError(
     'bad-name',
-    `${JSON.stringify(raw ?? '')} cannot name a machine: use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.`,
+    `${JSON.stringify(raw ?? '')} cannot name a machine: ${PLAIN_NAME_RULE}.`,
     { values: { name } },
   )
 }

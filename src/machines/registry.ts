@@ -69,6 +69,15 @@ export class Machines extends EventEmitter<{ change: [] }> {
     throw new MachineError('no-machine', message, { values: { name: nameOrId, known } })
   }
 
+  /** As `get`, for a machine that is to be changed. */
+  getSaved(nameOrId: string): Machine {
+    const machine = this.get(nameOrId)
+    const { name, source } = machine
+    if (source === 'saved' || source === 'fleet') return machine
+    const message = `${name} comes from dsh's configuration: change it there.`
+    throw new MachineError('configured-machine', message, { values: { machine: name } })
+  }
+
   /** The one that the user chose, else the only one. */
   get default(): Machine | undefined {
     const all = this.list()
@@ -210,12 +219,8 @@ export class Machines extends EventEmitter<{ change: [] }> {
     change: (row: SavedMachine, saved: SavedMachines) => void,
   ): Promise<Machine> {
     return this.#save((saved) => {
-      const { id, name } = this.get(nameOrId)
-      const row = saved.machines.find((candidate) => candidate.id === id)
-      if (!row) {
-        const message = `${name} comes from dsh's configuration: change it there.`
-        throw new MachineError('configured-machine', message, { values: { machine: name } })
-      }
+      const { id } = this.getSaved(nameOrId)
+      const row = saved.machines.find((candidate) => candidate.id === id)!
       change(row, saved)
       return toMachine(row)
     })

@@ -2,6 +2,7 @@
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import { expandHome } from '../expand-home.ts'
+import { PLAIN_NAME } from '../plain-name.ts'
 import { checkSshArgs } from '../ssh/command-line.ts'
 import { tidyEnter } from '../ssh/remote-command.ts'
 import { splitLogin } from '../ssh/target.ts'
@@ -49,7 +50,8 @@ export function parseEnter(value: unknown): string[] {
 
 export function parseTags(value: unknown): string[] {
   const tags = itemsOf(value, /[\s,]+/).map((tag) => {
-    if (/^@?[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u.test(tag)) return tag.replace('@', '')
+    const name = tag.replace(/^@/, '')
+    if (PLAIN_NAME.test(name)) return name
     throw expected('tags of letters, digits, dots, dashes and underscores, as in web,eu', tag)
   })
   return [...new Set(tags.map((tag) => tag.normalize().toLowerCase()))]

@@ -1,8 +1,9 @@
 // One command for several sources, several machines, or both.
 import { posix } from 'node:path'
-import { isPattern, selectMachines, splitSelectors } from '../exec/select.ts'
 import { splitAddress } from '../machines/address.ts'
 import type { Machines } from '../machines/registry.ts'
+import { isPattern, selectMachines, splitSelectors } from '../machines/select.ts'
+import { mapLimited } from '../map-limited.ts'
 import { copy, type CopyOptions, type CopyResult } from './copy.ts'
 import type { Endpoint } from './endpoint.ts'
 import { HUB } from './hub/site.ts'
@@ -76,27 +77,22 @@ export async function copyAll(
   routes: CopyRoute[],
   options: CopyOptions,
 ): Promise<(CopyResult | FailedCopy)[]> {
-  const results: (CopyResult | FailedCopy)[] = []
   const total: CopyProgress = { bytes: 0, totalBytes: 0, files: 0, totalFiles: 0 }
   const keys = Object.keys(total) as (keyof CopyProgress)[]
-  const waiting = routes.entries()
-  const work = async (): Promise<void> => {
-    for (const [index, { from, to }] of waiting) {
-      if (options.signal?.aborted) return
-      let counted: CopyProgress | undefined
-      const onProgress = (progress: CopyProgress): void => {
-        for (const key of keys) total[key] += progress[key] - (counted?.[key] ?? 0)
-        counted = { ...progress }
-        options.onProgress?.(total)
-      }
-      results[index] = await copy(from, to, { ...options, onProgress }).catch((error: Error) => ({
-        from: shown(from),
-        to: shown(to),
-        error: error.message,
-      }))
+  const results = await mapLimited(routes, AT_ONCE, async ({ from, to }) => {
+    let counted: CopyProgress | undefined
+    const onProgress = (progress: CopyProgress): void => {
+      for (const key of keys) total[key] += progress[key] - (counted?.[key] ?? 0)
+      counted = { ...progress }
+      options.onProgress?.(total)
     }
-  }
-  await Promise.all(Array.from({ length: AT_ONCE }, work))
+    try {
+      options.signal?.throwIfAborted()
+      return await copy(from, to, { ...options, onProgress })
+    } catch (error) {
+      return { from: shown(from), to: shown(to), error: (error as Error).message }
+    }
+  })
   options.signal?.throwIfAborted()
   return results
 }

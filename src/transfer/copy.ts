@@ -64,8 +64,8 @@ async function listEnds(
   [fromSite, toSite]: Pair<Site>,
   skip: readonly string[],
 ): Promise<Pair<Tree>> {
-  const fromPath = absolutePathOf(from, fromSite.home)
-  const toPath = absolutePathOf(to, toSite.home)
+  const fromPath = absolutePathOf(from)
+  const toPath = absolutePathOf(to)
   const leaf = fromPath.split(from.world ? '/' : /[\\/]/).at(-1)!
 
   const listSource = async (): Promise<Tree> => {

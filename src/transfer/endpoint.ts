@@ -1,5 +1,7 @@
-import hubRules from 'node:path'
+import { homedir } from 'node:os'
+import { resolve } from 'node:path'
 import { expandHome } from '../expand-home.ts'
+import { pathOn } from '../link/facts.ts'
 import type { Policy } from '../world/policy.ts'
 import type { World } from '../world/world.ts'
 import type { Pair } from './entries.ts'
@@ -39,8 +41,8 @@ async function siteOf({ world, policy }: Endpoint, signal?: AbortSignal): Promis
 }
 
 /** A machine must have been connected. */
-export function absolutePathOf({ world, path, cwd }: Endpoint, home: string): string {
+export function absolutePathOf({ world, path, cwd }: Endpoint): string {
   if (path.includes('\0')) throw new Error('A path cannot hold a NUL character.')
-  const rules = world === undefined ? hubRules : world.link.facts!.system.paths
-  return rules.resolve(cwd ?? home, expandHome(path, home, rules.sep))
+  if (world) return pathOn(world.link.facts!, path, cwd)
+  return resolve(cwd ?? homedir(), expandHome(path, homedir()))
 }

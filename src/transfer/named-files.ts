@@ -1,6 +1,5 @@
 import { createReadStream, lstatSync, statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
-import { homedir } from 'node:os'
 import { join } from 'node:path'
 import type { FileRef } from '../world/files.ts'
 import type { LineWindow } from '../world/files/excerpts.ts'
@@ -35,8 +34,8 @@ export interface NamedFile {
 export async function filesAt(endpoint: Endpoint, signal: AbortSignal): Promise<NamedFile> {
   const { world, policy = UNCONFINED } = endpoint
   if (world === undefined) return onHub(endpoint, signal)
-  const { home } = await world.connect(signal)
-  return onMachine(world, absolutePathOf(endpoint, home), policy, signal)
+  await world.connect(signal)
+  return onMachine(world, absolutePathOf(endpoint), policy, signal)
 }
 
 function onMachine(world: World, path: string, policy: Policy, signal: AbortSignal): NamedFile {
@@ -58,7 +57,7 @@ function onMachine(world: World, path: string, policy: Policy, signal: AbortSign
 }
 
 function onHub(endpoint: Endpoint, signal: AbortSignal): NamedFile {
-  const path = realHubPath(absolutePathOf(endpoint, homedir()))
+  const path = realHubPath(absolutePathOf(endpoint))
   checkNotState(HUB, path, hubStateDir())
   const notAFile = (): Error => new Error(`hub:${path} is not a regular file.`)
   return {

@@ -1,4 +1,3 @@
-import { homedir } from 'node:os'
 import type { CopyOptions } from './copy.ts'
 import { acrossDrops, type Attempt } from './drops.ts'
 import { absolutePathOf, sitesOf, type Endpoint } from './endpoint.ts'
@@ -125,9 +124,9 @@ async function listFolders(
   { noIgnore, signal }: SyncOptions,
 ): Promise<ListedPair> {
   const list = (index: 0 | 1, skip: readonly string[]): Promise<Tree> =>
-    listTree(sites[index], absolutePathOf(ends[index], sites[index].home), { skip })
+    listTree(sites[index], absolutePathOf(ends[index]), { skip })
   const local = ends.find(({ world }) => world === undefined)
-  const hubRoot = local && realHubPath(absolutePathOf(local, homedir()))
+  const hubRoot = local && realHubPath(absolutePathOf(local))
   return listBoth(
     (skip) => Promise.all([list(0, skip), list(1, skip)]),
     noIgnore ? excludes : withGitIgnores(excludes, hubRoot, signal),

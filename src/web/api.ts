@@ -1,4 +1,4 @@
-import { CodedError, type Fault, faultOf as faultOfCoded } from '../coded-error.ts'
+import { CodedError, errorOf, type Fault, faultOf as faultOfCoded } from '../coded-error.ts'
 import type { Api } from '../dsh/web/api.ts'
 import { ROUTE } from '../dsh/web/protocol.ts'
 
@@ -22,8 +22,7 @@ export async function call<Method extends keyof Api>(
     throw new CodedError('no-hub', 'dsh is not answering.', { cause })
   }
   if (response.ok) return body as ReturnType<Api[Method]>
-  const { code, message, values } = body as Fault
-  throw new CodedError(code, message, { values })
+  throw errorOf(body as Fault)
 }
 
 /** Also knows dsh's own refusals, which carry a code. */

@@ -75,7 +75,7 @@ test("a terminal's foreground group is found by ps", async () => {
 test('searches work', async () => {
   const stdio = { stdin: 'ignore', stdout: { maxBytes: 9999 }, stderr: { maxBytes: 999 } } as const
   for (const args of [grep('needle'), glob('*.ts')]) {
-    const search = spawnSearch(world, args, { argv: [], cwd: '/srv/app', stdio, graceMs: 500 })
+    const search = spawnSearch(world, args, { cwd: '/srv/app', stdio })
     assert.equal((await search.done).exitCode, 0, search.collected.stderr!.readFrom(0).text)
     assert.match(search.collected.stdout!.readFrom(0).text, /src\/a\.ts/)
   }

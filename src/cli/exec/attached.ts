@@ -16,8 +16,7 @@ export function attached(target: ExecTarget): ExecTarget {
       process.stdout.once('error', () => outputs[0].destroy())
       const drained = Promise.allSettled(outputs.map((output) => finished(output)))
 
-      const isMeantToStay =
-        leftoversOf({ argv: [command], cwd: '/', environment: [] }, false) === 'detached'
+      const isMeantToStay = leftoversOf([command], false) === 'detached'
       const finish = async (): RunningCommand['done'] => {
         const outcome = await running.done
         // A child left in the background can hold the output open. One that was meant to stay is waited for, as by ssh.

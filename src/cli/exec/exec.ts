@@ -1,7 +1,7 @@
 import { execOnAll, type ExecOptions } from '../../exec/exec.ts'
 import { statusOf, succeeded, type ExecResult } from '../../exec/results.ts'
-import { isPattern, splitSelectors } from '../../exec/select.ts'
 import { machineTarget, type ExecTarget } from '../../exec/target.ts'
+import { isPattern, splitSelectors } from '../../machines/select.ts'
 import { shellQuote } from '../../shell-quote.ts'
 import { defineCommand, UsageError, type Command, type Report } from '../command.ts'
 import { startDetached } from '../jobs/detach.ts'

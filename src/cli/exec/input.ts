@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { PassThrough } from 'node:stream'
 import type { ExecTarget } from '../../exec/target.ts'
 import { settlesWithin, unlessAborted } from '../../link/waiting.ts'
+import { readAtMost } from '../../read-at-most.ts'
 
 export const MAX_INPUT_MIB = 32
 /** Programs that start us often leave a pipe open that they never write to. */
@@ -17,21 +18,11 @@ export async function inputState(): Promise<InputState> {
 }
 
 export async function wholeInput(signal: AbortSignal): Promise<Buffer> {
-  const read = async (): Promise<Buffer> => {
-    const chunks: Buffer[] = []
-    let size = 0
-    for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-      chunks.push(chunk)
-      size += chunk.length
-      if (size > MAX_INPUT_MIB << 20) {
-        throw new Error(
-          `The input is over ${MAX_INPUT_MIB} MiB, so nothing was run. Send it with farhand cp, or to one machine at a time.`,
-        )
-      }
-    }
-    return Buffer.concat(chunks)
-  }
-  return unlessAborted(read(), signal)
+  const input = await unlessAborted(readAtMost(process.stdin, MAX_INPUT_MIB << 20), signal)
+  if (input) return input
+  throw new Error(
+    `The input is over ${MAX_INPUT_MIB} MiB, so nothing was run. Send it with farhand cp, or to one machine at a time.`,
+  )
 }
 
 /** Passes the input on as it comes, at the pace of the slowest of the targets that are fed. */

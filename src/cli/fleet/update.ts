@@ -1,6 +1,7 @@
 import { faultOf } from '../../coded-error.ts'
 import { repairRelay } from '../../fleet/relay-setup.ts'
 import { callFleet } from '../../fleet/service.ts'
+import { mapLimited } from '../../map-limited.ts'
 import { defineCommand } from '../command.ts'
 import { note } from '../output.ts'
 import { visitOwner } from './with-owner.ts'
@@ -37,11 +38,10 @@ open terminals close. A relay is reached by the login that added it.`,
       }
 
       // Relays come last, since one that restarts takes its machines offline for a moment.
-      const waiting = names.filter((name) => !isRelay(name)).values()
-      const work = async (): Promise<void> => {
-        for (const name of waiting) await attempt(name, () => callFleet(owner, 'update', { name }))
-      }
-      await Promise.all(Array.from({ length: MACHINES_AT_ONCE }, work))
+      const enrolled = names.filter((name) => !isRelay(name))
+      await mapLimited(enrolled, MACHINES_AT_ONCE, (name) =>
+        attempt(name, () => callFleet(owner, 'update', { name })),
+      )
       const setup = { owner, home: machines.home, asker: worlds.asker }
       for (const name of names.filter(isRelay)) {
         await attempt(name, async () => {

@@ -1,6 +1,7 @@
-import { folderOn, reach } from '../../exec/target.ts'
+import { reach } from '../../exec/target.ts'
 import type { KeptJob } from '../../jobs/job.ts'
 import { KeptJobs, newJobName, parseJobName } from '../../jobs/jobs.ts'
+import { pathOn } from '../../link/facts.ts'
 import type { World } from '../../world/world.ts'
 import type { Report } from '../command.ts'
 import { note } from '../output.ts'
@@ -24,7 +25,7 @@ export async function startDetached(
   const start = async (world: World): Promise<Started> => {
     const machine = world.machine.name
     try {
-      const folder = folderOn(await reach(world, signal), cwd)
+      const folder = pathOn(await reach(world, signal), cwd)
       const request = { name, command, cwd: folder, withholdsNothing: true }
       return { machine, ...(await new KeptJobs(world, signal).start(request)) }
     } catch (error) {

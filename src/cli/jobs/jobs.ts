@@ -1,7 +1,7 @@
-import { splitSelectors } from '../../exec/select.ts'
 import { waitForJob } from '../../jobs/follow.ts'
 import { stateOf } from '../../jobs/job.ts'
 import { KeptJobs, STOP_GRACE_SECONDS } from '../../jobs/jobs.ts'
+import { splitSelectors } from '../../machines/select.ts'
 import type { World } from '../../world/world.ts'
 import { defineCommand, UsageError, type Command } from '../command.ts'
 import { countOf, secondsOf } from '../numbers.ts'

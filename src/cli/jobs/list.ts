@@ -1,7 +1,7 @@
-import { splitSelectors } from '../../exec/select.ts'
 import { reach } from '../../exec/target.ts'
 import { progressOf, roughly, shortCommand, type KeptJob } from '../../jobs/job.ts'
 import { KeptJobs } from '../../jobs/jobs.ts'
+import { splitSelectors } from '../../machines/select.ts'
 import type { World } from '../../world/world.ts'
 import type { Report } from '../command.ts'
 import { note, table } from '../output.ts'

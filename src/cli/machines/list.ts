@@ -1,6 +1,6 @@
-import { selectMachines, splitSelectors } from '../../exec/select.ts'
 import type { MachineView } from '../../fleet/overview.ts'
 import { Machines } from '../../machines/registry.ts'
+import { selectMachines, splitSelectors } from '../../machines/select.ts'
 import { joinWords } from '../../ssh/words.ts'
 import { defineCommand } from '../command.ts'
 import { fleetListing } from '../fleet/listing.ts'

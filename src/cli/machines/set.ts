@@ -1,4 +1,3 @@
-import { isPattern, selectMachines, splitSelectors } from '../../exec/select.ts'
 import {
   parseMachineSettings,
   SETTING_NAMES,
@@ -6,6 +5,7 @@ import {
   type Machine,
 } from '../../machines/machine.ts'
 import { Machines } from '../../machines/registry.ts'
+import { isPattern, selectMachines, splitSelectors } from '../../machines/select.ts'
 import { checkTarget, withPlace } from '../../machines/typed.ts'
 import { joinWords } from '../../ssh/words.ts'
 import { defineCommand, UsageError } from '../command.ts'

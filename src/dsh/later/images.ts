@@ -4,8 +4,8 @@
  *
  * dsh: packages/api/session-controller/src/media-references.ts at e43a8561
  */
+import { HttpError } from '../../http-error.ts'
 import type { Callers } from '../callers.ts'
-import { HttpError } from '../web/http.ts'
 import type { PathOwners } from './path-owners.ts'
 import type { Check } from './routes.ts'
 

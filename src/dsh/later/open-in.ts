@@ -7,9 +7,11 @@
  */
 import { Readable } from 'node:stream'
 import type { Context } from '@deepseek-ai/cordis'
+import { HttpError } from '../../http-error.ts'
+import { placeOf } from '../anchor-path.ts'
 import type { Hub } from '../hub.ts'
 import { surround } from '../routers/intercept.ts'
-import { HttpError, readJson } from '../web/http.ts'
+import { readJson } from '../web/http.ts'
 import type { PathOwners } from './path-owners.ts'
 import type { Check } from './routes.ts'
 
@@ -19,7 +21,7 @@ export const OPEN_FOLDER_ROUTE = '/open-in-app/open'
 export function refuseOpenIn(ctx: Context, hub: Hub, owners: PathOwners): Check {
   const check = (request: unknown): void => {
     const path = (request as { path?: unknown } | null)?.path
-    const place = typeof path === 'string' && hub.placeOf(owners.of(path).find(Boolean))
+    const place = typeof path === 'string' && placeOf(owners.of(path).find(Boolean))
     if (!place) return
     const name = hub.nameOf(place.machineId)
     throw new HttpError(409, `That is on ${name}, so a program on this computer cannot open it.`)

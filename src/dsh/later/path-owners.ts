@@ -7,6 +7,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { SessionEvent, SessionHeader } from '@deepseek-ai/dsh-session'
 import type {} from '@deepseek-ai/dsh-workspace'
+import { Recent } from '../../recent.ts'
 import { placeOf } from '../anchor-path.ts'
 import { surround } from '../routers/intercept.ts'
 import { relativeWithin } from '../workspace.ts'
@@ -29,7 +30,7 @@ interface Transcript {
 
 export class PathOwners {
   readonly #ctx: Context
-  readonly #transcripts = new Map<string, Transcript>()
+  readonly #transcripts = new Recent<string, Transcript>(MAX_SESSIONS)
 
   constructor(ctx: Context) {
     this.#ctx = ctx
@@ -69,10 +70,7 @@ export class PathOwners {
   #transcriptOf({ id, cwd }: SessionHeader): Transcript | undefined {
     if (cwd === undefined || !this.#ctx.get('sessionController')) return undefined
     const transcript = this.#transcripts.get(id) ?? { cwd, events: [], since: [] }
-    this.#transcripts.delete(id)
     this.#transcripts.set(id, transcript)
-    const [oldest = id] = this.#transcripts.keys()
-    if (this.#transcripts.size > MAX_SESSIONS) this.#transcripts.delete(oldest)
     return transcript
   }
 }

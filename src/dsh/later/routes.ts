@@ -6,8 +6,9 @@
  */
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Context } from '@deepseek-ai/cordis'
+import { HttpError } from '../../http-error.ts'
 import { wrap } from '../routers/intercept.ts'
-import { checkLogin, HttpError, sendJson } from '../web/http.ts'
+import { checkLogin, sendJson } from '../web/http.ts'
 
 /** From 0.2.2-rc.3 the one who has logged in follows the response. */
 type Handler = (request: IncomingMessage, response: ServerResponse, ...rest: unknown[]) => unknown

@@ -4,8 +4,8 @@ import * as hubPaths from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import { FsError, type FileSystem, type FsInfo, type FsTarget } from '@deepseek-ai/dsh-fs'
 import type {} from '@deepseek-ai/dsh-skill'
+import { pathOn } from '../../link/facts.ts'
 import type { Caller } from '../callers.ts'
-import { absolutePath } from '../hub.ts'
 import { INSTRUCTION_FILES, ROOT_MARKER } from '../session/probed-names.ts'
 import { relativeWithin, type Workspace } from '../workspace.ts'
 import { withoutHubPath } from './fs-errors.ts'
@@ -40,7 +40,7 @@ export class PathFinder {
     // Only a later dsh takes `~` for the home folder; to the others it is a name like any
     // (packages/fs/fs-local/src/index.ts at 53f68a03).
     if (/^~($|\/)/.test(path) && (await stock.resolve('~')).displayPath === homedir())
-      return absolutePath((await workspace.world.connect(signal)).home, path)
+      return pathOn(await workspace.world.connect(signal), path)
     return workspace.resolve(path, cwd)
   }
 

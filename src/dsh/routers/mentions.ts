@@ -2,6 +2,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import type { FileReferenceCandidate, FileReferenceService } from '@deepseek-ai/dsh-file-reference'
+import { Recent } from '../../recent.ts'
 import { FileError } from '../../world/errors.ts'
 import { spawnSearch } from '../../world/search/ripgrep.ts'
 import type { Callers } from '../callers.ts'
@@ -25,7 +26,7 @@ interface Kept {
 }
 
 export function routeMentions(ctx: Context, callers: Callers): void {
-  const kept = new Map<string, Kept>()
+  const kept = new Recent<string, Kept>(MAX_KEPT_INDEXES)
   ctx.on('tools/result', ({ agent }): undefined => {
     const outdated = kept.get(agent?.session.header.cwd ?? '')
     if (outdated) outdated.freshUntil = 0
@@ -33,9 +34,7 @@ export function routeMentions(ctx: Context, callers: Callers): void {
 
   function indexOf(workspace: Workspace): MentionIndex | Promise<MentionIndex> {
     const state = kept.get(workspace.anchor) ?? { freshUntil: 0 }
-    kept.delete(workspace.anchor)
     kept.set(workspace.anchor, state)
-    for (const anchor of [...kept.keys()].slice(0, -MAX_KEPT_INDEXES)) kept.delete(anchor)
     if (state.index && (state.scanning || Date.now() < state.freshUntil)) return state.index
     state.scanning ??= scan(workspace)
       .then((index) => Object.assign(state, { index, freshUntil: Date.now() + FRESH_MS }).index)
@@ -91,10 +90,8 @@ async function scan({ world, path, rules }: Workspace): Promise<MentionIndex> {
     ...SKIPPED_FOLDERS.map((name) => `--glob=!**/${name}`),
   ]
   const search = spawnSearch(world, args, {
-    argv: ['rg', ...args],
     cwd: path,
     stdio: { stdin: 'ignore', stdout: { maxBytes: MAX_LISTING_BYTES }, stderr: { maxBytes: 4096 } },
-    graceMs: 1000,
     signal: AbortSignal.timeout(SCAN_TIMEOUT_MS),
   })
   const { exitCode } = await search.done

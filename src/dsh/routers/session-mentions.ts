@@ -1,6 +1,7 @@
 /** A mentioned session is quoted to the model with its cwd, which must be the true one. */
 import type { Context } from '@deepseek-ai/cordis'
 import type { UserMessage } from '@deepseek-ai/dsh-session'
+import { placeOf } from '../anchor-path.ts'
 import type { Hub } from '../hub.ts'
 import { wrap } from './intercept.ts'
 
@@ -13,7 +14,7 @@ const CWD_VALUE = /(?<="cwd":)"(?:[^"\\]|\\.)*"/g
 
 export function routeSessionMentions(ctx: Context, hub: Hub): void {
   const trueCwd = (quoted: string): string => {
-    const place = hub.placeOf(JSON.parse(quoted) as string)
+    const place = placeOf(JSON.parse(quoted) as string)
     if (!place) return quoted
     // As dsh does, so that no path can close the tag around the quotation.
     return JSON.stringify(`${hub.nameOf(place.machineId)}:${place.path}`).replaceAll('<', '\\u003c')

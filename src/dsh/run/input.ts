@@ -1,6 +1,9 @@
 /** What was piped into `farhand run`. */
+import { once } from 'node:events'
 import { fstatSync, readdirSync, readlinkSync } from 'node:fs'
 import { isatty } from 'node:tty'
+import { settlesWithin } from '../../link/waiting.ts'
+import { readAtMost } from '../../read-at-most.ts'
 import { printLine } from '../start-up.ts'
 import type { RunOptions } from './options.ts'
 
@@ -10,30 +13,17 @@ const SILENCE_MS = 3000
 /** Nothing, if the input is a terminal, is empty, or is a pipe that nobody seems about to write to. */
 export async function readInput(mode: RunOptions['input']): Promise<string | undefined> {
   if (mode === 'none' || (mode === 'auto' && isatty(0))) return undefined
-  const idle = new AbortController()
-  const silence = setTimeout(() => {
-    if (mode === 'wait' || hasWriter()) return printLine('Waiting for the input…')
-    printLine('No input came within 3 s, so the task starts without it. --stdin waits for it.')
-    idle.abort()
-    process.stdin.destroy()
-  }, SILENCE_MS)
-  const chunks: Buffer[] = []
-  let size = 0
-  try {
-    for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-      clearTimeout(silence)
-      size += chunk.length
-      if (size > MAX_INPUT_BYTES) {
-        throw new Error('The input is over 1 MiB. Pass a part of it, as with `tail -n 2000`.')
-      }
-      chunks.push(chunk)
+  if (!(await settlesWithin(once(process.stdin, 'readable'), SILENCE_MS))) {
+    if (mode === 'auto' && !hasWriter()) {
+      printLine('No input came within 3 s, so the task starts without it. --stdin waits for it.')
+      process.stdin.destroy()
+      return undefined
     }
-  } catch (error) {
-    if (!idle.signal.aborted) throw error
-  } finally {
-    clearTimeout(silence)
+    printLine('Waiting for the input…')
   }
-  const text = new TextDecoder().decode(Buffer.concat(chunks))
+  const bytes = await readAtMost(process.stdin, MAX_INPUT_BYTES)
+  if (!bytes) throw new Error('The input is over 1 MiB. Pass a part of it, as with `tail -n 2000`.')
+  const text = new TextDecoder().decode(bytes)
   if (text.includes('\0')) throw new Error('The input is not UTF-8 text: it holds NUL bytes.')
   return text.trim() === '' ? undefined : text
 }

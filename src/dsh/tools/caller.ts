@@ -1,4 +1,3 @@
-import { homedir } from 'node:os'
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-sandbox-policy'
 import type { ToolExecution } from '@deepseek-ai/dsh-tools'
@@ -10,6 +9,7 @@ import { realHubPath } from '../../transfer/hub/paths.ts'
 import { HUB, isHub } from '../../transfer/hub/site.ts'
 import type { Policy } from '../../world/policy.ts'
 import type { World } from '../../world/world.ts'
+import { placeOf } from '../anchor-path.ts'
 import type { Hub } from '../hub.ts'
 
 /** A machine's world, or undefined for the hub. */
@@ -39,7 +39,7 @@ export class Caller {
     this.#execution = execution
     const session = execution.agent?.session
     const cwd = session?.header.cwd ?? process.cwd()
-    const place = hub.placeOf(cwd)
+    const place = placeOf(cwd)
     this.#ownId = place?.machineId
     this.#workspace = place?.path ?? realHubPath(cwd)
     // Where dsh has no modes, the narrower of the two that allow any work applies.
@@ -118,5 +118,5 @@ export const nameOf = (where: Where): string => where?.machine.name ?? HUB
 /** For a request for approval. On the hub, links are followed first. */
 export function shownEndpoint(endpoint: Endpoint): string {
   const { world, path } = endpoint
-  return `${nameOf(world)}:${world ? path : realHubPath(absolutePathOf(endpoint, homedir()))}`
+  return `${nameOf(world)}:${world ? path : realHubPath(absolutePathOf(endpoint))}`
 }

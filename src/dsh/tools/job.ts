@@ -1,8 +1,8 @@
 import { posix } from 'node:path'
-import { folderOn } from '../../exec/target.ts'
 import { waitForJob } from '../../jobs/follow.ts'
 import { collapseRedraws, describeJob, type KeptJob } from '../../jobs/job.ts'
 import { KeptJobs, newJobName } from '../../jobs/jobs.ts'
+import { pathOn } from '../../link/facts.ts'
 import { printable } from '../../printable.ts'
 import { isWithin } from '../../world/policy.ts'
 import type { World } from '../../world/world.ts'
@@ -73,7 +73,7 @@ class JobDesk {
       [world],
       `Start job ${name} on ${this.#machine}, ${caller.manner}: ${command}`,
     )
-    const cwd = folderOn(await world.connect(caller.signal), caller.cwdOn(world))
+    const cwd = pathOn(await world.connect(caller.signal), caller.cwdOn(world))
     const job = await this.#jobs.start({ name, command, cwd, policy: caller.policyOn(world) })
     if (caller.agent) this.#news.remember(caller.agent, world, job, true)
     return `Started ${this.#machine}:${job.name} in ${cwd}.`

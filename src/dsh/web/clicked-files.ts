@@ -3,11 +3,12 @@ import { randomUUID } from 'node:crypto'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { pipeline } from 'node:stream/promises'
 import { CodedError } from '../../coded-error.ts'
+import { HttpError } from '../../http-error.ts'
+import { Recent } from '../../recent.ts'
 import type { Hub } from '../hub.ts'
 import { sendSpillsNamedIn } from '../routers/spills.ts'
 import { Workspace } from '../workspace.ts'
 import { byName } from './folders.ts'
-import { HttpError } from './http.ts'
 import { type Preview, ROUTE } from './protocol.ts'
 
 export const DOWNLOAD = 'download'
@@ -29,7 +30,7 @@ const IMAGE_TYPES = new Map([
 export class ClickedFiles {
   readonly #hub: Hub
   /** A GET can come from any page's `<img>`, so its address must be one that only ours knows. */
-  readonly #tickets = new Map<string, { workspace: Workspace; path: string }>()
+  readonly #tickets = new Recent<string, { workspace: Workspace; path: string }>(MAX_TICKETS)
 
   constructor(hub: Hub) {
     this.#hub = hub
@@ -88,7 +89,6 @@ export class ClickedFiles {
   #urlOf(workspace: Workspace, path: string): string {
     const ticket = randomUUID()
     this.#tickets.set(ticket, { workspace, path })
-    for (const old of [...this.#tickets.keys()].slice(0, -MAX_TICKETS)) this.#tickets.delete(old)
     return `${ROUTE}/${DOWNLOAD}?${ticket}`
   }
 }

@@ -1,10 +1,11 @@
 // A machine's folders, for the picker.
 import { statSync } from 'node:fs'
+import { HttpError } from '../../http-error.ts'
+import { pathOn } from '../../link/facts.ts'
 import type { World } from '../../world/world.ts'
 import { rulesOf } from '../anchor-path.ts'
-import { absolutePath, type Hub } from '../hub.ts'
+import type { Hub } from '../hub.ts'
 import { parseFolderName } from './folder-name.ts'
-import { HttpError } from './http.ts'
 import type { Listing } from './protocol.ts'
 
 const MAX_FOLDERS = 100_000
@@ -18,8 +19,7 @@ export async function listFolders(
   typed: string,
   signal: AbortSignal,
 ): Promise<Listing> {
-  const { home } = await world.connect(signal)
-  const path = absolutePath(home, typed)
+  const path = pathOn(await world.connect(signal), typed)
   const { entries } = await world.files.listNames(path, signal)
   const folders = entries.filter(({ directory }) => directory).map(({ name }) => name)
   return {

@@ -1,11 +1,6 @@
 // What the machine form asks of the hub.
 import { renameMachine } from '../../fleet/rename.ts'
-import {
-  type Machine,
-  MachineError,
-  type MachineSettings,
-  parseMachineSettings,
-} from '../../machines/machine.ts'
+import { type Machine, type MachineSettings, parseMachineSettings } from '../../machines/machine.ts'
 import { checkTarget, nameFromLogin, withPlace } from '../../machines/typed.ts'
 import { listAliases } from '../../ssh/aliases.ts'
 import type { Hub } from '../hub.ts'
@@ -37,7 +32,7 @@ export function formMethods(
   /** Refuses all that can be refused without connecting. */
   async function planOf(input: Input): Promise<Plan> {
     const [opened, typed] = [readDraft(input.group('opened')), readDraft(input.group('draft'))]
-    const before = opened.id ? editable(machines.get(opened.id)) : undefined
+    const before = opened.id ? machines.getSaved(opened.id) : undefined
     const saved = before && draftOf(before)
     const draft = spread(saved ? withEdits(saved, opened, typed) : typed)
     const changes = saved ? changesOf(draft, saved) : await withPlace(changesOf(draft))
@@ -72,7 +67,7 @@ export function formMethods(
   return {
     aliases: async () => (await listAliases()).filter((alias) => !FLEET_ALIAS.test(alias)),
     async draftOf(input) {
-      const machine = editable(machines.get(input.text('id')))
+      const machine = machines.getSaved(input.text('id'))
       const subjects = Object.keys(await keyringOf(machine.id).read())
       const hasSecrets = subjects.length > 0
       // A login that ssh rejects must still be open to editing.
@@ -110,13 +105,6 @@ async function forgetRefused(keyring: Keyring, tried: Secrets, left: Secrets = {
   for (const [subject, secret] of Object.entries(await keyring.read())) {
     if (tried[subject] === secret && left[subject] !== secret) await keyring.put(subject, undefined)
   }
-}
-
-export function editable(machine: Machine): Machine {
-  const { name, source } = machine
-  if (source === 'saved' || source === 'fleet') return machine
-  const message = `${name} comes from dsh's configuration: change it there.`
-  throw new MachineError('configured-machine', message, { values: { machine: name } })
 }
 
 function readDraft(input: Input): Draft {

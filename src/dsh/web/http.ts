@@ -1,19 +1,11 @@
 // dsh guards only its own API, and lets that take 160 MB a request. Our routes bring these guards.
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Context } from '@deepseek-ai/cordis'
-import { CodedError } from '../../coded-error.ts'
+import { HttpError } from '../../http-error.ts'
+import { readAtMost } from '../../read-at-most.ts'
 
 const MAX_BODY_BYTES = 1024 * 1024
 const LOOPBACK_HOST = /^(localhost|\[::1\]|127(\.\d{1,3}){3})$/
-
-export class HttpError extends CodedError<`http-${number}`> {
-  readonly status: number
-
-  constructor(status: number, message: string) {
-    super(`http-${status}`, message)
-    this.status = status
-  }
-}
 
 /**
  * Whether a request comes from dsh's own page. The Host check stops DNS rebinding, and the other
@@ -47,16 +39,11 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
   if (!/^application\/json\s*(;|$)/i.test(request.headers['content-type'] ?? '')) {
     throw new HttpError(415, 'The content type must be application/json.')
   }
-  const chunks: Buffer[] = []
-  let size = 0
   // Destroying the request would take the socket, and the refusal with it.
-  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    size += chunk.length
-    if (size > MAX_BODY_BYTES) throw tooLarge
-    chunks.push(chunk)
-  }
+  const body = await readAtMost(request.iterator({ destroyOnReturn: false }), MAX_BODY_BYTES)
+  if (!body) throw tooLarge
   try {
-    return JSON.parse(Buffer.concat(chunks).toString())
+    return JSON.parse(body.toString())
   } catch {
     throw new HttpError(400, 'The request is not valid JSON.')
   }

@@ -3,6 +3,7 @@ import { basename } from 'node:path'
 import type { WorkspaceRegistry } from '@deepseek-ai/dsh-workspace'
 import type { Machine } from '../../machines/machine.ts'
 import { Queue } from '../../queue.ts'
+import { placeOf } from '../anchor-path.ts'
 import type { Hub } from '../hub.ts'
 import { rowTitle } from './row-title.ts'
 
@@ -33,7 +34,7 @@ export class Rows {
   byMachine(): Map<string, Row[]> {
     const rows = new Map<string, Row[]>()
     for (const row of this.#registry.list()) {
-      const place = this.#hub.placeOf(row.path)
+      const place = placeOf(row.path)
       if (place)
         rows.set(place.machineId, [...(rows.get(place.machineId) ?? []), { row, path: place.path }])
     }

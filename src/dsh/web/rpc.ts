@@ -3,9 +3,10 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-host-webserver'
 import { faultOf } from '../../coded-error.ts'
+import { HttpError } from '../../http-error.ts'
 import { isRecord } from '../../machines/shape.ts'
 import { trustedHosts } from '../later/trusted-hosts.ts'
-import { checkLogin, HttpError, isTrusted, readJson, sendJson } from './http.ts'
+import { checkLogin, isTrusted, readJson, sendJson } from './http.ts'
 import { ROUTE } from './protocol.ts'
 
 const MAX_TEXT_LENGTH = 16_384

@@ -1,4 +1,5 @@
 import type { World } from '../../world/world.ts'
+import { placeOf } from '../anchor-path.ts'
 import type { Hub } from '../hub.ts'
 import type { ClickedFiles } from './clicked-files.ts'
 import { listFolders, makeFolder, recentPlaces } from './folders.ts'
@@ -32,7 +33,7 @@ export function sessionMethods(
     recentPlaces: (input) => recentPlaces(hub, input.text('id')),
     addWorkspace: (input) => rows.add(worldOf(input).machine, input.text('path'), input.signal),
     async place(input) {
-      const place = hub.placeOf(input.text('cwd'))
+      const place = placeOf(input.text('cwd'))
       if (!place) return null
       const machineName = hub.nameOf(place.machineId)
       // The session may come from a `farhand run` that began after this dsh.

@@ -2,12 +2,11 @@
 import { execOnAll } from '../../exec/exec.ts'
 import { machineTarget } from '../../exec/target.ts'
 import { callFleet } from '../../fleet/service.ts'
+import { HttpError } from '../../http-error.ts'
 import { hubOwner } from '../hub-owner.ts'
 import type { Hub } from '../hub.ts'
 import type { Departures } from './departures.ts'
 import { Feed } from './feed.ts'
-import { editable } from './form-methods.ts'
-import { HttpError } from './http.ts'
 import { COMMAND_SECONDS, type PageApi, type Sighting } from './protocol.ts'
 import type { Rows } from './rows.ts'
 import type { Methods } from './rpc.ts'
@@ -21,7 +20,7 @@ export function settingsMethods(hub: Hub, rows: Rows, departures: Departures): M
   return {
     watchSightings: new Feed(async () => ({ byId: await sightings(hub) })).watch,
     async remove(input) {
-      const { id, source } = editable(machines.get(input.text('id')))
+      const { id, source } = machines.getSaved(input.text('id'))
       if (source === 'fleet') throw new HttpError(400, 'An enrolled machine is revoked in Fleet.')
       const withWorkspaces = input.flag('withWorkspaces')
       await machines.remove(id)

@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import type { Facts } from '../../link/facts.ts'
+import { hostFileName, type Facts } from '../../link/facts.ts'
 import { processTreeScript } from '../../link/posix/dialect.ts'
 import { packagedScript } from '../../packaged.ts'
 
@@ -32,8 +32,8 @@ export function callOf(
   }
 }
 
-/** A home folder outlasts a reboot, but several hosts may share it. A Mac's name follows its network. */
-export function jobsFolder({ home, hostname, os }: Facts): string {
-  const host = os === 'Darwin' ? 'mac' : hostname.replaceAll(/[^\w-]/g, '_')
-  return posix.join(home, '.local/state/farhand/jobs', host)
+/** A home folder outlasts a reboot. A Mac's name follows its network. */
+export function jobsFolder(facts: Facts): string {
+  const host = facts.os === 'Darwin' ? 'mac' : hostFileName(facts)
+  return posix.join(facts.home, '.local/state/farhand/jobs', host)
 }

@@ -1,9 +1,10 @@
+import { packagedScript } from '../../packaged.ts'
 import type { ChannelStart } from '../../ssh/connection.ts'
 import type { Dialect, Launch, Step } from '../dialect.ts'
 import { nameToBytes } from '../names.ts'
 import type { Argument } from '../protocol/request.ts'
 import { commandLine } from './command-line.ts'
-import { assignments, literal, source } from './text.ts'
+import { assignments, literal } from './text.ts'
 
 const POWERSHELL = 'powershell -NoProfile -NonInteractive -Command'
 
@@ -68,7 +69,7 @@ export function orPowerShell(forSh: ChannelStart): ChannelStart {
 
 function startOf(mark: string, values: Record<string, string>, scripts: string[]): ChannelStart {
   const natives = ['windows', 'linux'].map(
-    (system) => `${system} = ${literal(source(`src/link/powershell/${system}.cs`))}`,
+    (system) => `${system} = ${literal(packagedScript(`src/link/powershell/${system}.cs`))}`,
   )
   const program = [
     `$nativeSources = @{ ${natives.join('; ')} }`,
@@ -120,5 +121,5 @@ function word(argument: Argument): string {
 }
 
 function script(name: string): string {
-  return source(`src/link/powershell/${name}.ps1`)
+  return packagedScript(`src/link/powershell/${name}.ps1`)
 }

@@ -1,5 +1,3 @@
-import { packagedText } from '../../packaged.ts'
-
 /** A PowerShell string with nothing expanded. Typographic quotes end one too. */
 export function literal(text: string): string {
   return `'${text.replaceAll(/['\u2018-\u201b]/g, '$&$&')}'`
@@ -9,13 +7,4 @@ export function assignments(values: Record<string, string | number>): string {
   return Object.entries(values)
     .map(([name, value]) => `$${name} = ${typeof value === 'number' ? value : literal(value)}\n`)
     .join('')
-}
-
-const sources = new Map<string, string>()
-
-/** A PowerShell or C# file of the package, less its comments and indentation. */
-export function source(path: string): string {
-  const text = sources.get(path) ?? packagedText(path).replaceAll(/^\s*((#|\/\/).*\r?\n)?/gm, '')
-  sources.set(path, text)
-  return text
 }

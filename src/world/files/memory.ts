@@ -1,3 +1,4 @@
+import { Recent } from '../../recent.ts'
 import type { Entry } from './entries.ts'
 
 const MAX_PATHS = 5000
@@ -9,7 +10,7 @@ export const MAX_KEPT_FILE_BYTES = 16 * 1024 * 1024
  * until the far side has confirmed the version.
  */
 export class Memory {
-  readonly #entries = new Map<string, Entry>()
+  readonly #entries = new Recent<string, Entry>(MAX_PATHS)
   readonly #contents = new Map<string, { version: string; bytes: Buffer }>()
   #keptBytes = 0
 
@@ -24,10 +25,8 @@ export class Memory {
 
   note(path: string, entry: Entry): void {
     const { head, ...withoutHead } = entry
-    this.#entries.delete(path)
-    if (entry.info !== undefined) this.#entries.set(path, withoutHead)
-    if (this.#entries.size > MAX_PATHS)
-      this.#entries.delete(this.#entries.keys().next().value ?? '')
+    if (entry.info === undefined) this.#entries.delete(path)
+    else this.#entries.set(path, withoutHead)
     if (head !== undefined) this.keep(entry, head)
   }
 

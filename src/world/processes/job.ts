@@ -202,7 +202,7 @@ export class Job {
     if (output.fault !== undefined) return run.lose(output.fault)
     if (source !== 'watcher') lookups.noteChange()
     const stopped = seen.wasStopped || (code < 0 && run.signalled !== undefined)
-    const leftovers = seen.root ? leftoversOf(command, seen.isClosed) : 'none'
+    const leftovers = seen.root ? leftoversOf(command.argv, seen.isClosed) : 'none'
     run.finish({ code, stopped, leftovers })
   }
 

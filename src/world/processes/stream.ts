@@ -88,7 +88,7 @@ export async function supervise(options: Supervised): Promise<Attempt> {
     run.refuse(refusal(news.why, launch, run.machineName()))
   } else if (news?.kind === 'exit') {
     const stopped = run.signalled !== undefined
-    const leftovers = leftoversOf(launch, await settlesWithin(ended, run.graceMs))
+    const leftovers = leftoversOf(launch.argv, await settlesWithin(ended, run.graceMs))
     splitter.flush()
     run.finish({ code: news.code, stopped, leftovers })
   } else if (run.signalled === 'SIGKILL') {

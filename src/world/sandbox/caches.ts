@@ -1,5 +1,5 @@
 /** Where pip, uv, Hugging Face, npm, pnpm, conda, Cargo, Go, Maven, Gradle and CUDA keep downloads. */
-export const PACKAGE_CACHES: readonly string[] = [
+const PACKAGE_CACHES: readonly string[] = [
   '~/.cache',
   '~/.npm',
   '~/.local/share/pnpm/store',

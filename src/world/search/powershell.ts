@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { source } from '../../link/powershell/text.ts'
+import { packagedScript } from '../../packaged.ts'
 import type { Processes } from '../processes.ts'
 import { paced } from '../../pace.ts'
 import { readScan } from './reply.ts'
@@ -13,7 +13,7 @@ export function powerShellScanner(processes: Pick<Processes, 'runScript'>): Scan
   return async (request, signal) => {
     const mark = randomBytes(8).toString('hex')
     const script = {
-      text: source('src/world/search/scan.ps1'),
+      text: packagedScript('src/world/search/scan.ps1'),
       variables: variables(request, mark),
     }
     const output = await processes.runScript(script, signal)

@@ -15,7 +15,7 @@ const searchers = new WeakMap<World, Searcher>()
 export function spawnSearch(
   world: World,
   ripgrepArgs: readonly string[],
-  spec: SpawnSpec,
+  spec: Pick<SpawnSpec, 'cwd' | 'stdio' | 'signal'>,
 ): RemoteProcess {
   const { stdout, stderr } = spec.stdio
   if (typeof stdout === 'string' || typeof stderr === 'string')
@@ -60,11 +60,10 @@ export function spawnSearch(
     done,
     terminate: () => stop.abort(),
     waitForExit: (giveUp) =>
-      new Promise((resolve) => {
-        if (giveUp?.aborted) resolve(false)
-        giveUp?.addEventListener('abort', () => resolve(false), { once: true })
-        void done.then(() => resolve(true))
-      }),
+      unlessAborted(done, giveUp).then(
+        () => true,
+        () => false,
+      ),
   }
 }
 

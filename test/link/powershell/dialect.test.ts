@@ -3,8 +3,8 @@ import assert from 'node:assert/strict'
 import { buffer, text } from 'node:stream/consumers'
 import { after, describe, test } from 'node:test'
 import { powerShellDialect } from '../../../src/link/powershell/dialect.ts'
-import { source } from '../../../src/link/powershell/text.ts'
 import { mkdir } from '../../../src/link/protocol/files.ts'
+import { packagedScript } from '../../../src/packaged.ts'
 import { spawnSearch } from '../../../src/world/search/ripgrep.ts'
 import { waitFor } from '../../support/basics.ts'
 import { startMachine } from '../../support/machine.ts'
@@ -116,12 +116,7 @@ describe('under PowerShell', async () => {
       stdout: { maxBytes: 20e6 },
       stderr: { maxBytes: 999 },
     } as const
-    const search = spawnSearch(world, ['--json', '--regexp=x'], {
-      argv: [],
-      cwd: '/srv/app',
-      stdio,
-      graceMs: 1,
-    })
+    const search = spawnSearch(world, ['--json', '--regexp=x'], { cwd: '/srv/app', stdio })
     assert.deepEqual(
       [(await search.done).exitCode, search.collected.stdout!.readFrom(0).lossy],
       [0, true],
@@ -141,7 +136,7 @@ describe('under PowerShell', async () => {
       'pwsh',
       '-NoProfile',
       '-Command',
-      `${source(common)}\n${cuts.join()} | ForEach-Object { [int] [bool] (Read-Request $_) }`,
+      `${packagedScript(common)}\n${cuts.join()} | ForEach-Object { [int] [bool] (Read-Request $_) }`,
     ])
     assert.equal(String(stdout), `${'0\n'.repeat(whole)}1\n`)
     connection.first.stdin.end(request.subarray(0, whole - 1))

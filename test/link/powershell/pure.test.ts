@@ -4,7 +4,7 @@ import { newMark } from '../../../src/link/frames.ts'
 import { posixDialect } from '../../../src/link/posix/dialect.ts'
 import { commandLine } from '../../../src/link/powershell/command-line.ts'
 import { orPowerShell, powerShellDialect } from '../../../src/link/powershell/dialect.ts'
-import { source } from '../../../src/link/powershell/text.ts'
+import { packagedScript } from '../../../src/packaged.ts'
 
 test('arguments are quoted as in the table that Microsoft gives for C programs', () => {
   const rows: [string[], string][] = [
@@ -23,7 +23,7 @@ test('a long run of backslashes is quoted in one pass', () => {
 
 test('the remote commands fit cmd, which finds one command in them', () => {
   const mark = newMark()
-  assert.doesNotMatch(source('src/link/powershell/boot.ps1'), /["'`&|<>^%!\\#]/)
+  assert.doesNotMatch(packagedScript('src/link/powershell/boot.ps1'), /["'`&|<>^%!\\#]/)
   for (const { command } of [powerShellDialect.lane(mark), orPowerShell(posixDialect.lane(mark))]) {
     assert(command.length < 8000)
     assert.match(command, /^[^"&|<>^%]+ # & powershell [^"'&|<>^%]+$/)

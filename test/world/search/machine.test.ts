@@ -18,7 +18,7 @@ const files = {
 
 function spawn(world, args, signal) {
   const stdio = { stdin: 'ignore', stdout: { maxBytes: 20e6 }, stderr: { maxBytes: 65_536 } }
-  return spawnSearch(world, args, { argv: ['rg'], cwd: '/srv/app', stdio, graceMs: 500, signal })
+  return spawnSearch(world, args, { cwd: '/srv/app', stdio, signal })
 }
 
 for (const flavour of ['gnu', 'no ripgrep', 'busybox']) {

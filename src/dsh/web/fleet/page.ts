@@ -5,7 +5,8 @@ import { get, type IncomingMessage, type ServerResponse } from 'node:http'
 import { pipeline } from 'node:stream/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import { faultOf } from '../../../coded-error.ts'
-import { checkLogin, HttpError, isTrusted, sendJson } from '../http.ts'
+import { HttpError } from '../../../http-error.ts'
+import { checkLogin, isTrusted, sendJson } from '../http.ts'
 import { FLEET_PATH } from './protocol.ts'
 
 export async function serveFleetPage(

@@ -1,7 +1,7 @@
 import { toBytes } from '../bytes.ts'
 import { parseGlobArguments } from '../glob/rules.ts'
-import type { Machine } from '../machines/machine.ts'
-import type { Machines } from '../machines/registry.ts'
+import type { Machine } from './machine.ts'
+import type { Machines } from './registry.ts'
 
 /** `a, b fleet-*` as three selectors. */
 export function splitSelectors(text: string): string[] {
