@@ -1112,6 +1112,9 @@ function faultOf(error) {
   if (cause && cause.code !== "unexpected") return { ...cause, message };
   return { code: "unexpected", values: { detail: message }, message };
 }
+function errorOf({ code, message, values }) {
+  return new CodedError(code, message, { values });
+}
 
 // src/dsh/web/protocol.ts
 var ROUTE = "/farhand";
@@ -1155,8 +1158,7 @@ async function call(method, input, signal) {
     throw new CodedError("no-hub", "dsh is not answering.", { cause });
   }
   if (response.ok) return body;
-  const { code, message, values } = body;
-  throw new CodedError(code, message, { values });
+  throw errorOf(body);
 }
 function faultOf2(error) {
   const { rpcError } = Object(error);

@@ -71,7 +71,7 @@ function packagedText(path2) {
   return (0, import_node_fs.readFileSync)(packagedPath(path2), "utf8");
 }
 function packagedScript(path2) {
-  const script4 = scripts.get(path2) ?? packagedText(path2).replaceAll(/^ *(#.*\n|\n)?/gm, "");
+  const script4 = scripts.get(path2) ?? packagedText(path2).replaceAll(/^ *((#|\/\/).*\n|\n)?/gm, "");
   scripts.set(path2, script4);
   return script4;
 }
@@ -117,10 +117,40 @@ var init_command = __esm({
   }
 });
 
-// builtin:node:events
-var require_node_events = __commonJS({
-  "builtin:node:events"(exports, module) {
-    module.exports = process.getBuiltinModule("node:events");
+// src/cli/output.ts
+function note(text4) {
+  process.stderr.write(`${printable(text4)}
+`);
+}
+function noteOutage(machine) {
+  note(`farhand: the link to ${machine} is down; still trying.`);
+}
+function table(rows, indent = "") {
+  const widths = [];
+  for (const row of rows) {
+    row.forEach((cell, column) => widths[column] = Math.max(widths[column] ?? 0, cell.length));
+  }
+  const line = (row) => indent + row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ");
+  return rows.map((row) => line(row).trimEnd()).join("\n");
+}
+var init_output = __esm({
+  "src/cli/output.ts"() {
+    "use strict";
+    init_printable();
+  }
+});
+
+// builtin:node:path
+var require_node_path = __commonJS({
+  "builtin:node:path"(exports, module) {
+    module.exports = process.getBuiltinModule("node:path");
+  }
+});
+
+// builtin:node:os
+var require_node_os = __commonJS({
+  "builtin:node:os"(exports, module) {
+    module.exports = process.getBuiltinModule("node:os");
   }
 });
 
@@ -151,166 +181,2517 @@ var init_coded_error = __esm({
   }
 });
 
-// src/link/waiting.ts
-function unlessAborted(work, signal) {
-  if (signal === void 0) return work;
-  return new Promise((resolve4, reject) => {
-    const abort = () => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort, { once: true });
-    void work.then(resolve4, reject).finally(() => signal.removeEventListener("abort", abort));
+// src/expand-home.ts
+function expandHome(path2, home, sep4 = import_node_path.default.sep) {
+  const isUnderHome = path2 === "~" || path2.startsWith("~/") || path2.startsWith(`~${sep4}`);
+  return isUnderHome ? home + path2.slice(1) : path2;
+}
+var import_node_path;
+var init_expand_home = __esm({
+  "src/expand-home.ts"() {
+    "use strict";
+    import_node_path = __toESM(require_node_path(), 1);
+  }
+});
+
+// builtin:node:child_process
+var require_node_child_process = __commonJS({
+  "builtin:node:child_process"(exports, module) {
+    module.exports = process.getBuiltinModule("node:child_process");
+  }
+});
+
+// builtin:node:crypto
+var require_node_crypto = __commonJS({
+  "builtin:node:crypto"(exports, module) {
+    module.exports = process.getBuiltinModule("node:crypto");
+  }
+});
+
+// src/local-files.ts
+function removePath(path2) {
+  try {
+    if (!fs.lstatSync(path2).isDirectory()) return fs.unlinkSync(path2);
+    for (const name of fs.readdirSync(path2)) removePath((0, import_node_path2.join)(path2, name));
+    fs.rmdirSync(path2);
+  } catch (error) {
+    if (error.code !== "ENOENT") throw error;
+  }
+}
+function writePrivateFile(path2, content) {
+  const temp = `${path2}.${(0, import_node_crypto.randomUUID)()}.tmp`;
+  try {
+    fs.writeFileSync(temp, "", { mode: 384, flag: "wx" });
+    makePrivate(temp);
+    fs.writeFileSync(temp, content, { flag: "r+", flush: true });
+    fs.renameSync(temp, path2);
+  } finally {
+    removePath(temp);
+  }
+}
+function makePrivate(path2) {
+  if (process.platform !== "win32") return fs.chmodSync(path2, 384);
+  windowsProgram("icacls", [path2, "/inheritance:r", "/grant:r", `${account ??= ownAccount()}:F`]);
+}
+function ownAccount() {
+  try {
+    const [sid] = /S-1-[\d-]+/.exec(windowsProgram("whoami", ["/user", "/fo", "csv", "/nh"]));
+    return `*${sid}`;
+  } catch {
+    return (0, import_node_os.userInfo)().username;
+  }
+}
+function windowsProgram(name, args) {
+  const program2 = (0, import_node_path2.join)(process.env["SystemRoot"] ?? "C:\\Windows", "System32", `${name}.exe`);
+  return (0, import_node_child_process.execFileSync)(program2, args, { encoding: "latin1", stdio: "pipe", windowsHide: true });
+}
+var import_node_child_process, import_node_crypto, fs, import_node_os, import_node_path2, account;
+var init_local_files = __esm({
+  "src/local-files.ts"() {
+    "use strict";
+    import_node_child_process = __toESM(require_node_child_process(), 1);
+    import_node_crypto = __toESM(require_node_crypto(), 1);
+    fs = __toESM(require_node_fs(), 1);
+    import_node_os = __toESM(require_node_os(), 1);
+    import_node_path2 = __toESM(require_node_path(), 1);
+  }
+});
+
+// builtin:node:timers/promises
+var require_promises = __commonJS({
+  "builtin:node:timers/promises"(exports, module) {
+    module.exports = process.getBuiltinModule("node:timers/promises");
+  }
+});
+
+// src/machines/lock.ts
+async function withLock(lock, action) {
+  const deadline = performance.now() + 2 * ABANDONED_MS;
+  while (performance.now() < deadline) {
+    const owner = `${process.pid}_${Date.now()}_${(0, import_node_crypto2.randomUUID)()}`;
+    if (acquire(lock, owner)) {
+      try {
+        return action();
+      } finally {
+        release(lock, owner);
+      }
+    }
+    const holder = holderOf(lock);
+    if (holder === void 0 || isAbandoned(holder)) release(lock, holder);
+    await (0, import_promises.setTimeout)(2 + Math.random() * 10);
+  }
+  throw new Error(`Cannot lock ${lock}: if no other farhand or dsh is busy, delete it.`);
+}
+function isRunning(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return error.code === "EPERM";
+  }
+}
+function acquire(lock, owner) {
+  const claim = `${lock}.${owner}`;
+  (0, import_node_fs2.mkdirSync)(claim, { mode: 448 });
+  try {
+    (0, import_node_fs2.writeFileSync)((0, import_node_path3.join)(claim, owner), "");
+    (0, import_node_fs2.renameSync)(claim, lock);
+    return true;
+  } catch (error) {
+    removePath(claim);
+    const taken = process.platform === "win32" ? ["EPERM"] : ["ENOTEMPTY", "EEXIST"];
+    if (taken.includes(error.code ?? "")) return false;
+    throw error;
+  }
+}
+function release(lock, owner) {
+  if (owner) removePath((0, import_node_path3.join)(lock, owner));
+  try {
+    (0, import_node_fs2.rmdirSync)(lock);
+  } catch {
+  }
+}
+function holderOf(lock) {
+  try {
+    return (0, import_node_fs2.readdirSync)(lock)[0];
+  } catch {
+    return void 0;
+  }
+}
+function isAbandoned(holder) {
+  const [pid = 0, since2 = 0] = holder.split("_").map(Number);
+  return !isRunning(pid) || Math.abs(Date.now() - since2) > ABANDONED_MS;
+}
+var import_node_crypto2, import_node_fs2, import_node_path3, import_promises, ABANDONED_MS;
+var init_lock = __esm({
+  "src/machines/lock.ts"() {
+    "use strict";
+    import_node_crypto2 = __toESM(require_node_crypto(), 1);
+    import_node_fs2 = __toESM(require_node_fs(), 1);
+    import_node_path3 = __toESM(require_node_path(), 1);
+    import_promises = __toESM(require_promises(), 1);
+    init_local_files();
+    ABANDONED_MS = 3e4;
+  }
+});
+
+// src/machines/shape.ts
+function isRecord(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+function checkShape(value, shape, place = "") {
+  const fault2 = (cause) => new Error(`${place || "it"} ${cause}`);
+  if (value === void 0) throw fault2("is missing");
+  if (typeof shape === "string") {
+    if (typeof value !== shape) throw fault2(`is not a ${shape}`);
+  } else if (shape instanceof RegExp) {
+    if (typeof value !== "string" || !shape.test(value)) throw fault2("is not valid");
+  } else if (typeof shape === "function") {
+    const objection = objectionOf(shape, value);
+    if (objection !== void 0) throw fault2(objection);
+  } else if (Array.isArray(shape)) {
+    if (!Array.isArray(value)) throw fault2("is not a list");
+    value.forEach((item, index) => checkShape(item, shape[0], `${place}[${index}]`));
+  } else {
+    if (!isRecord(value)) throw fault2("is not an object");
+    for (const [key, fieldShape] of Object.entries(shape)) {
+      const field = key.replace(/\?$/, "");
+      if (field !== key && value[field] === void 0) continue;
+      checkShape(value[field], fieldShape, place ? `${place}.${field}` : field);
+    }
+  }
+}
+function objectionOf(check, value) {
+  try {
+    return check(value) === false ? "is not valid" : void 0;
+  } catch (error) {
+    return `is not valid: ${error.message.replace(/\.$/, "")}`;
+  }
+}
+function parseJson(text4) {
+  try {
+    return JSON.parse(text4);
+  } catch {
+    const at = soundLength(text4);
+    const lines = text4.slice(0, at).split("\n");
+    const cause = at === text4.length ? "it ends early" : `unexpected ${JSON.stringify(text4[at])}`;
+    const place = `line ${lines.length}, column ${lines.at(-1).length + 1}`;
+    throw new Error(`it is not valid JSON: ${cause} at ${place}`);
+  }
+}
+function soundLength(text4) {
+  let [sound, broken] = [0, text4.length + 1];
+  while (broken - sound > 1) {
+    const middle = sound + broken >>> 1;
+    if (canGoOn(text4.slice(0, middle))) sound = middle;
+    else broken = middle;
+  }
+  return sound;
+}
+function canGoOn(start) {
+  try {
+    JSON.parse(start);
+    return true;
+  } catch (error) {
+    const { message } = error;
+    return message.startsWith("Unexpected end") || message.includes(`position ${start.length} `);
+  }
+}
+var init_shape = __esm({
+  "src/machines/shape.ts"() {
+    "use strict";
+  }
+});
+
+// src/machines/state.ts
+function dshHome() {
+  const configured = process.env["DSH_HOME"];
+  if (!configured?.trim()) return (0, import_node_path4.join)((0, import_node_os2.homedir)(), ".dsh");
+  return (0, import_node_path4.resolve)(expandHome(configured, (0, import_node_os2.homedir)()));
+}
+function farhandHome() {
+  return (0, import_node_path4.join)(dshHome(), "farhand");
+}
+var import_node_fs3, import_node_os2, import_node_path4, StateFile;
+var init_state = __esm({
+  "src/machines/state.ts"() {
+    "use strict";
+    import_node_fs3 = __toESM(require_node_fs(), 1);
+    import_node_os2 = __toESM(require_node_os(), 1);
+    import_node_path4 = __toESM(require_node_path(), 1);
+    init_coded_error();
+    init_expand_home();
+    init_local_files();
+    init_lock();
+    init_shape();
+    StateFile = class {
+      path;
+      #format;
+      #cached;
+      constructor(path2, format) {
+        this.path = path2;
+        this.#format = format;
+      }
+      /** Always current, at the cost of one `stat`. The result is shared, so leave it unchanged. */
+      read() {
+        const stats = (0, import_node_fs3.statSync)(this.path, { throwIfNoEntry: false });
+        const stamp = stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
+        if (this.#cached?.stamp !== stamp) this.#cached = { stamp, state: this.#load() };
+        return this.#cached.state;
+      }
+      /** Lets `change` alter the latest state in place, and saves it unless `change` throws. */
+      async update(change2) {
+        (0, import_node_fs3.mkdirSync)((0, import_node_path4.dirname)(this.path), { recursive: true, mode: 448 });
+        return withLock(`${this.path}.lock`, () => {
+          const state = this.#load();
+          const result = change2(state);
+          const fields = { version: this.#format.version, ...state };
+          writePrivateFile(this.path, `${JSON.stringify(fields, void 0, 2)}
+`);
+          this.#cached = void 0;
+          return result;
+        });
+      }
+      #load() {
+        const { version, empty, shape } = this.#format;
+        try {
+          const stored = parseJson(new TextDecoder().decode((0, import_node_fs3.readFileSync)(this.path)));
+          checkShape(stored, { version: "number" });
+          const { version: found, ...fields } = stored;
+          if (found > version) throw new Error("a newer dsh-farhand wrote it");
+          if (found !== version) throw new Error(`its version is not ${version}`);
+          checkShape(fields, shape);
+          return fields;
+        } catch (cause) {
+          if (cause.code === "ENOENT") return empty();
+          const values = { path: this.path, detail: cause.message };
+          const message = `Cannot read ${values.path} (${values.detail}): repair it or move it away.`;
+          throw new CodedError("damaged-file", message, { cause, values });
+        }
+      }
+    };
+  }
+});
+
+// src/cli/setup/profile.ts
+function parseProfiles(typed) {
+  const names2 = typed.flatMap((list3) => list3.split(",")).map((name) => name.trim());
+  const bad = names2.find((name) => /^(|\.\.?|node_modules|-.*)$|[\\/]/.test(name));
+  if (bad !== void 0) throw new UsageError(`${JSON.stringify(bad)} cannot name a dsh profile.`);
+  return [...new Set(names2)];
+}
+function profileFolder(profile) {
+  return (0, import_node_path5.join)(dshHome(), "profiles", profile);
+}
+function installedPath(profile, file) {
+  return (0, import_node_path5.join)(profileFolder(profile), "node_modules", PACKAGE_NAME, file);
+}
+function installedSpec(profile) {
+  return manifestOf(profile)?.dependencies?.[PACKAGE_NAME];
+}
+function manifestOf(profile) {
+  const file = (0, import_node_path5.join)(profileFolder(profile), "package.json");
+  if (!(0, import_node_fs4.existsSync)(file)) return void 0;
+  try {
+    return JSON.parse((0, import_node_fs4.readFileSync)(file, "utf8"));
+  } catch (cause) {
+    throw new Error(`Cannot read ${file}: ${cause.message}`, { cause });
+  }
+}
+function profilesWithPlugin() {
+  const folder = (0, import_node_path5.join)(dshHome(), "profiles");
+  return (0, import_node_fs4.existsSync)(folder) ? (0, import_node_fs4.readdirSync)(folder).filter(installedSpec) : [];
+}
+var import_node_fs4, import_node_path5, PACKAGE_NAME, PROFILE_OPTIONS;
+var init_profile = __esm({
+  "src/cli/setup/profile.ts"() {
+    "use strict";
+    import_node_fs4 = __toESM(require_node_fs(), 1);
+    import_node_path5 = __toESM(require_node_path(), 1);
+    init_state();
+    init_command();
+    PACKAGE_NAME = "dsh-farhand";
+    PROFILE_OPTIONS = {
+      profile: { type: "string", multiple: true },
+      "dry-run": { type: "boolean" }
+    };
+  }
+});
+
+// src/cli/setup/desktop.ts
+function withDesktopAdvice(cause, command2) {
+  const advice = `For the desktop app, quit it, and name the dsh command that comes with it:
+  farhand ${command2} --profile desktop --dsh "<that command>"`;
+  return new Error(`${cause.message}
+${advice}`, { cause });
+}
+function hasDesktopApp() {
+  return manifestOf(DESKTOP) !== void 0;
+}
+var DESKTOP;
+var init_desktop = __esm({
+  "src/cli/setup/desktop.ts"() {
+    "use strict";
+    init_profile();
+    DESKTOP = "desktop";
+  }
+});
+
+// builtin:node:events
+var require_node_events = __commonJS({
+  "builtin:node:events"(exports, module) {
+    module.exports = process.getBuiltinModule("node:events");
+  }
+});
+
+// builtin:node:stream/consumers
+var require_consumers = __commonJS({
+  "builtin:node:stream/consumers"(exports, module) {
+    module.exports = process.getBuiltinModule("node:stream/consumers");
+  }
+});
+
+// src/shell-quote.ts
+function shellQuote(text4) {
+  return `'${text4.replaceAll("'", `'\\''`)}'`;
+}
+var init_shell_quote = __esm({
+  "src/shell-quote.ts"() {
+    "use strict";
+  }
+});
+
+// src/ssh/words.ts
+function splitWords(line) {
+  if (line.length > MAX_LINE_LENGTH2) {
+    const message = `The command is longer than ${MAX_LINE_LENGTH2} characters.`;
+    throw new CommandLineError("command-too-long", message, { values: { limit: MAX_LINE_LENGTH2 } });
+  }
+  const pieces = /\\\r?\n|(\s+)|'([^']*)'|"((?:\\[^]|[^"\\])*)"|(?<!^|[\s=])\\(\\)|\\([ '"@!$;&|()#])|(['"])|([^])/g;
+  const words2 = [];
+  let inWord = false;
+  for (const match of line.matchAll(pieces)) {
+    const [, blank, single, double, backslash, escaped, quote3, plain] = match;
+    if (quote3) {
+      const message = `The command has a ${quote3} that is never closed.`;
+      throw new CommandLineError("unclosed-quote", message, { values: { quote: quote3 } });
+    }
+    const unescaped = double?.replaceAll(/^\\\\|\\(["\\$`])/g, (all, char) => char ?? all);
+    const text4 = single ?? unescaped ?? backslash ?? escaped ?? plain;
+    if (blank) inWord = false;
+    if (text4 === void 0) continue;
+    words2.push((inWord ? words2.pop() : "") + text4);
+    inWord = true;
+  }
+  return words2;
+}
+function joinWords(words2) {
+  const isPlain = (word3) => /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word3);
+  return words2.map((word3) => isPlain(word3) ? word3 : shellQuote(word3)).join(" ");
+}
+var CommandLineError, MAX_LINE_LENGTH2;
+var init_words = __esm({
+  "src/ssh/words.ts"() {
+    "use strict";
+    init_coded_error();
+    init_shell_quote();
+    CommandLineError = class extends CodedError {
+      name = "CommandLineError";
+    };
+    MAX_LINE_LENGTH2 = 16384;
+  }
+});
+
+// src/cli/setup/dsh.ts
+function defaultArgv(onPath) {
+  if (onPath === void 0) return scriptIn((0, import_node_path6.join)(dshHome(), "profiles", PACKAGE)) ?? ["dsh"];
+  return (WINDOWS ? scriptIn((0, import_node_path6.join)((0, import_node_path6.dirname)(onPath), PACKAGE)) : void 0) ?? [onPath];
+}
+function scriptIn(folder) {
+  const manifest = (0, import_node_path6.join)(folder, "package.json");
+  if (!(0, import_node_fs5.existsSync)(manifest)) return void 0;
+  const { bin } = JSON.parse((0, import_node_fs5.readFileSync)(manifest, "utf8"));
+  return [process.execPath, (0, import_node_path6.join)(folder, bin.dsh)];
+}
+function commandFile() {
+  return (0, import_node_path6.join)(farhandHome(), "dsh-command");
+}
+function rememberedCommand() {
+  return (0, import_node_fs5.existsSync)(commandFile()) ? (0, import_node_fs5.readFileSync)(commandFile(), "utf8") : void 0;
+}
+function findProgram(name) {
+  const folders2 = (0, import_node_path6.basename)(name) === name ? (process.env["PATH"] ?? "").split(import_node_path6.delimiter) : [""];
+  const endings = WINDOWS && !/\.(exe|cmd|bat)$/i.test(name) ? [".exe", ".cmd", ".bat"] : [""];
+  return folders2.flatMap((folder) => endings.map((ending) => (folder ? (0, import_node_path6.join)(folder, name) : name) + ending)).find((path2) => (0, import_node_fs5.existsSync)(path2));
+}
+function forCmd(word3) {
+  if (/["%!\r\n]/.test(word3)) {
+    throw new Error(
+      `cmd.exe would change ${JSON.stringify(word3)}. Reword it, or install dsh with \`npm install -g\`.`
+    );
+  }
+  return /^[\w@./:=-]+$/.test(word3) ? word3 : `"${word3}"`;
+}
+var import_node_child_process2, import_node_events, import_node_fs5, import_node_path6, import_consumers, WINDOWS, PACKAGE, DSH_OPTION, DshProgram;
+var init_dsh = __esm({
+  "src/cli/setup/dsh.ts"() {
+    "use strict";
+    import_node_child_process2 = __toESM(require_node_child_process(), 1);
+    import_node_events = __toESM(require_node_events(), 1);
+    import_node_fs5 = __toESM(require_node_fs(), 1);
+    import_node_path6 = __toESM(require_node_path(), 1);
+    import_consumers = __toESM(require_consumers(), 1);
+    init_local_files();
+    init_state();
+    init_words();
+    init_command();
+    WINDOWS = process.platform === "win32";
+    PACKAGE = (0, import_node_path6.join)("node_modules", "@deepseek-ai", "dsh");
+    DSH_OPTION = { dsh: { type: "string" } };
+    DshProgram = class {
+      /** How the user starts it, for the commands that we print. */
+      typed;
+      #argv;
+      constructor(typed) {
+        const onPath = findProgram("dsh");
+        const command2 = typed ?? (onPath ? void 0 : rememberedCommand());
+        this.typed = command2?.trim() ?? "dsh";
+        if (this.typed === "") throw new UsageError("--dsh needs a command.");
+        this.#argv = command2 === void 0 ? defaultArgv(onPath) : splitWords(this.typed);
+      }
+      /** So that later commands need no `--dsh`. */
+      remember() {
+        (0, import_node_fs5.mkdirSync)(farhandHome(), { recursive: true, mode: 448 });
+        writePrivateFile(commandFile(), `${this.typed}
+`);
+      }
+      async start(args, options) {
+        const [program2, ...words2] = [this.#program(), ...this.#argv.slice(1), ...args];
+        const child = WINDOWS && !/\.exe$/i.test(program2) ? (0, import_node_child_process2.spawn)([program2, ...words2].map(forCmd).join(" "), { ...options, shell: true }) : (0, import_node_child_process2.spawn)(program2, words2, options);
+        await (0, import_node_events.once)(child, "spawn");
+        return child;
+      }
+      /** Turns this process into dsh, so that each signal reaches it once. Returns where it cannot. */
+      become(args, env) {
+        if (WINDOWS) return;
+        process.execve?.("/usr/bin/env", ["env", this.#program(), ...this.#argv.slice(1), ...args], env);
+      }
+      /** Returns what it printed. If it fails, the error quotes that. */
+      async run(args) {
+        const child = await this.start(args, { stdio: ["ignore", "pipe", "pipe"] });
+        const [stdout, stderr] = await Promise.all([
+          ...[child.stdout, child.stderr].map((stream) => (0, import_consumers.text)(stream)),
+          (0, import_node_events.once)(child, "close")
+        ]);
+        if (child.exitCode === 0) return stdout;
+        const said = `${stdout}${stderr}`.trim();
+        const lacksPnpm = args[0] === "plugin" && !findProgram("pnpm");
+        const next = lacksPnpm ? "\npnpm is not on PATH. Get it with `npm install -g pnpm`." : "";
+        throw new Error(`\`${this.typed} ${args.join(" ")}\` failed:
+${said}${next}`);
+      }
+      async version() {
+        return (await this.run(["--version"])).trim();
+      }
+      #program() {
+        const [name = ""] = this.#argv;
+        const found = findProgram(name);
+        if (found !== void 0) return found;
+        throw new Error(
+          `Cannot run ${name}: install dsh, or say how you start it, as in --dsh "npx @deepseek-ai/dsh".`
+        );
+      }
+    };
+  }
+});
+
+// src/cli/setup/package-copy.ts
+function removeUnusedCopies(profile) {
+  const folder = profileFolder(profile);
+  const copies = (0, import_node_fs6.readdirSync)(folder).filter((name) => COPY_NAME.test(name));
+  for (const name of copies) {
+    if (!installedSpec(profile)?.endsWith(name)) removePath((0, import_node_path7.join)(folder, name));
+  }
+}
+var import_node_crypto3, import_node_fs6, import_node_path7, COPY_NAME, PackageCopy;
+var init_package_copy = __esm({
+  "src/cli/setup/package-copy.ts"() {
+    "use strict";
+    import_node_crypto3 = __toESM(require_node_crypto(), 1);
+    import_node_fs6 = __toESM(require_node_fs(), 1);
+    import_node_path7 = __toESM(require_node_path(), 1);
+    init_local_files();
+    init_packaged();
+    init_profile();
+    COPY_NAME = new RegExp(`^${PACKAGE_NAME}-[0-9a-f]{12}$`);
+    PackageCopy = class {
+      version;
+      /** Relative to a profile. It names the content, so that pnpm sees an upgrade as one. */
+      spec;
+      #root = (0, import_node_path7.dirname)(packagedPath("package.json"));
+      #files;
+      #name;
+      constructor() {
+        const manifest = JSON.parse(packagedText("package.json"));
+        const patterns = manifest.files.flatMap((pattern) => [pattern, `${pattern}/**`]);
+        this.#files = (0, import_node_fs6.globSync)(["package.json", "LICENSE", ...patterns], { cwd: this.#root }).filter((file) => (0, import_node_fs6.statSync)((0, import_node_path7.join)(this.#root, file)).isFile()).sort();
+        const hash2 = (0, import_node_crypto3.createHash)("sha256");
+        for (const file of this.#files) hash2.update(file).update((0, import_node_fs6.readFileSync)((0, import_node_path7.join)(this.#root, file)));
+        this.version = manifest.version;
+        this.#name = `${PACKAGE_NAME}-${hash2.digest("hex").slice(0, 12)}`;
+        this.spec = `file:${this.#name}`;
+      }
+      placeIn(profile) {
+        const folder = (0, import_node_path7.join)(profileFolder(profile), this.#name);
+        if ((0, import_node_fs6.existsSync)(folder) && installedSpec(profile) === this.spec) return;
+        for (const file of this.#files) {
+          (0, import_node_fs6.mkdirSync)((0, import_node_path7.dirname)((0, import_node_path7.join)(folder, file)), { recursive: true });
+          (0, import_node_fs6.copyFileSync)((0, import_node_path7.join)(this.#root, file), (0, import_node_path7.join)(folder, file));
+        }
+      }
+    };
+  }
+});
+
+// builtin:node:readline
+var require_node_readline = __commonJS({
+  "builtin:node:readline"(exports, module) {
+    module.exports = process.getBuiltinModule("node:readline");
+  }
+});
+
+// src/dsh/selftest/protocol.ts
+var MARK, SELFTEST_SERVICE;
+var init_protocol = __esm({
+  "src/dsh/selftest/protocol.ts"() {
+    "use strict";
+    MARK = "farhand-selftest ";
+    SELFTEST_SERVICE = "farhandSelftest";
+  }
+});
+
+// src/cli/setup/installed.ts
+function workspacePatch() {
+  const patch = installedPath(HEADLESS, "patches/workspace-on-machine.patch.yml");
+  if ((0, import_node_fs7.existsSync)(patch)) return patch;
+  throw new Error(`The plugin is not in dsh's ${HEADLESS} profile yet: run \`farhand setup\`.`);
+}
+function versionOf(profile) {
+  const file = profile ? installedPath(profile, "package.json") : packagedPath("package.json");
+  return JSON.parse((0, import_node_fs7.readFileSync)(file, "utf8")).version;
+}
+function outdatedPlugin(profiles = profilesWithPlugin()) {
+  const ours = versionOf();
+  const advice = "run `farhand setup`, and restart dsh if it is open.";
+  for (const profile of profiles) {
+    if (!(0, import_node_fs7.existsSync)(installedPath(profile, "package.json"))) continue;
+    const theirs = versionOf(profile);
+    const plugin = `The plugin in dsh's ${profile} profile`;
+    if (isBefore(theirs, ours)) {
+      return `${plugin} is ${theirs}, older than this command (${ours}): ${advice}`;
+    }
+    if (theirs === ours && CODE.some((file) => differs(installedPath(profile, file), file))) {
+      return `${plugin} is another build of ${ours} than this command: ${advice}`;
+    }
+  }
+  return void 0;
+}
+function isBefore(version, other2) {
+  const key = (each) => each.includes("-") ? each : `${each}-z`;
+  return key(version).localeCompare(key(other2), "en", { numeric: true }) < 0;
+}
+function differs(installed, file) {
+  const ours = packagedPath(file);
+  if (!(0, import_node_fs7.existsSync)(ours) || !(0, import_node_fs7.existsSync)(installed)) return false;
+  return !(0, import_node_fs7.readFileSync)(ours).equals((0, import_node_fs7.readFileSync)(installed));
+}
+var import_node_fs7, HEADLESS, CODE;
+var init_installed = __esm({
+  "src/cli/setup/installed.ts"() {
+    "use strict";
+    import_node_fs7 = __toESM(require_node_fs(), 1);
+    init_packaged();
+    init_profile();
+    HEADLESS = "headless";
+    CODE = ["dist/index.js", "dist/shared.js"];
+  }
+});
+
+// src/cli/setup/trial.ts
+async function withTrial(dsh, { profile, workspace, signal }, work) {
+  const folder = (0, import_node_fs8.mkdtempSync)((0, import_node_path8.join)((0, import_node_os3.tmpdir)(), "farhand-trial-"));
+  try {
+    const patch = (0, import_node_path8.join)(folder, "trial.patch.yml");
+    (0, import_node_fs8.writeFileSync)(patch, JSON.stringify(trialRows(folder, workspace !== void 0)));
+    const patches = workspace === void 0 ? [patch] : [workspacePatch(), patch];
+    const bundles = manifestOf(profile)?.dsh?.profile?.bundles ?? [];
+    const args = ["--profile", profile, ...patches.flatMap((file) => ["--patch", file])];
+    const child = await dsh.start([...args, ...bundles.flatMap((name) => APP_ARGS[name] ?? [])], {
+      env: {
+        ...process.env,
+        FARHAND_WORKSPACE: workspace,
+        DSH_TELEMETRY_DISABLED: "1",
+        DSH_TOOLS_MODE: void 0
+      }
+    });
+    const trial = new Trial(child, signal);
+    return await work(trial).finally(() => trial.end());
+  } finally {
+    removePath(folder);
+  }
+}
+function trialRows(folder, onMachine) {
+  const awaited = ["headlessStartup", SELFTEST_SERVICE, ...onMachine ? ["farhandWorkspace"] : []];
+  return [
+    { insert: [{ id: "farhand-selftest", name: "dsh-farhand/selftest" }] },
+    { id: "headless-runner", inject: awaited },
+    { id: "farhand-world", disabled: !onMachine },
+    { id: "session-persistence-jsonl", config: { root: (0, import_node_path8.join)(folder, "sessions") } },
+    { id: "storage-json", config: { root: (0, import_node_path8.join)(folder, "storages") } },
+    // The user's own `dsh web` may be running.
+    { id: "webserver", config: { host: "127.0.0.1", port: 0 } }
+  ];
+}
+var import_node_events2, import_node_fs8, import_node_os3, import_node_path8, import_node_readline, PATIENCE_MS, EXIT_MS, MAX_STDERR_LENGTH, TRACE, APP_ARGS, Trial;
+var init_trial = __esm({
+  "src/cli/setup/trial.ts"() {
+    "use strict";
+    import_node_events2 = __toESM(require_node_events(), 1);
+    import_node_fs8 = __toESM(require_node_fs(), 1);
+    import_node_os3 = __toESM(require_node_os(), 1);
+    import_node_path8 = __toESM(require_node_path(), 1);
+    import_node_readline = __toESM(require_node_readline(), 1);
+    init_protocol();
+    init_local_files();
+    init_installed();
+    init_profile();
+    PATIENCE_MS = 18e4;
+    EXIT_MS = 2e4;
+    MAX_STDERR_LENGTH = 4e3;
+    TRACE = /^(\s*$|file:|\t|\s+(at\b|\[cause\]|\}))/;
+    APP_ARGS = {
+      "@deepseek-ai/dsh-headless": ["Self-test"],
+      "@deepseek-ai/dsh-web-app": ["--no-open"]
+    };
+    Trial = class {
+      #child;
+      #signal;
+      #closed;
+      #reports = [];
+      #stderr = "";
+      #onReport = () => {
+      };
+      constructor(child, signal) {
+        this.#child = child;
+        this.#signal = signal;
+        this.#closed = (0, import_node_events2.once)(child, "close");
+        child.stdin?.on("error", () => void 0);
+        child.stderr?.setEncoding("utf8").on("data", (text4) => {
+          this.#stderr = (this.#stderr + text4).slice(0, MAX_STDERR_LENGTH);
+        });
+        (0, import_node_readline.createInterface)({ input: child.stdout }).on("line", (line) => {
+          if (!line.startsWith(MARK)) return;
+          this.#reports.push(JSON.parse(line.slice(MARK.length)));
+          this.#onReport();
+        });
+      }
+      /** Resolves once the plugin has loaded. */
+      async booted() {
+        if ((await this.next("booted")).loaded) return;
+        await this.end();
+        throw this.#failure("dsh did not load the plugin");
+      }
+      /** Resolves to the tool's result. */
+      async call(call) {
+        this.#child.stdin?.write(`${JSON.stringify(call)}
+`);
+        return (await this.next("asked")).result;
+      }
+      async next(kind) {
+        const limits = [AbortSignal.timeout(PATIENCE_MS), ...this.#signal ? [this.#signal] : []];
+        const limit = AbortSignal.any(limits);
+        for (let ended = false; ; ) {
+          this.#signal?.throwIfAborted();
+          const index = this.#reports.findIndex((report2) => report2.kind === kind);
+          if (index >= 0) return this.#reports.splice(index, 1)[0];
+          if (ended) throw this.#failure("dsh stopped");
+          if (limit.aborted) throw this.#failure("dsh was silent for 3 minutes");
+          ended = await new Promise((resolve5) => {
+            this.#onReport = limit.onabort = () => resolve5(false);
+            void this.#closed.then(() => resolve5(true));
+          });
+        }
+      }
+      async end() {
+        this.#child.stdin?.end();
+        const overdue = setTimeout(() => this.#child.kill("SIGKILL"), EXIT_MS);
+        await this.#closed.finally(() => clearTimeout(overdue));
+      }
+      #failure(what) {
+        const said = this.#stderr.split("\n").filter((line) => !TRACE.test(line));
+        return new Error(said.length > 0 ? `${what}:
+${said.join("\n")}` : `${what}.`);
+      }
+    };
+  }
+});
+
+// src/cli/setup/setup.ts
+var setup_exports = {};
+__export(setup_exports, {
+  setup: () => setup
+});
+async function install(dsh, copy2, profile) {
+  const pnpm = (...args) => dsh.run(["plugin", "--profile", profile, ...args]);
+  const previous = installedSpec(profile);
+  copy2.placeIn(profile);
+  try {
+    await pnpm("add", copy2.spec);
+    await verify(dsh, profile);
+  } catch (error) {
+    if (installedSpec(profile) !== previous) {
+      await (previous ? pnpm("add", `${PACKAGE_NAME}@${previous}`) : pnpm("remove", PACKAGE_NAME));
+    }
+    throw error;
+  } finally {
+    removeUnusedCopies(profile);
+  }
+}
+async function verify(dsh, profile) {
+  if (!manifestOf(profile)?.dsh?.profile?.bundles?.includes(PACKAGE_NAME)) {
+    throw new Error(
+      `pnpm installed ${PACKAGE_NAME}, but dsh's ${profile} profile does not list it.`
+    );
+  }
+  if (profile === DESKTOP) return;
+  await withTrial(dsh, { profile }, (trial) => trial.booted()).catch((cause) => {
+    const what = `dsh's ${profile} profile does not start with this ${PACKAGE_NAME}, so it was not installed.`;
+    throw new Error(`${what}
+${cause.message}`, { cause });
   });
 }
-async function settlesWithin(work, timeoutMs) {
-  const settled = Promise.withResolvers();
-  const timer = setTimeout(settled.resolve, timeoutMs, false);
-  const done = () => settled.resolve(true);
-  work.then(done, done);
-  return settled.promise.finally(() => clearTimeout(timer));
-}
-async function pause(ms, wake, { ref }) {
-  const elapsed = Promise.withResolvers();
-  const timer = setTimeout(elapsed.resolve, ms);
-  if (!ref) timer.unref();
-  await Promise.race([elapsed.promise, wake]).finally(() => clearTimeout(timer));
-}
-var init_waiting = __esm({
-  "src/link/waiting.ts"() {
-    "use strict";
-  }
-});
-
-// src/exec/results.ts
-function succeeded({ exitCode, timedOut, interrupted }) {
-  return exitCode === 0 && !timedOut && !interrupted;
-}
-function statusOf(result) {
-  const { exitCode, signal, timedOut, interrupted, skipped, fault: fault2 } = result;
-  if (skipped) return "not started";
-  if (fault2) return `${interrupted ? "interrupted" : "failed"}: ${fault2.message}`;
-  if (interrupted) return "interrupted";
-  if (timedOut) return "timed out";
-  return signal ? `killed by ${signal}` : `exit ${exitCode}`;
-}
-function groupResults(results) {
-  const groups = Map.groupBy(
-    results,
-    (result) => JSON.stringify([statusOf(result), result.stdout, result.stderr, result.truncated])
+function nextSteps({ typed }, profiles) {
+  const steps = {
+    web: `Next, start or restart \`${typed} web\`, and open Settings → Machines.`,
+    [DESKTOP]: "Start the desktop app, and look for Settings → Machines: only it can load the plugin.",
+    headless: 'To try a machine with no API key, and then to give it a task:\n  farhand selftest <ssh host>\n  farhand run <ssh host>:<folder> "<task>"'
+  };
+  return Object.entries(steps).flatMap(
+    ([profile, step]) => profiles.includes(profile) ? step : []
   );
-  return [...groups.values()].sort((a, b) => b.length - a.length).map((group) => ({ machines: group.map(({ machine }) => machine), result: group[0] }));
 }
-var init_results = __esm({
-  "src/exec/results.ts"() {
+var setup;
+var init_setup = __esm({
+  "src/cli/setup/setup.ts"() {
+    "use strict";
+    init_command();
+    init_output();
+    init_desktop();
+    init_dsh();
+    init_package_copy();
+    init_profile();
+    init_trial();
+    setup = defineCommand({
+      usage: '[--profile <name>] [--dsh "<command>"] [--dry-run]',
+      help: `
+Installs this copy of the plugin in dsh, and starts dsh once to check that it loads. If it does not,
+the profile is put back as it was. Run it again to upgrade.
+
+  --profile <name>    Only in this profile, rather than in web, headless and the desktop app's.
+                      May be repeated
+  --dsh "<command>"   How you start dsh, as in --dsh "npx @deepseek-ai/dsh". It is remembered
+  --dry-run           Say what would be done`,
+      options: { ...PROFILE_OPTIONS, ...DSH_OPTION },
+      async run({ values, report: report2 }) {
+        const usual = ["web", "headless", ...hasDesktopApp() ? [DESKTOP] : []];
+        const profiles = parseProfiles(values.profile ?? usual);
+        const dsh = new DshProgram(values.dsh);
+        const copy2 = new PackageCopy();
+        const result = { version: copy2.version, profiles, dryRun: values["dry-run"] === true };
+        if (result.dryRun) {
+          const plan = profiles.flatMap((profile) => [
+            `Would copy ${PACKAGE_NAME} ${copy2.version} into ${profileFolder(profile)}, and run:`,
+            `  ${dsh.typed} plugin --profile ${profile} add ${copy2.spec}`
+          ]);
+          return report2(result, plan.join("\n"));
+        }
+        const dshVersion = await dsh.version();
+        const installed = [];
+        for (const profile of profiles) {
+          note(`Installing in the ${profile} profile…`);
+          try {
+            await install(dsh, copy2, profile);
+            installed.push(profile);
+          } catch (cause) {
+            if (profile !== DESKTOP) throw cause;
+            const advised = withDesktopAdvice(cause, "setup");
+            if (values.profile) throw advised;
+            note(advised.message);
+          }
+        }
+        const booted = installed.some((profile) => profile !== DESKTOP);
+        if (booted && values.dsh !== void 0) dsh.remember();
+        const done = `${PACKAGE_NAME} ${copy2.version} is installed in dsh ${dshVersion}${booted ? ", and loads" : ""}.`;
+        const text4 = [done, ...nextSteps(dsh, installed)].join("\n\n");
+        report2({ ...result, profiles: installed, dshVersion }, text4);
+      }
+    });
+  }
+});
+
+// src/dsh/run/options.ts
+var RUN_VARIABLE;
+var init_options = __esm({
+  "src/dsh/run/options.ts"() {
+    "use strict";
+    RUN_VARIABLE = "FARHAND_RUN";
+  }
+});
+
+// src/plain-name.ts
+var PLAIN_NAME, PLAIN_NAME_RULE;
+var init_plain_name = __esm({
+  "src/plain-name.ts"() {
+    "use strict";
+    PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u;
+    PLAIN_NAME_RULE = "use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit";
+  }
+});
+
+// src/ssh/entering-programs.ts
+function baseName(word3) {
+  return word3.slice(word3.lastIndexOf("/") + 1);
+}
+function isEnteringProgram(word3) {
+  return Object.hasOwn(READERS, baseName(word3));
+}
+function readStep([program2 = "", ...words2]) {
+  return isEnteringProgram(program2) ? READERS[baseName(program2)]?.(program2, words2) : void 0;
+}
+function sudo(program2, words2) {
+  const takesValue = /^(-[CDRTUghprtu]|--(chdir|chroot|group|host|prompt|role|type|user))$/;
+  const options = without(takeOptions(words2, takesValue), "-S", "--stdin", "-p", "--prompt");
+  return { enter: [program2, ...options], rest: words2 };
+}
+function su(program2, words2) {
+  const [logins, [user = "root", ...others]] = partition(words2, /^(-|-l|--login)$/);
+  if (others.length > 0 || user.startsWith("-")) return void 0;
+  const login = logins.length > 0 ? ["-l"] : [];
+  return { enter: [program2, ...login, "--", user, "-c", 'exec "$@"', "sh"], rest: [] };
+}
+function docker(program2, words2) {
+  const globalValue = /^(-[Hcflnp]|--(host|context|config|connection|url|root|runroot|runtime|storage-driver|cgroup-manager|events-backend|log-level|namespace|file|project-name|project-directory|profile|env-file))$/;
+  const head = [program2, ...takeOptions(words2, globalValue).flat()];
+  if (words2[0] === "compose" || words2[0] === "container") {
+    head.push(words2.shift(), ...without(takeOptions(words2, globalValue)));
+  }
+  const verb = words2.shift();
+  if (verb === "run") makesNewPlace(`${program2} run`);
+  const takesValue = /^(-[euw]|--(env|env-file|user|workdir|index|detach-keys))$/;
+  const options = takeOptions(words2, takesValue);
+  const container = words2.shift();
+  if (verb !== "exec" || container === void 0) return void 0;
+  const pipes = head.some((word3) => /(^|[/-])compose$/.test(word3)) ? "-T" : "-i";
+  const kept = without(options, "-t", "--tty", "-i", "--interactive", "-T", "--no-TTY");
+  return { enter: [...head, verb, pipes, ...kept, container], rest: words2 };
+}
+function kubectl(program2, words2) {
+  const takesValue = /^(-[cns]|--(?!stdin|tty|quiet|insecure).*)$/;
+  const take = () => without(takeOptions(words2, takesValue, "leaves --"), "-t", "--tty", "-i", "--stdin");
+  const [before, verb, between, pod, after] = [take(), words2.shift(), take(), words2.shift(), take()];
+  if (verb === "run" || verb === "debug") makesNewPlace(`${program2} ${verb}`);
+  if (verb !== "exec" || pod === void 0 || pod === "--") return void 0;
+  const rest = words2[0] === "--" ? words2.slice(1) : words2;
+  return { enter: [program2, ...before, verb, "-i", ...between, pod, ...after, "--"], rest };
+}
+function srun(program2, words2) {
+  const takesValue = /^(-[ABCDGJLMNSTWcdeimnopqrtwx]|--(?!(pty|overlap|unbuffered|label|interactive|exclusive|exact|oversubscribe|preserve-env|quiet|verbose|x11)$).*)$/;
+  const options = takeOptions(words2, takesValue);
+  if (!options.some(([name]) => name.startsWith("--jobid"))) makesNewPlace(program2);
+  const needed = ["--overlap", "--unbuffered", "--nodes=1", "--ntasks=1"];
+  const replaced = ["--overlap", "-u", "--unbuffered", "-N", "--nodes", "-n", "--ntasks"];
+  const kept = without(options, "--pty", "--x11", "--interactive", "-l", "--label", ...replaced);
+  return { enter: [program2, ...kept, ...needed], rest: words2 };
+}
+function apptainer(program2, words2) {
+  const takesValue = /^(-[BHSWos]|--(bind|home|scratch|workdir|overlay|shell|pwd|cwd|env|env-file|mount|network|hostname|app|security|fusemount))$/;
+  const [before, verb] = [without(takeOptions(words2, takesValue)), words2.shift()];
+  const [options, image] = [without(takeOptions(words2, takesValue), "-s", "--shell"), words2.shift()];
+  if (verb !== "exec" && verb !== "shell" || image === void 0) return void 0;
+  return { enter: [program2, ...before, "exec", ...options, image], rest: words2 };
+}
+function makesNewPlace(program2) {
+  throw new CommandLineError(
+    "new-place-each-time",
+    `\`${program2}\` would start a new container or allocation for every channel: start one yourself, and enter it as in \`docker exec -i app\` or \`srun --jobid 42\`.`,
+    { values: { program: program2 } }
+  );
+}
+function takeOptions(words2, takesValue, dashes) {
+  const options = [];
+  while (/^-./.test(words2[0] ?? "") && words2[0] !== "--") {
+    const word3 = words2.shift();
+    const [name, attached2] = word3.startsWith("--") ? [word3, ""] : [word3.slice(0, 2), word3.slice(2)];
+    if (takesValue.test(name) && !name.includes("=")) {
+      options.push([name, attached2.replace(/^=/, "") || (words2.shift() ?? "")]);
+    } else {
+      options.push([name]);
+      if (attached2) words2.unshift(`-${attached2}`);
+    }
+  }
+  if (words2[0] === "--" && !dashes) words2.shift();
+  return options;
+}
+function without(options, ...names2) {
+  return options.filter(([name]) => !names2.includes(name.split("=")[0])).flat();
+}
+function partition(words2, pattern) {
+  return [words2.filter((word3) => pattern.test(word3)), words2.filter((word3) => !pattern.test(word3))];
+}
+var READERS;
+var init_entering_programs = __esm({
+  "src/ssh/entering-programs.ts"() {
+    "use strict";
+    init_words();
+    READERS = {
+      sudo,
+      su,
+      docker,
+      podman: docker,
+      nerdctl: docker,
+      "docker-compose": docker,
+      "podman-compose": docker,
+      kubectl,
+      oc: kubectl,
+      srun,
+      salloc: makesNewPlace,
+      apptainer,
+      singularity: apptainer
+    };
+  }
+});
+
+// src/ssh/remote-command.ts
+function enterOf(line, depth = 0) {
+  const commands = (line.match(SIMPLE_COMMAND) ?? []).filter((text4) => text4.trim() !== "");
+  const enters = commands.map((text4) => enterOfWords(splitWords(text4), depth));
+  const at = enters.findIndex((enter2) => enter2.length > 0);
+  const enter = enters[at];
+  if (enter === void 0) return [];
+  const before = commands.slice(0, at).map((text4) => text4.trim());
+  const leadsOnOnce = enters.findLastIndex((one) => one.length > 0) === at;
+  if (!leadsOnOnce || !before.every((text4) => text4.startsWith("cd "))) throw unclear(enter[0]);
+  return at === 0 ? enter : ["sh", "-c", `${before.join(" && ")} && exec "$@"`, "sh", ...enter];
+}
+function tidyEnter(words2) {
+  const { enter, rest } = readSteps(words2);
+  const isShell = SHELL.test(baseName(rest[0] ?? "")) && rest.slice(1).every(isShellFlag);
+  return isShell ? enter : [...enter, ...rest];
+}
+function enterOfWords(words2, depth) {
+  const start = words2.findIndex((word3) => !/^(exec|env|\w+=.*)$/s.test(word3));
+  if (start < 0) return [];
+  const { enter, rest } = readSteps(words2.slice(start));
+  const [program2 = "", ...args] = rest;
+  const expands = enter.some((word3) => /[$`]/.test(word3) && word3 !== 'exec "$@"');
+  const sets = words2.slice(0, start).some((word3) => /^(?!TERM=|LANG=|LC_)\w+=/.test(word3));
+  if (depth > MAX_DEPTH || enter.length > 0 && (expands || sets)) throw unclear(words2[start]);
+  if (rest.length === 0) return enter;
+  if (SHELL.test(baseName(program2))) {
+    if (args.every(isShellFlag)) return enter;
+    const script4 = args.findIndex((word3) => /^-[il]*c[il]*$/.test(word3)) + 1;
+    if (script4 === 0 || script4 !== args.length - 1) throw unclear(program2);
+    return [...enter, ...enterOf(args[script4], depth + 1)];
+  }
+  if (/^(exec|env)$/.test(program2)) return [...enter, ...enterOfWords(rest, depth + 1)];
+  const inner = args.flatMap((word3) => word3.split(/\s/)).find(isEnteringProgram);
+  const runsInner = inner !== void 0 && !/^(cd|module|echo)$/.test(program2);
+  if (runsInner || !SHAPES_TERMINAL.test(`${[baseName(program2), ...args].join(" ")} `)) {
+    throw unclear(program2);
+  }
+  return enter;
+}
+function readSteps(words2) {
+  const steps = { enter: [], rest: [...words2] };
+  for (let step; step = readStep(steps.rest); steps.rest = step.rest) {
+    steps.enter.push(...step.enter);
+  }
+  return steps;
+}
+function isShellFlag(word3) {
+  return /^(-[il]*|--login|--interactive|--norc|--noprofile|-NoLogo)$/i.test(word3);
+}
+function unclear(program2) {
+  return new CommandLineError(
+    "unclear-command",
+    `Cannot tell where the remote command \`${program2} …\` leads: add the machine with a command that leads there, as in --set enter="docker exec -i app", or with --set enter=none to work at the login itself.`,
+    { values: { program: program2 } }
+  );
+}
+var SHELL, SHAPES_TERMINAL, SIMPLE_COMMAND, MAX_DEPTH;
+var init_remote_command = __esm({
+  "src/ssh/remote-command.ts"() {
+    "use strict";
+    init_entering_programs();
+    init_words();
+    SHELL = /^((ba|da|a|z|k|mk|c|tc|fi|xon)?sh|nu|pwsh|powershell|cmd)(\.exe)?$|^\$\{?SHELL\b/;
+    SHAPES_TERMINAL = /^(cd|export|echo|printf|clear|stty|umask|true|exit|test|\[|module|tmux|tmx2?|screen|byobu|zellij) |^(conda|mamba|micromamba) activate |^command -v |^(source|\.) \S*(activate|rc|profile|conda\.sh|setup\.\w*sh) /;
+    SIMPLE_COMMAND = /(?:'[^']*'|"(?:\\[^]|[^"\\])*"|\\[^]|>&|&>|[^;&|\n])+/g;
+    MAX_DEPTH = 8;
+  }
+});
+
+// src/ssh/command-line.ts
+function parseSshCommandLine(line, options) {
+  const words2 = splitWords(line);
+  if (/^[$%>#]$/.test(words2[0] ?? "")) words2.shift();
+  return parseSshWords(words2, options);
+}
+function parseSshWords(typed, { hasEnter } = {}) {
+  const { words: words2, wrappers, saysSsh } = afterSsh(typed);
+  const before = takeOptions2(words2);
+  const [login, ...rest] = before.rest;
+  if (!login) {
+    const message = "The ssh command names no host: write it as in `ssh -p 22 me@host`.";
+    throw new CommandLineError("no-host", message);
+  }
+  const after = takeOptions2(rest);
+  if (!saysSsh && after.rest.length > 0) throw notSsh(login);
+  const options = [...before.options, ...after.options];
+  const command2 = after.rest.join(" ");
+  const enter = hasEnter ? [] : enterOf(command2);
+  const unused = options.filter((option) => !reachesHost(option));
+  const ignored = [...wrappers, ...unused.map((option) => asWords(option).join(" "))];
+  if (command2 && enter.length === 0) ignored.push(command2);
+  return { login, sshArgs: options.filter(reachesHost).flatMap(asWords), enter, ignored };
+}
+function afterSsh(typed) {
+  const at = typed.findIndex(
+    (word3, index) => SSH.test(word3) && !/^-[Ffip]$/.test(typed[index - 1] ?? "")
+  );
+  const [first = ""] = typed;
+  const lead = at < 0 || first.startsWith("-") ? void 0 : typed.slice(0, at);
+  if (lead === void 0) {
+    if (OTHER_PROGRAM.test(first) && typed.length > 1) throw notSsh(first);
+    const isOneLogin = /^[^@]+@\S+$/.test(typed.join(" ")) && !/(^| )-/.test(typed.join(" "));
+    return { words: isOneLogin ? [typed.join(" ")] : [...typed], wrappers: [], saysSsh: false };
+  }
+  const program2 = lead.find((word3) => !/^(env$|\w+=)/.test(word3));
+  if (program2 !== void 0 && baseName(program2) !== "sshpass") throw notSsh(program2);
+  const wrappers = program2 ? ["sshpass and its password, which is asked when connecting"] : [];
+  return { words: typed.slice(at + 1), wrappers, saysSsh: true };
+}
+function notSsh(word3) {
+  const program2 = baseName(word3);
+  const advice = ADVICE.get(program2) ?? "give a host, an ssh alias, or a command that starts with ssh";
+  const message = `\`${program2} …\` is neither a host nor an ssh command: ${advice}.`;
+  return new CommandLineError("not-ssh", message, { values: { program: program2, advice } });
+}
+function checkSshArgs(words2) {
+  const { options, rest } = takeOptions2(words2);
+  if (rest[0] !== void 0) {
+    throw new Error(`"${rest[0]}" is not an ssh option: the host belongs in \`login\`.`);
+  }
+  const kept = options.filter(({ letter }) => !"Tqtvx".includes(letter));
+  const unfit = kept.find((option) => !reachesHost(option));
+  if (unfit) {
+    throw optionError(
+      "unfit-option",
+      `-${unfit.letter}`,
+      "does not say how to reach a machine: leave it out"
+    );
+  }
+  return kept.flatMap(asWords);
+}
+function takeOptions2(words2) {
+  const options = [];
+  const rest = [...words2];
+  while (rest[0]?.startsWith("-")) {
+    const word3 = rest.shift() ?? "";
+    if (word3 === "--") break;
+    for (let at = 1; at < word3.length; at++) {
+      const letter = word3.charAt(at);
+      if (TAKES_VALUE.includes(letter)) {
+        const value = word3.slice(at + 1).trimStart() || rest.shift();
+        if (value === void 0)
+          throw optionError("option-needs-value", `-${letter}`, "needs a value");
+        options.push({ letter, value });
+        break;
+      }
+      if (!TAKES_NONE.includes(letter))
+        throw unknownOption(letter === "-" ? word3.replace(/=.*/s, "") : `-${letter}`);
+      options.push({ letter });
+    }
+  }
+  return { options, rest };
+}
+function optionError(code, option, fault2) {
+  return new CommandLineError(code, `ssh's ${option} ${fault2}.`, { values: { option } });
+}
+function unknownOption(option) {
+  return new CommandLineError("unknown-option", `ssh has no option ${option}.`, {
+    values: { option }
+  });
+}
+function reachesHost({ letter }) {
+  return REACHES_HOST.includes(letter);
+}
+function asWords({ letter, value }) {
+  return value === void 0 ? [`-${letter}`] : [`-${letter}`, value];
+}
+var TAKES_VALUE, TAKES_NONE, REACHES_HOST, SSH, OTHER_PROGRAM, ADVICE;
+var init_command_line = __esm({
+  "src/ssh/command-line.ts"() {
+    "use strict";
+    init_entering_programs();
+    init_remote_command();
+    init_words();
+    TAKES_VALUE = "BDEFIJLOPQRSWbceilmopw";
+    TAKES_NONE = "1246ACGKMNTVXYafgknqstvxy";
+    REACHES_HOST = "46ABCFIJKPabciklmop";
+    SSH = /(^|[\\/])ssh(\.exe)?$/i;
+    OTHER_PROGRAM = /(^|\/)(sshpass|autossh|mosh|et|sudo|scp|sftp|rsync|putty|plink)$/;
+    ADVICE = /* @__PURE__ */ new Map([
+      [
+        "gcloud",
+        "paste what the same command prints with --dry-run, or run `gcloud compute config-ssh` and give its alias"
+      ],
+      ["az", "run `az ssh config` and give its alias"],
+      ["tsh", "add what `tsh config` prints to ~/.ssh/config and give the host"],
+      ["vagrant", "add what `vagrant ssh-config` prints to ~/.ssh/config and give its alias"],
+      ["sudo", "paste it without sudo, with -i and a key of your own if it needs root's"]
+    ]);
+  }
+});
+
+// src/ssh/target.ts
+function splitLogin(login) {
+  const [, uri, user, place = ""] = /^(ssh:\/\/)?(?:(.*)@)?(.*?)$/is.exec(login) ?? [];
+  const address = uri ? place.replace(/\/$/, "") : place;
+  const [, bracketed, named, port] = /^(?:\[(.+)\]|([^:]+))(?::(\d+))?$/.exec(address) ?? [];
+  return {
+    user: uri && user ? percentDecoded(user) : user,
+    host: bracketed ?? named ?? address,
+    port
+  };
+}
+function percentDecoded(text4) {
+  return text4.replaceAll(
+    /(%[\da-f]{2})+/gi,
+    (run2) => Buffer.from(run2.replaceAll("%", ""), "hex").toString()
+  );
+}
+function destination({ login, sshArgs }, late = []) {
+  const { user, host, port } = splitLogin(login);
+  return [...sshArgs, ...port ? ["-p", port] : [], ...late, user ? `${user}@${host}` : host];
+}
+function typedDestination(target) {
+  return joinWords(destination(target));
+}
+var init_target = __esm({
+  "src/ssh/target.ts"() {
+    "use strict";
+    init_words();
+  }
+});
+
+// src/machines/setting-values.ts
+function parseLogin(value) {
+  const login = typeof value === "string" ? value.trim().replace(/^ssh:\/\//i, "ssh://") : "";
+  const { user = "", host, port } = splitLogin(login);
+  if (!LOGIN.test(login) || /\s/.test(host) || /^\S*\bssh\w*\s|\s-/.test(user)) {
+    throw new Error("expected an ssh alias or user@host, with any options in `sshArgs`.");
+  }
+  if (/^$|\/|[^:]:$/.test(host)) throw expected("a host with no path", value);
+  const needsUri = port !== void 0 || login.endsWith("]");
+  return needsUri && !login.startsWith("ssh://") ? `ssh://${login.replaceAll(/%(?=.*@)/g, "%25")}` : login;
+}
+function parseSshArgs(value) {
+  const args = checkSshArgs(wordsOf(value, 'a list of ssh options, such as ["-p", "2222"]'));
+  return args.map((word3, at) => /^-[Fi]$/.test(args[at - 1] ?? "") ? absoluteFile(word3) : word3);
+}
+function absoluteFile(path2) {
+  return /^(none$|[%$]|~[^\\/])/.test(path2) ? path2 : (0, import_node_path9.resolve)(expandHome(path2, (0, import_node_os4.homedir)()));
+}
+function parseEnter(value) {
+  const words2 = wordsOf(value, 'a command, such as "docker exec -i app"');
+  if (words2.length === 1 && words2[0]?.toLowerCase() === "none") return [];
+  if (/^-|^\w+=/.test(words2[0] ?? "") || words2.some((word3) => /^(;|&&?|\|\|?)$/.test(word3))) {
+    throw new Error("expected one program and its arguments, since no shell reads it.");
+  }
+  return tidyEnter(words2);
+}
+function parseTags(value) {
+  const tags = itemsOf(value, /[\s,]+/).map((tag) => {
+    const name = tag.replace(/^@/, "");
+    if (PLAIN_NAME.test(name)) return name;
+    throw expected("tags of letters, digits, dots, dashes and underscores, as in web,eu", tag);
+  });
+  return [...new Set(tags.map((tag) => tag.normalize().toLowerCase()))];
+}
+function parseFolders(value) {
+  const folders2 = itemsOf(value, /,/).map((folder) => {
+    if (!/^(\/|~($|[\\/])|[a-z]:[\\/]|\\\\)/i.test(folder)) {
+      throw expected("folders that start with / or ~/, as in ~/.cache,/data", folder);
+    }
+    return folder.replace(/(?<=[^:\\/])[\\/]+$/, "");
+  });
+  return [...new Set(folders2)];
+}
+function parseVariableNames(value) {
+  return [...new Set(itemsOf(value, /[\s,]+/).map(variableName))];
+}
+function parseEnv(value) {
+  if (!isRecord(value)) throw new Error("expected a mapping of names to values.");
+  const entries = Object.entries(value).map(([name, text4]) => {
+    variableName(name);
+    if (!["string", "number", "boolean"].includes(typeof text4) || String(text4).includes("\0")) {
+      throw new Error(`the value of ${name} must be text.`);
+    }
+    if (name.endsWith("PATH") && /(^|:)~|\$[{a-z]/i.test(String(text4))) {
+      throw new Error(`no shell expands ~ or $ in ${name}, so write each folder out in full.`);
+    }
+    return [name, String(text4)];
+  });
+  return Object.fromEntries(entries);
+}
+function variableName(name) {
+  if (/^[A-Za-z_]\w*$/.test(name)) return name;
+  throw expected("a variable's name", name.replace(/=.*/s, "=…"));
+}
+function parseBoolean(value) {
+  const text4 = typeof value === "string" ? value.trim().toLowerCase() : value;
+  if (text4 === true || text4 === "true" || text4 === "yes") return true;
+  if (text4 === false || text4 === "false" || text4 === "no") return false;
+  throw expected("true or false", value);
+}
+function oneOf(...choices) {
+  return (value) => {
+    const text4 = typeof value === "string" && value.trim().toLowerCase();
+    const choice2 = choices.find((candidate) => candidate === text4);
+    if (!choice2) throw expected(`one of ${choices.join(", ")}`, value);
+    return choice2;
+  };
+}
+function secondsUpTo(max) {
+  return (value) => {
+    const seconds = typeof value === "string" ? Number(value) : value;
+    if (typeof seconds === "number" && seconds >= 1 && seconds <= max) return Math.ceil(seconds);
+    throw expected(`a number of seconds from 1 to ${max}`, value);
+  };
+}
+function wordsOf(value, what) {
+  return listOf(typeof value === "string" ? splitWords(value) : value, what);
+}
+function itemsOf(value, separator) {
+  const items = listOf(typeof value === "string" ? value.trim().split(separator) : value, "a list");
+  return items.map((item) => item.trim()).filter(Boolean);
+}
+function listOf(value, what) {
+  const isWord = (word3) => typeof word3 === "number" || typeof word3 === "string" && !/[\0\r\n]/.test(word3);
+  if (!Array.isArray(value) || !value.every(isWord)) throw expected(what, value);
+  if (value.length > MAX_LIST_LENGTH) throw new Error(`expected at most ${MAX_LIST_LENGTH} items.`);
+  return value.map(String);
+}
+function expected(what, value) {
+  return new Error(`expected ${what}, not ${JSON.stringify(value).slice(0, 80)}.`);
+}
+var import_node_os4, import_node_path9, MAX_LIST_LENGTH, LOGIN;
+var init_setting_values = __esm({
+  "src/machines/setting-values.ts"() {
+    "use strict";
+    import_node_os4 = __toESM(require_node_os(), 1);
+    import_node_path9 = __toESM(require_node_path(), 1);
+    init_expand_home();
+    init_plain_name();
+    init_command_line();
+    init_remote_command();
+    init_target();
+    init_words();
+    init_shape();
+    MAX_LIST_LENGTH = 256;
+    LOGIN = /^(?!-)([^\p{Cc}'"`$;&|<>(){}]|\$(?=@)){1,255}$/u;
+  }
+});
+
+// src/machines/machine.ts
+function parseMachineSettings(raw) {
+  const { login, ...given } = parseGivenSettings(raw);
+  if (login === void 0) {
+    throw new MachineError(
+      "no-login",
+      "The machine has no `login`: give an ssh alias or user@host."
+    );
+  }
+  return { login, ...DEFAULT_SETTINGS, ...given };
+}
+function parseGivenSettings(raw) {
+  if (!isRecord(raw)) {
+    throw new MachineError(
+      "not-settings",
+      "Machine settings must be a mapping, such as `{ login: me@host }`."
+    );
+  }
+  const given = Object.entries(raw).filter(([, value]) => value !== void 0 && value !== null);
+  return Object.fromEntries(given.map(([key, value]) => parseSetting(settingNamed(key), value)));
+}
+function settingsOf(machine) {
+  const { id: _id, name: _name, source: _source, ...settings } = machine;
+  return settings;
+}
+function parseMachineName(raw) {
+  const name = typeof raw === "string" ? raw.trim().normalize() : "";
+  if (name.toLowerCase() === "hub") {
+    throw new MachineError(
+      "reserved-name",
+      "`hub` stands for this computer: choose another name.",
+      {
+        values: { name }
+      }
+    );
+  }
+  if (PLAIN_NAME.test(name)) return name;
+  throw new MachineError(
+    "bad-name",
+    `${JSON.stringify(raw ?? "")} cannot name a machine: ${PLAIN_NAME_RULE}.`,
+    { values: { name } }
+  );
+}
+function settingNamed(key) {
+  const name = SETTING_NAMES.find((known2) => known2.toLowerCase() === key.trim().toLowerCase());
+  if (name) return name;
+  const known = SETTING_NAMES.join(", ");
+  throw new MachineError("unknown-setting", `\`${key}\` is not a machine setting: use ${known}.`, {
+    values: { setting: key, known }
+  });
+}
+function parseSetting(name, value) {
+  try {
+    return [name, PARSERS[name](value)];
+  } catch (cause) {
+    const detail = cause.message;
+    throw new MachineError(`bad-${name}`, `Bad \`${name}\`: ${detail}`, {
+      cause,
+      values: { setting: name, detail }
+    });
+  }
+}
+var MachineError, DEFAULT_SETTINGS, PARSERS, SETTING_NAMES;
+var init_machine = __esm({
+  "src/machines/machine.ts"() {
+    "use strict";
+    init_coded_error();
+    init_plain_name();
+    init_setting_values();
+    init_shape();
+    MachineError = class extends CodedError {
+      name = "MachineError";
+    };
+    DEFAULT_SETTINGS = {
+      sshArgs: [],
+      enter: [],
+      tags: [],
+      multiplex: process.platform !== "win32",
+      hostKeyPolicy: "ask",
+      connectTimeoutSeconds: 20,
+      platform: "auto",
+      leaseSeconds: 86400,
+      deadLinkSeconds: 25,
+      env: {},
+      passEnv: [],
+      loginEnvironment: true,
+      confinement: "auto",
+      writable: []
+    };
+    PARSERS = {
+      login: parseLogin,
+      sshArgs: parseSshArgs,
+      enter: parseEnter,
+      tags: parseTags,
+      multiplex: parseBoolean,
+      hostKeyPolicy: oneOf("ask", "accept-new", "strict"),
+      connectTimeoutSeconds: secondsUpTo(3600),
+      platform: oneOf("auto", "posix", "windows"),
+      leaseSeconds: secondsUpTo(365 * 86400),
+      deadLinkSeconds: secondsUpTo(600),
+      env: parseEnv,
+      passEnv: parseVariableNames,
+      loginEnvironment: parseBoolean,
+      confinement: oneOf("auto", "account", "required"),
+      writable: parseFolders
+    };
+    SETTING_NAMES = Object.keys(PARSERS);
+  }
+});
+
+// src/machines/address.ts
+function splitAddress(text4) {
+  if (DRIVE_PATH.test(text4) || process.platform === "win32" && /^[a-z]:/i.test(text4)) {
+    return void 0;
+  }
+  const [, login, path2] = URI.exec(text4) ?? SCP_STYLE.exec(text4) ?? [];
+  return login ? { login, path: path2 || "~" } : void 0;
+}
+function parseAddress(text4) {
+  const address = splitAddress(text4.trim());
+  if (address) return address;
+  throw new MachineError(
+    "not-an-address",
+    `${JSON.stringify(text4)} is not a place on a machine: write host:/path, as in devbox:/srv/app.`,
+    { values: { text: text4 } }
+  );
+}
+var URI, SCP_STYLE, DRIVE_PATH;
+var init_address = __esm({
+  "src/machines/address.ts"() {
+    "use strict";
+    init_machine();
+    URI = /^(ssh:\/\/[^/]+)(?:\/(?=~|[a-z]:))?(.*)$/is;
+    SCP_STYLE = /^((?:[^/:]*@)?(?:\[[^\]/]+\]|[^/\\:@[\]]+)(?::\d+(?=:))?):(.*)$/s;
+    DRIVE_PATH = /^[a-z]:\\/i;
+  }
+});
+
+// src/cli/setup/run.ts
+var run_exports = {};
+__export(run_exports, {
+  run: () => run
+});
+var import_node_events3, import_node_os5, import_consumers2, run;
+var init_run = __esm({
+  "src/cli/setup/run.ts"() {
+    "use strict";
+    import_node_events3 = __toESM(require_node_events(), 1);
+    import_node_os5 = __toESM(require_node_os(), 1);
+    import_consumers2 = __toESM(require_consumers(), 1);
+    init_options();
+    init_address();
+    init_command();
+    init_output();
+    init_dsh();
+    init_installed();
+    run = defineCommand({
+      usage: "<machine>:<folder> <task> [options]",
+      help: `
+Runs dsh once, with that folder as its workspace, and prints the answer. The machine is a name, an
+ssh alias or user@host. The status is dsh's own. Nobody is asked to approve a step, so by default
+the agent writes only in that folder, the temporary ones and the machine's \`writable\` ones.
+Text that is piped in, up to 1 MiB, goes to the model with the task.
+
+  --permission-mode <mode>   read-only, workspace-write or danger-full-access
+  --add-dir <folder>         Let the agent write in this folder of the machine too. May be repeated
+  --session-id <id>          Go on with an earlier run, in a dsh that can (not 0.1.0-rc.8)
+  --stdin                    Wait for the input, however long it takes to begin
+  -n, --no-stdin             Leave the input unread, as inside \`while read\`
+  --dsh "<command>"          How you start dsh, if it is not on PATH
+
+  farhand run devbox:/srv/app "run the tests, and fix what fails"
+  cat err.log | farhand run devbox:/srv/app "explain this error"`,
+      options: {
+        ...DSH_OPTION,
+        "permission-mode": { type: "string" },
+        "add-dir": { type: "string", multiple: true, default: [] },
+        "session-id": { type: "string" },
+        stdin: { type: "boolean" },
+        "no-stdin": { type: "boolean", short: "n" }
+      },
+      operands: [2, Infinity],
+      async run({ values, operands: [address = "", ...words2], json, report: report2 }) {
+        parseAddress(address);
+        const task = words2.join(" ");
+        if (task.trim() === "") throw new UsageError("The task is empty.");
+        const options = {
+          input: values["no-stdin"] ? "none" : values.stdin ? "wait" : "auto",
+          permissionMode: values["permission-mode"]?.trim().toLowerCase(),
+          folders: values["add-dir"]
+        };
+        const patch = workspacePatch();
+        const outdated = outdatedPlugin([HEADLESS]);
+        if (outdated && options.permissionMode !== void 0) throw new Error(outdated);
+        if (outdated) note(`farhand: ${outdated}`);
+        const resume = values["session-id"] === void 0 ? [] : ["--session-id", values["session-id"]];
+        const args = ["--profile", HEADLESS, "--patch", patch, "--", ...resume, "--", task];
+        const env = {
+          ...process.env,
+          FARHAND_WORKSPACE: address,
+          [RUN_VARIABLE]: JSON.stringify(options)
+        };
+        const dsh = new DshProgram(values.dsh);
+        if (!json) dsh.become(args, env);
+        const detached = process.platform !== "win32";
+        const stdout = json ? "pipe" : "inherit";
+        const child = await dsh.start(args, { env, detached, stdio: ["inherit", stdout, "inherit"] });
+        for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+          process.on(signal, () => detached && !child.killed && child.kill(signal));
+        }
+        const [answer3] = await Promise.all([child.stdout && (0, import_consumers2.text)(child.stdout), (0, import_node_events3.once)(child, "close")]);
+        const exitCode = child.exitCode ?? 128 + import_node_os5.constants.signals[child.signalCode ?? "SIGKILL"];
+        if (json) report2({ answer: answer3?.trimEnd(), exitCode }, "");
+        return exitCode;
+      }
+    });
+  }
+});
+
+// src/ssh/errors.ts
+function cannotRunSsh(machine, cause) {
+  return new SshError(
+    "no-ssh",
+    `Cannot run ssh to reach ${machine} (${cause.message}): install the OpenSSH client and put it on PATH.`,
+    { cause, values: { machine, detail: cause.message } }
+  );
+}
+var SEQUELS, SshError;
+var init_errors = __esm({
+  "src/ssh/errors.ts"() {
+    "use strict";
+    init_coded_error();
+    SEQUELS = {
+      /** detail */
+      "no-ssh": "stop",
+      /** This ssh cannot pass its questions on. version */
+      "old-ssh": "person",
+      /** detail, login */
+      "bad-config": "stop",
+      /** A laptop that has just woken has no DNS yet, and macOS words that as it does a typo. detail */
+      "unknown-host": "retry",
+      /** detail, login */
+      unreachable: "retry",
+      /** seconds */
+      "no-answer": "retry",
+      /** login */
+      "host-key-unknown": "person",
+      /** entry: the line of known_hosts */
+      "host-key-changed": "stop",
+      /** Nobody answered. asked */
+      "needs-person": "person",
+      /** asked */
+      "wrong-answer": "person",
+      /** login */
+      "password-expired": "person",
+      /** detail, login */
+      "refused-login": "person",
+      /** detail */
+      "dropped-after-login": "retry",
+      "connection-closed": "retry",
+      /** seconds, detail */
+      "shell-hangs": "stop",
+      /** status, detail */
+      "shell-exited": "stop",
+      /** Our own program could not start there. detail */
+      "start-up": "stop",
+      /** For these four: command, which is `enter`, and detail. */
+      "container-stopped": "retry",
+      "allocation-ended": "stop",
+      "enter-failed": "stop",
+      "enter-hangs": "stop",
+      /** The place has no `script` program to make a terminal with. */
+      "no-terminal": "stop",
+      "no-channel": "stop",
+      /** port */
+      "no-forward": "stop"
+    };
+    SshError = class extends CodedError {
+      name = "SshError";
+      retryable;
+      needsPerson;
+      constructor(code, message, options = {}) {
+        super(code, message, options);
+        this.retryable = options.retryable ?? SEQUELS[code] === "retry";
+        this.needsPerson = SEQUELS[code] === "person";
+      }
+    };
+  }
+});
+
+// src/world/account/finding.ts
+function finding(level, id, values, text4, fix) {
+  const topic = id.slice(0, id.indexOf("."));
+  const shown3 = Object.entries(values).map(([name, value]) => [name, printable(String(value))]);
+  return {
+    id,
+    topic,
+    level,
+    values: Object.fromEntries(shown3),
+    text: printable(text4),
+    ...fix && { fix: printable(fix) }
+  };
+}
+var init_finding = __esm({
+  "src/world/account/finding.ts"() {
+    "use strict";
+    init_printable();
+  }
+});
+
+// src/ssh/config.ts
+async function resolveSshConfig(target, signal) {
+  const timeout = AbortSignal.timeout(target.connectTimeoutSeconds * 1e3);
+  const ssh = (0, import_node_child_process3.spawn)("ssh", ["-G", "-v", ...destination(target, ["--"])], {
+    stdio: ["ignore", "pipe", "pipe"],
+    signal: AbortSignal.any(signal ? [signal, timeout] : [timeout]),
+    windowsHide: true
+  });
+  const ended = Promise.all([(0, import_consumers3.text)(ssh.stdout), (0, import_consumers3.text)(ssh.stderr), (0, import_node_events4.once)(ssh, "close")]);
+  const [stdout, stderr] = await ended.catch((error) => {
+    for (const stream of ssh.stdio) stream?.destroy();
+    signal?.throwIfAborted();
+    if (timeout.aborted) throw badConfig(target, "a Match exec command hangs");
+    throw cannotRunSsh(target.name, error);
+  });
+  if (ssh.exitCode !== 0) throw badConfig(target, fault(stderr));
+  return new SshConfig(stdout, stderr);
+}
+function fault(stderr) {
+  const lines = stderr.split("\n").filter((line) => !/^(debug\d|OpenSSH_)|terminating, /.test(line));
+  const usage = lines.findIndex((line) => line.startsWith("usage: "));
+  return lastLine(lines.slice(0, usage < 0 ? void 0 : usage).join("\n")) || "a malformed login";
+}
+function badConfig(target, detail) {
+  const [machine, login] = [target.name, typedDestination(target)];
+  return new SshError(
+    "bad-config",
+    `ssh rejects the configuration for ${machine} (${detail}): fix that, then check it with \`ssh -G ${login}\`.`,
+    { values: { machine, login, detail } }
+  );
+}
+var import_node_child_process3, import_node_events4, import_consumers3, SshConfig;
+var init_config = __esm({
+  "src/ssh/config.ts"() {
+    "use strict";
+    import_node_child_process3 = __toESM(require_node_child_process(), 1);
+    import_node_events4 = __toESM(require_node_events(), 1);
+    import_consumers3 = __toESM(require_consumers(), 1);
+    init_printable();
+    init_errors();
+    init_target();
+    SshConfig = class {
+      /** Each lower-case keyword and its value, in ssh's order. */
+      lines;
+      /** Of a repeated keyword, the last value. */
+      options;
+      /** As in `OpenSSH_for_Windows_8.1p1`. */
+      version;
+      constructor(stdout, stderr) {
+        const lines = stdout.matchAll(/^(\S+) (.*)$/gm);
+        this.lines = Array.from(lines, ([, keyword = "", value = ""]) => [keyword.toLowerCase(), value]);
+        this.options = new Map(this.lines);
+        this.version = /OpenSSH_[\w.]+/.exec(stderr)?.[0] ?? "ssh";
+      }
+      /** Every value of a keyword. */
+      all(wanted) {
+        return this.lines.filter(([keyword]) => keyword === wanted).map(([, value]) => value);
+      }
+      /** Where `login` leads, the same for every alias of one server. Ids and secrets are keyed by it. */
+      place(login) {
+        const { options } = this;
+        const command2 = (options.get("proxycommand") ?? "").replaceAll("%n", () => login);
+        const proxy = options.get("proxyjump") ?? command2;
+        return [options.get("hostname"), options.get("port"), options.get("user"), proxy];
+      }
+      /** Windows' ssh before 8.6 puts its questions to a console, which nobody sees. */
+      get canAsk() {
+        return !/Windows_(7\.|8\.[01])/.test(this.version);
+      }
+    };
+  }
+});
+
+// src/machines/typed.ts
+function nameFromLogin(login) {
+  const host = splitLogin(login).host;
+  const name = host.includes(":") ? `ip6-${host}` : host;
+  return name.replaceAll(/[^\p{L}\p{N}._]+/gu, "-").replaceAll(/^[._-]+|-$/g, "").slice(0, 64);
+}
+function configuredEnter({ options }) {
+  return enterOf(options.get("remotecommand") ?? "");
+}
+function staysBehind({ enter }, config) {
+  try {
+    return enter.length === 0 && configuredEnter(config).length > 0;
+  } catch {
+    return true;
+  }
+}
+async function withPlace(settings) {
+  const given = parseGivenSettings(settings);
+  if (given.enter) return given;
+  const target = parseMachineSettings(given);
+  const enter = configuredEnter(await resolveSshConfig({ ...target, name: target.login }));
+  return enter.length > 0 ? { ...given, enter } : given;
+}
+async function checkTarget(target) {
+  const { sshArgs } = target;
+  const keys = sshArgs.filter((word3, at) => sshArgs[at - 1] === "-i" && !/^~|[%$]/.test(word3));
+  const missing = keys.find((key) => !(0, import_node_fs9.existsSync)(key));
+  if (missing)
+    throw new MachineError("no-key", `There is no key file at ${missing}.`, {
+      values: { path: missing }
+    });
+  await resolveSshConfig(target);
+}
+var import_node_fs9;
+var init_typed = __esm({
+  "src/machines/typed.ts"() {
+    "use strict";
+    import_node_fs9 = __toESM(require_node_fs(), 1);
+    init_config();
+    init_remote_command();
+    init_target();
+    init_machine();
+  }
+});
+
+// src/world/sandbox/caches.ts
+function withPackageCaches(writable) {
+  return [.../* @__PURE__ */ new Set([...writable, ...PACKAGE_CACHES])];
+}
+var PACKAGE_CACHES;
+var init_caches = __esm({
+  "src/world/sandbox/caches.ts"() {
+    "use strict";
+    PACKAGE_CACHES = [
+      "~/.cache",
+      "~/.npm",
+      "~/.local/share/pnpm/store",
+      "~/.conda/pkgs",
+      "~/.cargo/registry",
+      "~/.cargo/git",
+      "~/go/pkg",
+      "~/.m2/repository",
+      "~/.gradle/caches",
+      "~/.nv",
+      "~/.triton"
+    ];
+  }
+});
+
+// src/world/sandbox/consent.ts
+function whyNoSandbox({ sandboxFaults }) {
+  const reasons = new Set(sandboxFaults.map(({ message }) => message));
+  return [...reasons].join(" ") || "This system has no sandbox that dsh-farhand can use.";
+}
+var init_consent = __esm({
+  "src/world/sandbox/consent.ts"() {
     "use strict";
   }
 });
 
-// src/exec/exec.ts
-async function execOnAll(targets, command2, options) {
-  checkCommandLine(command2);
-  const { parallel = targets.length, failFast, signal, onResult } = options;
-  if (signal) (0, import_node_events.setMaxListeners)(0, signal);
-  const results = [];
-  const turns2 = targets.entries();
-  let halted = false;
-  const takeTurns = async () => {
-    for (const [index, target] of turns2) {
-      const result = halted || signal?.aborted ? { machine: target.name, ...NO_RESULT, skipped: true } : await execOn(target, command2, options);
-      if (failFast && !succeeded(result)) halted = true;
-      results[index] = result;
-      onResult?.(result);
-    }
-  };
-  await Promise.all(targets.slice(0, parallel).map(takeTurns));
-  return results;
-}
-function checkCommandLine(command2) {
-  if (command2.trim() === "") throw new CodedError("exec-empty", "The command is empty.");
-  if (command2.includes("\0"))
-    throw new CodedError("exec-nul", "A command cannot hold a NUL character.");
-}
-async function execOn(target, command2, { timeoutMs, maxBytes, input, signal }) {
-  const machine = target.name;
-  const limit = new Limit(timeoutMs, signal);
-  const stdin = input?.length ? { data: input } : "ignore";
-  const spec = {
-    stdio: { stdin, stdout: { maxBytes }, stderr: { maxBytes } },
-    graceMs: GRACE_MS,
-    signal: limit.reached
-  };
-  let running;
-  let ending;
-  try {
-    running = await unlessAborted(target.start(command2, spec), limit.givenUp);
-    const outcome2 = await unlessAborted(running.done, limit.givenUp);
-    ending = { exitCode: outcome2.exitCode, ...outcome2.signal && { signal: outcome2.signal } };
-  } catch (error) {
-    const silent = running ? limit.givenUp.aborted : limit.reached.aborted;
-    ending = { exitCode: null, fault: faultOf(silent ? silence(machine, running) : error) };
+// src/world/account/locale.ts
+function utf8Locale({
+  values,
+  locales
+}) {
+  const installed = new Set(locales.map(spelling));
+  const isUsable = (locale) => IS_UTF8.test(locale) && (locales.length === 0 || installed.has(spelling(locale)));
+  const fallback = FALLBACKS.find(isUsable) ?? locales[0];
+  const changes = {};
+  for (const [name, locale] of Object.entries({ LANG: "", ...values })) {
+    if (!LOCALE_VARIABLE.test(name) || isUsable(locale)) continue;
+    const isPlain = /^(C|POSIX|)$/.test(locale);
+    if (locale === "" ? name !== "LANG" : isPlain && !DECIDES_ENCODING.has(name)) continue;
+    const sameLanguage = locale.replace(/([.@].*)?$/, ".UTF-8");
+    changes[name] = !isPlain && locales.length > 0 && isUsable(sameLanguage) ? sameLanguage : fallback;
   }
-  limit.release();
-  const hadFinished = !ending.fault && running?.stopped === false;
-  const cutShortBy = hadFinished ? void 0 : limit.reached.reason;
-  const stdout = running?.collected.stdout?.readFrom(0);
-  const stderr = running?.collected.stderr?.readFrom(0);
+  return changes;
+}
+function spelling(locale) {
+  return locale.replace(IS_UTF8, "utf8");
+}
+var IS_UTF8, FALLBACKS, DECIDES_ENCODING, LOCALE_VARIABLE;
+var init_locale = __esm({
+  "src/world/account/locale.ts"() {
+    "use strict";
+    IS_UTF8 = /utf-?8/i;
+    FALLBACKS = ["C.UTF-8", "en_US.UTF-8"];
+    DECIDES_ENCODING = /* @__PURE__ */ new Set(["LC_ALL", "LC_CTYPE", "LANG"]);
+    LOCALE_VARIABLE = /^(LANG|LC_(ALL|CTYPE|COLLATE|MESSAGES|MONETARY|NUMERIC|TIME|PAPER|NAME|ADDRESS|TELEPHONE|MEASUREMENT|IDENTIFICATION))$/;
+  }
+});
+
+// src/world/account/withheld.ts
+function withheldNames(names2, { passEnv, env }, { system }) {
+  const spelt = (name) => system.variableKey(name);
+  const passed = new Set([...passEnv, ...Object.keys(env)].map(spelt));
+  return [...new Set(names2)].filter(
+    (name) => LOOKS_SECRET.test(name.replaceAll(INNOCENT, "")) && !NAMES_A_PLACE.test(name) && !passed.has(spelt(name))
+  );
+}
+var LOOKS_SECRET, INNOCENT, NAMES_A_PLACE;
+var init_withheld = __esm({
+  "src/world/account/withheld.ts"() {
+    "use strict";
+    LOOKS_SECRET = /KEY|PASSWORD|SECRET|TOKEN|^DSH_/i;
+    INNOCENT = /^GIT_CONFIG_KEY_\d+$|TOKENI[SZ]ER|TIKTOKEN|MAX_(\w+_)?TOKENS|KEY(BOARD|MAP|RING_(BACKEND|CONTROL)|TIMEOUT)/gi;
+    NAMES_A_PLACE = /^(?!DSH_).*_(DIR|FILE|PATH)$/i;
+  }
+});
+
+// src/world/account/environment.ts
+function connectionVariables({ environment, system }) {
+  if (!system.hasSh) {
+    return Object.fromEntries(Object.entries(environment).filter(([, value]) => value !== ""));
+  }
   return {
-    machine,
-    ...NO_RESULT,
-    ...ending,
-    timedOut: cutShortBy === "timed-out",
-    interrupted: cutShortBy === "interrupted",
-    stdout: stdout?.text ?? "",
-    stderr: stderr?.text ?? "",
-    truncated: Boolean(stdout?.lossy || stderr?.lossy)
+    ...Object.fromEntries(LANES_OWN.map((name) => [name, environment[name] || void 0])),
+    // A top-level bash under sshd reads .bashrc even with -c: slow, noisy, and unlike on the hub.
+    SHLVL: "2"
   };
 }
-function silence(machine, running) {
-  const values = { machine };
-  return running ? new CodedError(
-    "exec-unconfirmed",
-    "It stopped answering, so the command may still be running.",
-    { values }
-  ) : new CodedError("exec-not-reached", "It had not answered yet, so nothing ran.", { values });
+function accountVariables(profile, machine, facts, { withholdsNothing }) {
+  const withheld = withholdsNothing ? [] : withheldNames(allNames(profile, facts), machine, facts);
+  return layered(
+    facts,
+    connectionVariables(facts),
+    Object.fromEntries([...profile.removed, ...withheld].map((name) => [name, void 0])),
+    profile.values,
+    facts.system.hasSh ? utf8Locale(profile) : {},
+    machine.env
+  );
 }
-var import_node_events, GRACE_MS, GIVE_UP_MS, NO_RESULT, Limit;
-var init_exec = __esm({
-  "src/exec/exec.ts"() {
+function allNames({ names: names2, removed }, { environment }) {
+  return [...names2, ...Object.keys(environment).filter((name) => !removed.includes(name))];
+}
+function loadProfile({ saved }, isFresh) {
+  if (saved === void 0) return "true";
+  const [file, check] = [saved, `${saved}.check`].map(shellQuote);
+  return isFresh ? `{ [ ! -s ${file} ] || . ${file}; }` : `[ -s ${check} ] && . ${check} && . ${file}`;
+}
+function holdBack(inherited, variables) {
+  const names2 = [.../* @__PURE__ */ new Set([...inherited, ...Object.keys(variables)])].filter(
+    (name) => LOADS_CODE.test(name) && (variables[name] !== void 0 || !(name in variables))
+  );
+  const aside = (name) => `FARHAND_HELD_${name}`;
+  const moved = names2.flatMap((name) => [
+    [name, void 0],
+    ...name in variables ? [[aside(name), variables[name]]] : []
+  ]);
+  const restore = names2.map((name) => `export ${name}="$${aside(name)}"; unset ${aside(name)}; `);
+  return {
+    prelude: names2.map((name) => ` && export ${aside(name)}="\${${name}-}"`).join(""),
+    variables: { ...variables, ...Object.fromEntries(moved) },
+    prefix: names2.length === 0 ? [] : ["/bin/sh", "-c", `${restore.join("")}exec "$@"`, "sh"]
+  };
+}
+function asEntries(variables, { system }) {
+  return Object.entries(variables).filter(([name]) => !system.hasSh || SHELL_NAME.test(name)).map(([name, value]) => value === void 0 ? name : `${name}=${value}`);
+}
+function oddNamesPrefix(variables, { system }) {
+  const entries = Object.entries(variables).filter(([name, value]) => system.hasSh && !SHELL_NAME.test(name) && value !== void 0).map(([name, value]) => `${name}=${value}`);
+  return entries.length === 0 ? [] : ["/usr/bin/env", "--", ...entries];
+}
+function layered({ system }, ...layers) {
+  const entries = layers.flatMap((layer) => Object.entries(layer ?? {}));
+  return Object.fromEntries(
+    new Map(entries.map((entry) => [system.variableKey(entry[0]), entry])).values()
+  );
+}
+function searchPath(variables, { system }) {
+  if (system.paths.sep === "/") return `${variables.PATH ?? ""}:/usr/bin:/bin`;
+  const value = (name) => Object.entries(variables).find(([key]) => key.toUpperCase() === name)?.[1] ?? "";
+  return [
+    // The aliases of Store apps often cannot be started from an ssh session.
+    ...value("PATH").split(";").filter((folder) => !/\\Microsoft\\WindowsApps\\?$/i.test(folder)),
+    `${value("PROGRAMFILES")}\\PowerShell\\7`,
+    `${value("SYSTEMROOT")}\\System32\\WindowsPowerShell\\v1.0`
+  ].join(";");
+}
+var LANES_OWN, LOADS_CODE, SHELL_NAME;
+var init_environment = __esm({
+  "src/world/account/environment.ts"() {
     "use strict";
-    import_node_events = __toESM(require_node_events(), 1);
+    init_shell_quote();
+    init_locale();
+    init_withheld();
+    LANES_OWN = ["LC_ALL", "TZ", "PATH", "OLDPWD"];
+    LOADS_CODE = /^((LD_|DYLD_|PERL5|PERLLIB|PERLIO)\w*|GCONV_PATH)$/;
+    SHELL_NAME = /^[A-Za-z_]\w*$/;
+  }
+});
+
+// src/world/account/findings.ts
+function accountFindings(machine, facts, account2) {
+  return [
+    ...shellFindings(machine, facts, account2),
+    ...toolFindings(facts, account2),
+    ...sandboxFindings(machine, account2)
+  ];
+}
+function shellFindings(machine, facts, account2) {
+  const { loginFaults, profile } = account2;
+  const { shell: shell2, os, arch: arch2, home } = facts;
+  const text4 = `${shell2} on ${os} ${arch2}, at home in ${home}.`;
+  const fix = "Make the start-up files finish unattended, or set PATH in this machine's `env`.";
+  const findings = [
+    finding("ok", "shell.ok", { shell: shell2, os, arch: arch2, home }, text4),
+    ...loginFaults.map(
+      (fault2) => finding("warning", "shell.no-login-environment", { shell: shell2 }, fault2, fix)
+    )
+  ];
+  const withheld = withheldNames(allNames(profile, facts), machine, facts).sort();
+  if (withheld.length > 0) {
+    const names2 = withheld.join(", ");
+    findings.push(
+      finding(
+        "ok",
+        "shell.withheld",
+        { names: names2 },
+        `These look like secrets, so the model's commands do not get them: ${names2}.`,
+        `To pass one on: farhand set ${machine.name} passEnv=${[...machine.passEnv, withheld[0]].join(",")}`
+      )
+    );
+  }
+  if (facts.stateDir === void 0) {
+    findings.push(
+      finding(
+        "warning",
+        "shell.nothing-writable",
+        {},
+        "No folder is writable, so commands end if the link drops, and long output is cut.",
+        "Let the account write in /tmp or its home."
+      )
+    );
+  }
+  return findings;
+}
+function toolFindings({ system }, { programs }) {
+  const toolSet = { gnu: "GNU", busybox: "BusyBox", bsd: "BSD", powershell: "PowerShell" }[system.tools];
+  const extras = ["bash", "rg", "git"].filter((name) => programs[name]);
+  const found = [toolSet, ...extras].join(", ");
+  const findings = [finding("ok", "tools.ok", { found }, `Found ${found}.`)];
+  if (system.name === "posix" && !programs["bash"]) {
+    const text4 = "There is no bash, so the model's commands run in sh, and some will fail.";
+    findings.push(finding("warning", "tools.no-bash", {}, text4, "Install bash there."));
+  }
+  if (!programs["rg"]) {
+    const text4 = "There is no ripgrep, so grep uses slower stock tools.";
+    const fix = "For large trees, install ripgrep there.";
+    findings.push(finding("warning", "tools.no-ripgrep", {}, text4, fix));
+  }
+  return findings;
+}
+function sandboxFindings({ name, writable }, account2) {
+  const { sandbox: runner, sandboxFaults, survey: survey2 } = account2;
+  if (runner === "account") {
+    const text5 = "This account is the sandbox: commands can do all that it can.";
+    return [finding("ok", "sandbox.account", {}, text5)];
+  }
+  if (writable.includes("/")) {
+    const text5 = "`writable` has /, so workspace-write means full access to this machine.";
+    return [finding("ok", "sandbox.full-access", {}, text5)];
+  }
+  if (runner === void 0) {
+    const text5 = `Nothing can confine commands, so each needs your approval or full access. ${whyNoSandbox(account2)}`;
+    const fix = `If the account itself is the sandbox, as in a container: farhand set ${name} confinement=account`;
+    return [{ ...finding("warning", "sandbox.none", {}, text5, fix), faults: sandboxFaults }];
+  }
+  const values = { runner, writable: writable.join(", ") };
+  const also = values.writable && ` They may also write in ${values.writable}.`;
+  const text4 = `Commands are confined by ${runner}, which a probe confirmed.${also}`;
+  const setting = shellQuote(`writable=${withPackageCaches(writable).join(",")}`);
+  const offer = writable.includes("~/.cache") ? void 0 : `To let them fill the usual package caches: farhand set ${name} ${setting}`;
+  const findings = [finding("ok", "sandbox.ok", values, text4, offer)];
+  const version = survey2?.landlockVersion ?? 0;
+  if (runner === "landlock" && version < 3) findings.push(oldLandlock(version));
+  return findings;
+}
+function oldLandlock(version) {
+  const renames = version < 2 ? " It also refuses to rename a file into another folder: mv copies instead, but some package managers fail." : "";
+  return finding(
+    "warning",
+    "sandbox.old-landlock",
+    { version },
+    `This kernel's Landlock cannot stop a program from emptying a file outside the workspace with truncate().${renames}`,
+    "Use Linux 6.2 or later, or allow this account user namespaces."
+  );
+}
+var init_findings = __esm({
+  "src/world/account/findings.ts"() {
+    "use strict";
+    init_shell_quote();
+    init_caches();
+    init_consent();
+    init_environment();
+    init_finding();
+    init_withheld();
+  }
+});
+
+// src/world/doctor.ts
+async function* examine(world) {
+  let topic = "ssh";
+  try {
+    const config = await resolveSshConfig(world.machine);
+    yield* sshFindings(world.machine, config);
+    topic = "login";
+    const facts = await world.connect();
+    const { user, hostname } = facts;
+    yield finding("ok", "login.ok", { user, hostname }, `Logged in as ${user} on ${hostname}.`);
+    yield* await channelFindings(world);
+    topic = "shell";
+    yield* accountFindings(world.machine, facts, await world.account());
+    topic = "round-trip";
+    yield await roundTripFinding(world);
+  } catch (error) {
+    const code = error instanceof SshError ? error.code : "failed";
+    const isStartUp = START_UP_FAULTS.some((known) => known === code);
+    const fault2 = faultOf(error);
+    const id = isStartUp ? "shell.start-up" : `${topic}.${code}`;
+    yield { ...finding("error", id, fault2.values, fault2.message), faults: [fault2] };
+  }
+}
+function sshFindings(machine, config) {
+  const { options, version } = config;
+  const enter = joinWords(machine.enter);
+  const place = `${options.get("user")}@${options.get("hostname")}:${options.get("port")}`;
+  const proxy = options.get("proxyjump") ?? (options.has("proxycommand") ? "ProxyCommand" : "");
+  const text4 = `${version} will dial ${place}${proxy && `, through ${proxy}`}${enter && `, then run \`${enter}\``}.`;
+  const findings = [finding("ok", "ssh.ok", { version, place, proxy, enter }, text4)];
+  if (staysBehind(machine, config)) {
+    findings.push(
+      finding(
+        "warning",
+        "ssh.remote-command",
+        {},
+        "The RemoteCommand in ssh_config may lead elsewhere, but this machine works at the login itself.",
+        "To work where it leads, add the alias again under another name: that is a machine of its own."
+      )
+    );
+  }
+  if (options.has("remoteforward")) {
+    findings.push(
+      finding(
+        "warning",
+        "ssh.remote-forward",
+        {},
+        "The RemoteForward in ssh_config is not opened, so that your own logins can still have it.",
+        `If commands there rely on it, as for a proxy, run \`farhand forward --adopt ${machine.name}\`.`
+      )
+    );
+  }
+  if (options.get("forwardagent") !== "no") {
+    findings.push(
+      finding(
+        "warning",
+        "ssh.agent-forwarded",
+        {},
+        "Your ssh agent is forwarded, so the model's commands can use its keys.",
+        "Unless that is what you want, add `-a` to the `sshArgs` of this machine."
+      )
+    );
+  }
+  return findings;
+}
+async function channelFindings(world) {
+  const marker = "farhand-doctor";
+  try {
+    const channel = await world.link.connection?.open({
+      command: `echo ${marker}`,
+      input: "",
+      marker
+    });
+    channel?.close();
+    return [];
+  } catch (error) {
+    if (!(error instanceof SshError) || error.code !== "no-channel") throw error;
+    const text4 = "There is one channel only, so terminals, language servers and copies will not work.";
+    return [finding("warning", "login.one-channel", {}, text4, error.message)];
+  }
+}
+async function roundTripFinding({ link }) {
+  let best = Infinity;
+  for (let ping2 = 0; ping2 < PINGS; ping2++) best = Math.min(best, await link.ping());
+  const ms = best.toFixed(best < 10 ? 1 : 0);
+  const text4 = `${ms} ms, which each step of the agent pays about once.`;
+  if (best < SLOW_ROUND_TRIP_MS) return finding("ok", "round-trip.ok", { ms }, text4);
+  const fix = "A nearer jump host or relay, or none, may shorten it.";
+  return finding("warning", "round-trip.slow", { ms }, text4, fix);
+}
+var PINGS, SLOW_ROUND_TRIP_MS, START_UP_FAULTS;
+var init_doctor = __esm({
+  "src/world/doctor.ts"() {
+    "use strict";
     init_coded_error();
-    init_waiting();
-    init_results();
-    GRACE_MS = 1e3;
-    GIVE_UP_MS = GRACE_MS + 2e3;
-    NO_RESULT = {
-      exitCode: null,
-      timedOut: false,
-      interrupted: false,
-      skipped: false,
-      stdout: "",
-      stderr: "",
-      truncated: false
-    };
-    Limit = class {
-      #reached = new AbortController();
-      #givenUp = new AbortController();
-      #released = new AbortController();
-      reached = this.#reached.signal;
-      givenUp = this.#givenUp.signal;
-      #timer;
-      constructor(timeoutMs, stop) {
-        if (timeoutMs !== void 0) this.#timer = setTimeout(() => this.#reach("timed-out"), timeoutMs);
-        const { signal } = this.#released;
-        stop?.addEventListener("abort", () => this.#reach("interrupted"), { signal });
+    init_typed();
+    init_config();
+    init_errors();
+    init_words();
+    init_findings();
+    init_finding();
+    PINGS = 3;
+    SLOW_ROUND_TRIP_MS = 300;
+    START_UP_FAULTS = ["shell-hangs", "shell-exited", "start-up"];
+  }
+});
+
+// src/jobs/job.ts
+function stateOf({ state, exitCode }) {
+  if (state === "unreadable") return "unreadable record";
+  return state === "exited" ? `exit ${exitCode}` : state;
+}
+function durationOf({ state, startedAt, endedAt }) {
+  const end = state === "running" ? Date.now() : endedAt;
+  return end === void 0 ? void 0 : roughly(end - startedAt);
+}
+function roughly(ms) {
+  const seconds = Math.max(0, Math.round(ms / 1e3));
+  if (seconds < 120) return `${seconds} s`;
+  if (seconds < 7200) return `${Math.round(seconds / 60)} min`;
+  return seconds < 172800 ? `${Math.round(seconds / 3600)} h` : `${Math.round(seconds / 86400)} days`;
+}
+function shortCommand({ command: command2 }) {
+  const line = command2.trim().replaceAll(/\s+/g, " ");
+  return line.length > 80 ? `${line.slice(0, 79).toWellFormed()}…` : line;
+}
+function progressOf(job) {
+  const duration = durationOf(job);
+  if (duration === void 0) return stateOf(job);
+  return `${stateOf(job)} ${job.state === "running" ? "for" : "after"} ${duration}`;
+}
+function describeJob(machine, job) {
+  return `${machine}:${job.name} (${progressOf(job)}): ${shortCommand(job)}`;
+}
+function identityOf({ name, origin, startedAt }) {
+  return origin === "kept" ? `${name} ${startedAt}` : name;
+}
+var init_job = __esm({
+  "src/jobs/job.ts"() {
+    "use strict";
+  }
+});
+
+// src/jobs/strays.ts
+function strayAsJob({ id, kind, command: command2, cwd, startedAt, logFiles }) {
+  return { name: PREFIX + id, origin: kind, command: command2, cwd, state: "running", startedAt, logFiles };
+}
+function leftRunning(machine, job) {
+  return `left running, see \`farhand jobs\`: ${describeJob(machine, job)}`;
+}
+function farewellLines(farewells) {
+  return farewells.flatMap(({ machine: { name }, left, unreached }) => {
+    const lines = left.map((stray) => leftRunning(name, strayAsJob(stray)));
+    if (unreached === 0) return lines;
+    const commands = unreached === 1 ? "a command" : `${unreached} commands`;
+    return [
+      ...lines,
+      `${name} could not be reached to end ${commands}; see \`farhand jobs ${name}\`.`
+    ];
+  });
+}
+var PREFIX, isStrayName, strayIdOf;
+var init_strays = __esm({
+  "src/jobs/strays.ts"() {
+    "use strict";
+    init_job();
+    PREFIX = "stray-";
+    isStrayName = (name) => /^stray-\w+-\d+$/.test(name);
+    strayIdOf = (name) => name.slice(PREFIX.length);
+  }
+});
+
+// src/machines/identity.ts
+function isMachineId(value) {
+  return typeof value === "string" && /^[0-9a-f]{12}$/.test(value);
+}
+function randomMachineId() {
+  return (0, import_node_crypto4.randomBytes)(ID_BYTES).toString("hex");
+}
+function derivedMachineId({ login, enter = [] }, config) {
+  const digest = (0, import_node_crypto4.createHash)("sha256").update(JSON.stringify([...config.place(login), ...enter]));
+  return digest.digest().subarray(0, ID_BYTES).toString("hex");
+}
+var import_node_crypto4, ID_BYTES;
+var init_identity = __esm({
+  "src/machines/identity.ts"() {
+    "use strict";
+    import_node_crypto4 = __toESM(require_node_crypto(), 1);
+    ID_BYTES = 6;
+  }
+});
+
+// src/machines/saved.ts
+function machinesFile(home) {
+  return new StateFile((0, import_node_path10.join)(home, "machines.json"), {
+    version: 1,
+    empty: () => ({ machines: [] }),
+    shape: {
+      machines: [
+        {
+          id: isMachineId,
+          name: parseMachineName,
+          source: /^(saved|fleet)$/,
+          settings: parseMachineSettings,
+          "moved?": "boolean"
+        }
+      ],
+      "defaultId?": "string",
+      "removedIds?": [isMachineId]
+    }
+  });
+}
+function toMachine({ id, name, source, settings }) {
+  return { id, name, source, ...parseMachineSettings(settings) };
+}
+var import_node_path10;
+var init_saved = __esm({
+  "src/machines/saved.ts"() {
+    "use strict";
+    import_node_path10 = __toESM(require_node_path(), 1);
+    init_identity();
+    init_machine();
+    init_state();
+  }
+});
+
+// src/machines/unsaved.ts
+async function unsavedMachine(name, settings, source) {
+  const target = { ...parseMachineSettings(settings), name };
+  const config = await resolveSshConfig(target);
+  target.enter = parseGivenSettings(settings).enter ?? configuredEnter(config);
+  return { ...target, id: derivedMachineId(target, config), source };
+}
+async function recalledMachine(id, name, namesake) {
+  const own = namesake && settingsOf(namesake);
+  for (const settings of [{ login: name }, { login: name, enter: [] }, { ...own, enter: [] }]) {
+    const machine = await unsavedMachine(name, settings, "ad-hoc").catch(() => void 0);
+    if (machine?.id === id) return machine;
+  }
+  return void 0;
+}
+var init_unsaved = __esm({
+  "src/machines/unsaved.ts"() {
+    "use strict";
+    init_config();
+    init_identity();
+    init_machine();
+    init_typed();
+  }
+});
+
+// src/machines/registry.ts
+function nameFor(source, rawName) {
+  const name = parseMachineName(rawName);
+  const prefixed = name.toLowerCase().startsWith(FLEET_PREFIX);
+  if (source === "fleet") {
+    const label2 = prefixed ? name.slice(FLEET_PREFIX.length) : name;
+    return parseMachineName(FLEET_PREFIX + label2);
+  }
+  if (!prefixed) return name;
+  throw new MachineError(
+    "reserved-name",
+    `Names that start with ${FLEET_PREFIX} are for Fleet: choose another.`,
+    {
+      values: { name }
+    }
+  );
+}
+function sameName(a, b) {
+  return a.trim().normalize().toLowerCase() === b.trim().normalize().toLowerCase();
+}
+var import_node_events5, import_node_fs10, import_node_util2, FLEET_PREFIX, Machines;
+var init_registry = __esm({
+  "src/machines/registry.ts"() {
+    "use strict";
+    import_node_events5 = __toESM(require_node_events(), 1);
+    import_node_fs10 = __toESM(require_node_fs(), 1);
+    import_node_util2 = __toESM(require_node_util(), 1);
+    init_identity();
+    init_machine();
+    init_saved();
+    init_state();
+    init_unsaved();
+    FLEET_PREFIX = "fleet-";
+    Machines = class extends import_node_events5.EventEmitter {
+      home;
+      #file;
+      #unsaved = /* @__PURE__ */ new Map();
+      /** Bare logins that only past sessions use. They are found by id, and never listed. */
+      #recalled = /* @__PURE__ */ new Map();
+      /** By id, settings that this process's configuration lays over a machine's own. */
+      #overrides = /* @__PURE__ */ new Map();
+      #listing;
+      constructor(home = farhandHome()) {
+        super();
+        this.home = home;
+        this.#file = machinesFile(home);
       }
-      release() {
-        clearTimeout(this.#timer);
-        this.#released.abort();
+      list() {
+        const saved = this.#file.read();
+        if (this.#listing?.of !== saved) {
+          const all = [...saved.machines.map(toMachine), ...this.#unsaved.values()];
+          const machines2 = all.map((machine) => ({ ...machine, ...this.#overrides.get(machine.id) }));
+          this.#listing = { of: saved, machines: machines2 };
+        }
+        return this.#listing.machines;
       }
-      #reach(reason) {
-        this.release();
-        this.#reached.abort(reason);
-        this.#timer = setTimeout(() => this.#givenUp.abort(), GIVE_UP_MS);
+      /** By name, in any letter case. */
+      find(name) {
+        return this.list().find((machine) => sameName(machine.name, name));
+      }
+      byId(id) {
+        return this.list().find((machine) => machine.id === id) ?? this.#recalled.get(id);
+      }
+      get recalled() {
+        return [...this.#recalled.values()].filter((machine) => this.byId(machine.id) === machine);
+      }
+      /** By name or id, or an error that lists the names. */
+      get(nameOrId) {
+        const machine = this.byId(nameOrId) ?? this.find(nameOrId);
+        if (machine) return machine;
+        const names2 = this.list().map(({ name }) => name);
+        const known = names2.join(", ");
+        const next = known ? `use ${known}` : "add one with `farhand add`";
+        const message = `There is no machine named ${JSON.stringify(nameOrId)}: ${next}.`;
+        throw new MachineError("no-machine", message, { values: { name: nameOrId, known } });
+      }
+      /** As `get`, for a machine that is to be changed. */
+      getSaved(nameOrId) {
+        const machine = this.get(nameOrId);
+        const { name, source } = machine;
+        if (source === "saved" || source === "fleet") return machine;
+        const message = `${name} comes from dsh's configuration: change it there.`;
+        throw new MachineError("configured-machine", message, { values: { machine: name } });
+      }
+      /** The one that the user chose, else the only one. */
+      get default() {
+        const all = this.list();
+        return this.byId(this.#file.read().defaultId ?? "") ?? (all.length === 1 ? all[0] : void 0);
+      }
+      /**
+       * The machine of that name, else the ssh login, which is then listed for as long as this process
+       * runs. `settings` hold for as long, too.
+       */
+      async resolve(loginOrName, settings = {}) {
+        const { login: _login, ...given } = parseGivenSettings(settings);
+        let machine = this.find(loginOrName);
+        if (machine === void 0) {
+          machine = await unsavedMachine(loginOrName.trim(), { ...given, login: loginOrName }, "ad-hoc");
+          if (!this.#unsaved.has(machine.id)) this.#unsaved.set(machine.id, machine);
+        } else if (given.enter && !(0, import_node_util2.isDeepStrictEqual)(given.enter, machine.enter)) {
+          machine = await unsavedMachine(machine.name, { ...settingsOf(machine), ...given }, "ad-hoc");
+          this.#recalled.set(machine.id, machine);
+        }
+        const { id } = machine;
+        this.#overrides.set(id, { ...this.#overrides.get(id), ...given });
+        this.#changed();
+        return this.get(id);
+      }
+      /** Finds a bare login that another process used, provided that it still leads to the same place. */
+      async recall(id, login) {
+        if (this.byId(id)) return;
+        const machine = await recalledMachine(id, login, this.find(login));
+        if (machine === void 0) return;
+        this.#recalled.set(id, machine);
+        this.#changed();
+      }
+      /** Lists a machine from the plugin's config, for as long as this process runs. */
+      async declare(rawName, settings) {
+        const target = await unsavedMachine(parseMachineName(rawName), settings, "config");
+        const { id } = target;
+        const twin = this.#unsaved.get(id);
+        if (twin?.source === "config" && !sameName(twin.name, target.name)) {
+          const message = `${target.name} and ${twin.name} are the same login: keep one.`;
+          throw new MachineError("same-login", message, {
+            values: { machine: target.name, other: twin.name }
+          });
+        }
+        this.#assertFree(target.name, id);
+        this.#unsaved.set(id, target);
+        this.#changed();
+        return this.get(id);
+      }
+      async add(rawName, settings, { source = "saved", id = randomMachineId() } = {}) {
+        const row = {
+          id,
+          name: nameFor(source, rawName),
+          source,
+          settings: parseGivenSettings(settings)
+        };
+        const machine = toMachine(row);
+        await this.#save((saved) => {
+          if (!isMachineId(id) || this.byId(id)) throw new Error(`Cannot use ${id} as a machine id.`);
+          this.#assertFree(row.name, id);
+          if (this.default?.source !== "ad-hoc") saved.defaultId = this.default?.id ?? saved.defaultId;
+          saved.machines.push(row);
+        });
+        return machine;
+      }
+      /** The name as `add` would save it, or `rename` given an `id`. It throws what they would. */
+      checkName(rawName, id = "") {
+        const name = nameFor(this.byId(id)?.source === "fleet" ? "fleet" : "saved", rawName);
+        this.#assertFree(name, id);
+        return name;
+      }
+      /** Changes the settings given. `null` puts one back to its default. */
+      update(nameOrId, changes) {
+        return this.#changeRow(nameOrId, (row) => {
+          const given = Object.entries(changes).filter(([, value]) => value !== void 0);
+          const before = parseGivenSettings(row.settings);
+          row.settings = parseGivenSettings({ ...before, ...Object.fromEntries(given) });
+          const wayOf = ({ login, sshArgs = [] }) => [login, ...sshArgs].join("\0");
+          if (wayOf(row.settings) !== wayOf(before)) row.moved = true;
+        });
+      }
+      hasMoved(id) {
+        return this.#file.read().machines.some((row) => row.id === id && row.moved);
+      }
+      rename(nameOrId, newName) {
+        return this.#changeRow(nameOrId, (row) => {
+          row.name = this.checkName(newName, row.id);
+        });
+      }
+      /** Forgets any saved machine. One of Fleet's keeps its access until Fleet revokes it. */
+      remove(nameOrId) {
+        return this.#changeRow(nameOrId, (row, saved) => {
+          saved.machines.splice(saved.machines.indexOf(row), 1);
+          if (saved.defaultId === row.id) saved.defaultId = void 0;
+          if (row.source === "saved") saved.removedIds = [...saved.removedIds ?? [], row.id];
+        });
+      }
+      /** Cleans up, once, after each machine that any process has removed. */
+      async sweepRemoved(cleanUp) {
+        const { removedIds = [] } = this.#file.read();
+        if (removedIds.length === 0) return;
+        await Promise.all(removedIds.map(cleanUp));
+        await this.#file.update((saved) => {
+          saved.removedIds = saved.removedIds?.filter((id) => !removedIds.includes(id));
+        });
+      }
+      setDefault(nameOrId) {
+        return this.#save((saved) => {
+          saved.defaultId = this.get(nameOrId).id;
+        });
+      }
+      /** Makes `change` fire for other processes' changes too. Returns the way to stop. */
+      watch() {
+        const listener = () => this.#changed();
+        (0, import_node_fs10.watchFile)(this.#file.path, { persistent: false, interval: 500 }, listener);
+        return () => (0, import_node_fs10.unwatchFile)(this.#file.path, listener);
+      }
+      #changeRow(nameOrId, change2) {
+        return this.#save((saved) => {
+          const { id } = this.getSaved(nameOrId);
+          const row = saved.machines.find((candidate) => candidate.id === id);
+          change2(row, saved);
+          return toMachine(row);
+        });
+      }
+      async #save(change2) {
+        const result = await this.#file.update(change2);
+        this.#changed();
+        return result;
+      }
+      #changed() {
+        this.#listing = void 0;
+        this.emit("change");
+      }
+      #assertFree(name, id) {
+        const holder = this.find(name);
+        if (!holder || holder.id === id || holder.source === "ad-hoc") return;
+        throw new MachineError(
+          "name-taken",
+          `There is already a machine named ${holder.name}: choose another name.`,
+          { values: { name: holder.name } }
+        );
       }
     };
   }
@@ -476,16 +2857,16 @@ var init_automaton = __esm({
 function outlineOf(literal2) {
   return literal2.replace(/[*?[\]\\`]/g, "?");
 }
-function parseGlob(source2, lenient) {
-  if (source2.length > MAX_LENGTH) throw new RangeError(`longer than ${MAX_LENGTH} characters`);
-  const tokens = source2.match(TOKEN) ?? [];
+function parseGlob(source, lenient) {
+  if (source.length > MAX_LENGTH) throw new RangeError(`longer than ${MAX_LENGTH} characters`);
+  const tokens = source.match(TOKEN) ?? [];
   const open4 = [];
   let branches = [[]];
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at];
     const pieces2 = branches.at(-1);
     if (token === "{") {
-      if (open4.push(branches) > MAX_DEPTH) throw new RangeError("alternate groups nest too deeply");
+      if (open4.push(branches) > MAX_DEPTH2) throw new RangeError("alternate groups nest too deeply");
       branches = [[]];
     } else if (token === "," && open4.length > 0) branches.push([]);
     else if (token === "}") {
@@ -516,9 +2897,9 @@ function parseGlob(source2, lenient) {
   }
   if (open4.length > 0) throw new Error("unclosed alternate group; missing '}'");
   const pieces = branches[0];
-  return pieces.length === 1 && pieces[0] === LEADING_FOLDERS ? piece(anything, "**") : join(pieces);
+  return pieces.length === 1 && pieces[0] === LEADING_FOLDERS ? piece(anything, "**") : join9(pieces);
 }
-function join(pieces) {
+function join9(pieces) {
   let outlines = [""];
   let shared = "";
   let faithful = pieces.every((part) => part.faithful);
@@ -532,8 +2913,8 @@ function join(pieces) {
   return { pattern: { kind: "sequence", parts: pieces.map((p) => p.pattern) }, outlines, faithful };
 }
 function alternatives(branches) {
-  const globs = branches.map(join).filter((glob) => glob.outlines[0] !== "");
-  if (globs.length === 0) return join([]);
+  const globs = branches.map(join9).filter((glob) => glob.outlines[0] !== "");
+  if (globs.length === 0) return join9([]);
   return {
     pattern: choice(...globs.map((glob) => glob.pattern)),
     outlines: globs.flatMap((glob) => glob.outlines),
@@ -557,7 +2938,7 @@ function characterClass(token) {
   if (listed.length > 0 && listed.length <= 10) return piece(byte(has), ...listed);
   return { pattern: byte(has), outlines: [has(SLASH) ? "**" : "?"], faithful: false };
 }
-var MAX_OUTLINES, MAX_LENGTH, MAX_DEPTH, SLASH, TOKEN, byte, piece, BYTES, slash, anything, folders, ONE, STAR, LEADING_FOLDERS, INNER_FOLDERS, ALL_INSIDE;
+var MAX_OUTLINES, MAX_LENGTH, MAX_DEPTH2, SLASH, TOKEN, byte, piece, BYTES, slash, anything, folders, ONE, STAR, LEADING_FOLDERS, INNER_FOLDERS, ALL_INSIDE;
 var init_glob = __esm({
   "src/glob/glob.ts"() {
     "use strict";
@@ -565,7 +2946,7 @@ var init_glob = __esm({
     init_bytes();
     MAX_OUTLINES = 32;
     MAX_LENGTH = 8192;
-    MAX_DEPTH = 100;
+    MAX_DEPTH2 = 100;
     SLASH = 47;
     TOKEN = /\\.|\[(?:[!^].|[^!^])[^\]]*\]|\*\*|./gsu;
     byte = (has) => ({
@@ -668,7 +3049,7 @@ var init_rules = __esm({
   }
 });
 
-// src/exec/select.ts
+// src/machines/select.ts
 function splitSelectors(text4) {
   const selectors = text4.split(/[\s,]+/).filter(Boolean);
   if (selectors.length > 0) return selectors;
@@ -708,2179 +3089,11 @@ function matching(machines2, selector) {
 }
 var isPattern;
 var init_select = __esm({
-  "src/exec/select.ts"() {
+  "src/machines/select.ts"() {
     "use strict";
     init_bytes();
     init_rules();
     isPattern = (selector) => /^[@!]|[*?]/.test(selector);
-  }
-});
-
-// builtin:node:path
-var require_node_path = __commonJS({
-  "builtin:node:path"(exports, module) {
-    module.exports = process.getBuiltinModule("node:path");
-  }
-});
-
-// src/expand-home.ts
-function expandHome(path2, home, sep4 = import_node_path.default.sep) {
-  const isUnderHome = path2 === "~" || path2.startsWith("~/") || path2.startsWith(`~${sep4}`);
-  return isUnderHome ? home + path2.slice(1) : path2;
-}
-var import_node_path;
-var init_expand_home = __esm({
-  "src/expand-home.ts"() {
-    "use strict";
-    import_node_path = __toESM(require_node_path(), 1);
-  }
-});
-
-// src/exec/dial-queue.ts
-var AT_ONCE, PATIENCE_MS, DialQueue;
-var init_dial_queue = __esm({
-  "src/exec/dial-queue.ts"() {
-    "use strict";
-    AT_ONCE = 8;
-    PATIENCE_MS = 1500;
-    DialQueue = class {
-      #waiting = [];
-      #free = AT_ONCE;
-      async run(dial3) {
-        if (this.#free > 0) this.#free--;
-        else await new Promise((resolve4) => this.#waiting.push(resolve4));
-        const slot = Promise.withResolvers();
-        void slot.promise.then(() => this.#release());
-        const timer = setTimeout(slot.resolve, PATIENCE_MS);
-        try {
-          return await dial3();
-        } finally {
-          clearTimeout(timer);
-          slot.resolve();
-        }
-      }
-      #release() {
-        const next = this.#waiting.shift();
-        if (next) next();
-        else this.#free++;
-      }
-    };
-  }
-});
-
-// src/exec/target.ts
-async function reach(world, signal) {
-  if (world.link.state !== "connected") await dials.run(() => world.connect(signal));
-  return world.connect(signal);
-}
-function machineTarget(world, { cwd, ...setting } = {}) {
-  return {
-    name: world.machine.name,
-    async start(command2, spec) {
-      const facts = await reach(world, spec.signal);
-      spec.signal.throwIfAborted();
-      const argv = facts.system.name === "windows" ? powershellArgv("pwsh", command2) : ["bash", "-c", command2];
-      return world.processes.spawn({ ...spec, ...setting, argv, cwd: folderOn(facts, cwd) });
-    }
-  };
-}
-function folderOn(facts, typed = "~") {
-  const rules = facts.system.paths;
-  return rules.resolve(facts.home, expandHome(typed, facts.home, rules.sep));
-}
-function powershellArgv(program2, command2) {
-  const inUtf8 = "[Console]::OutputEncoding = $OutputEncoding = [Text.UTF8Encoding]::new($false)";
-  return [program2, "-NoProfile", "-NonInteractive", "-Command", `${inUtf8}; ${command2}`];
-}
-var dials;
-var init_target = __esm({
-  "src/exec/target.ts"() {
-    "use strict";
-    init_expand_home();
-    init_dial_queue();
-    dials = new DialQueue();
-  }
-});
-
-// src/shell-quote.ts
-function shellQuote(text4) {
-  return `'${text4.replaceAll("'", `'\\''`)}'`;
-}
-var init_shell_quote = __esm({
-  "src/shell-quote.ts"() {
-    "use strict";
-  }
-});
-
-// builtin:node:crypto
-var require_node_crypto = __commonJS({
-  "builtin:node:crypto"(exports, module) {
-    module.exports = process.getBuiltinModule("node:crypto");
-  }
-});
-
-// src/link/names.ts
-function nameFromBytes(bytes2) {
-  if ((0, import_node_buffer2.isUtf8)(bytes2)) return bytes2.toString();
-  return bytes2.toString("latin1").split("/").map((segment) => {
-    const segmentBytes = Buffer.from(segment, "latin1");
-    if ((0, import_node_buffer2.isUtf8)(segmentBytes)) return segmentBytes.toString();
-    return segment.replaceAll(
-      /[\x80-\xff]/g,
-      (byte2) => String.fromCharCode(56320 + byte2.charCodeAt(0))
-    );
-  }).join("/");
-}
-function nameToBytes(name) {
-  if (name.includes("\0")) {
-    throw new TypeError(`${JSON.stringify(name.slice(0, 200))} must not contain null bytes`);
-  }
-  if (name.isWellFormed()) return Buffer.from(name);
-  return Buffer.concat(
-    name.split(/([\udc80-\udcff])/u).map(
-      (piece2, index) => index % 2 === 0 ? Buffer.from(piece2) : Buffer.of(piece2.charCodeAt(0) - 56320)
-    )
-  );
-}
-var import_node_buffer2;
-var init_names = __esm({
-  "src/link/names.ts"() {
-    "use strict";
-    import_node_buffer2 = __toESM(require_node_buffer(), 1);
-  }
-});
-
-// src/link/frames.ts
-function newMark() {
-  return `${(0, import_node_crypto.randomBytes)(12).toString("base64url")}`;
-}
-function partMark(mark) {
-  return `${mark.slice(1)}`;
-}
-function frameReader(mark, onFrame) {
-  let chunks = [];
-  let size = 0;
-  const collect = (bytes2) => {
-    size += bytes2.length;
-    if (size > MAX_REPLY_BYTES) throw new Error("it sent a reply of more than 128 MiB");
-    chunks.push(bytes2);
-  };
-  const endFrame = () => {
-    const bytes2 = Buffer.concat(chunks);
-    chunks = [];
-    size = 0;
-    const [header, kind, name = ""] = HEADER.exec(bytes2.toString("latin1", 0, 100)) ?? [];
-    if (header) onFrame({ kind, name, body: bytes2.subarray(header.length) });
-  };
-  const splitter = new MarkSplitter(mark, collect, endFrame);
-  return (chunk) => splitter.push(chunk);
-}
-var import_node_crypto, MAX_REPLY_BYTES, MAX_REPLY_PARTS, HEADER, MarkSplitter, Reply;
-var init_frames = __esm({
-  "src/link/frames.ts"() {
-    "use strict";
-    import_node_crypto = __toESM(require_node_crypto(), 1);
-    init_names();
-    MAX_REPLY_BYTES = 128 * 1024 * 1024;
-    MAX_REPLY_PARTS = 1e6;
-    HEADER = /^(reply|piece|paid|notice) (\S+)\n/;
-    MarkSplitter = class {
-      #mark;
-      #onBytes;
-      #onMark;
-      #held = Buffer.alloc(0);
-      constructor(mark, onBytes, onMark) {
-        this.#mark = Buffer.from(mark);
-        this.#onBytes = onBytes;
-        this.#onMark = onMark;
-      }
-      push(chunk) {
-        const bytes2 = this.#held.length === 0 ? chunk : Buffer.concat([this.#held, chunk]);
-        let start = 0;
-        for (let at; (at = bytes2.indexOf(this.#mark, start)) !== -1; start = at + this.#mark.length) {
-          if (at > start) this.#onBytes(bytes2.subarray(start, at));
-          this.#onMark();
-        }
-        let end = Math.max(start, bytes2.length - this.#mark.length + 1);
-        while (this.#mark.compare(bytes2, end, bytes2.length, 0, bytes2.length - end) !== 0) end++;
-        this.#held = bytes2.subarray(end);
-        if (end > start) this.#onBytes(bytes2.subarray(start, end));
-      }
-      /** The stream has ended, so what was held back was not a mark. */
-      flush() {
-        if (this.#held.length > 0) this.#onBytes(this.#held);
-        this.#held = Buffer.alloc(0);
-      }
-    };
-    Reply = class {
-      #parts = [];
-      #next = 0;
-      /** Throws if the reply is an error, or if fewer runs of pieces have ended than began. */
-      constructor(mark, body, runsOfPieces = 0) {
-        const separator = Buffer.from(partMark(mark));
-        let unfinished = runsOfPieces;
-        for (let at = body.indexOf(separator); at !== -1; ) {
-          const start = at + separator.length;
-          at = body.indexOf(separator, start);
-          const bytes2 = body.subarray(start + 1, at === -1 ? void 0 : at);
-          const kind = body.toString("latin1", start, start + 1);
-          if (kind === "!") throw new Error(bytes2.toString("utf8", 0, 4096));
-          if (kind === ".") unfinished--;
-          else if (this.#parts.push(bytes2) > MAX_REPLY_PARTS) throw new Error("its reply has no end");
-        }
-        if (unfinished > 0) throw new Error("its reply broke off");
-      }
-      bytes() {
-        const part = this.#parts[this.#next++];
-        if (part === void 0) throw new Error("it sent a reply with a part missing");
-        return part;
-      }
-      text() {
-        return nameFromBytes(this.bytes());
-      }
-    };
-  }
-});
-
-// src/link/posix/dialect.ts
-function processTreeScript() {
-  return `${assign("members_awk", script("members.awk"))}
-${script("tree.sh")}`;
-}
-function fileFrom(path2, offset) {
-  const marker = newMark();
-  const tail = `PATH=/usr/bin:/bin:$PATH; exec tail -c +${offset + 1} ${word(path2)}`;
-  return {
-    command: RUN_LINE_COMMAND,
-    input: commentLine(`printf %s ${word(marker)}; ${tail}`),
-    marker
-  };
-}
-function launchLine(entry, launch, more) {
-  const { mark, record = "/dev/null/none", cwd, prelude = "", environment, argv } = launch;
-  const program2 = [
-    "set +aCefuvx",
-    supervisorScripts(),
-    script("launch.sh"),
-    script("stream.sh"),
-    ...assignments({ mark, record, cwd, prelude, environment, argv, ...more }),
-    entry
-  ].join("\n");
-  return commentLine(program2);
-}
-function commentLine(program2) {
-  return bytes(`
-#${oneLine(program2).replaceAll(/[\x80-\xff]/g, octal)}
-`);
-}
-function supervisorScripts() {
-  return ["supervisor", "starter"].map((name) => assign(name, script(`${name}.sh`))).join("\n");
-}
-function assignments(args) {
-  return Object.entries(args).map(
-    ([name, value]) => `arg_${name.replaceAll(/[A-Z]/g, "_$&").toLowerCase()}=${word(value)}`
-  );
-}
-function word(argument) {
-  if (typeof argument === "boolean") return argument ? "yes" : "''";
-  if (typeof argument === "number") return String(argument);
-  if (typeof argument === "string") return shellQuote(nameToBytes(argument).toString("latin1"));
-  if (!Buffer.isBuffer(argument)) return shellQuote(argument.map(word).join(" "));
-  return `'${argument.toString("latin1").replaceAll(/[\0\x01\x7f\\']/g, octal)}'`;
-}
-function oneLine(text4) {
-  return text4.replaceAll(/[\0-\x1f\x7f\\]/g, octal);
-}
-function octal(byte2) {
-  return `\\0${byte2.charCodeAt(0).toString(8).padStart(3, "0")}`;
-}
-function assign(name, value) {
-  return `unset ${name}; ${name}=${shellQuote(value)}`;
-}
-function bytes(text4) {
-  return Buffer.from(text4, "latin1");
-}
-function script(name) {
-  return packagedScript(`src/link/posix/${name}`);
-}
-var RUN_LINE, RUN_LINE_COMMAND, LANE_PARTS, posixDialect;
-var init_dialect = __esm({
-  "src/link/posix/dialect.ts"() {
-    "use strict";
-    init_packaged();
-    init_shell_quote();
-    init_frames();
-    init_names();
-    RUN_LINE = 'read -r line && { [ -n "$line" ] || read -r line; } && eval "$(printf %b "${line#?}")"';
-    RUN_LINE_COMMAND = `exec /bin/sh -c '${RUN_LINE}'`;
-    LANE_PARTS = [
-      ["replies", "lane", "greeting", "state", "lease"],
-      ["files", "excerpt", "changes", "launch", "output", "jobs", "strays", "terminals"]
-    ].flat();
-    posixDialect = {
-      lane(mark) {
-        const program2 = [
-          assign("mark", mark),
-          assign("part_mark", partMark(mark)),
-          supervisorScripts(),
-          processTreeScript(),
-          ...LANE_PARTS.map((name) => script(`${name}.sh`)),
-          'printf %s "$mark"; serve'
-        ].join("\n");
-        return {
-          command: "exec /bin/sh -s lane",
-          // The blank line feeds a start-up file that asks a question. A shell that a start-up file
-          // put in our place has no $1, so it runs none of this.
-          input: bytes(
-            `
-{ [ "$1" = lane ] && eval "$(printf %b ${shellQuote(oneLine(program2))})"; }
-`
-          ),
-          marker: mark
-        };
-      },
-      // Until its closing brace arrives this is a syntax error, so half a request does nothing.
-      requests(steps, worker) {
-        const [{ id, operation, args, inLane: inLane2 }, ...others] = steps;
-        const followers = others.flatMap((step) => [
-          ...assignments(step.args),
-          `answer ${step.id} ${step.operation}`
-        ]);
-        const commands = [
-          `followers() { ${followers.join(" && ") || ":"}; }`,
-          ...assignments(args),
-          `${inLane2 ? "in_lane" : "in_worker"} ${id} ${operation} ${worker}`
-        ];
-        return bytes(`{ ${commands.join("; ")}
-}
-`);
-      },
-      packedPayload: (gzipped) => Buffer.from(gzipped.toString("base64")),
-      argv: (argv) => argv,
-      stream: (launch, stdin) => ({
-        command: RUN_LINE_COMMAND,
-        input: launchLine("stream", launch, { hasInput: stdin === "pipe" }),
-        marker: launch.mark
-      }),
-      terminal(launch, { rows, cols }) {
-        const marker = launch.mark.replaceAll(/\W/g, "");
-        const makeRaw = `stty raw -echo; printf ${marker}`;
-        return {
-          start: { command: `exec /bin/sh -c '${makeRaw}; ${RUN_LINE}'`, input: "", marker, tty: true },
-          launchLine: launchLine("terminal", launch, { rows, cols })
-        };
-      }
-    };
-  }
-});
-
-// src/jobs/posix/call.ts
-function callOf(facts, operation, args) {
-  const files = [...OWN_FILES[operation], "records"].map(
-    (name) => packagedScript(`src/jobs/posix/${name}.sh`)
-  );
-  const script4 = [processTreeScript(), ...files].join("\n");
-  const entry = ["/bin/sh", "-c", 'eval "$FARHAND_JOBS_SCRIPT"', "farhand-job"];
-  return {
-    argv: [...entry, jobsFolder(facts), operation, ...args],
-    env: { FARHAND_JOBS_SCRIPT: script4 }
-  };
-}
-function jobsFolder({ home, hostname, os }) {
-  const host = os === "Darwin" ? "mac" : hostname.replaceAll(/[^\w-]/g, "_");
-  return import_node_path2.posix.join(home, ".local/state/farhand/jobs", host);
-}
-var import_node_path2, OWN_FILES;
-var init_call = __esm({
-  "src/jobs/posix/call.ts"() {
-    "use strict";
-    import_node_path2 = __toESM(require_node_path(), 1);
-    init_dialect();
-    init_packaged();
-    OWN_FILES = {
-      start: ["start"],
-      log: ["log"],
-      file: ["log"],
-      stop: ["stop"],
-      list: [],
-      remove: []
-    };
-  }
-});
-
-// src/machines/shape.ts
-function isRecord(value) {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-function checkShape(value, shape, place = "") {
-  const fault2 = (cause) => new Error(`${place || "it"} ${cause}`);
-  if (value === void 0) throw fault2("is missing");
-  if (typeof shape === "string") {
-    if (typeof value !== shape) throw fault2(`is not a ${shape}`);
-  } else if (shape instanceof RegExp) {
-    if (typeof value !== "string" || !shape.test(value)) throw fault2("is not valid");
-  } else if (typeof shape === "function") {
-    const objection = objectionOf(shape, value);
-    if (objection !== void 0) throw fault2(objection);
-  } else if (Array.isArray(shape)) {
-    if (!Array.isArray(value)) throw fault2("is not a list");
-    value.forEach((item, index) => checkShape(item, shape[0], `${place}[${index}]`));
-  } else {
-    if (!isRecord(value)) throw fault2("is not an object");
-    for (const [key, fieldShape] of Object.entries(shape)) {
-      const field = key.replace(/\?$/, "");
-      if (field !== key && value[field] === void 0) continue;
-      checkShape(value[field], fieldShape, place ? `${place}.${field}` : field);
-    }
-  }
-}
-function objectionOf(check, value) {
-  try {
-    return check(value) === false ? "is not valid" : void 0;
-  } catch (error) {
-    return `is not valid: ${error.message.replace(/\.$/, "")}`;
-  }
-}
-function parseJson(text4) {
-  try {
-    return JSON.parse(text4);
-  } catch {
-    const at = soundLength(text4);
-    const lines = text4.slice(0, at).split("\n");
-    const cause = at === text4.length ? "it ends early" : `unexpected ${JSON.stringify(text4[at])}`;
-    const place = `line ${lines.length}, column ${lines.at(-1).length + 1}`;
-    throw new Error(`it is not valid JSON: ${cause} at ${place}`);
-  }
-}
-function soundLength(text4) {
-  let [sound, broken] = [0, text4.length + 1];
-  while (broken - sound > 1) {
-    const middle = sound + broken >>> 1;
-    if (canGoOn(text4.slice(0, middle))) sound = middle;
-    else broken = middle;
-  }
-  return sound;
-}
-function canGoOn(start) {
-  try {
-    JSON.parse(start);
-    return true;
-  } catch (error) {
-    const { message } = error;
-    return message.startsWith("Unexpected end") || message.includes(`position ${start.length} `);
-  }
-}
-var init_shape = __esm({
-  "src/machines/shape.ts"() {
-    "use strict";
-  }
-});
-
-// src/jobs/records.ts
-function describe(description) {
-  return JSON.stringify({ version: RECORD_VERSION, ...description });
-}
-function readJobs(output2) {
-  return output2.toString().split("\n").filter(Boolean).map(readJob);
-}
-function readJob(line) {
-  const [name = "", running, marks = "", json = ""] = line.split("	");
-  const [, startedAt = 0] = / started\.(\d{1,12})/.exec(marks) ?? [];
-  const [, stoppedAt] = / stopped\.(\d{1,12})/.exec(marks) ?? [];
-  const [, exitCode, exitedAt] = / exit\.(\d{0,3})\.(\d{1,12})/.exec(marks) ?? [];
-  const endedAt = running === "yes" ? void 0 : exitedAt ?? stoppedAt;
-  const description = readDescription(json);
-  const ending = stoppedAt ? "stopped" : exitCode ? "exited" : "interrupted";
-  return {
-    name,
-    origin: "kept",
-    ...description ?? { command: "", cwd: "" },
-    state: !description ? "unreadable" : running === "yes" ? "running" : ending,
-    startedAt: Number(startedAt) * 1e3,
-    ...endedAt && { endedAt: Number(endedAt) * 1e3 },
-    ...exitCode && { exitCode: Number(exitCode) },
-    ...marks.includes(" lost") && { lostOutput: true }
-  };
-}
-function readDescription(json) {
-  let fields;
-  try {
-    fields = JSON.parse(json);
-  } catch {
-    return void 0;
-  }
-  if (!isRecord(fields) || fields["version"] !== RECORD_VERSION) return void 0;
-  const { command: command2, cwd, mode } = fields;
-  if (typeof command2 !== "string" || typeof cwd !== "string") return void 0;
-  return { command: command2, cwd, ...typeof mode === "string" && { mode } };
-}
-function readLog(output2, from) {
-  const segments = [...segmentsOf(output2)].sort((a, b) => a.offset - b.offset);
-  const total = Math.max(0, ...segments.map(({ offset, size }) => offset + size));
-  const runs = [];
-  for (const { offset, skipped, bytes: bytes2 } of segments.filter(({ bytes: bytes3 }) => bytes3.length > 0)) {
-    const last = runs.at(-1);
-    const follows = last && last.start + last.bytes.length === offset + skipped;
-    if (follows) last.bytes = Buffer.concat([last.bytes, bytes2]);
-    else runs.push({ start: offset + skipped, bytes: bytes2 });
-  }
-  const next = from < 0 ? total : segments.find(({ offset }) => offset > from)?.offset ?? from;
-  return { ...runs.at(from < 0 ? -1 : 0) ?? { start: next, bytes: Buffer.alloc(0) }, total };
-}
-function* segmentsOf(output2) {
-  for (let at = 0, seen = 0; at < output2.length; seen++) {
-    const header = /^(\d{1,15}) (\d{1,15}) (\d{1,15}) (\d{1,15})\n/.exec(
-      output2.toString("latin1", at, at + 64)
-    );
-    if (!header || seen === MAX_SEGMENTS) throw new Error("The job's log came back garbled.");
-    const [offset = 0, size = 0, skipped = 0, count = 0] = header.slice(1).map(Number);
-    at += header[0].length + count;
-    yield { offset, size, skipped, bytes: output2.subarray(at - count, at) };
-  }
-}
-var RECORD_VERSION, MAX_SEGMENTS;
-var init_records = __esm({
-  "src/jobs/records.ts"() {
-    "use strict";
-    init_shape();
-    RECORD_VERSION = 1;
-    MAX_SEGMENTS = 16;
-  }
-});
-
-// src/jobs/job.ts
-function stateOf({ state, exitCode }) {
-  if (state === "unreadable") return "unreadable record";
-  return state === "exited" ? `exit ${exitCode}` : state;
-}
-function durationOf({ state, startedAt, endedAt }) {
-  const end = state === "running" ? Date.now() : endedAt;
-  return end === void 0 ? void 0 : roughly(end - startedAt);
-}
-function roughly(ms) {
-  const seconds = Math.max(0, Math.round(ms / 1e3));
-  if (seconds < 120) return `${seconds} s`;
-  if (seconds < 7200) return `${Math.round(seconds / 60)} min`;
-  return seconds < 172800 ? `${Math.round(seconds / 3600)} h` : `${Math.round(seconds / 86400)} days`;
-}
-function shortCommand({ command: command2 }) {
-  const line = command2.trim().replaceAll(/\s+/g, " ");
-  return line.length > 80 ? `${line.slice(0, 79).toWellFormed()}…` : line;
-}
-function progressOf(job) {
-  const duration = durationOf(job);
-  if (duration === void 0) return stateOf(job);
-  return `${stateOf(job)} ${job.state === "running" ? "for" : "after"} ${duration}`;
-}
-function describeJob(machine, job) {
-  return `${machine}:${job.name} (${progressOf(job)}): ${shortCommand(job)}`;
-}
-function identityOf({ name, origin, startedAt }) {
-  return origin === "kept" ? `${name} ${startedAt}` : name;
-}
-var init_job = __esm({
-  "src/jobs/job.ts"() {
-    "use strict";
-  }
-});
-
-// src/jobs/strays.ts
-function strayAsJob({ id, kind, command: command2, cwd, startedAt, logFiles }) {
-  return { name: PREFIX + id, origin: kind, command: command2, cwd, state: "running", startedAt, logFiles };
-}
-function leftRunning(machine, job) {
-  return `left running, see \`farhand jobs\`: ${describeJob(machine, job)}`;
-}
-function farewellLines(farewells) {
-  return farewells.flatMap(({ machine: { name }, left, unreached }) => {
-    const lines = left.map((stray) => leftRunning(name, strayAsJob(stray)));
-    if (unreached === 0) return lines;
-    const commands = unreached === 1 ? "a command" : `${unreached} commands`;
-    return [
-      ...lines,
-      `${name} could not be reached to end ${commands}; see \`farhand jobs ${name}\`.`
-    ];
-  });
-}
-var PREFIX, isStrayName, strayIdOf;
-var init_strays = __esm({
-  "src/jobs/strays.ts"() {
-    "use strict";
-    init_job();
-    PREFIX = "stray-";
-    isStrayName = (name) => /^stray-\w+-\d+$/.test(name);
-    strayIdOf = (name) => name.slice(PREFIX.length);
-  }
-});
-
-// src/jobs/jobs.ts
-function parseJobName(typed) {
-  const name = typed.trim().normalize().toLowerCase();
-  if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u.test(name)) return name;
-  throw jobError(
-    "job-bad-name",
-    `${JSON.stringify(typed)} cannot name a job: use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.`,
-    { name: typed }
-  );
-}
-function jobError(code, message, values) {
-  return new CodedError(code, message, { values });
-}
-var import_node_crypto2, STOP_GRACE_SECONDS, MAX_LOG_PIECE_BYTES, MAX_COMMAND_BYTES, TAKEN, MISSING, KeptJobs, canKeepJobs, newJobName;
-var init_jobs = __esm({
-  "src/jobs/jobs.ts"() {
-    "use strict";
-    import_node_crypto2 = __toESM(require_node_crypto(), 1);
-    init_coded_error();
-    init_exec();
-    init_waiting();
-    init_printable();
-    init_call();
-    init_records();
-    init_strays();
-    STOP_GRACE_SECONDS = 30;
-    MAX_LOG_PIECE_BYTES = 1 << 20;
-    MAX_COMMAND_BYTES = 64 * 1024;
-    [TAKEN, MISSING] = [3, 4];
-    KeptJobs = class _KeptJobs {
-      #world;
-      #signal;
-      #inBackground = false;
-      #lastStray;
-      /** The signal ends the asking, and never a job. */
-      constructor(world, signal) {
-        this.#world = world;
-        this.#signal = signal;
-      }
-      /** For polls, which must not undo a person's Disconnect. */
-      static inBackground(world) {
-        const jobs2 = new _KeptJobs(world);
-        jobs2.#inBackground = true;
-        return jobs2;
-      }
-      async start({ name: typed, command: command2, ...setting }) {
-        checkCommandLine(command2);
-        const name = parseJobName(typed);
-        if (isStrayName(name))
-          throw jobError("job-bad-name", `${name} is a name for what a command leaves running.`, {
-            name
-          });
-        const { cwd, policy } = setting;
-        const description = describe({ command: command2, cwd, ...policy && { mode: policy.mode } });
-        if (Buffer.byteLength(description) > MAX_COMMAND_BYTES) {
-          throw jobError("job-command-too-long", "The command is over 64 KiB: put it in a script.", {});
-        }
-        const { argv, env } = callOf(await this.#facts(), "start", [name, description]);
-        const result = await this.#world.processes.run(["bash", "-c", command2], {
-          outside: argv,
-          // Python would otherwise hold its output back, since the log is no terminal.
-          env: { ...env, PYTHONUNBUFFERED: "1" },
-          ...setting,
-          signal: this.#signal
-        });
-        if (result.exitCode !== 0) this.#signal?.throwIfAborted();
-        return readJobs(this.#outputOf(result, name))[0];
-      }
-      /** The newest first, with what ordinary commands have left running. */
-      async list() {
-        if (!canKeepJobs(await this.#world.connect(this.#signal))) return [];
-        const [records, strays2] = await Promise.all([this.#call("list"), this.#strays()]);
-        return [...readJobs(records), ...strays2].sort((a, b) => b.startedAt - a.startedAt);
-      }
-      /** Up to `length` bytes from an offset. A negative offset counts from the end. */
-      async log(typed, from, length = MAX_LOG_PIECE_BYTES) {
-        const name = parseJobName(typed);
-        if (isStrayName(name)) {
-          const job2 = await this.#stray(name);
-          const files = length === 0 ? [] : job2.logFiles ?? [];
-          return { job: job2, ...readLog(await this.#call("file", from, length, ...files), from) };
-        }
-        const output2 = await this.#call("log", name, from, length);
-        const lineEnd = output2.indexOf("\n");
-        const job = readJob(output2.toString("utf8", 0, lineEnd));
-        return { job, ...readLog(output2.subarray(lineEnd + 1), from) };
-      }
-      /** Sends TERM to all its processes, and KILL to those that outlast the grace. */
-      async stop(typed, graceSeconds = STOP_GRACE_SECONDS) {
-        const name = parseJobName(typed);
-        if (!isStrayName(name))
-          return readJobs(await this.#call("stop", name, Math.ceil(graceSeconds)))[0];
-        await this.#stray(name);
-        await unlessAborted(this.#world.strays.stop(strayIdOf(name), graceSeconds * 1e3), this.#signal);
-        const job = await this.#stray(name);
-        return job.state === "ended" ? { ...job, state: "stopped" } : job;
-      }
-      /** Deletes the record and the log of a job that has ended. */
-      async remove(typed) {
-        const name = parseJobName(typed);
-        if (isStrayName(name) && await this.#stray(name)) throw this.#stillRunning(name);
-        await this.#call("remove", name);
-      }
-      async #strays() {
-        return (await this.#world.strays.list(this.#signal)).map(strayAsJob);
-      }
-      /** A stray has no record, so once it has gone, all that is known is how it was last seen. */
-      async #stray(name) {
-        const running = (await this.#strays()).find((job) => job.name === name);
-        if (running) this.#lastStray = running;
-        if (this.#lastStray?.name !== name) throw this.#missing(name);
-        return running ?? { ...this.#lastStray, state: "ended" };
-      }
-      async #call(operation, ...args) {
-        const { argv, env } = callOf(await this.#facts(), operation, args.map(String));
-        const options = { env, signal: this.#signal, inBackground: this.#inBackground };
-        const result = await this.#world.bare.run(argv, options);
-        this.#signal?.throwIfAborted();
-        return this.#outputOf(result, String(args[0]));
-      }
-      async #facts() {
-        const facts = await this.#world.connect(this.#signal);
-        if (canKeepJobs(facts)) return facts;
-        const machine = this.#world.machine.name;
-        const message = `${machine} runs Windows, where jobs cannot be kept: use a scheduled task there.`;
-        throw jobError("job-unsupported", message, { machine });
-      }
-      #outputOf({ exitCode, stdout, stderr, truncated }, name) {
-        if (exitCode === 0 && !truncated) return stdout;
-        if (exitCode === TAKEN) throw this.#stillRunning(name);
-        if (exitCode === MISSING) throw this.#missing(name);
-        const machine = this.#world.machine.name;
-        const detail = lastLine(`${stdout.subarray(-1e3).toString()}${stderr.toString()}`) || `exit ${exitCode}`;
-        const message = `The records of jobs on ${machine} cannot be used: ${detail}.`;
-        throw jobError("job-failed", message, { machine, detail });
-      }
-      #stillRunning(name) {
-        const machine = this.#world.machine.name;
-        return jobError("job-running", `${machine}:${name} is still running. Stop it first.`, {
-          machine,
-          name
-        });
-      }
-      #missing(name) {
-        const machine = this.#world.machine.name;
-        return jobError("job-missing", `${machine} has no job named ${name}.`, { machine, name });
-      }
-    };
-    canKeepJobs = (facts) => facts.system.name !== "windows";
-    newJobName = () => `job-${(0, import_node_crypto2.randomBytes)(2).toString("hex")}`;
-  }
-});
-
-// src/cli/output.ts
-function note(text4) {
-  process.stderr.write(`${printable(text4)}
-`);
-}
-function noteOutage(machine) {
-  note(`farhand: the link to ${machine} is down; still trying.`);
-}
-function table(rows, indent = "") {
-  const widths = [];
-  for (const row of rows) {
-    row.forEach((cell, column) => widths[column] = Math.max(widths[column] ?? 0, cell.length));
-  }
-  const line = (row) => indent + row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ");
-  return rows.map((row) => line(row).trimEnd()).join("\n");
-}
-var init_output = __esm({
-  "src/cli/output.ts"() {
-    "use strict";
-    init_printable();
-  }
-});
-
-// src/cli/jobs/detach.ts
-async function startDetached(worlds, { command: command2, cwd, ...given }, signal, report2) {
-  const name = parseJobName(given.name ?? newJobName());
-  const start = async (world) => {
-    const machine = world.machine.name;
-    try {
-      const folder = folderOn(await reach(world, signal), cwd);
-      const request = { name, command: command2, cwd: folder, withholdsNothing: true };
-      return { machine, ...await new KeptJobs(world, signal).start(request) };
-    } catch (error) {
-      note(`farhand: ${error.message}`);
-      return { machine, error: error.message };
-    }
-  };
-  const results = await Promise.all(worlds.map(start));
-  const started = results.filter((result) => !("error" in result));
-  const lines = started.map(
-    ({ machine }) => `Started ${machine}:${name}. Follow it with: farhand jobs log ${machine}:${name} -f`
-  );
-  report2(results, lines.join("\n"));
-  return started.length === results.length ? 0 : 1;
-}
-var init_detach = __esm({
-  "src/cli/jobs/detach.ts"() {
-    "use strict";
-    init_target();
-    init_jobs();
-    init_output();
-  }
-});
-
-// src/cli/numbers.ts
-function secondsOf(option, text4) {
-  if (text4 === void 0) return void 0;
-  const seconds = Number(text4.replace(/s$/, ""));
-  if (seconds > 0 && seconds <= WEEK_SECONDS) return seconds;
-  throw new UsageError(`${option} takes seconds, up to a week's; not ${JSON.stringify(text4)}.`);
-}
-function countOf(option, text4) {
-  if (text4 === void 0) return void 0;
-  if (/^[1-9]\d{0,8}$/.test(text4.trim())) return Number(text4);
-  throw new UsageError(`${option} takes a whole number from 1 up, not ${JSON.stringify(text4)}.`);
-}
-var WEEK_SECONDS;
-var init_numbers = __esm({
-  "src/cli/numbers.ts"() {
-    "use strict";
-    init_command();
-    WEEK_SECONDS = 7 * 86400;
-  }
-});
-
-// builtin:node:os
-var require_node_os = __commonJS({
-  "builtin:node:os"(exports, module) {
-    module.exports = process.getBuiltinModule("node:os");
-  }
-});
-
-// builtin:node:timers/promises
-var require_promises = __commonJS({
-  "builtin:node:timers/promises"(exports, module) {
-    module.exports = process.getBuiltinModule("node:timers/promises");
-  }
-});
-
-// src/ssh/words.ts
-function splitWords(line) {
-  if (line.length > MAX_LINE_LENGTH2) {
-    const message = `The command is longer than ${MAX_LINE_LENGTH2} characters.`;
-    throw new CommandLineError("command-too-long", message, { values: { limit: MAX_LINE_LENGTH2 } });
-  }
-  const pieces = /\\\r?\n|(\s+)|'([^']*)'|"((?:\\[^]|[^"\\])*)"|(?<!^|[\s=])\\(\\)|\\([ '"@!$;&|()#])|(['"])|([^])/g;
-  const words2 = [];
-  let inWord = false;
-  for (const match of line.matchAll(pieces)) {
-    const [, blank, single, double, backslash, escaped, quote3, plain] = match;
-    if (quote3) {
-      const message = `The command has a ${quote3} that is never closed.`;
-      throw new CommandLineError("unclosed-quote", message, { values: { quote: quote3 } });
-    }
-    const unescaped = double?.replaceAll(/^\\\\|\\(["\\$`])/g, (all, char) => char ?? all);
-    const text4 = single ?? unescaped ?? backslash ?? escaped ?? plain;
-    if (blank) inWord = false;
-    if (text4 === void 0) continue;
-    words2.push((inWord ? words2.pop() : "") + text4);
-    inWord = true;
-  }
-  return words2;
-}
-function joinWords(words2) {
-  const isPlain = (word3) => /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word3);
-  return words2.map((word3) => isPlain(word3) ? word3 : shellQuote(word3)).join(" ");
-}
-var CommandLineError, MAX_LINE_LENGTH2;
-var init_words = __esm({
-  "src/ssh/words.ts"() {
-    "use strict";
-    init_coded_error();
-    init_shell_quote();
-    CommandLineError = class extends CodedError {
-      name = "CommandLineError";
-    };
-    MAX_LINE_LENGTH2 = 16384;
-  }
-});
-
-// src/ssh/entering-programs.ts
-function baseName(word3) {
-  return word3.slice(word3.lastIndexOf("/") + 1);
-}
-function isEnteringProgram(word3) {
-  return Object.hasOwn(READERS, baseName(word3));
-}
-function readStep([program2 = "", ...words2]) {
-  return isEnteringProgram(program2) ? READERS[baseName(program2)]?.(program2, words2) : void 0;
-}
-function sudo(program2, words2) {
-  const takesValue = /^(-[CDRTUghprtu]|--(chdir|chroot|group|host|prompt|role|type|user))$/;
-  const options = without(takeOptions(words2, takesValue), "-S", "--stdin", "-p", "--prompt");
-  return { enter: [program2, ...options], rest: words2 };
-}
-function su(program2, words2) {
-  const [logins, [user = "root", ...others]] = partition(words2, /^(-|-l|--login)$/);
-  if (others.length > 0 || user.startsWith("-")) return void 0;
-  const login = logins.length > 0 ? ["-l"] : [];
-  return { enter: [program2, ...login, "--", user, "-c", 'exec "$@"', "sh"], rest: [] };
-}
-function docker(program2, words2) {
-  const globalValue = /^(-[Hcflnp]|--(host|context|config|connection|url|root|runroot|runtime|storage-driver|cgroup-manager|events-backend|log-level|namespace|file|project-name|project-directory|profile|env-file))$/;
-  const head = [program2, ...takeOptions(words2, globalValue).flat()];
-  if (words2[0] === "compose" || words2[0] === "container") {
-    head.push(words2.shift(), ...without(takeOptions(words2, globalValue)));
-  }
-  const verb = words2.shift();
-  if (verb === "run") makesNewPlace(`${program2} run`);
-  const takesValue = /^(-[euw]|--(env|env-file|user|workdir|index|detach-keys))$/;
-  const options = takeOptions(words2, takesValue);
-  const container = words2.shift();
-  if (verb !== "exec" || container === void 0) return void 0;
-  const pipes = head.some((word3) => /(^|[/-])compose$/.test(word3)) ? "-T" : "-i";
-  const kept = without(options, "-t", "--tty", "-i", "--interactive", "-T", "--no-TTY");
-  return { enter: [...head, verb, pipes, ...kept, container], rest: words2 };
-}
-function kubectl(program2, words2) {
-  const takesValue = /^(-[cns]|--(?!stdin|tty|quiet|insecure).*)$/;
-  const take = () => without(takeOptions(words2, takesValue, "leaves --"), "-t", "--tty", "-i", "--stdin");
-  const [before, verb, between, pod, after] = [take(), words2.shift(), take(), words2.shift(), take()];
-  if (verb === "run" || verb === "debug") makesNewPlace(`${program2} ${verb}`);
-  if (verb !== "exec" || pod === void 0 || pod === "--") return void 0;
-  const rest = words2[0] === "--" ? words2.slice(1) : words2;
-  return { enter: [program2, ...before, verb, "-i", ...between, pod, ...after, "--"], rest };
-}
-function srun(program2, words2) {
-  const takesValue = /^(-[ABCDGJLMNSTWcdeimnopqrtwx]|--(?!(pty|overlap|unbuffered|label|interactive|exclusive|exact|oversubscribe|preserve-env|quiet|verbose|x11)$).*)$/;
-  const options = takeOptions(words2, takesValue);
-  if (!options.some(([name]) => name.startsWith("--jobid"))) makesNewPlace(program2);
-  const needed = ["--overlap", "--unbuffered", "--nodes=1", "--ntasks=1"];
-  const replaced = ["--overlap", "-u", "--unbuffered", "-N", "--nodes", "-n", "--ntasks"];
-  const kept = without(options, "--pty", "--x11", "--interactive", "-l", "--label", ...replaced);
-  return { enter: [program2, ...kept, ...needed], rest: words2 };
-}
-function apptainer(program2, words2) {
-  const takesValue = /^(-[BHSWos]|--(bind|home|scratch|workdir|overlay|shell|pwd|cwd|env|env-file|mount|network|hostname|app|security|fusemount))$/;
-  const [before, verb] = [without(takeOptions(words2, takesValue)), words2.shift()];
-  const [options, image] = [without(takeOptions(words2, takesValue), "-s", "--shell"), words2.shift()];
-  if (verb !== "exec" && verb !== "shell" || image === void 0) return void 0;
-  return { enter: [program2, ...before, "exec", ...options, image], rest: words2 };
-}
-function makesNewPlace(program2) {
-  throw new CommandLineError(
-    "new-place-each-time",
-    `\`${program2}\` would start a new container or allocation for every channel: start one yourself, and enter it as in \`docker exec -i app\` or \`srun --jobid 42\`.`,
-    { values: { program: program2 } }
-  );
-}
-function takeOptions(words2, takesValue, dashes) {
-  const options = [];
-  while (/^-./.test(words2[0] ?? "") && words2[0] !== "--") {
-    const word3 = words2.shift();
-    const [name, attached2] = word3.startsWith("--") ? [word3, ""] : [word3.slice(0, 2), word3.slice(2)];
-    if (takesValue.test(name) && !name.includes("=")) {
-      options.push([name, attached2.replace(/^=/, "") || (words2.shift() ?? "")]);
-    } else {
-      options.push([name]);
-      if (attached2) words2.unshift(`-${attached2}`);
-    }
-  }
-  if (words2[0] === "--" && !dashes) words2.shift();
-  return options;
-}
-function without(options, ...names2) {
-  return options.filter(([name]) => !names2.includes(name.split("=")[0])).flat();
-}
-function partition(words2, pattern) {
-  return [words2.filter((word3) => pattern.test(word3)), words2.filter((word3) => !pattern.test(word3))];
-}
-var READERS;
-var init_entering_programs = __esm({
-  "src/ssh/entering-programs.ts"() {
-    "use strict";
-    init_words();
-    READERS = {
-      sudo,
-      su,
-      docker,
-      podman: docker,
-      nerdctl: docker,
-      "docker-compose": docker,
-      "podman-compose": docker,
-      kubectl,
-      oc: kubectl,
-      srun,
-      salloc: makesNewPlace,
-      apptainer,
-      singularity: apptainer
-    };
-  }
-});
-
-// src/ssh/remote-command.ts
-function enterOf(line, depth = 0) {
-  const commands = (line.match(SIMPLE_COMMAND) ?? []).filter((text4) => text4.trim() !== "");
-  const enters = commands.map((text4) => enterOfWords(splitWords(text4), depth));
-  const at = enters.findIndex((enter2) => enter2.length > 0);
-  const enter = enters[at];
-  if (enter === void 0) return [];
-  const before = commands.slice(0, at).map((text4) => text4.trim());
-  const leadsOnOnce = enters.findLastIndex((one) => one.length > 0) === at;
-  if (!leadsOnOnce || !before.every((text4) => text4.startsWith("cd "))) throw unclear(enter[0]);
-  return at === 0 ? enter : ["sh", "-c", `${before.join(" && ")} && exec "$@"`, "sh", ...enter];
-}
-function tidyEnter(words2) {
-  const { enter, rest } = readSteps(words2);
-  const isShell = SHELL.test(baseName(rest[0] ?? "")) && rest.slice(1).every(isShellFlag);
-  return isShell ? enter : [...enter, ...rest];
-}
-function enterOfWords(words2, depth) {
-  const start = words2.findIndex((word3) => !/^(exec|env|\w+=.*)$/s.test(word3));
-  if (start < 0) return [];
-  const { enter, rest } = readSteps(words2.slice(start));
-  const [program2 = "", ...args] = rest;
-  const expands = enter.some((word3) => /[$`]/.test(word3) && word3 !== 'exec "$@"');
-  const sets = words2.slice(0, start).some((word3) => /^(?!TERM=|LANG=|LC_)\w+=/.test(word3));
-  if (depth > MAX_DEPTH2 || enter.length > 0 && (expands || sets)) throw unclear(words2[start]);
-  if (rest.length === 0) return enter;
-  if (SHELL.test(baseName(program2))) {
-    if (args.every(isShellFlag)) return enter;
-    const script4 = args.findIndex((word3) => /^-[il]*c[il]*$/.test(word3)) + 1;
-    if (script4 === 0 || script4 !== args.length - 1) throw unclear(program2);
-    return [...enter, ...enterOf(args[script4], depth + 1)];
-  }
-  if (/^(exec|env)$/.test(program2)) return [...enter, ...enterOfWords(rest, depth + 1)];
-  const inner = args.flatMap((word3) => word3.split(/\s/)).find(isEnteringProgram);
-  const runsInner = inner !== void 0 && !/^(cd|module|echo)$/.test(program2);
-  if (runsInner || !SHAPES_TERMINAL.test(`${[baseName(program2), ...args].join(" ")} `)) {
-    throw unclear(program2);
-  }
-  return enter;
-}
-function readSteps(words2) {
-  const steps = { enter: [], rest: [...words2] };
-  for (let step; step = readStep(steps.rest); steps.rest = step.rest) {
-    steps.enter.push(...step.enter);
-  }
-  return steps;
-}
-function isShellFlag(word3) {
-  return /^(-[il]*|--login|--interactive|--norc|--noprofile|-NoLogo)$/i.test(word3);
-}
-function unclear(program2) {
-  return new CommandLineError(
-    "unclear-command",
-    `Cannot tell where the remote command \`${program2} …\` leads: add the machine with a command that leads there, as in --set enter="docker exec -i app", or with --set enter=none to work at the login itself.`,
-    { values: { program: program2 } }
-  );
-}
-var SHELL, SHAPES_TERMINAL, SIMPLE_COMMAND, MAX_DEPTH2;
-var init_remote_command = __esm({
-  "src/ssh/remote-command.ts"() {
-    "use strict";
-    init_entering_programs();
-    init_words();
-    SHELL = /^((ba|da|a|z|k|mk|c|tc|fi|xon)?sh|nu|pwsh|powershell|cmd)(\.exe)?$|^\$\{?SHELL\b/;
-    SHAPES_TERMINAL = /^(cd|export|echo|printf|clear|stty|umask|true|exit|test|\[|module|tmux|tmx2?|screen|byobu|zellij) |^(conda|mamba|micromamba) activate |^command -v |^(source|\.) \S*(activate|rc|profile|conda\.sh|setup\.\w*sh) /;
-    SIMPLE_COMMAND = /(?:'[^']*'|"(?:\\[^]|[^"\\])*"|\\[^]|>&|&>|[^;&|\n])+/g;
-    MAX_DEPTH2 = 8;
-  }
-});
-
-// src/ssh/command-line.ts
-function parseSshCommandLine(line, options) {
-  const words2 = splitWords(line);
-  if (/^[$%>#]$/.test(words2[0] ?? "")) words2.shift();
-  return parseSshWords(words2, options);
-}
-function parseSshWords(typed, { hasEnter } = {}) {
-  const { words: words2, wrappers, saysSsh } = afterSsh(typed);
-  const before = takeOptions2(words2);
-  const [login, ...rest] = before.rest;
-  if (!login) {
-    const message = "The ssh command names no host: write it as in `ssh -p 22 me@host`.";
-    throw new CommandLineError("no-host", message);
-  }
-  const after = takeOptions2(rest);
-  if (!saysSsh && after.rest.length > 0) throw notSsh(login);
-  const options = [...before.options, ...after.options];
-  const command2 = after.rest.join(" ");
-  const enter = hasEnter ? [] : enterOf(command2);
-  const unused = options.filter((option) => !reachesHost(option));
-  const ignored = [...wrappers, ...unused.map((option) => asWords(option).join(" "))];
-  if (command2 && enter.length === 0) ignored.push(command2);
-  return { login, sshArgs: options.filter(reachesHost).flatMap(asWords), enter, ignored };
-}
-function afterSsh(typed) {
-  const at = typed.findIndex(
-    (word3, index) => SSH.test(word3) && !/^-[Ffip]$/.test(typed[index - 1] ?? "")
-  );
-  const [first = ""] = typed;
-  const lead = at < 0 || first.startsWith("-") ? void 0 : typed.slice(0, at);
-  if (lead === void 0) {
-    if (OTHER_PROGRAM.test(first) && typed.length > 1) throw notSsh(first);
-    const isOneLogin = /^[^@]+@\S+$/.test(typed.join(" ")) && !/(^| )-/.test(typed.join(" "));
-    return { words: isOneLogin ? [typed.join(" ")] : [...typed], wrappers: [], saysSsh: false };
-  }
-  const program2 = lead.find((word3) => !/^(env$|\w+=)/.test(word3));
-  if (program2 !== void 0 && baseName(program2) !== "sshpass") throw notSsh(program2);
-  const wrappers = program2 ? ["sshpass and its password, which is asked when connecting"] : [];
-  return { words: typed.slice(at + 1), wrappers, saysSsh: true };
-}
-function notSsh(word3) {
-  const program2 = baseName(word3);
-  const advice = ADVICE.get(program2) ?? "give a host, an ssh alias, or a command that starts with ssh";
-  const message = `\`${program2} …\` is neither a host nor an ssh command: ${advice}.`;
-  return new CommandLineError("not-ssh", message, { values: { program: program2, advice } });
-}
-function checkSshArgs(words2) {
-  const { options, rest } = takeOptions2(words2);
-  if (rest[0] !== void 0) {
-    throw new Error(`"${rest[0]}" is not an ssh option: the host belongs in \`login\`.`);
-  }
-  const kept = options.filter(({ letter }) => !"Tqtvx".includes(letter));
-  const unfit = kept.find((option) => !reachesHost(option));
-  if (unfit) {
-    throw optionError(
-      "unfit-option",
-      `-${unfit.letter}`,
-      "does not say how to reach a machine: leave it out"
-    );
-  }
-  return kept.flatMap(asWords);
-}
-function takeOptions2(words2) {
-  const options = [];
-  const rest = [...words2];
-  while (rest[0]?.startsWith("-")) {
-    const word3 = rest.shift() ?? "";
-    if (word3 === "--") break;
-    for (let at = 1; at < word3.length; at++) {
-      const letter = word3.charAt(at);
-      if (TAKES_VALUE.includes(letter)) {
-        const value = word3.slice(at + 1).trimStart() || rest.shift();
-        if (value === void 0)
-          throw optionError("option-needs-value", `-${letter}`, "needs a value");
-        options.push({ letter, value });
-        break;
-      }
-      if (!TAKES_NONE.includes(letter))
-        throw unknownOption(letter === "-" ? word3.replace(/=.*/s, "") : `-${letter}`);
-      options.push({ letter });
-    }
-  }
-  return { options, rest };
-}
-function optionError(code, option, fault2) {
-  return new CommandLineError(code, `ssh's ${option} ${fault2}.`, { values: { option } });
-}
-function unknownOption(option) {
-  return new CommandLineError("unknown-option", `ssh has no option ${option}.`, {
-    values: { option }
-  });
-}
-function reachesHost({ letter }) {
-  return REACHES_HOST.includes(letter);
-}
-function asWords({ letter, value }) {
-  return value === void 0 ? [`-${letter}`] : [`-${letter}`, value];
-}
-var TAKES_VALUE, TAKES_NONE, REACHES_HOST, SSH, OTHER_PROGRAM, ADVICE;
-var init_command_line = __esm({
-  "src/ssh/command-line.ts"() {
-    "use strict";
-    init_entering_programs();
-    init_remote_command();
-    init_words();
-    TAKES_VALUE = "BDEFIJLOPQRSWbceilmopw";
-    TAKES_NONE = "1246ACGKMNTVXYafgknqstvxy";
-    REACHES_HOST = "46ABCFIJKPabciklmop";
-    SSH = /(^|[\\/])ssh(\.exe)?$/i;
-    OTHER_PROGRAM = /(^|\/)(sshpass|autossh|mosh|et|sudo|scp|sftp|rsync|putty|plink)$/;
-    ADVICE = /* @__PURE__ */ new Map([
-      [
-        "gcloud",
-        "paste what the same command prints with --dry-run, or run `gcloud compute config-ssh` and give its alias"
-      ],
-      ["az", "run `az ssh config` and give its alias"],
-      ["tsh", "add what `tsh config` prints to ~/.ssh/config and give the host"],
-      ["vagrant", "add what `vagrant ssh-config` prints to ~/.ssh/config and give its alias"],
-      ["sudo", "paste it without sudo, with -i and a key of your own if it needs root's"]
-    ]);
-  }
-});
-
-// src/ssh/target.ts
-function splitLogin(login) {
-  const [, uri, user, place = ""] = /^(ssh:\/\/)?(?:(.*)@)?(.*?)$/is.exec(login) ?? [];
-  const address = uri ? place.replace(/\/$/, "") : place;
-  const [, bracketed, named, port] = /^(?:\[(.+)\]|([^:]+))(?::(\d+))?$/.exec(address) ?? [];
-  return {
-    user: uri && user ? percentDecoded(user) : user,
-    host: bracketed ?? named ?? address,
-    port
-  };
-}
-function percentDecoded(text4) {
-  return text4.replaceAll(
-    /(%[\da-f]{2})+/gi,
-    (run2) => Buffer.from(run2.replaceAll("%", ""), "hex").toString()
-  );
-}
-function destination({ login, sshArgs }, late = []) {
-  const { user, host, port } = splitLogin(login);
-  return [...sshArgs, ...port ? ["-p", port] : [], ...late, user ? `${user}@${host}` : host];
-}
-function typedDestination(target) {
-  return joinWords(destination(target));
-}
-var init_target2 = __esm({
-  "src/ssh/target.ts"() {
-    "use strict";
-    init_words();
-  }
-});
-
-// src/machines/setting-values.ts
-function parseLogin(value) {
-  const login = typeof value === "string" ? value.trim().replace(/^ssh:\/\//i, "ssh://") : "";
-  const { user = "", host, port } = splitLogin(login);
-  if (!LOGIN.test(login) || /\s/.test(host) || /^\S*\bssh\w*\s|\s-/.test(user)) {
-    throw new Error("expected an ssh alias or user@host, with any options in `sshArgs`.");
-  }
-  if (/^$|\/|[^:]:$/.test(host)) throw expected("a host with no path", value);
-  const needsUri = port !== void 0 || login.endsWith("]");
-  return needsUri && !login.startsWith("ssh://") ? `ssh://${login.replaceAll(/%(?=.*@)/g, "%25")}` : login;
-}
-function parseSshArgs(value) {
-  const args = checkSshArgs(wordsOf(value, 'a list of ssh options, such as ["-p", "2222"]'));
-  return args.map((word3, at) => /^-[Fi]$/.test(args[at - 1] ?? "") ? absoluteFile(word3) : word3);
-}
-function absoluteFile(path2) {
-  return /^(none$|[%$]|~[^\\/])/.test(path2) ? path2 : (0, import_node_path3.resolve)(expandHome(path2, (0, import_node_os.homedir)()));
-}
-function parseEnter(value) {
-  const words2 = wordsOf(value, 'a command, such as "docker exec -i app"');
-  if (words2.length === 1 && words2[0]?.toLowerCase() === "none") return [];
-  if (/^-|^\w+=/.test(words2[0] ?? "") || words2.some((word3) => /^(;|&&?|\|\|?)$/.test(word3))) {
-    throw new Error("expected one program and its arguments, since no shell reads it.");
-  }
-  return tidyEnter(words2);
-}
-function parseTags(value) {
-  const tags = itemsOf(value, /[\s,]+/).map((tag) => {
-    if (/^@?[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u.test(tag)) return tag.replace("@", "");
-    throw expected("tags of letters, digits, dots, dashes and underscores, as in web,eu", tag);
-  });
-  return [...new Set(tags.map((tag) => tag.normalize().toLowerCase()))];
-}
-function parseFolders(value) {
-  const folders2 = itemsOf(value, /,/).map((folder) => {
-    if (!/^(\/|~($|[\\/])|[a-z]:[\\/]|\\\\)/i.test(folder)) {
-      throw expected("folders that start with / or ~/, as in ~/.cache,/data", folder);
-    }
-    return folder.replace(/(?<=[^:\\/])[\\/]+$/, "");
-  });
-  return [...new Set(folders2)];
-}
-function parseVariableNames(value) {
-  return [...new Set(itemsOf(value, /[\s,]+/).map(variableName))];
-}
-function parseEnv(value) {
-  if (!isRecord(value)) throw new Error("expected a mapping of names to values.");
-  const entries = Object.entries(value).map(([name, text4]) => {
-    variableName(name);
-    if (!["string", "number", "boolean"].includes(typeof text4) || String(text4).includes("\0")) {
-      throw new Error(`the value of ${name} must be text.`);
-    }
-    if (name.endsWith("PATH") && /(^|:)~|\$[{a-z]/i.test(String(text4))) {
-      throw new Error(`no shell expands ~ or $ in ${name}, so write each folder out in full.`);
-    }
-    return [name, String(text4)];
-  });
-  return Object.fromEntries(entries);
-}
-function variableName(name) {
-  if (/^[A-Za-z_]\w*$/.test(name)) return name;
-  throw expected("a variable's name", name.replace(/=.*/s, "=…"));
-}
-function parseBoolean(value) {
-  const text4 = typeof value === "string" ? value.trim().toLowerCase() : value;
-  if (text4 === true || text4 === "true" || text4 === "yes") return true;
-  if (text4 === false || text4 === "false" || text4 === "no") return false;
-  throw expected("true or false", value);
-}
-function oneOf(...choices) {
-  return (value) => {
-    const text4 = typeof value === "string" && value.trim().toLowerCase();
-    const choice2 = choices.find((candidate) => candidate === text4);
-    if (!choice2) throw expected(`one of ${choices.join(", ")}`, value);
-    return choice2;
-  };
-}
-function secondsUpTo(max) {
-  return (value) => {
-    const seconds = typeof value === "string" ? Number(value) : value;
-    if (typeof seconds === "number" && seconds >= 1 && seconds <= max) return Math.ceil(seconds);
-    throw expected(`a number of seconds from 1 to ${max}`, value);
-  };
-}
-function wordsOf(value, what) {
-  return listOf(typeof value === "string" ? splitWords(value) : value, what);
-}
-function itemsOf(value, separator) {
-  const items = listOf(typeof value === "string" ? value.trim().split(separator) : value, "a list");
-  return items.map((item) => item.trim()).filter(Boolean);
-}
-function listOf(value, what) {
-  const isWord = (word3) => typeof word3 === "number" || typeof word3 === "string" && !/[\0\r\n]/.test(word3);
-  if (!Array.isArray(value) || !value.every(isWord)) throw expected(what, value);
-  if (value.length > MAX_LIST_LENGTH) throw new Error(`expected at most ${MAX_LIST_LENGTH} items.`);
-  return value.map(String);
-}
-function expected(what, value) {
-  return new Error(`expected ${what}, not ${JSON.stringify(value).slice(0, 80)}.`);
-}
-var import_node_os, import_node_path3, MAX_LIST_LENGTH, LOGIN;
-var init_setting_values = __esm({
-  "src/machines/setting-values.ts"() {
-    "use strict";
-    import_node_os = __toESM(require_node_os(), 1);
-    import_node_path3 = __toESM(require_node_path(), 1);
-    init_expand_home();
-    init_command_line();
-    init_remote_command();
-    init_target2();
-    init_words();
-    init_shape();
-    MAX_LIST_LENGTH = 256;
-    LOGIN = /^(?!-)([^\p{Cc}'"`$;&|<>(){}]|\$(?=@)){1,255}$/u;
-  }
-});
-
-// src/machines/machine.ts
-function parseMachineSettings(raw) {
-  const { login, ...given } = parseGivenSettings(raw);
-  if (login === void 0) {
-    throw new MachineError(
-      "no-login",
-      "The machine has no `login`: give an ssh alias or user@host."
-    );
-  }
-  return { login, ...DEFAULT_SETTINGS, ...given };
-}
-function parseGivenSettings(raw) {
-  if (!isRecord(raw)) {
-    throw new MachineError(
-      "not-settings",
-      "Machine settings must be a mapping, such as `{ login: me@host }`."
-    );
-  }
-  const given = Object.entries(raw).filter(([, value]) => value !== void 0 && value !== null);
-  return Object.fromEntries(given.map(([key, value]) => parseSetting(settingNamed(key), value)));
-}
-function settingsOf(machine) {
-  const { id: _id, name: _name, source: _source, ...settings } = machine;
-  return settings;
-}
-function parseMachineName(raw) {
-  const name = typeof raw === "string" ? raw.trim().normalize() : "";
-  if (name.toLowerCase() === "hub") {
-    throw new MachineError(
-      "reserved-name",
-      "`hub` stands for this computer: choose another name.",
-      {
-        values: { name }
-      }
-    );
-  }
-  if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u.test(name)) return name;
-  throw new MachineError(
-    "bad-name",
-    `${JSON.stringify(raw ?? "")} cannot name a machine: use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.`,
-    { values: { name } }
-  );
-}
-function settingNamed(key) {
-  const name = SETTING_NAMES.find((known2) => known2.toLowerCase() === key.trim().toLowerCase());
-  if (name) return name;
-  const known = SETTING_NAMES.join(", ");
-  throw new MachineError("unknown-setting", `\`${key}\` is not a machine setting: use ${known}.`, {
-    values: { setting: key, known }
-  });
-}
-function parseSetting(name, value) {
-  try {
-    return [name, PARSERS[name](value)];
-  } catch (cause) {
-    const detail = cause.message;
-    throw new MachineError(`bad-${name}`, `Bad \`${name}\`: ${detail}`, {
-      cause,
-      values: { setting: name, detail }
-    });
-  }
-}
-var MachineError, DEFAULT_SETTINGS, PARSERS, SETTING_NAMES;
-var init_machine = __esm({
-  "src/machines/machine.ts"() {
-    "use strict";
-    init_coded_error();
-    init_setting_values();
-    init_shape();
-    MachineError = class extends CodedError {
-      name = "MachineError";
-    };
-    DEFAULT_SETTINGS = {
-      sshArgs: [],
-      enter: [],
-      tags: [],
-      multiplex: process.platform !== "win32",
-      hostKeyPolicy: "ask",
-      connectTimeoutSeconds: 20,
-      platform: "auto",
-      leaseSeconds: 86400,
-      deadLinkSeconds: 25,
-      env: {},
-      passEnv: [],
-      loginEnvironment: true,
-      confinement: "auto",
-      writable: []
-    };
-    PARSERS = {
-      login: parseLogin,
-      sshArgs: parseSshArgs,
-      enter: parseEnter,
-      tags: parseTags,
-      multiplex: parseBoolean,
-      hostKeyPolicy: oneOf("ask", "accept-new", "strict"),
-      connectTimeoutSeconds: secondsUpTo(3600),
-      platform: oneOf("auto", "posix", "windows"),
-      leaseSeconds: secondsUpTo(365 * 86400),
-      deadLinkSeconds: secondsUpTo(600),
-      env: parseEnv,
-      passEnv: parseVariableNames,
-      loginEnvironment: parseBoolean,
-      confinement: oneOf("auto", "account", "required"),
-      writable: parseFolders
-    };
-    SETTING_NAMES = Object.keys(PARSERS);
-  }
-});
-
-// src/machines/address.ts
-function splitAddress(text4) {
-  if (DRIVE_PATH.test(text4) || process.platform === "win32" && /^[a-z]:/i.test(text4)) {
-    return void 0;
-  }
-  const [, login, path2] = URI.exec(text4) ?? SCP_STYLE.exec(text4) ?? [];
-  return login ? { login, path: path2 || "~" } : void 0;
-}
-function parseAddress(text4) {
-  const address = splitAddress(text4.trim());
-  if (address) return address;
-  throw new MachineError(
-    "not-an-address",
-    `${JSON.stringify(text4)} is not a place on a machine: write host:/path, as in devbox:/srv/app.`,
-    { values: { text: text4 } }
-  );
-}
-var URI, SCP_STYLE, DRIVE_PATH;
-var init_address = __esm({
-  "src/machines/address.ts"() {
-    "use strict";
-    init_machine();
-    URI = /^(ssh:\/\/[^/]+)(?:\/(?=~|[a-z]:))?(.*)$/is;
-    SCP_STYLE = /^((?:[^/:]*@)?(?:\[[^\]/]+\]|[^/\\:@[\]]+)(?::\d+(?=:))?):(.*)$/s;
-    DRIVE_PATH = /^[a-z]:\\/i;
-  }
-});
-
-// src/machines/identity.ts
-function isMachineId(value) {
-  return typeof value === "string" && /^[0-9a-f]{12}$/.test(value);
-}
-function randomMachineId() {
-  return (0, import_node_crypto3.randomBytes)(ID_BYTES).toString("hex");
-}
-function derivedMachineId({ login, enter = [] }, config) {
-  const digest = (0, import_node_crypto3.createHash)("sha256").update(JSON.stringify([...config.place(login), ...enter]));
-  return digest.digest().subarray(0, ID_BYTES).toString("hex");
-}
-var import_node_crypto3, ID_BYTES;
-var init_identity = __esm({
-  "src/machines/identity.ts"() {
-    "use strict";
-    import_node_crypto3 = __toESM(require_node_crypto(), 1);
-    ID_BYTES = 6;
-  }
-});
-
-// builtin:node:child_process
-var require_node_child_process = __commonJS({
-  "builtin:node:child_process"(exports, module) {
-    module.exports = process.getBuiltinModule("node:child_process");
-  }
-});
-
-// src/local-files.ts
-function removePath(path2) {
-  try {
-    if (!fs.lstatSync(path2).isDirectory()) return fs.unlinkSync(path2);
-    for (const name of fs.readdirSync(path2)) removePath((0, import_node_path4.join)(path2, name));
-    fs.rmdirSync(path2);
-  } catch (error) {
-    if (error.code !== "ENOENT") throw error;
-  }
-}
-function writePrivateFile(path2, content) {
-  const temp = `${path2}.${(0, import_node_crypto4.randomUUID)()}.tmp`;
-  try {
-    fs.writeFileSync(temp, "", { mode: 384, flag: "wx" });
-    makePrivate(temp);
-    fs.writeFileSync(temp, content, { flag: "r+", flush: true });
-    fs.renameSync(temp, path2);
-  } finally {
-    removePath(temp);
-  }
-}
-function makePrivate(path2) {
-  if (process.platform !== "win32") return fs.chmodSync(path2, 384);
-  windowsProgram("icacls", [path2, "/inheritance:r", "/grant:r", `${account ??= ownAccount()}:F`]);
-}
-function ownAccount() {
-  try {
-    const [sid] = /S-1-[\d-]+/.exec(windowsProgram("whoami", ["/user", "/fo", "csv", "/nh"]));
-    return `*${sid}`;
-  } catch {
-    return (0, import_node_os2.userInfo)().username;
-  }
-}
-function windowsProgram(name, args) {
-  const program2 = (0, import_node_path4.join)(process.env["SystemRoot"] ?? "C:\\Windows", "System32", `${name}.exe`);
-  return (0, import_node_child_process.execFileSync)(program2, args, { encoding: "latin1", stdio: "pipe", windowsHide: true });
-}
-var import_node_child_process, import_node_crypto4, fs, import_node_os2, import_node_path4, account;
-var init_local_files = __esm({
-  "src/local-files.ts"() {
-    "use strict";
-    import_node_child_process = __toESM(require_node_child_process(), 1);
-    import_node_crypto4 = __toESM(require_node_crypto(), 1);
-    fs = __toESM(require_node_fs(), 1);
-    import_node_os2 = __toESM(require_node_os(), 1);
-    import_node_path4 = __toESM(require_node_path(), 1);
-  }
-});
-
-// src/machines/lock.ts
-async function withLock(lock, action) {
-  const deadline = performance.now() + 2 * ABANDONED_MS;
-  while (performance.now() < deadline) {
-    const owner = `${process.pid}_${Date.now()}_${(0, import_node_crypto5.randomUUID)()}`;
-    if (acquire(lock, owner)) {
-      try {
-        return action();
-      } finally {
-        release(lock, owner);
-      }
-    }
-    const holder = holderOf(lock);
-    if (holder === void 0 || isAbandoned(holder)) release(lock, holder);
-    await (0, import_promises.setTimeout)(2 + Math.random() * 10);
-  }
-  throw new Error(`Cannot lock ${lock}: if no other farhand or dsh is busy, delete it.`);
-}
-function isRunning(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return error.code === "EPERM";
-  }
-}
-function acquire(lock, owner) {
-  const claim = `${lock}.${owner}`;
-  (0, import_node_fs2.mkdirSync)(claim, { mode: 448 });
-  try {
-    (0, import_node_fs2.writeFileSync)((0, import_node_path5.join)(claim, owner), "");
-    (0, import_node_fs2.renameSync)(claim, lock);
-    return true;
-  } catch (error) {
-    removePath(claim);
-    const taken = process.platform === "win32" ? ["EPERM"] : ["ENOTEMPTY", "EEXIST"];
-    if (taken.includes(error.code ?? "")) return false;
-    throw error;
-  }
-}
-function release(lock, owner) {
-  if (owner) removePath((0, import_node_path5.join)(lock, owner));
-  try {
-    (0, import_node_fs2.rmdirSync)(lock);
-  } catch {
-  }
-}
-function holderOf(lock) {
-  try {
-    return (0, import_node_fs2.readdirSync)(lock)[0];
-  } catch {
-    return void 0;
-  }
-}
-function isAbandoned(holder) {
-  const [pid = 0, since2 = 0] = holder.split("_").map(Number);
-  return !isRunning(pid) || Math.abs(Date.now() - since2) > ABANDONED_MS;
-}
-var import_node_crypto5, import_node_fs2, import_node_path5, import_promises, ABANDONED_MS;
-var init_lock = __esm({
-  "src/machines/lock.ts"() {
-    "use strict";
-    import_node_crypto5 = __toESM(require_node_crypto(), 1);
-    import_node_fs2 = __toESM(require_node_fs(), 1);
-    import_node_path5 = __toESM(require_node_path(), 1);
-    import_promises = __toESM(require_promises(), 1);
-    init_local_files();
-    ABANDONED_MS = 3e4;
-  }
-});
-
-// src/machines/state.ts
-function dshHome() {
-  const configured = process.env["DSH_HOME"];
-  if (!configured?.trim()) return (0, import_node_path6.join)((0, import_node_os3.homedir)(), ".dsh");
-  return (0, import_node_path6.resolve)(expandHome(configured, (0, import_node_os3.homedir)()));
-}
-function farhandHome() {
-  return (0, import_node_path6.join)(dshHome(), "farhand");
-}
-var import_node_fs3, import_node_os3, import_node_path6, StateFile;
-var init_state = __esm({
-  "src/machines/state.ts"() {
-    "use strict";
-    import_node_fs3 = __toESM(require_node_fs(), 1);
-    import_node_os3 = __toESM(require_node_os(), 1);
-    import_node_path6 = __toESM(require_node_path(), 1);
-    init_coded_error();
-    init_expand_home();
-    init_local_files();
-    init_lock();
-    init_shape();
-    StateFile = class {
-      path;
-      #format;
-      #cached;
-      constructor(path2, format) {
-        this.path = path2;
-        this.#format = format;
-      }
-      /** Always current, at the cost of one `stat`. The result is shared, so leave it unchanged. */
-      read() {
-        const stats = (0, import_node_fs3.statSync)(this.path, { throwIfNoEntry: false });
-        const stamp = stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
-        if (this.#cached?.stamp !== stamp) this.#cached = { stamp, state: this.#load() };
-        return this.#cached.state;
-      }
-      /** Lets `change` alter the latest state in place, and saves it unless `change` throws. */
-      async update(change2) {
-        (0, import_node_fs3.mkdirSync)((0, import_node_path6.dirname)(this.path), { recursive: true, mode: 448 });
-        return withLock(`${this.path}.lock`, () => {
-          const state = this.#load();
-          const result = change2(state);
-          const fields = { version: this.#format.version, ...state };
-          writePrivateFile(this.path, `${JSON.stringify(fields, void 0, 2)}
-`);
-          this.#cached = void 0;
-          return result;
-        });
-      }
-      #load() {
-        const { version, empty, shape } = this.#format;
-        try {
-          const stored = parseJson(new TextDecoder().decode((0, import_node_fs3.readFileSync)(this.path)));
-          checkShape(stored, { version: "number" });
-          const { version: found, ...fields } = stored;
-          if (found > version) throw new Error("a newer dsh-farhand wrote it");
-          if (found !== version) throw new Error(`its version is not ${version}`);
-          checkShape(fields, shape);
-          return fields;
-        } catch (cause) {
-          if (cause.code === "ENOENT") return empty();
-          const values = { path: this.path, detail: cause.message };
-          const message = `Cannot read ${values.path} (${values.detail}): repair it or move it away.`;
-          throw new CodedError("damaged-file", message, { cause, values });
-        }
-      }
-    };
-  }
-});
-
-// src/machines/saved.ts
-function machinesFile(home) {
-  return new StateFile((0, import_node_path7.join)(home, "machines.json"), {
-    version: 1,
-    empty: () => ({ machines: [] }),
-    shape: {
-      machines: [
-        {
-          id: isMachineId,
-          name: parseMachineName,
-          source: /^(saved|fleet)$/,
-          settings: parseMachineSettings,
-          "moved?": "boolean"
-        }
-      ],
-      "defaultId?": "string",
-      "removedIds?": [isMachineId]
-    }
-  });
-}
-function toMachine({ id, name, source: source2, settings }) {
-  return { id, name, source: source2, ...parseMachineSettings(settings) };
-}
-var import_node_path7;
-var init_saved = __esm({
-  "src/machines/saved.ts"() {
-    "use strict";
-    import_node_path7 = __toESM(require_node_path(), 1);
-    init_identity();
-    init_machine();
-    init_state();
-  }
-});
-
-// builtin:node:stream/consumers
-var require_consumers = __commonJS({
-  "builtin:node:stream/consumers"(exports, module) {
-    module.exports = process.getBuiltinModule("node:stream/consumers");
-  }
-});
-
-// src/ssh/errors.ts
-function cannotRunSsh(machine, cause) {
-  return new SshError(
-    "no-ssh",
-    `Cannot run ssh to reach ${machine} (${cause.message}): install the OpenSSH client and put it on PATH.`,
-    { cause, values: { machine, detail: cause.message } }
-  );
-}
-var SEQUELS, SshError;
-var init_errors = __esm({
-  "src/ssh/errors.ts"() {
-    "use strict";
-    init_coded_error();
-    SEQUELS = {
-      /** detail */
-      "no-ssh": "stop",
-      /** This ssh cannot pass its questions on. version */
-      "old-ssh": "person",
-      /** detail, login */
-      "bad-config": "stop",
-      /** A laptop that has just woken has no DNS yet, and macOS words that as it does a typo. detail */
-      "unknown-host": "retry",
-      /** detail, login */
-      unreachable: "retry",
-      /** seconds */
-      "no-answer": "retry",
-      /** login */
-      "host-key-unknown": "person",
-      /** entry: the line of known_hosts */
-      "host-key-changed": "stop",
-      /** Nobody answered. asked */
-      "needs-person": "person",
-      /** asked */
-      "wrong-answer": "person",
-      /** login */
-      "password-expired": "person",
-      /** detail, login */
-      "refused-login": "person",
-      /** detail */
-      "dropped-after-login": "retry",
-      "connection-closed": "retry",
-      /** seconds, detail */
-      "shell-hangs": "stop",
-      /** status, detail */
-      "shell-exited": "stop",
-      /** Our own program could not start there. detail */
-      "start-up": "stop",
-      /** For these four: command, which is `enter`, and detail. */
-      "container-stopped": "retry",
-      "allocation-ended": "stop",
-      "enter-failed": "stop",
-      "enter-hangs": "stop",
-      /** The place has no `script` program to make a terminal with. */
-      "no-terminal": "stop",
-      "no-channel": "stop",
-      /** port */
-      "no-forward": "stop"
-    };
-    SshError = class extends CodedError {
-      name = "SshError";
-      retryable;
-      needsPerson;
-      constructor(code, message, options = {}) {
-        super(code, message, options);
-        this.retryable = options.retryable ?? SEQUELS[code] === "retry";
-        this.needsPerson = SEQUELS[code] === "person";
-      }
-    };
-  }
-});
-
-// src/ssh/config.ts
-async function resolveSshConfig(target, signal) {
-  const timeout = AbortSignal.timeout(target.connectTimeoutSeconds * 1e3);
-  const ssh = (0, import_node_child_process2.spawn)("ssh", ["-G", "-v", ...destination(target, ["--"])], {
-    stdio: ["ignore", "pipe", "pipe"],
-    signal: AbortSignal.any(signal ? [signal, timeout] : [timeout]),
-    windowsHide: true
-  });
-  const ended = Promise.all([(0, import_consumers.text)(ssh.stdout), (0, import_consumers.text)(ssh.stderr), (0, import_node_events2.once)(ssh, "close")]);
-  const [stdout, stderr] = await ended.catch((error) => {
-    for (const stream of ssh.stdio) stream?.destroy();
-    signal?.throwIfAborted();
-    if (timeout.aborted) throw badConfig(target, "a Match exec command hangs");
-    throw cannotRunSsh(target.name, error);
-  });
-  if (ssh.exitCode !== 0) throw badConfig(target, fault(stderr));
-  return new SshConfig(stdout, stderr);
-}
-function fault(stderr) {
-  const lines = stderr.split("\n").filter((line) => !/^(debug\d|OpenSSH_)|terminating, /.test(line));
-  const usage = lines.findIndex((line) => line.startsWith("usage: "));
-  return lastLine(lines.slice(0, usage < 0 ? void 0 : usage).join("\n")) || "a malformed login";
-}
-function badConfig(target, detail) {
-  const [machine, login] = [target.name, typedDestination(target)];
-  return new SshError(
-    "bad-config",
-    `ssh rejects the configuration for ${machine} (${detail}): fix that, then check it with \`ssh -G ${login}\`.`,
-    { values: { machine, login, detail } }
-  );
-}
-var import_node_child_process2, import_node_events2, import_consumers, SshConfig;
-var init_config = __esm({
-  "src/ssh/config.ts"() {
-    "use strict";
-    import_node_child_process2 = __toESM(require_node_child_process(), 1);
-    import_node_events2 = __toESM(require_node_events(), 1);
-    import_consumers = __toESM(require_consumers(), 1);
-    init_printable();
-    init_errors();
-    init_target2();
-    SshConfig = class {
-      /** Each lower-case keyword and its value, in ssh's order. */
-      lines;
-      /** Of a repeated keyword, the last value. */
-      options;
-      /** As in `OpenSSH_for_Windows_8.1p1`. */
-      version;
-      constructor(stdout, stderr) {
-        const lines = stdout.matchAll(/^(\S+) (.*)$/gm);
-        this.lines = Array.from(lines, ([, keyword = "", value = ""]) => [keyword.toLowerCase(), value]);
-        this.options = new Map(this.lines);
-        this.version = /OpenSSH_[\w.]+/.exec(stderr)?.[0] ?? "ssh";
-      }
-      /** Every value of a keyword. */
-      all(wanted) {
-        return this.lines.filter(([keyword]) => keyword === wanted).map(([, value]) => value);
-      }
-      /** Where `login` leads, the same for every alias of one server. Ids and secrets are keyed by it. */
-      place(login) {
-        const { options } = this;
-        const command2 = (options.get("proxycommand") ?? "").replaceAll("%n", () => login);
-        const proxy = options.get("proxyjump") ?? command2;
-        return [options.get("hostname"), options.get("port"), options.get("user"), proxy];
-      }
-      /** Windows' ssh before 8.6 puts its questions to a console, which nobody sees. */
-      get canAsk() {
-        return !/Windows_(7\.|8\.[01])/.test(this.version);
-      }
-    };
-  }
-});
-
-// src/machines/typed.ts
-function nameFromLogin(login) {
-  const host = splitLogin(login).host;
-  const name = host.includes(":") ? `ip6-${host}` : host;
-  return name.replaceAll(/[^\p{L}\p{N}._]+/gu, "-").replaceAll(/^[._-]+|-$/g, "").slice(0, 64);
-}
-function configuredEnter({ options }) {
-  return enterOf(options.get("remotecommand") ?? "");
-}
-function staysBehind({ enter }, config) {
-  try {
-    return enter.length === 0 && configuredEnter(config).length > 0;
-  } catch {
-    return true;
-  }
-}
-async function withPlace(settings) {
-  const given = parseGivenSettings(settings);
-  if (given.enter) return given;
-  const target = parseMachineSettings(given);
-  const enter = configuredEnter(await resolveSshConfig({ ...target, name: target.login }));
-  return enter.length > 0 ? { ...given, enter } : given;
-}
-async function checkTarget(target) {
-  const { sshArgs } = target;
-  const keys = sshArgs.filter((word3, at) => sshArgs[at - 1] === "-i" && !/^~|[%$]/.test(word3));
-  const missing = keys.find((key) => !(0, import_node_fs4.existsSync)(key));
-  if (missing)
-    throw new MachineError("no-key", `There is no key file at ${missing}.`, {
-      values: { path: missing }
-    });
-  await resolveSshConfig(target);
-}
-var import_node_fs4;
-var init_typed = __esm({
-  "src/machines/typed.ts"() {
-    "use strict";
-    import_node_fs4 = __toESM(require_node_fs(), 1);
-    init_config();
-    init_remote_command();
-    init_target2();
-    init_machine();
-  }
-});
-
-// src/machines/unsaved.ts
-async function unsavedMachine(name, settings, source2) {
-  const target = { ...parseMachineSettings(settings), name };
-  const config = await resolveSshConfig(target);
-  target.enter = parseGivenSettings(settings).enter ?? configuredEnter(config);
-  return { ...target, id: derivedMachineId(target, config), source: source2 };
-}
-async function recalledMachine(id, name, namesake) {
-  const own = namesake && settingsOf(namesake);
-  for (const settings of [{ login: name }, { login: name, enter: [] }, { ...own, enter: [] }]) {
-    const machine = await unsavedMachine(name, settings, "ad-hoc").catch(() => void 0);
-    if (machine?.id === id) return machine;
-  }
-  return void 0;
-}
-var init_unsaved = __esm({
-  "src/machines/unsaved.ts"() {
-    "use strict";
-    init_config();
-    init_identity();
-    init_machine();
-    init_typed();
-  }
-});
-
-// src/machines/registry.ts
-function nameFor(source2, rawName) {
-  const name = parseMachineName(rawName);
-  const prefixed = name.toLowerCase().startsWith(FLEET_PREFIX);
-  if (source2 === "fleet") {
-    const label2 = prefixed ? name.slice(FLEET_PREFIX.length) : name;
-    return parseMachineName(FLEET_PREFIX + label2);
-  }
-  if (!prefixed) return name;
-  throw new MachineError(
-    "reserved-name",
-    `Names that start with ${FLEET_PREFIX} are for Fleet: choose another.`,
-    {
-      values: { name }
-    }
-  );
-}
-function sameName(a, b) {
-  return a.trim().normalize().toLowerCase() === b.trim().normalize().toLowerCase();
-}
-var import_node_events3, import_node_fs5, import_node_util2, FLEET_PREFIX, Machines;
-var init_registry = __esm({
-  "src/machines/registry.ts"() {
-    "use strict";
-    import_node_events3 = __toESM(require_node_events(), 1);
-    import_node_fs5 = __toESM(require_node_fs(), 1);
-    import_node_util2 = __toESM(require_node_util(), 1);
-    init_identity();
-    init_machine();
-    init_saved();
-    init_state();
-    init_unsaved();
-    FLEET_PREFIX = "fleet-";
-    Machines = class extends import_node_events3.EventEmitter {
-      home;
-      #file;
-      #unsaved = /* @__PURE__ */ new Map();
-      /** Bare logins that only past sessions use. They are found by id, and never listed. */
-      #recalled = /* @__PURE__ */ new Map();
-      /** By id, settings that this process's configuration lays over a machine's own. */
-      #overrides = /* @__PURE__ */ new Map();
-      #listing;
-      constructor(home = farhandHome()) {
-        super();
-        this.home = home;
-        this.#file = machinesFile(home);
-      }
-      list() {
-        const saved = this.#file.read();
-        if (this.#listing?.of !== saved) {
-          const all = [...saved.machines.map(toMachine), ...this.#unsaved.values()];
-          const machines2 = all.map((machine) => ({ ...machine, ...this.#overrides.get(machine.id) }));
-          this.#listing = { of: saved, machines: machines2 };
-        }
-        return this.#listing.machines;
-      }
-      /** By name, in any letter case. */
-      find(name) {
-        return this.list().find((machine) => sameName(machine.name, name));
-      }
-      byId(id) {
-        return this.list().find((machine) => machine.id === id) ?? this.#recalled.get(id);
-      }
-      get recalled() {
-        return [...this.#recalled.values()].filter((machine) => this.byId(machine.id) === machine);
-      }
-      /** By name or id, or an error that lists the names. */
-      get(nameOrId) {
-        const machine = this.byId(nameOrId) ?? this.find(nameOrId);
-        if (machine) return machine;
-        const names2 = this.list().map(({ name }) => name);
-        const known = names2.join(", ");
-        const next = known ? `use ${known}` : "add one with `farhand add`";
-        const message = `There is no machine named ${JSON.stringify(nameOrId)}: ${next}.`;
-        throw new MachineError("no-machine", message, { values: { name: nameOrId, known } });
-      }
-      /** The one that the user chose, else the only one. */
-      get default() {
-        const all = this.list();
-        return this.byId(this.#file.read().defaultId ?? "") ?? (all.length === 1 ? all[0] : void 0);
-      }
-      /**
-       * The machine of that name, else the ssh login, which is then listed for as long as this process
-       * runs. `settings` hold for as long, too.
-       */
-      async resolve(loginOrName, settings = {}) {
-        const { login: _login, ...given } = parseGivenSettings(settings);
-        let machine = this.find(loginOrName);
-        if (machine === void 0) {
-          machine = await unsavedMachine(loginOrName.trim(), { ...given, login: loginOrName }, "ad-hoc");
-          if (!this.#unsaved.has(machine.id)) this.#unsaved.set(machine.id, machine);
-        } else if (given.enter && !(0, import_node_util2.isDeepStrictEqual)(given.enter, machine.enter)) {
-          machine = await unsavedMachine(machine.name, { ...settingsOf(machine), ...given }, "ad-hoc");
-          this.#recalled.set(machine.id, machine);
-        }
-        const { id } = machine;
-        this.#overrides.set(id, { ...this.#overrides.get(id), ...given });
-        this.#changed();
-        return this.get(id);
-      }
-      /** Finds a bare login that another process used, provided that it still leads to the same place. */
-      async recall(id, login) {
-        if (this.byId(id)) return;
-        const machine = await recalledMachine(id, login, this.find(login));
-        if (machine === void 0) return;
-        this.#recalled.set(id, machine);
-        this.#changed();
-      }
-      /** Lists a machine from the plugin's config, for as long as this process runs. */
-      async declare(rawName, settings) {
-        const target = await unsavedMachine(parseMachineName(rawName), settings, "config");
-        const { id } = target;
-        const twin = this.#unsaved.get(id);
-        if (twin?.source === "config" && !sameName(twin.name, target.name)) {
-          const message = `${target.name} and ${twin.name} are the same login: keep one.`;
-          throw new MachineError("same-login", message, {
-            values: { machine: target.name, other: twin.name }
-          });
-        }
-        this.#assertFree(target.name, id);
-        this.#unsaved.set(id, target);
-        this.#changed();
-        return this.get(id);
-      }
-      async add(rawName, settings, { source: source2 = "saved", id = randomMachineId() } = {}) {
-        const row = {
-          id,
-          name: nameFor(source2, rawName),
-          source: source2,
-          settings: parseGivenSettings(settings)
-        };
-        const machine = toMachine(row);
-        await this.#save((saved) => {
-          if (!isMachineId(id) || this.byId(id)) throw new Error(`Cannot use ${id} as a machine id.`);
-          this.#assertFree(row.name, id);
-          if (this.default?.source !== "ad-hoc") saved.defaultId = this.default?.id ?? saved.defaultId;
-          saved.machines.push(row);
-        });
-        return machine;
-      }
-      /** The name as `add` would save it, or `rename` given an `id`. It throws what they would. */
-      checkName(rawName, id = "") {
-        const name = nameFor(this.byId(id)?.source === "fleet" ? "fleet" : "saved", rawName);
-        this.#assertFree(name, id);
-        return name;
-      }
-      /** Changes the settings given. `null` puts one back to its default. */
-      update(nameOrId, changes) {
-        return this.#changeRow(nameOrId, (row) => {
-          const given = Object.entries(changes).filter(([, value]) => value !== void 0);
-          const before = parseGivenSettings(row.settings);
-          row.settings = parseGivenSettings({ ...before, ...Object.fromEntries(given) });
-          const wayOf = ({ login, sshArgs = [] }) => [login, ...sshArgs].join("\0");
-          if (wayOf(row.settings) !== wayOf(before)) row.moved = true;
-        });
-      }
-      hasMoved(id) {
-        return this.#file.read().machines.some((row) => row.id === id && row.moved);
-      }
-      rename(nameOrId, newName) {
-        return this.#changeRow(nameOrId, (row) => {
-          row.name = this.checkName(newName, row.id);
-        });
-      }
-      /** Forgets any saved machine. One of Fleet's keeps its access until Fleet revokes it. */
-      remove(nameOrId) {
-        return this.#changeRow(nameOrId, (row, saved) => {
-          saved.machines.splice(saved.machines.indexOf(row), 1);
-          if (saved.defaultId === row.id) saved.defaultId = void 0;
-          if (row.source === "saved") saved.removedIds = [...saved.removedIds ?? [], row.id];
-        });
-      }
-      /** Cleans up, once, after each machine that any process has removed. */
-      async sweepRemoved(cleanUp) {
-        const { removedIds = [] } = this.#file.read();
-        if (removedIds.length === 0) return;
-        await Promise.all(removedIds.map(cleanUp));
-        await this.#file.update((saved) => {
-          saved.removedIds = saved.removedIds?.filter((id) => !removedIds.includes(id));
-        });
-      }
-      setDefault(nameOrId) {
-        return this.#save((saved) => {
-          saved.defaultId = this.get(nameOrId).id;
-        });
-      }
-      /** Makes `change` fire for other processes' changes too. Returns the way to stop. */
-      watch() {
-        const listener = () => this.#changed();
-        (0, import_node_fs5.watchFile)(this.#file.path, { persistent: false, interval: 500 }, listener);
-        return () => (0, import_node_fs5.unwatchFile)(this.#file.path, listener);
-      }
-      #changeRow(nameOrId, change2) {
-        return this.#save((saved) => {
-          const { id, name } = this.get(nameOrId);
-          const row = saved.machines.find((candidate) => candidate.id === id);
-          if (!row) {
-            const message = `${name} comes from dsh's configuration: change it there.`;
-            throw new MachineError("configured-machine", message, { values: { machine: name } });
-          }
-          change2(row, saved);
-          return toMachine(row);
-        });
-      }
-      async #save(change2) {
-        const result = await this.#file.update(change2);
-        this.#changed();
-        return result;
-      }
-      #changed() {
-        this.#listing = void 0;
-        this.emit("change");
-      }
-      #assertFree(name, id) {
-        const holder = this.find(name);
-        if (!holder || holder.id === id || holder.source === "ad-hoc") return;
-        throw new MachineError(
-          "name-taken",
-          `There is already a machine named ${holder.name}: choose another name.`,
-          { values: { name: holder.name } }
-        );
-      }
-    };
   }
 });
 
@@ -2943,7 +3156,7 @@ function askOnTerminal(prompt, { secret = false, signal }) {
 }
 function hasTerminal() {
   try {
-    (0, import_node_fs6.closeSync)((0, import_node_fs6.openSync)(KEYBOARD, "r+"));
+    (0, import_node_fs11.closeSync)((0, import_node_fs11.openSync)(KEYBOARD, "r+"));
     return true;
   } catch {
     return false;
@@ -2953,36 +3166,36 @@ async function showSignIn({ machine, prompt }, signal) {
   process.stderr.write(`[${machine}] ${prompt}
 [${machine}] Waiting for the login to go on.
 `);
-  await (0, import_node_events4.once)(signal, "abort");
+  await (0, import_node_events6.once)(signal, "abort");
 }
 async function readLine(prompt, secret, signal) {
-  const screen = (0, import_node_fs6.openSync)(SCREEN, "w");
-  const input = new import_node_tty.ReadStream((0, import_node_fs6.openSync)(KEYBOARD, "r+"));
+  const screen = (0, import_node_fs11.openSync)(SCREEN, "w");
+  const input = new import_node_tty.ReadStream((0, import_node_fs11.openSync)(KEYBOARD, "r+"));
   const output2 = new import_node_stream.Writable({
     write(chunk, _encoding, done) {
-      if (!secret) (0, import_node_fs6.writeSync)(screen, chunk);
+      if (!secret) (0, import_node_fs11.writeSync)(screen, chunk);
       done();
     }
   });
   const reader = (0, import_promises2.createInterface)({ input, output: output2, terminal: true, historySize: 0 });
   try {
-    if (secret) (0, import_node_fs6.writeSync)(screen, prompt);
+    if (secret) (0, import_node_fs11.writeSync)(screen, prompt);
     return await reader.question(secret ? "" : prompt, { signal });
   } catch {
     return void 0;
   } finally {
     reader.close();
     input.destroy();
-    if (secret) (0, import_node_fs6.writeSync)(screen, "\n");
-    (0, import_node_fs6.closeSync)(screen);
+    if (secret) (0, import_node_fs11.writeSync)(screen, "\n");
+    (0, import_node_fs11.closeSync)(screen);
   }
 }
-var import_node_events4, import_node_fs6, import_promises2, import_node_stream, import_node_tty, KEYBOARD, SCREEN, turns;
+var import_node_events6, import_node_fs11, import_promises2, import_node_stream, import_node_tty, KEYBOARD, SCREEN, turns;
 var init_askpass = __esm({
   "src/ssh/askpass.ts"() {
     "use strict";
-    import_node_events4 = __toESM(require_node_events(), 1);
-    import_node_fs6 = __toESM(require_node_fs(), 1);
+    import_node_events6 = __toESM(require_node_events(), 1);
+    import_node_fs11 = __toESM(require_node_fs(), 1);
     import_promises2 = __toESM(require_promises2(), 1);
     import_node_stream = __toESM(require_node_stream(), 1);
     import_node_tty = __toESM(require_node_tty(), 1);
@@ -3030,16 +3243,16 @@ function onDisk({ loneName }, item) {
   return loneName === void 0 ? item : { ...item, name: loneName };
 }
 function problemAt(tree, name, reason) {
-  return { path: import_node_path8.posix.join(tree.root, toText(onDisk(tree, { name }).name)), reason };
+  return { path: import_node_path11.posix.join(tree.root, toText(onDisk(tree, { name }).name)), reason };
 }
 function takeStep(site, root, step) {
   return site.write({ root, open: [step], staged: [], bytes: 0, members: 0 }, []);
 }
-var import_node_path8, shownRoot, UnreadableFiles;
+var import_node_path11, shownRoot, UnreadableFiles;
 var init_site = __esm({
   "src/transfer/site.ts"() {
     "use strict";
-    import_node_path8 = __toESM(require_node_path(), 1);
+    import_node_path11 = __toESM(require_node_path(), 1);
     init_bytes();
     shownRoot = ({ site, root }) => `${site.name}:${root}`;
     UnreadableFiles = class extends Error {
@@ -3094,23 +3307,23 @@ var init_entries = __esm({
 // src/transfer/hub/paths.ts
 function realHubPath(path2, hops = 0) {
   try {
-    return import_node_fs7.realpathSync.native(path2).replaceAll(import_node_path9.sep, "/");
+    return import_node_fs12.realpathSync.native(path2).replaceAll(import_node_path12.sep, "/");
   } catch (error) {
     if (error.code !== "ENOENT" || hops > MAX_LINK_HOPS) throw error;
-    if ((0, import_node_path9.dirname)(path2) === path2) throw error;
+    if ((0, import_node_path12.dirname)(path2) === path2) throw error;
   }
-  const parent = realHubPath((0, import_node_path9.dirname)(path2), hops);
-  const real = (0, import_node_path9.join)(parent, (0, import_node_path9.basename)(path2));
-  if (!(0, import_node_fs7.lstatSync)(real, { throwIfNoEntry: false })?.isSymbolicLink())
-    return real.replaceAll(import_node_path9.sep, "/");
-  return realHubPath((0, import_node_path9.resolve)(parent, (0, import_node_fs7.readlinkSync)(real)), hops + 1);
+  const parent = realHubPath((0, import_node_path12.dirname)(path2), hops);
+  const real = (0, import_node_path12.join)(parent, (0, import_node_path12.basename)(path2));
+  if (!(0, import_node_fs12.lstatSync)(real, { throwIfNoEntry: false })?.isSymbolicLink())
+    return real.replaceAll(import_node_path12.sep, "/");
+  return realHubPath((0, import_node_path12.resolve)(parent, (0, import_node_fs12.readlinkSync)(real)), hops + 1);
 }
 function hubGround() {
   return {
-    system: { paths: import_node_path9.default },
-    home: (0, import_node_os4.homedir)(),
-    tempDirs: ["/tmp", (0, import_node_os4.tmpdir)()].map((path2) => (0, import_node_path9.normalize)(realHubPath(path2))),
-    stateDir: (0, import_node_path9.normalize)(hubStateDir())
+    system: { paths: import_node_path12.default },
+    home: (0, import_node_os6.homedir)(),
+    tempDirs: ["/tmp", (0, import_node_os6.tmpdir)()].map((path2) => (0, import_node_path12.normalize)(realHubPath(path2))),
+    stateDir: (0, import_node_path12.normalize)(hubStateDir())
   };
 }
 function pathOf(root, name) {
@@ -3126,13 +3339,13 @@ function reasonOf(error) {
   const { message } = error;
   return /^E\w+: ([^,]+)/.exec(message)?.[1] ?? message;
 }
-var import_node_fs7, import_node_os4, import_node_path9, MAX_LINK_HOPS, hubStateDir;
+var import_node_fs12, import_node_os6, import_node_path12, MAX_LINK_HOPS, hubStateDir;
 var init_paths = __esm({
   "src/transfer/hub/paths.ts"() {
     "use strict";
-    import_node_fs7 = __toESM(require_node_fs(), 1);
-    import_node_os4 = __toESM(require_node_os(), 1);
-    import_node_path9 = __toESM(require_node_path(), 1);
+    import_node_fs12 = __toESM(require_node_fs(), 1);
+    import_node_os6 = __toESM(require_node_os(), 1);
+    import_node_path12 = __toESM(require_node_path(), 1);
     init_bytes();
     init_state();
     MAX_LINK_HOPS = 40;
@@ -3182,7 +3395,7 @@ function* walk(root, skip) {
 }
 function nearestFolder(path2) {
   const entry = entryAt(path2, "");
-  return entry && isFolder(entry) ? { path: path2, entry } : nearestFolder((0, import_node_path10.dirname)(path2));
+  return entry && isFolder(entry) ? { path: path2, entry } : nearestFolder((0, import_node_path13.dirname)(path2));
 }
 function hubUser() {
   if (!KEEPS_MODES) return void 0;
@@ -3207,12 +3420,12 @@ function entryAt(root, name) {
   }
   return entry;
 }
-var fs2, import_node_path10, KEEPS_MODES;
+var fs2, import_node_path13, KEEPS_MODES;
 var init_list = __esm({
   "src/transfer/hub/list.ts"() {
     "use strict";
     fs2 = __toESM(require_node_fs(), 1);
-    import_node_path10 = __toESM(require_node_path(), 1);
+    import_node_path13 = __toESM(require_node_path(), 1);
     init_bytes();
     init_rules();
     init_pace();
@@ -3230,22 +3443,22 @@ var require_promises3 = __commonJS({
 });
 
 // src/transfer/commit/batch.ts
-var import_node_crypto6, UNEXPECTED, newStageName;
+var import_node_crypto5, UNEXPECTED, newStageName;
 var init_batch = __esm({
   "src/transfer/commit/batch.ts"() {
     "use strict";
-    import_node_crypto6 = __toESM(require_node_crypto(), 1);
+    import_node_crypto5 = __toESM(require_node_crypto(), 1);
     init_entries();
     UNEXPECTED = "appeared or changed there during the copy, and was kept";
-    newStageName = () => STAGE_PREFIX + (0, import_node_crypto6.randomBytes)(6).toString("hex");
+    newStageName = () => STAGE_PREFIX + (0, import_node_crypto5.randomBytes)(6).toString("hex");
   }
 });
 
 // src/transfer/hub/stage.ts
 function setTime(path2, mtimeMs) {
-  fs3.lutimesSync(path2, Date.now() / 1e3, secondsOf2(mtimeMs));
+  fs3.lutimesSync(path2, Date.now() / 1e3, secondsOf(mtimeMs));
 }
-var fs3, import_promises4, import_node_util3, MAX_FILES_IN_FLIGHT, APPEND, open2, Stage, secondsOf2;
+var fs3, import_promises4, import_node_util3, MAX_FILES_IN_FLIGHT, APPEND, open2, Stage, secondsOf;
 var init_stage = __esm({
   "src/transfer/hub/stage.ts"() {
     "use strict";
@@ -3309,7 +3522,7 @@ var init_stage = __esm({
           const isExact = this.#isExact.get(mode) ?? (fs3.fstatSync(descriptor).mode & 511) === mode;
           this.#isExact.set(mode, isExact);
           if (!isExact) fs3.fchmodSync(descriptor, mode);
-          fs3.futimesSync(descriptor, Date.now() / 1e3, secondsOf2(entry.mtimeMs));
+          fs3.futimesSync(descriptor, Date.now() / 1e3, secondsOf(entry.mtimeMs));
         } finally {
           fs3.closeSync(descriptor);
         }
@@ -3351,14 +3564,14 @@ var init_stage = __esm({
         fs3.mkdirSync(this.#placeFor(name));
       }
     };
-    secondsOf2 = (mtimeMs) => Math.max(0, mtimeMs) / 1e3;
+    secondsOf = (mtimeMs) => Math.max(0, mtimeMs) / 1e3;
   }
 });
 
 // src/transfer/hub/write.ts
 async function writeBatch(batch, parcels, signal) {
   if (!fs4.existsSync(batch.root)) {
-    fs4.mkdirSync((0, import_node_path11.dirname)(batch.root), { recursive: true });
+    fs4.mkdirSync((0, import_node_path14.dirname)(batch.root), { recursive: true });
     fs4.mkdirSync(batch.root, { recursive: true, ...batch.rootMode && { mode: batch.rootMode } });
   }
   const disk = new HubDisk(batch.root);
@@ -3373,9 +3586,9 @@ async function writeBatch(batch, parcels, signal) {
   await disk.run(batch.settle, pace);
   return disk.receipt;
 }
-function verify(path2) {
+function verify2(path2) {
   const expected2 = typeof path2 === "string" ? toBytes(path2) : path2.toString("latin1");
-  if (fs4.realpathSync.native(path2, "latin1").replaceAll(import_node_path11.sep, "/") !== expected2) {
+  if (fs4.realpathSync.native(path2, "latin1").replaceAll(import_node_path14.sep, "/") !== expected2) {
     throw new Error(`${path2.toString()} changed during the copy.`);
   }
 }
@@ -3392,13 +3605,13 @@ function touch(path2, mtimeMs) {
     if (error.code !== "EPERM") throw error;
   }
 }
-var fs4, import_promises5, import_node_path11, HubDisk;
+var fs4, import_promises5, import_node_path14, HubDisk;
 var init_write = __esm({
   "src/transfer/hub/write.ts"() {
     "use strict";
     fs4 = __toESM(require_node_fs(), 1);
     import_promises5 = __toESM(require_promises3(), 1);
-    import_node_path11 = __toESM(require_node_path(), 1);
+    import_node_path14 = __toESM(require_node_path(), 1);
     init_bytes();
     init_pace();
     init_batch();
@@ -3423,7 +3636,7 @@ var init_write = __esm({
         const path2 = this.#path(name);
         switch (step.do) {
           case "verify":
-            return verify(path2);
+            return verify2(path2);
           case "stage":
             return fs4.mkdirSync(path2, 448);
           case "discard":
@@ -3496,13 +3709,13 @@ var init_write = __esm({
 });
 
 // src/transfer/hub/site.ts
-var import_node_crypto7, fs5, import_node_os5, import_node_util4, HUB, isHub, CHUNK_BYTES, OPEN_FLAGS, read2, HubSite;
+var import_node_crypto6, fs5, import_node_os7, import_node_util4, HUB, isHub, CHUNK_BYTES, OPEN_FLAGS, read2, HubSite;
 var init_site2 = __esm({
   "src/transfer/hub/site.ts"() {
     "use strict";
-    import_node_crypto7 = __toESM(require_node_crypto(), 1);
+    import_node_crypto6 = __toESM(require_node_crypto(), 1);
     fs5 = __toESM(require_node_fs(), 1);
-    import_node_os5 = __toESM(require_node_os(), 1);
+    import_node_os7 = __toESM(require_node_os(), 1);
     import_node_util4 = __toESM(require_node_util(), 1);
     init_pace();
     init_site();
@@ -3517,7 +3730,7 @@ var init_site2 = __esm({
     HubSite = class {
       id = HUB;
       name = HUB;
-      home = (0, import_node_os5.homedir)();
+      home = (0, import_node_os7.homedir)();
       tempDirs = hubGround().tempDirs;
       keepsModes = KEEPS_MODES;
       #signal;
@@ -3534,7 +3747,7 @@ var init_site2 = __esm({
       async digest(root, files) {
         const sums = [];
         for (const file of files) {
-          const hash2 = (0, import_node_crypto7.createHash)("sha256");
+          const hash2 = (0, import_node_crypto6.createHash)("sha256");
           const slice = "start" in file ? file : { name: file.name, start: 0, size: file.size + 1 };
           for await (const chunk of this.#slice(root, slice)) hash2.update(chunk);
           sums.push(hash2.digest("hex"));
@@ -3699,7 +3912,7 @@ var init_interview = __esm({
     "use strict";
     init_printable();
     init_errors();
-    init_target2();
+    init_target();
     WANTS = {
       password: ["a password", "install a key there with `ssh-copy-id`"],
       passphrase: ["a key's passphrase", "load the key with `ssh-add`"],
@@ -3904,7 +4117,7 @@ var init_diagnosis = __esm({
     init_printable();
     init_errors();
     init_interview();
-    init_target2();
+    init_target();
     CHANGED_HOST_KEY = /REMOTE HOST IDENTIFICATION HAS CHANGED|REVOKED HOST KEY|POSSIBLE DNS SPOOFING/;
     LOGGED_IN = /^Authenticated to /m;
     REFUSED = /^.*(Permission denied \(|Too many authentication failures|Authentication failed|account has expired).*/m;
@@ -3920,11 +4133,11 @@ function program(call) {
   return `${packagedScript("src/ssh/enter.sh")}
 ${call}`.replaceAll("\\", "\\\\").replaceAll("\n", "\\n");
 }
-var import_node_crypto8, CONTAINER_STOPPED, ALLOCATION_ENDED, REPORT, Entrance;
+var import_node_crypto7, CONTAINER_STOPPED, ALLOCATION_ENDED, REPORT, Entrance;
 var init_entrance = __esm({
   "src/ssh/entrance.ts"() {
     "use strict";
-    import_node_crypto8 = __toESM(require_node_crypto(), 1);
+    import_node_crypto7 = __toESM(require_node_crypto(), 1);
     init_packaged();
     init_printable();
     init_shell_quote();
@@ -3939,7 +4152,7 @@ var init_entrance = __esm({
       #inner;
       #target;
       /** Only the sudo that we started knows it, so no container can ask for the host's password. */
-      #sudoMark = (0, import_node_crypto8.randomBytes)(8).toString("hex");
+      #sudoMark = (0, import_node_crypto7.randomBytes)(8).toString("hex");
       /** By stage, the network that it reported. */
       #reached = /* @__PURE__ */ new Map();
       #sudoPrompts = 0;
@@ -4028,13 +4241,6 @@ var require_node_net = __commonJS({
   }
 });
 
-// builtin:node:readline
-var require_node_readline = __commonJS({
-  "builtin:node:readline"(exports, module) {
-    module.exports = process.getBuiltinModule("node:readline");
-  }
-});
-
 // src/ssh/askpass-server.ts
 function launcher(platform) {
   const client = packagedPath("src/ssh/askpass-client.mjs");
@@ -4053,15 +4259,15 @@ function launcher(platform) {
     DISPLAY: process.env["DISPLAY"] || "none"
   };
 }
-var import_node_crypto9, import_node_events5, import_node_net, import_node_path12, import_node_readline, import_node_url2, AskpassServer;
+var import_node_crypto8, import_node_events7, import_node_net, import_node_path15, import_node_readline2, import_node_url2, AskpassServer;
 var init_askpass_server = __esm({
   "src/ssh/askpass-server.ts"() {
     "use strict";
-    import_node_crypto9 = __toESM(require_node_crypto(), 1);
-    import_node_events5 = __toESM(require_node_events(), 1);
+    import_node_crypto8 = __toESM(require_node_crypto(), 1);
+    import_node_events7 = __toESM(require_node_events(), 1);
     import_node_net = __toESM(require_node_net(), 1);
-    import_node_path12 = __toESM(require_node_path(), 1);
-    import_node_readline = __toESM(require_node_readline(), 1);
+    import_node_path15 = __toESM(require_node_path(), 1);
+    import_node_readline2 = __toESM(require_node_readline(), 1);
     import_node_url2 = __toESM(require_node_url(), 1);
     init_packaged();
     AskpassServer = class {
@@ -4069,14 +4275,14 @@ var init_askpass_server = __esm({
       #handlers = /* @__PURE__ */ new Map();
       #server = (0, import_node_net.createServer)((socket) => this.#serve(socket)).unref();
       constructor(folder) {
-        this.#address = process.platform === "win32" ? String.raw`\\.\pipe\farhand-${(0, import_node_crypto9.randomUUID)()}` : (0, import_node_path12.join)(folder, "askpass");
+        this.#address = process.platform === "win32" ? String.raw`\\.\pipe\farhand-${(0, import_node_crypto8.randomUUID)()}` : (0, import_node_path15.join)(folder, "askpass");
       }
       async listen() {
-        await (0, import_node_events5.once)(this.#server.listen(this.#address), "listening");
+        await (0, import_node_events7.once)(this.#server.listen(this.#address), "listening");
       }
       /** The environment that sends an ssh's prompts to `handler`, until `signal` aborts. */
       route(handler, signal, platform = process.platform) {
-        const token = (0, import_node_crypto9.randomUUID)();
+        const token = (0, import_node_crypto8.randomUUID)();
         this.#handlers.set(token, handler);
         signal.addEventListener("abort", () => this.#handlers.delete(token));
         return {
@@ -4092,7 +4298,7 @@ var init_askpass_server = __esm({
         this.#server.close();
       }
       #serve(socket) {
-        const lines = (0, import_node_readline.createInterface)(socket.on("error", () => {
+        const lines = (0, import_node_readline2.createInterface)(socket.on("error", () => {
         })).on("error", () => {
         });
         lines.once("line", (line) => {
@@ -4205,15 +4411,15 @@ var init_attempt = __esm({
 
 // src/ssh/scratch.ts
 function socketBase(temp) {
-  return WINDOWS || temp.length <= MAX_BASE_LENGTH && /^\/[\w./-]*$/.test(temp) ? temp : "/tmp";
+  return WINDOWS2 || temp.length <= MAX_BASE_LENGTH && /^\/[\w./-]*$/.test(temp) ? temp : "/tmp";
 }
 function exited(child) {
-  return new Promise((resolve4) => {
-    child.once("exit", () => resolve4()).on("error", () => resolve4());
+  return new Promise((resolve5) => {
+    child.once("exit", () => resolve5()).on("error", () => resolve5());
   });
 }
 function startReaper(folder) {
-  const child = (0, import_node_child_process3.spawn)("/bin/sh", [packagedPath("src/ssh/reaper.sh"), folder], {
+  const child = (0, import_node_child_process4.spawn)("/bin/sh", [packagedPath("src/ssh/reaper.sh"), folder], {
     cwd: "/",
     detached: true,
     stdio: ["pipe", "ignore", "ignore"]
@@ -4223,24 +4429,24 @@ function startReaper(folder) {
   child.unref();
   return { child, exit: exited(child) };
 }
-var import_node_child_process3, import_node_fs8, import_promises6, import_node_os6, import_node_path13, WINDOWS, MAX_BASE_LENGTH, Scratch;
+var import_node_child_process4, import_node_fs13, import_promises6, import_node_os8, import_node_path16, WINDOWS2, MAX_BASE_LENGTH, Scratch;
 var init_scratch = __esm({
   "src/ssh/scratch.ts"() {
     "use strict";
-    import_node_child_process3 = __toESM(require_node_child_process(), 1);
-    import_node_fs8 = __toESM(require_node_fs(), 1);
+    import_node_child_process4 = __toESM(require_node_child_process(), 1);
+    import_node_fs13 = __toESM(require_node_fs(), 1);
     import_promises6 = __toESM(require_promises3(), 1);
-    import_node_os6 = __toESM(require_node_os(), 1);
-    import_node_path13 = __toESM(require_node_path(), 1);
+    import_node_os8 = __toESM(require_node_os(), 1);
+    import_node_path16 = __toESM(require_node_path(), 1);
     init_packaged();
-    WINDOWS = process.platform === "win32";
+    WINDOWS2 = process.platform === "win32";
     MAX_BASE_LENGTH = 63;
     Scratch = class {
-      folder = (0, import_node_fs8.mkdtempSync)((0, import_node_path13.join)(socketBase((0, import_node_os6.tmpdir)()), "farhand-"));
+      folder = (0, import_node_fs13.mkdtempSync)((0, import_node_path16.join)(socketBase((0, import_node_os8.tmpdir)()), "farhand-"));
       #running = /* @__PURE__ */ new Map();
-      #reaper = WINDOWS ? void 0 : startReaper(this.folder);
+      #reaper = WINDOWS2 ? void 0 : startReaper(this.folder);
       spawnSsh(args, env) {
-        const child = (0, import_node_child_process3.spawn)("ssh", args, { env, detached: !WINDOWS, windowsHide: true });
+        const child = (0, import_node_child_process4.spawn)("ssh", args, { env, detached: !WINDOWS2, windowsHide: true });
         const exit = exited(child).then(() => {
           this.kill(child);
           this.#running.delete(child);
@@ -4253,7 +4459,7 @@ var init_scratch = __esm({
       kill(child) {
         if (child.pid === void 0 || !this.#running.has(child)) return;
         try {
-          if (WINDOWS) child.kill();
+          if (WINDOWS2) child.kill();
           else process.kill(-child.pid, "SIGKILL");
         } catch {
         }
@@ -4305,7 +4511,7 @@ var init_channel = __esm({
         });
         this.stdin = child.stdin;
         this.stdin.write(start.input);
-        const stdoutEnded = new Promise((resolve4) => child.stdout.once("close", resolve4));
+        const stdoutEnded = new Promise((resolve5) => child.stdout.once("close", resolve5));
         void stdoutEnded.then(() => this.stdout.end());
         const ended = Promise.all([stdoutEnded, this.#relayStderr()]).then(() => {
         });
@@ -4324,9 +4530,9 @@ var init_channel = __esm({
         for (const stream of this.#child.stdio) stream?.destroy();
       }
       #skipTo(marker) {
-        const source2 = this.#child.stdout;
+        const source = this.#child.stdout;
         let carried = Buffer.alloc(0);
-        return new Promise((resolve4) => {
+        return new Promise((resolve5) => {
           const scan = (chunk) => {
             const seen = Buffer.concat([carried, chunk]);
             const at = seen.indexOf(marker);
@@ -4335,31 +4541,31 @@ var init_channel = __esm({
               this.#remember(chunk);
               return;
             }
-            source2.off("data", scan);
+            source.off("data", scan);
             this.#remember(seen.subarray(carried.length, at));
             this.#onNoise = void 0;
             this.stdout.write(seen.subarray(at + marker.length));
-            source2.pipe(this.stdout, { end: false });
-            resolve4(true);
+            source.pipe(this.stdout, { end: false });
+            resolve5(true);
           };
-          source2.on("data", scan);
+          source.on("data", scan);
         });
       }
       async #relayStderr() {
-        const source2 = this.#child.stderr;
+        const source = this.#child.stderr;
         let running = true;
-        source2.on("data", (chunk) => {
+        source.on("data", (chunk) => {
           this.#remember(chunk);
           const unread = this.stderr.readableFlowing === null;
           if (this.stderr.destroyed || unread && this.stderr.writableNeedDrain) return;
-          if (!this.stderr.write(chunk) && !unread && running) source2.pause();
+          if (!this.stderr.write(chunk) && !unread && running) source.pause();
         });
-        this.stderr.on("drain", () => source2.resume()).on("close", () => source2.resume());
-        const closed = new Promise((resolve4) => source2.once("close", resolve4));
+        this.stderr.on("drain", () => source.resume()).on("close", () => source.resume());
+        const closed = new Promise((resolve5) => source.once("close", resolve5));
         await this.exited;
         running = false;
-        source2.resume();
-        const timer = setTimeout(() => setImmediate(() => source2.destroy()), STDERR_DRAIN_MS);
+        source.resume();
+        const timer = setTimeout(() => setImmediate(() => source.destroy()), STDERR_DRAIN_MS);
         await closed;
         clearTimeout(timer);
         this.stderr.end();
@@ -4373,12 +4579,12 @@ var init_channel = __esm({
 });
 
 // src/ssh/launcher.ts
-var import_promises7, import_node_path14, Launcher;
+var import_promises7, import_node_path17, Launcher;
 var init_launcher = __esm({
   "src/ssh/launcher.ts"() {
     "use strict";
     import_promises7 = __toESM(require_promises3(), 1);
-    import_node_path14 = __toESM(require_node_path(), 1);
+    import_node_path17 = __toESM(require_node_path(), 1);
     init_askpass_server();
     init_attempt();
     init_channel();
@@ -4400,7 +4606,7 @@ var init_launcher = __esm({
       }
       /** A path in the connection's private folder. */
       path(name) {
-        return (0, import_node_path14.join)(this.#scratch.folder, name);
+        return (0, import_node_path17.join)(this.#scratch.folder, name);
       }
       async launch(launch) {
         try {
@@ -4499,7 +4705,7 @@ async function withholdEnvironment(target, config, file) {
   const sent = Object.keys(process.env).filter((name) => patterns.some((one) => one.test(name)));
   if (!sent.every((name) => LOCALE.test(name))) {
     const options = () => {
-      (0, import_node_fs9.writeFileSync)(file, includingConfig(target.sshArgs));
+      (0, import_node_fs14.writeFileSync)(file, includingConfig(target.sshArgs));
       return ["-F", file];
     };
     const sshArgs = [...target.sshArgs, ...options()];
@@ -4522,14 +4728,14 @@ function includingConfig(sshArgs) {
 `;
 }
 function patternOf(pattern) {
-  const source2 = pattern.replaceAll(/[^\w*?]/g, "\\$&").replaceAll("?", ".").replaceAll("*", ".*");
-  return new RegExp(`^${source2}$`);
+  const source = pattern.replaceAll(/[^\w*?]/g, "\\$&").replaceAll("?", ".").replaceAll("*", ".*");
+  return new RegExp(`^${source}$`);
 }
-var import_node_fs9, import_node_util5, LOCALE, SSH_NEEDS;
+var import_node_fs14, import_node_util5, LOCALE, SSH_NEEDS;
 var init_send_env = __esm({
   "src/ssh/send-env.ts"() {
     "use strict";
-    import_node_fs9 = __toESM(require_node_fs(), 1);
+    import_node_fs14 = __toESM(require_node_fs(), 1);
     import_node_util5 = __toESM(require_node_util(), 1);
     init_config();
     LOCALE = /^(LANG|LC_\w+|COLORTERM|NO_COLOR)$/;
@@ -4551,7 +4757,7 @@ var init_connection = __esm({
     init_interview();
     init_launcher();
     init_send_env();
-    init_target2();
+    init_target();
     GARBLED_STATUSES = [2, 126, 127];
     takePlainWords = /* @__PURE__ */ new Set();
     SshConnection = class _SshConnection {
@@ -4734,28 +4940,31 @@ var init_errors2 = __esm({
 // src/link/platform.ts
 function choosePlatform(os, tools, setting) {
   return {
-    ...os === "Windows" ? WINDOWS2 : POSIX,
+    ...os === "Windows" ? WINDOWS3 : POSIX,
     ...setting === "windows" && { name: setting },
     tools,
     hasSh: tools !== "powershell"
   };
 }
-var import_node_path15, TOOL_SETS, POSIX, WINDOWS2;
+var import_node_path18, TOOL_SETS, POSIX, WINDOWS3;
 var init_platform = __esm({
   "src/link/platform.ts"() {
     "use strict";
-    import_node_path15 = __toESM(require_node_path(), 1);
+    import_node_path18 = __toESM(require_node_path(), 1);
     TOOL_SETS = ["gnu", "busybox", "bsd", "powershell"];
-    POSIX = { name: "posix", paths: import_node_path15.posix, variableKey: (name) => name };
-    WINDOWS2 = {
+    POSIX = { name: "posix", paths: import_node_path18.posix, variableKey: (name) => name };
+    WINDOWS3 = {
       name: "windows",
-      paths: import_node_path15.win32,
+      paths: import_node_path18.win32,
       variableKey: (name) => name.toUpperCase()
     };
   }
 });
 
 // src/link/facts.ts
+function pathOn({ system, home }, typed = "~", from = home) {
+  return system.paths.resolve(from, expandHome(typed, home, system.paths.sep));
+}
 function readGreeting(reply, setting) {
   const identity = { pid: reply.text(), start: reply.text(), boot: reply.text() };
   const [stateDir, outputDir] = [reply.text() || void 0, reply.text() || void 0];
@@ -4788,10 +4997,136 @@ function parseEnvironment(text4) {
     })
   );
 }
+var hostFileName;
 var init_facts = __esm({
   "src/link/facts.ts"() {
     "use strict";
+    init_expand_home();
     init_platform();
+    hostFileName = ({ hostname }) => hostname.replaceAll(/[^\w-]/g, "_");
+  }
+});
+
+// src/link/names.ts
+function nameFromBytes(bytes2) {
+  if ((0, import_node_buffer2.isUtf8)(bytes2)) return bytes2.toString();
+  return bytes2.toString("latin1").split("/").map((segment) => {
+    const segmentBytes = Buffer.from(segment, "latin1");
+    if ((0, import_node_buffer2.isUtf8)(segmentBytes)) return segmentBytes.toString();
+    return segment.replaceAll(
+      /[\x80-\xff]/g,
+      (byte2) => String.fromCharCode(56320 + byte2.charCodeAt(0))
+    );
+  }).join("/");
+}
+function nameToBytes(name) {
+  if (name.includes("\0")) {
+    throw new TypeError(`${JSON.stringify(name.slice(0, 200))} must not contain null bytes`);
+  }
+  if (name.isWellFormed()) return Buffer.from(name);
+  return Buffer.concat(
+    name.split(/([\udc80-\udcff])/u).map(
+      (piece2, index) => index % 2 === 0 ? Buffer.from(piece2) : Buffer.of(piece2.charCodeAt(0) - 56320)
+    )
+  );
+}
+var import_node_buffer2;
+var init_names = __esm({
+  "src/link/names.ts"() {
+    "use strict";
+    import_node_buffer2 = __toESM(require_node_buffer(), 1);
+  }
+});
+
+// src/link/frames.ts
+function newMark() {
+  return `${(0, import_node_crypto9.randomBytes)(12).toString("base64url")}`;
+}
+function partMark(mark) {
+  return `${mark.slice(1)}`;
+}
+function frameReader(mark, onFrame) {
+  let chunks = [];
+  let size = 0;
+  const collect = (bytes2) => {
+    size += bytes2.length;
+    if (size > MAX_REPLY_BYTES) throw new Error("it sent a reply of more than 128 MiB");
+    chunks.push(bytes2);
+  };
+  const endFrame = () => {
+    const bytes2 = Buffer.concat(chunks);
+    chunks = [];
+    size = 0;
+    const [header, kind, name = ""] = HEADER.exec(bytes2.toString("latin1", 0, 100)) ?? [];
+    if (header) onFrame({ kind, name, body: bytes2.subarray(header.length) });
+  };
+  const splitter = new MarkSplitter(mark, collect, endFrame);
+  return (chunk) => splitter.push(chunk);
+}
+var import_node_crypto9, MAX_REPLY_BYTES, MAX_REPLY_PARTS, HEADER, MarkSplitter, Reply;
+var init_frames = __esm({
+  "src/link/frames.ts"() {
+    "use strict";
+    import_node_crypto9 = __toESM(require_node_crypto(), 1);
+    init_names();
+    MAX_REPLY_BYTES = 128 * 1024 * 1024;
+    MAX_REPLY_PARTS = 1e6;
+    HEADER = /^(reply|piece|paid|notice) (\S+)\n/;
+    MarkSplitter = class {
+      #mark;
+      #onBytes;
+      #onMark;
+      #held = Buffer.alloc(0);
+      constructor(mark, onBytes, onMark) {
+        this.#mark = Buffer.from(mark);
+        this.#onBytes = onBytes;
+        this.#onMark = onMark;
+      }
+      push(chunk) {
+        const bytes2 = this.#held.length === 0 ? chunk : Buffer.concat([this.#held, chunk]);
+        let start = 0;
+        for (let at; (at = bytes2.indexOf(this.#mark, start)) !== -1; start = at + this.#mark.length) {
+          if (at > start) this.#onBytes(bytes2.subarray(start, at));
+          this.#onMark();
+        }
+        let end = Math.max(start, bytes2.length - this.#mark.length + 1);
+        while (this.#mark.compare(bytes2, end, bytes2.length, 0, bytes2.length - end) !== 0) end++;
+        this.#held = bytes2.subarray(end);
+        if (end > start) this.#onBytes(bytes2.subarray(start, end));
+      }
+      /** The stream has ended, so what was held back was not a mark. */
+      flush() {
+        if (this.#held.length > 0) this.#onBytes(this.#held);
+        this.#held = Buffer.alloc(0);
+      }
+    };
+    Reply = class {
+      #parts = [];
+      #next = 0;
+      /** Throws if the reply is an error, or if fewer runs of pieces have ended than began. */
+      constructor(mark, body, runsOfPieces = 0) {
+        const separator = Buffer.from(partMark(mark));
+        let unfinished = runsOfPieces;
+        for (let at = body.indexOf(separator); at !== -1; ) {
+          const start = at + separator.length;
+          at = body.indexOf(separator, start);
+          const bytes2 = body.subarray(start + 1, at === -1 ? void 0 : at);
+          const kind = body.toString("latin1", start, start + 1);
+          if (kind === "!") throw new Error(bytes2.toString("utf8", 0, 4096));
+          if (kind === ".") unfinished--;
+          else if (this.#parts.push(bytes2) > MAX_REPLY_PARTS) throw new Error("its reply has no end");
+        }
+        if (unfinished > 0) throw new Error("its reply broke off");
+      }
+      bytes() {
+        const part = this.#parts[this.#next++];
+        if (part === void 0) throw new Error("it sent a reply with a part missing");
+        return part;
+      }
+      text() {
+        return nameFromBytes(this.bytes());
+      }
+    };
   }
 });
 
@@ -4874,7 +5209,7 @@ var require_node_zlib = __commonJS({
 
 // src/link/call.ts
 var import_node_util6, import_node_zlib, Call;
-var init_call2 = __esm({
+var init_call = __esm({
   "src/link/call.ts"() {
     "use strict";
     import_node_util6 = __toESM(require_node_util(), 1);
@@ -5020,7 +5355,7 @@ var init_lane2 = __esm({
     import_node_util7 = __toESM(require_node_util(), 1);
     import_node_zlib2 = __toESM(require_node_zlib(), 1);
     init_printable();
-    init_call2();
+    init_call();
     init_errors2();
     init_frames();
     init_lane();
@@ -5205,6 +5540,138 @@ var init_lane2 = __esm({
   }
 });
 
+// src/link/posix/dialect.ts
+function processTreeScript() {
+  return `${assign("members_awk", script("members.awk"))}
+${script("tree.sh")}`;
+}
+function fileFrom(path2, offset) {
+  const marker = newMark();
+  const tail = `PATH=/usr/bin:/bin:$PATH; exec tail -c +${offset + 1} ${word(path2)}`;
+  return {
+    command: RUN_LINE_COMMAND,
+    input: commentLine(`printf %s ${word(marker)}; ${tail}`),
+    marker
+  };
+}
+function launchLine(entry, launch, more) {
+  const { mark, record = "/dev/null/none", cwd, prelude = "", environment, argv } = launch;
+  const program2 = [
+    "set +aCefuvx",
+    supervisorScripts(),
+    script("launch.sh"),
+    script("stream.sh"),
+    ...assignments({ mark, record, cwd, prelude, environment, argv, ...more }),
+    entry
+  ].join("\n");
+  return commentLine(program2);
+}
+function commentLine(program2) {
+  return bytes(`
+#${oneLine(program2).replaceAll(/[\x80-\xff]/g, octal)}
+`);
+}
+function supervisorScripts() {
+  return ["supervisor", "starter"].map((name) => assign(name, script(`${name}.sh`))).join("\n");
+}
+function assignments(args) {
+  return Object.entries(args).map(
+    ([name, value]) => `arg_${name.replaceAll(/[A-Z]/g, "_$&").toLowerCase()}=${word(value)}`
+  );
+}
+function word(argument) {
+  if (typeof argument === "boolean") return argument ? "yes" : "''";
+  if (typeof argument === "number") return String(argument);
+  if (typeof argument === "string") return shellQuote(nameToBytes(argument).toString("latin1"));
+  if (!Buffer.isBuffer(argument)) return shellQuote(argument.map(word).join(" "));
+  return `'${argument.toString("latin1").replaceAll(/[\0\x01\x7f\\']/g, octal)}'`;
+}
+function oneLine(text4) {
+  return text4.replaceAll(/[\0-\x1f\x7f\\]/g, octal);
+}
+function octal(byte2) {
+  return `\\0${byte2.charCodeAt(0).toString(8).padStart(3, "0")}`;
+}
+function assign(name, value) {
+  return `unset ${name}; ${name}=${shellQuote(value)}`;
+}
+function bytes(text4) {
+  return Buffer.from(text4, "latin1");
+}
+function script(name) {
+  return packagedScript(`src/link/posix/${name}`);
+}
+var RUN_LINE, RUN_LINE_COMMAND, LANE_PARTS, posixDialect;
+var init_dialect = __esm({
+  "src/link/posix/dialect.ts"() {
+    "use strict";
+    init_packaged();
+    init_shell_quote();
+    init_frames();
+    init_names();
+    RUN_LINE = 'read -r line && { [ -n "$line" ] || read -r line; } && eval "$(printf %b "${line#?}")"';
+    RUN_LINE_COMMAND = `exec /bin/sh -c '${RUN_LINE}'`;
+    LANE_PARTS = [
+      ["replies", "lane", "greeting", "state", "lease"],
+      ["files", "excerpt", "changes", "launch", "output", "jobs", "strays", "terminals"]
+    ].flat();
+    posixDialect = {
+      lane(mark) {
+        const program2 = [
+          assign("mark", mark),
+          assign("part_mark", partMark(mark)),
+          supervisorScripts(),
+          processTreeScript(),
+          ...LANE_PARTS.map((name) => script(`${name}.sh`)),
+          'printf %s "$mark"; serve'
+        ].join("\n");
+        return {
+          command: "exec /bin/sh -s lane",
+          // The blank line feeds a start-up file that asks a question. A shell that a start-up file
+          // put in our place has no $1, so it runs none of this.
+          input: bytes(
+            `
+{ [ "$1" = lane ] && eval "$(printf %b ${shellQuote(oneLine(program2))})"; }
+`
+          ),
+          marker: mark
+        };
+      },
+      // Until its closing brace arrives this is a syntax error, so half a request does nothing.
+      requests(steps, worker) {
+        const [{ id, operation, args, inLane: inLane2 }, ...others] = steps;
+        const followers = others.flatMap((step) => [
+          ...assignments(step.args),
+          `answer ${step.id} ${step.operation}`
+        ]);
+        const commands = [
+          `followers() { ${followers.join(" && ") || ":"}; }`,
+          ...assignments(args),
+          `${inLane2 ? "in_lane" : "in_worker"} ${id} ${operation} ${worker}`
+        ];
+        return bytes(`{ ${commands.join("; ")}
+}
+`);
+      },
+      packedPayload: (gzipped) => Buffer.from(gzipped.toString("base64")),
+      argv: (argv) => argv,
+      stream: (launch, stdin) => ({
+        command: RUN_LINE_COMMAND,
+        input: launchLine("stream", launch, { hasInput: stdin === "pipe" }),
+        marker: launch.mark
+      }),
+      terminal(launch, { rows, cols }) {
+        const marker = launch.mark.replaceAll(/\W/g, "");
+        const makeRaw = `stty raw -echo; printf ${marker}`;
+        return {
+          start: { command: `exec /bin/sh -c '${makeRaw}; ${RUN_LINE}'`, input: "", marker, tty: true },
+          launchLine: launchLine("terminal", launch, { rows, cols })
+        };
+      }
+    };
+  }
+});
+
 // src/link/powershell/command-line.ts
 function commandLine(args) {
   return args.map(quote).join(" ");
@@ -5231,17 +5698,9 @@ function assignments2(values) {
   return Object.entries(values).map(([name, value]) => `$${name} = ${typeof value === "number" ? value : literal(value)}
 `).join("");
 }
-function source(path2) {
-  const text4 = sources.get(path2) ?? packagedText(path2).replaceAll(/^\s*((#|\/\/).*\r?\n)?/gm, "");
-  sources.set(path2, text4);
-  return text4;
-}
-var sources;
 var init_text = __esm({
   "src/link/powershell/text.ts"() {
     "use strict";
-    init_packaged();
-    sources = /* @__PURE__ */ new Map();
   }
 });
 
@@ -5252,13 +5711,13 @@ function orPowerShell(forSh) {
   const announce = (assignments2(values) + script2("announce")).replaceAll(/\r?\n/g, ";");
   return {
     ...forSh,
-    command: `${forSh.command} ; iex ${literal(boot())} ${forCmd()}`,
+    command: `${forSh.command} ; iex ${literal(boot())} ${forCmd2()}`,
     input: Buffer.concat([bootInput(announce), input])
   };
 }
 function startOf(mark, values, scripts2) {
   const natives = ["windows", "linux"].map(
-    (system) => `${system} = ${literal(source(`src/link/powershell/${system}.cs`))}`
+    (system) => `${system} = ${literal(packagedScript(`src/link/powershell/${system}.cs`))}`
   );
   const program2 = [
     `$nativeSources = @{ ${natives.join("; ")} }`,
@@ -5266,14 +5725,14 @@ function startOf(mark, values, scripts2) {
     ...["common", ...scripts2].map(script2)
   ].join("\n");
   const quoted = literal(boot());
-  const command2 = `iex ${quoted} ; exec ${POWERSHELL} ${quoted} ${forCmd()}`;
+  const command2 = `iex ${quoted} ; exec ${POWERSHELL} ${quoted} ${forCmd2()}`;
   return {
     command: command2,
     input: bootInput(program2),
     marker: mark
   };
 }
-function forCmd() {
+function forCmd2() {
   return `# & ${POWERSHELL} ${boot()}`;
 }
 function boot() {
@@ -5304,12 +5763,13 @@ function word2(argument) {
   return `l${Buffer.from(names2.join("\0"), "latin1").toString("base64")}`;
 }
 function script2(name) {
-  return source(`src/link/powershell/${name}.ps1`);
+  return packagedScript(`src/link/powershell/${name}.ps1`);
 }
 var POWERSHELL, powerShellDialect;
 var init_dialect2 = __esm({
   "src/link/powershell/dialect.ts"() {
     "use strict";
+    init_packaged();
     init_names();
     init_command_line2();
     init_text();
@@ -5350,6 +5810,35 @@ var init_dialect2 = __esm({
         throw new Error("A terminal needs a POSIX machine. Commands and background jobs work here.");
       }
     };
+  }
+});
+
+// src/link/waiting.ts
+function unlessAborted(work, signal) {
+  if (signal === void 0) return work;
+  return new Promise((resolve5, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort, { once: true });
+    void work.then(resolve5, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+async function settlesWithin(work, timeoutMs) {
+  const settled = Promise.withResolvers();
+  const timer = setTimeout(settled.resolve, timeoutMs, false);
+  const done = () => settled.resolve(true);
+  work.then(done, done);
+  return settled.promise.finally(() => clearTimeout(timer));
+}
+async function pause(ms, wake, { ref }) {
+  const elapsed = Promise.withResolvers();
+  const timer = setTimeout(elapsed.resolve, ms);
+  if (!ref) timer.unref();
+  await Promise.race([elapsed.promise, wake]).finally(() => clearTimeout(timer));
+}
+var init_waiting = __esm({
+  "src/link/waiting.ts"() {
+    "use strict";
   }
 });
 
@@ -5423,12 +5912,12 @@ var init_dial = __esm({
 function since(time) {
   return performance.now() - time;
 }
-var import_node_crypto10, import_node_events6, import_promises8, PATIENCE_MS3, FAILURE_ANSWERS_FOR_MS, FIRST_BACK_OFF_MS, LONGEST_BACK_OFF_MS, LONGEST_BACK_OFF_WHILE_WANTED_MS, ATTEMPTS, Link;
+var import_node_crypto10, import_node_events8, import_promises8, PATIENCE_MS3, FAILURE_ANSWERS_FOR_MS, FIRST_BACK_OFF_MS, LONGEST_BACK_OFF_MS, LONGEST_BACK_OFF_WHILE_WANTED_MS, ATTEMPTS, Link;
 var init_link = __esm({
   "src/link/link.ts"() {
     "use strict";
     import_node_crypto10 = __toESM(require_node_crypto(), 1);
-    import_node_events6 = __toESM(require_node_events(), 1);
+    import_node_events8 = __toESM(require_node_events(), 1);
     import_promises8 = __toESM(require_promises(), 1);
     init_errors();
     init_dial();
@@ -5441,7 +5930,7 @@ var init_link = __esm({
     LONGEST_BACK_OFF_MS = 3e4;
     LONGEST_BACK_OFF_WHILE_WANTED_MS = 3e3;
     ATTEMPTS = 3;
-    Link = class extends import_node_events6.EventEmitter {
+    Link = class extends import_node_events8.EventEmitter {
       state = "idle";
       error;
       /** Requests that travel together count once. */
@@ -5539,7 +6028,7 @@ var init_link = __esm({
       /** Waits for a change of state, or for `or`. With `dial`, it brings that change about. */
       async nextChange(options) {
         const listening = new AbortController();
-        const changed = (0, import_node_events6.once)(this, "state", { signal: listening.signal }).catch(() => void 0);
+        const changed = (0, import_node_events8.once)(this, "state", { signal: listening.signal }).catch(() => void 0);
         const release4 = options.dial ? this.keepUp() : void 0;
         if (options.dial && this.state === "idle") this.dial();
         await Promise.race([changed, options.or]);
@@ -5867,7 +6356,7 @@ var init_checks = __esm({
 });
 
 // src/world/files/entries.ts
-function describe2(stamp, checksum = "") {
+function describe(stamp, checksum = "") {
   const [, size, hexMode] = STAMP.exec(stamp) ?? [];
   if (size === void 0 || hexMode === void 0) {
     throw new Error(`the machine described a file as ${JSON.stringify(stamp.slice(0, 100))}`);
@@ -5886,7 +6375,7 @@ function describe2(stamp, checksum = "") {
 }
 function describeLine(line) {
   const stamp = line.slice(0, Math.max(0, line.indexOf("|")));
-  return STAMP.test(stamp) ? describe2(stamp) : void 0;
+  return STAMP.test(stamp) ? describe(stamp) : void 0;
 }
 function hasCoarseClock(stamp) {
   return /\.0{9}( \+0000)?$/.test(stamp);
@@ -5900,7 +6389,7 @@ function sameContent2(stamp, other2) {
 function entryOf({ found, realPath, stamp, checksum, head }) {
   if (found !== "yes") return absentEntry(realPath, found);
   if (stamp === void 0) return { realPath };
-  return { realPath, info: describe2(stamp, checksum), ...head && { head } };
+  return { realPath, info: describe(stamp, checksum), ...head && { head } };
 }
 function absentEntry(realPath, found) {
   if (found === "no") return { realPath };
@@ -5917,16 +6406,38 @@ var init_entries2 = __esm({
   }
 });
 
+// src/recent.ts
+var Recent;
+var init_recent = __esm({
+  "src/recent.ts"() {
+    "use strict";
+    Recent = class extends Map {
+      #limit;
+      constructor(limit) {
+        super();
+        this.#limit = limit;
+      }
+      set(key, value) {
+        this.delete(key);
+        super.set(key, value);
+        if (this.size > this.#limit) this.delete(this.keys().next().value);
+        return this;
+      }
+    };
+  }
+});
+
 // src/world/files/memory.ts
 var MAX_PATHS, MAX_BYTES, MAX_KEPT_FILE_BYTES, Memory;
 var init_memory = __esm({
   "src/world/files/memory.ts"() {
     "use strict";
+    init_recent();
     MAX_PATHS = 5e3;
     MAX_BYTES = 64 * 1024 * 1024;
     MAX_KEPT_FILE_BYTES = 16 * 1024 * 1024;
     Memory = class {
-      #entries = /* @__PURE__ */ new Map();
+      #entries = new Recent(MAX_PATHS);
       #contents = /* @__PURE__ */ new Map();
       #keptBytes = 0;
       entry(path2) {
@@ -5938,10 +6449,8 @@ var init_memory = __esm({
       }
       note(path2, entry) {
         const { head, ...withoutHead } = entry;
-        this.#entries.delete(path2);
-        if (entry.info !== void 0) this.#entries.set(path2, withoutHead);
-        if (this.#entries.size > MAX_PATHS)
-          this.#entries.delete(this.#entries.keys().next().value ?? "");
+        if (entry.info === void 0) this.#entries.delete(path2);
+        else this.#entries.set(path2, withoutHead);
         if (head !== void 0) this.keep(entry, head);
       }
       keep({ realPath, info }, bytes2) {
@@ -6179,18 +6688,18 @@ var init_policy = __esm({
 // src/world/files/windows-names.ts
 function windowsNameFault(path2) {
   if (/^[\\/]{2}[?.][\\/]/.test(path2)) return "it is a device path; use a drive letter or a share";
-  for (const name of path2.slice(import_node_path16.win32.parse(path2).root.length).split(/[\\/]/)) {
+  for (const name of path2.slice(import_node_path19.win32.parse(path2).root.length).split(/[\\/]/)) {
     if (/[<>:"|?*\x00-\x1f]/.test(name)) return 'a name on Windows cannot hold any of < > : " | ? *';
     if (/[. ]$/.test(name)) return "a name on Windows cannot end with a dot or a space";
     if (DEVICE.test(name)) return `${name} is the name of a device on Windows`;
   }
   return void 0;
 }
-var import_node_path16, DEVICE;
+var import_node_path19, DEVICE;
 var init_windows_names = __esm({
   "src/world/files/windows-names.ts"() {
     "use strict";
-    import_node_path16 = __toESM(require_node_path(), 1);
+    import_node_path19 = __toESM(require_node_path(), 1);
     DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|com[\d¹²³]|lpt[\d¹²³]) *(\.|$)/i;
   }
 });
@@ -6322,19 +6831,19 @@ var init_writer = __esm({
         lookups.memory.keep(now, bytes2);
         return { version: now.info.version, now };
       }
-      async #putRequest(guard, entry, { source: source2, basis, guarded }, bytes2) {
+      async #putRequest(guard, entry, { source, basis, guarded }, bytes2) {
         const { rules } = this.#lookups;
         const { outputDir } = (await this.#link.line()).facts;
         const name = `.farhand-${(0, import_node_crypto11.randomBytes)(8).toString("hex")}`;
-        const { realPath, info } = source2 ?? entry;
-        const { head, tail } = basis && (guarded || source2) ? sharedEnds(basis, bytes2) : { head: 0, tail: 0 };
+        const { realPath, info } = source ?? entry;
+        const { head, tail } = basis && (guarded || source) ? sharedEnds(basis, bytes2) : { head: 0, tail: 0 };
         const args = {
           ...guard,
           temp: rules.join(rules.dirname(entry.realPath), name),
           spare: outputDir === void 0 ? "" : rules.join(outputDir, name),
           size: bytes2.length,
           basis: info ? realPath : "",
-          basisGuard: source2?.info.stamp ?? "",
+          basisGuard: source?.info.stamp ?? "",
           mode: info?.mode.toString(8) ?? "",
           umask: entry.info ? "" : (await this.#account.account()).umask ?? "",
           keepHead: head,
@@ -6428,19 +6937,19 @@ var init_changes2 = __esm({
         return { before };
       }
       /** Publishes the destination, and then deletes the source if it is still what was copied. */
-      async move(source2, destination2, move, terms) {
+      async move(source, destination2, move, terms) {
         const { expectedSource, expectedDestination: intent } = move;
         const { copied, sourceBefore, ...written } = await this.#writer.apply({
           ...writing(destination2, intent, terms),
           plan: async (entry) => {
-            const from = await this.#lookups.entry(source2.path, terms.signal);
-            await this.#writer.checkFence(source2.path, from.realPath, terms.policy);
+            const from = await this.#lookups.entry(source.path, terms.signal);
+            await this.#writer.checkFence(source.path, from.realPath, terms.policy);
             if (from.realPath === entry.realPath)
-              throw new FileError(`cannot move "${source2.path}" to itself`, "FS_SAME_TARGET");
-            checkExisting("move", source2.path, from, expectedSource?.version);
+              throw new FileError(`cannot move "${source.path}" to itself`, "FS_SAME_TARGET");
+            checkExisting("move", source.path, from, expectedSource?.version);
             checkWrite(destination2.path, entry, intent);
-            const basis = await this.#readWhole(from, source2.path, terms);
-            const text4 = rewrite("move", source2.path, basis, move.rewrite ?? ((same) => same));
+            const basis = await this.#readWhole(from, source.path, terms);
+            const text4 = rewrite("move", source.path, basis, move.rewrite ?? ((same) => same));
             const bytes2 = text4.after === text4.before ? basis : text4.bytes;
             const replaced = await this.#readForDiff(entry, destination2.path, bytes2);
             const outcome2 = {
@@ -6453,7 +6962,7 @@ var init_changes2 = __esm({
         });
         const moved = { sourceBefore, destination: written };
         try {
-          await this.delete(source2, copied, { ...terms, signal: void 0 });
+          await this.delete(source, copied, { ...terms, signal: void 0 });
           return { ...moved, sourceDeleted: true };
         } catch (error) {
           if (error instanceof LinkError && error.sent) throw error;
@@ -6544,7 +7053,7 @@ async function listChildren(link, lookups, folder, shownAs, signal) {
     listing.matchAll(/([^\n|]+)\|\.\/([^/]+)\n(?=\d+ [\da-f]+ \S+ [^\n|/]+\/|$)/g),
     ([, stamp = "", bytes2 = ""]) => {
       const name = nameFromBytes(Buffer.from(bytes2, "latin1"));
-      return { name, realPath: lookups.rules.join(realPath, name), info: describe2(stamp) };
+      return { name, realPath: lookups.rules.join(realPath, name), info: describe(stamp) };
     }
   );
   const unsure = children.filter(
@@ -6780,8 +7289,8 @@ var init_files2 = __esm({
       deleteFile(ref, expected2, policy, signal) {
         return this.#changes.delete(ref, expected2, { policy, signal });
       }
-      moveFile(source2, destination2, move, policy, signal) {
-        return this.#changes.move(source2, destination2, move, { policy, signal });
+      moveFile(source, destination2, move, policy, signal) {
+        return this.#changes.move(source, destination2, move, { policy, signal });
       }
       /** A file, the names in a folder, or an absent path. The function returned ends the watch. */
       async watch(ref, changed, signal) {
@@ -6908,11 +7417,11 @@ var init_watch_list = __esm({
 });
 
 // src/world/files/lookups.ts
-var import_node_path17, BURST_PAUSE_MS, BURST_LIMIT_MS, RIDE_ALONG_MS, SUSPECT_PATIENCE_MS, WHOLE_IF_SMALL, Lookups;
+var import_node_path20, BURST_PAUSE_MS, BURST_LIMIT_MS, RIDE_ALONG_MS, SUSPECT_PATIENCE_MS, WHOLE_IF_SMALL, Lookups;
 var init_lookups = __esm({
   "src/world/files/lookups.ts"() {
     "use strict";
-    import_node_path17 = __toESM(require_node_path(), 1);
+    import_node_path20 = __toESM(require_node_path(), 1);
     init_errors2();
     init_excerpt();
     init_files();
@@ -6940,7 +7449,7 @@ var init_lookups = __esm({
         link.on("state", () => this.expire());
       }
       get rules() {
-        return this.#link.facts?.system.paths ?? import_node_path17.posix;
+        return this.#link.facts?.system.paths ?? import_node_path20.posix;
       }
       beginStep() {
         this.watchList.beginStep();
@@ -7113,7 +7622,7 @@ function readNews(line) {
   if (kind === "exit") return { kind, code: Number(first) };
   return { kind: "refused", why: first };
 }
-function spawn3({ limits: [out, err], ...args }, stdin) {
+function spawn4({ limits: [out, err], ...args }, stdin) {
   const limits = { outSpill: out.spill, outKeep: out.keep, errSpill: err.spill, errKeep: err.keep };
   return {
     operation: "spawn",
@@ -7200,13 +7709,13 @@ var init_commands = __esm({
 function layoutOf({ fence, root, repository, facts, uid, variables }) {
   const { home, stateDir, outputDir } = facts;
   const writes = fence.mode === "workspace-write";
-  const isDevice = (path2) => isWithin(import_node_path18.posix, "/dev", path2) && !isWithin(import_node_path18.posix, SHARED_MEMORY, path2);
+  const isDevice = (path2) => isWithin(import_node_path21.posix, "/dev", path2) && !isWithin(import_node_path21.posix, SHARED_MEMORY, path2);
   const folders2 = fence.folders.filter((path2) => !isDevice(path2));
   const history = repository !== void 0 && !allows(fence, repository) ? [repository] : [];
   const workspace = (0, import_node_crypto12.createHash)("sha256").update(root).digest("hex").slice(0, 8);
   const sockets = writes && stateDir ? `${stateDir}/sandbox-${workspace}` : void 0;
   return {
-    made: [...folders2.filter((path2) => isWithin(import_node_path18.posix, home, path2)), ...sockets ? [sockets] : []],
+    made: [...folders2.filter((path2) => isWithin(import_node_path21.posix, home, path2)), ...sockets ? [sockets] : []],
     writable: writes ? [SHARED_MEMORY, ...folders2, ...history] : [],
     devices: [...ACCELERATORS, ...fence.folders.filter(isDevice)],
     hidden: [
@@ -7219,7 +7728,7 @@ function layoutOf({ fence, root, repository, facts, uid, variables }) {
       `/run/user/${uid}/bus`,
       `/run/user/${uid}/systemd`,
       ...uid === 0 ? SYSTEM_MANAGER : []
-    ].map((path2) => import_node_path18.posix.resolve(home, path2)),
+    ].map((path2) => import_node_path21.posix.resolve(home, path2)),
     state: stateDir && outputDir ? { root: stateDir, output: outputDir, sockets } : void 0
   };
 }
@@ -7234,12 +7743,12 @@ function socketVariables({ state }) {
     DBUS_SESSION_BUS_ADDRESS: void 0
   };
 }
-var import_node_crypto12, import_node_path18, ACCELERATORS, SYSTEM_MANAGER, SHARED_MEMORY;
+var import_node_crypto12, import_node_path21, ACCELERATORS, SYSTEM_MANAGER, SHARED_MEMORY;
 var init_layout = __esm({
   "src/world/sandbox/layout.ts"() {
     "use strict";
     import_node_crypto12 = __toESM(require_node_crypto(), 1);
-    import_node_path18 = __toESM(require_node_path(), 1);
+    import_node_path21 = __toESM(require_node_path(), 1);
     init_policy();
     ACCELERATORS = [
       // NVIDIA, with GPUDirect, WSL and Jetson
@@ -7332,7 +7841,7 @@ function runnersFor(os, { uid }) {
 function folderExposingState(runner, layout) {
   const { writable, state } = layout;
   if (runner !== landlock || state === void 0) return void 0;
-  return writable.find((folder) => isWithin(import_node_path19.posix, folder, state.root));
+  return writable.find((folder) => isWithin(import_node_path22.posix, folder, state.root));
 }
 function confiningPrefix(runner, layout, survey2) {
   return [
@@ -7373,11 +7882,11 @@ function words(text4) {
 function subpath(folder) {
   return `(subpath "${folder.replaceAll(/[\\"]/g, "\\$&")}")`;
 }
-var import_node_path19, READ_ONLY_DENIALS, KEPT_CAPABILITIES, GENERIC_CALLS, SYSTEM_CALLS, KERNEL_SETTINGS, PLAIN_DEVICES, bwrap, unshare, landlock, seatbelt, RUNNERS;
+var import_node_path22, READ_ONLY_DENIALS, KEPT_CAPABILITIES, GENERIC_CALLS, SYSTEM_CALLS, KERNEL_SETTINGS, PLAIN_DEVICES, bwrap, unshare, landlock, seatbelt, RUNNERS;
 var init_runners = __esm({
   "src/world/sandbox/runners.ts"() {
     "use strict";
-    import_node_path19 = __toESM(require_node_path(), 1);
+    import_node_path22 = __toESM(require_node_path(), 1);
     init_policy();
     init_survey();
     READ_ONLY_DENIALS = ["read-only file system", "npm error syscall mkdir"];
@@ -7547,138 +8056,6 @@ var init_probe = __esm({
   }
 });
 
-// src/world/account/locale.ts
-function utf8Locale({
-  values,
-  locales
-}) {
-  const installed = new Set(locales.map(spelling));
-  const isUsable = (locale) => IS_UTF8.test(locale) && (locales.length === 0 || installed.has(spelling(locale)));
-  const fallback = FALLBACKS.find(isUsable) ?? locales[0];
-  const changes = {};
-  for (const [name, locale] of Object.entries({ LANG: "", ...values })) {
-    if (!LOCALE_VARIABLE.test(name) || isUsable(locale)) continue;
-    const isPlain = /^(C|POSIX|)$/.test(locale);
-    if (locale === "" ? name !== "LANG" : isPlain && !DECIDES_ENCODING.has(name)) continue;
-    const sameLanguage = locale.replace(/([.@].*)?$/, ".UTF-8");
-    changes[name] = !isPlain && locales.length > 0 && isUsable(sameLanguage) ? sameLanguage : fallback;
-  }
-  return changes;
-}
-function spelling(locale) {
-  return locale.replace(IS_UTF8, "utf8");
-}
-var IS_UTF8, FALLBACKS, DECIDES_ENCODING, LOCALE_VARIABLE;
-var init_locale = __esm({
-  "src/world/account/locale.ts"() {
-    "use strict";
-    IS_UTF8 = /utf-?8/i;
-    FALLBACKS = ["C.UTF-8", "en_US.UTF-8"];
-    DECIDES_ENCODING = /* @__PURE__ */ new Set(["LC_ALL", "LC_CTYPE", "LANG"]);
-    LOCALE_VARIABLE = /^(LANG|LC_(ALL|CTYPE|COLLATE|MESSAGES|MONETARY|NUMERIC|TIME|PAPER|NAME|ADDRESS|TELEPHONE|MEASUREMENT|IDENTIFICATION))$/;
-  }
-});
-
-// src/world/account/withheld.ts
-function withheldNames(names2, { passEnv, env }, { system }) {
-  const spelt = (name) => system.variableKey(name);
-  const passed = new Set([...passEnv, ...Object.keys(env)].map(spelt));
-  return [...new Set(names2)].filter(
-    (name) => LOOKS_SECRET.test(name.replaceAll(INNOCENT, "")) && !NAMES_A_PLACE.test(name) && !passed.has(spelt(name))
-  );
-}
-var LOOKS_SECRET, INNOCENT, NAMES_A_PLACE;
-var init_withheld = __esm({
-  "src/world/account/withheld.ts"() {
-    "use strict";
-    LOOKS_SECRET = /KEY|PASSWORD|SECRET|TOKEN|^DSH_/i;
-    INNOCENT = /^GIT_CONFIG_KEY_\d+$|TOKENI[SZ]ER|TIKTOKEN|MAX_(\w+_)?TOKENS|KEY(BOARD|MAP|RING_(BACKEND|CONTROL)|TIMEOUT)/gi;
-    NAMES_A_PLACE = /^(?!DSH_).*_(DIR|FILE|PATH)$/i;
-  }
-});
-
-// src/world/account/environment.ts
-function connectionVariables({ environment, system }) {
-  if (!system.hasSh) {
-    return Object.fromEntries(Object.entries(environment).filter(([, value]) => value !== ""));
-  }
-  return {
-    ...Object.fromEntries(LANES_OWN.map((name) => [name, environment[name] || void 0])),
-    // A top-level bash under sshd reads .bashrc even with -c: slow, noisy, and unlike on the hub.
-    SHLVL: "2"
-  };
-}
-function accountVariables(profile, machine, facts, { withholdsNothing }) {
-  const withheld = withholdsNothing ? [] : withheldNames(allNames(profile, facts), machine, facts);
-  return layered(
-    facts,
-    connectionVariables(facts),
-    Object.fromEntries([...profile.removed, ...withheld].map((name) => [name, void 0])),
-    profile.values,
-    facts.system.hasSh ? utf8Locale(profile) : {},
-    machine.env
-  );
-}
-function allNames({ names: names2, removed }, { environment }) {
-  return [...names2, ...Object.keys(environment).filter((name) => !removed.includes(name))];
-}
-function loadProfile({ saved }, isFresh) {
-  if (saved === void 0) return "true";
-  const [file, check] = [saved, `${saved}.check`].map(shellQuote);
-  return isFresh ? `{ [ ! -s ${file} ] || . ${file}; }` : `[ -s ${check} ] && . ${check} && . ${file}`;
-}
-function holdBack(inherited, variables) {
-  const names2 = [.../* @__PURE__ */ new Set([...inherited, ...Object.keys(variables)])].filter(
-    (name) => LOADS_CODE.test(name) && (variables[name] !== void 0 || !(name in variables))
-  );
-  const aside = (name) => `FARHAND_HELD_${name}`;
-  const moved = names2.flatMap((name) => [
-    [name, void 0],
-    ...name in variables ? [[aside(name), variables[name]]] : []
-  ]);
-  const restore = names2.map((name) => `export ${name}="$${aside(name)}"; unset ${aside(name)}; `);
-  return {
-    prelude: names2.map((name) => ` && export ${aside(name)}="\${${name}-}"`).join(""),
-    variables: { ...variables, ...Object.fromEntries(moved) },
-    prefix: names2.length === 0 ? [] : ["/bin/sh", "-c", `${restore.join("")}exec "$@"`, "sh"]
-  };
-}
-function asEntries(variables, { system }) {
-  return Object.entries(variables).filter(([name]) => !system.hasSh || SHELL_NAME.test(name)).map(([name, value]) => value === void 0 ? name : `${name}=${value}`);
-}
-function oddNamesPrefix(variables, { system }) {
-  const entries = Object.entries(variables).filter(([name, value]) => system.hasSh && !SHELL_NAME.test(name) && value !== void 0).map(([name, value]) => `${name}=${value}`);
-  return entries.length === 0 ? [] : ["/usr/bin/env", "--", ...entries];
-}
-function layered({ system }, ...layers) {
-  const entries = layers.flatMap((layer) => Object.entries(layer ?? {}));
-  return Object.fromEntries(
-    new Map(entries.map((entry) => [system.variableKey(entry[0]), entry])).values()
-  );
-}
-function searchPath(variables, { system }) {
-  if (system.paths.sep === "/") return `${variables.PATH ?? ""}:/usr/bin:/bin`;
-  const value = (name) => Object.entries(variables).find(([key]) => key.toUpperCase() === name)?.[1] ?? "";
-  return [
-    // The aliases of Store apps often cannot be started from an ssh session.
-    ...value("PATH").split(";").filter((folder) => !/\\Microsoft\\WindowsApps\\?$/i.test(folder)),
-    `${value("PROGRAMFILES")}\\PowerShell\\7`,
-    `${value("SYSTEMROOT")}\\System32\\WindowsPowerShell\\v1.0`
-  ].join(";");
-}
-var LANES_OWN, LOADS_CODE, SHELL_NAME;
-var init_environment = __esm({
-  "src/world/account/environment.ts"() {
-    "use strict";
-    init_shell_quote();
-    init_locale();
-    init_withheld();
-    LANES_OWN = ["LC_ALL", "TZ", "PATH", "OLDPWD"];
-    LOADS_CODE = /^((LD_|DYLD_|PERL5|PERLLIB|PERLIO)\w*|GCONV_PATH)$/;
-    SHELL_NAME = /^[A-Za-z_]\w*$/;
-  }
-});
-
 // src/world/account/profile.ts
 async function captureProfile(processes, facts, readsStartUpFiles) {
   if (!facts.system.hasSh) return { profile: profileOfConnection(facts), faults: [] };
@@ -7712,8 +8089,8 @@ function faultsOf({ saved }, { shell: shell2 }, manner, hung) {
 async function capture(processes, facts, manner) {
   const marker = (0, import_node_crypto14.randomBytes)(12).toString("hex");
   const { outputDir } = facts;
-  const saved = outputDir && import_node_path20.posix.join(outputDir, `../control/profile-${marker.slice(0, 8)}`);
-  const functions = outputDir && import_node_path20.posix.join(outputDir, `functions-${marker.slice(0, 8)}`);
+  const saved = outputDir && import_node_path23.posix.join(outputDir, `../control/profile-${marker.slice(0, 8)}`);
+  const functions = outputDir && import_node_path23.posix.join(outputDir, `functions-${marker.slice(0, 8)}`);
   const script4 = (name) => packagedScript(`src/world/account/${name}.sh`);
   const argv = ["/bin/sh", "-c", script4("inherited") + script4("capture"), "sh", manner];
   const deadline = AbortSignal.timeout(DEADLINE_MS);
@@ -7756,12 +8133,12 @@ ${script4("stamp")}`,
   };
   return { profile, late };
 }
-var import_node_crypto14, import_node_path20, DEADLINE_MS, MAX_BYTES3, TOLD, IGNORED;
-var init_profile = __esm({
+var import_node_crypto14, import_node_path23, DEADLINE_MS, MAX_BYTES3, TOLD, IGNORED;
+var init_profile2 = __esm({
   "src/world/account/profile.ts"() {
     "use strict";
     import_node_crypto14 = __toESM(require_node_crypto(), 1);
-    import_node_path20 = __toESM(require_node_path(), 1);
+    import_node_path23 = __toESM(require_node_path(), 1);
     init_facts();
     init_names();
     init_packaged();
@@ -7802,7 +8179,7 @@ var init_account = __esm({
     init_commands();
     init_probe();
     init_environment();
-    init_profile();
+    init_profile2();
     POSIX_PROGRAMS = ["bash", "rg", "git"];
     WINDOWS_PROGRAMS = ["pwsh", "powershell", "rg", "git"];
   }
@@ -7827,17 +8204,6 @@ function withFunctions(argv, functions) {
 }
 var init_shells = __esm({
   "src/world/account/shells.ts"() {
-    "use strict";
-  }
-});
-
-// src/world/sandbox/consent.ts
-function whyNoSandbox({ sandboxFaults }) {
-  const reasons = new Set(sandboxFaults.map(({ message }) => message));
-  return [...reasons].join(" ") || "This system has no sandbox that dsh-farhand can use.";
-}
-var init_consent = __esm({
-  "src/world/sandbox/consent.ts"() {
     "use strict";
   }
 });
@@ -7991,7 +8357,7 @@ var init_prepare = __esm({
 });
 
 // src/world/processes/leftovers.ts
-function leftoversOf({ argv }, isOutputClosed) {
+function leftoversOf(argv, isOutputClosed) {
   return isOutputClosed || argv.some((word3) => DETACHES.test(word3)) ? "detached" : "attached";
 }
 var DETACHES;
@@ -8004,7 +8370,7 @@ var init_leftovers = __esm({
 
 // src/world/processes/run.ts
 var PHASES, PID_NOT_YET_KNOWN, SIGNALS, Run, STOPPED_UNSENT;
-var init_run = __esm({
+var init_run2 = __esm({
   "src/world/processes/run.ts"() {
     "use strict";
     init_errors2();
@@ -8181,7 +8547,7 @@ var init_job2 = __esm({
     init_errors2();
     init_commands();
     init_leftovers();
-    init_run();
+    init_run2();
     init_start_failure();
     QUICK_POLL_MS = 250;
     RECORD_DELAY_MS = 3e3;
@@ -8212,7 +8578,7 @@ var init_job2 = __esm({
         const { cwd, prelude = "", environment } = command2;
         const argv = line.dialect.argv(command2.argv);
         const { limits, waits } = output2;
-        const request = spawn3({ job: run2.name, cwd, prelude, environment, argv, limits, waits }, stdin);
+        const request = spawn4({ job: run2.name, cwd, prelude, environment, argv, limits, waits }, stdin);
         const lastReport = { ...this.#ask(output2.ranges("whole")), patienceMs: Infinity };
         if (Math.max(stdin.length, ...limits.map(({ keep }) => keep)) > SMALL_BYTES) {
           run2.stopping.addEventListener("abort", () => this.#watching.abort());
@@ -8306,7 +8672,7 @@ var init_job2 = __esm({
       #ask(ranges) {
         return report(this.#run.name, this.#run.root, ranges);
       }
-      async #update(seen, source2, isDrained = false) {
+      async #update(seen, source, isDrained = false) {
         const { run: run2, lookups, output: output2, command: command2 } = this.#options;
         if (this.#isOver) return;
         if (seen.refusal !== void 0) return this.#refuse(seen.refusal);
@@ -8323,16 +8689,16 @@ var init_job2 = __esm({
           return;
         }
         run2.advance("exited");
-        if (more || !seen.isClosed && !isDrained && source2 !== "watcher") return;
-        if (source2 === "glimpse") {
+        if (more || !seen.isClosed && !isDrained && source !== "watcher") return;
+        if (source === "glimpse") {
           const isOnItsWay = this.#exitCodeHeard !== void 0 && !this.#watching.signal.aborted;
           return seen.isClosed && isOnItsWay ? void 0 : this.#poll("whole");
         }
-        output2.finish(seen.output, { isCut: source2 === "watcher" && !seen.isClosed });
+        output2.finish(seen.output, { isCut: source === "watcher" && !seen.isClosed });
         if (output2.fault !== void 0) return run2.lose(output2.fault);
-        if (source2 !== "watcher") lookups.noteChange();
+        if (source !== "watcher") lookups.noteChange();
         const stopped = seen.wasStopped || code < 0 && run2.signalled !== void 0;
-        const leftovers = seen.root ? leftoversOf(command2, seen.isClosed) : "none";
+        const leftovers = seen.root ? leftoversOf(command2.argv, seen.isClosed) : "none";
         run2.finish({ code, stopped, leftovers });
       }
       /** The machine shows neither the command nor its exit. */
@@ -8481,13 +8847,13 @@ function launchOf({ facts }, run2, command2) {
   const record = facts.outputDir && facts.system.paths.join(facts.outputDir, "../control", run2.name);
   return { ...command2, mark: newMark(), record };
 }
-function pipeFeeder(run2, source2, sink) {
-  const resume = () => void source2.resume();
+function pipeFeeder(run2, source, sink) {
+  const resume = () => void source.resume();
   sink.on("drain", resume).on("close", resume);
   void run2.reached("exited").then(resume);
   return (bytes2) => {
     const awaitsNews = run2.phase === "exited";
-    if (sink.writable && !sink.write(bytes2) && !awaitsNews) source2.pause();
+    if (sink.writable && !sink.write(bytes2) && !awaitsNews) source.pause();
   };
 }
 async function supervise(options) {
@@ -8532,7 +8898,7 @@ async function supervise(options) {
     run2.refuse(refusal(news.why, launch, run2.machineName()));
   } else if (news?.kind === "exit") {
     const stopped = run2.signalled !== void 0;
-    const leftovers = leftoversOf(launch, await settlesWithin(ended, run2.graceMs));
+    const leftovers = leftoversOf(launch.argv, await settlesWithin(ended, run2.graceMs));
     splitter.flush();
     run2.finish({ code: news.code, stopped, leftovers });
   } else if (run2.signalled === "SIGKILL") {
@@ -8604,29 +8970,29 @@ async function runPiped(line, run2, command2, stdinMode, ends) {
   if (![ends.stdout, ends.stderr].some((sink) => sink instanceof import_node_stream3.PassThrough)) channel.close();
   return attempt;
 }
-function feedInput(source2, sink) {
+function feedInput(source, sink) {
   let sent = [];
   const keep = (chunk) => sent.push(chunk);
-  source2.on("data", keep).pipe(sink);
+  source.on("data", keep).pipe(sink);
   const confirm = () => {
-    source2.off("data", keep);
+    source.off("data", keep);
     sent = [];
   };
   return {
     confirm,
     takeBack() {
-      const again = new import_node_stream3.PassThrough().on("error", (error) => source2.destroy(error));
-      again.on("close", () => source2.destroy()).write(Buffer.concat(sent));
+      const again = new import_node_stream3.PassThrough().on("error", (error) => source.destroy(error));
+      again.on("close", () => source.destroy()).write(Buffer.concat(sent));
       confirm();
-      return source2.unpipe(sink).pipe(again);
+      return source.unpipe(sink).pipe(again);
     },
-    destroy: () => void source2.destroy()
+    destroy: () => void source.destroy()
   };
 }
-function feeder(run2, source2, sink, inherited) {
+function feeder(run2, source, sink, inherited) {
   if (sink instanceof OutputTail) return (bytes2) => sink.add(bytes2);
   if (sink === "inherit") return (bytes2) => void inherited.write(bytes2);
-  return pipeFeeder(run2, source2, sink);
+  return pipeFeeder(run2, source, sink);
 }
 var import_node_stream3, import_promises10;
 var init_piped = __esm({
@@ -8647,10 +9013,10 @@ function passOn(stream, offset, bytes2) {
 }
 function roomIn(sink) {
   if (!sink.writableNeedDrain) return Promise.resolve();
-  return new Promise((resolve4) => {
+  return new Promise((resolve5) => {
     const done = () => {
       sink.off("drain", done).off("close", done);
-      resolve4();
+      resolve5();
     };
     sink.on("drain", done).on("close", done);
   });
@@ -9088,7 +9454,7 @@ var init_stop = __esm({
     "use strict";
     init_errors2();
     init_waiting();
-    init_run();
+    init_run2();
     init_start_failure();
     SILENCE_MS = 3e3;
     CHECK_MS = 1e3;
@@ -9101,10 +9467,10 @@ function describeStrays(processes, { facts }) {
   return Array.from(
     Map.groupBy(oldestFirst, ({ record }) => record),
     ([record, members]) => {
-      const { argv, cwd, startedAt, pid, outputs, isOrphaned } = members.find((member) => import_node_path21.posix.basename(member.argv[0] ?? "") !== "bwrap") ?? members[0];
-      const outputDir = import_node_path21.posix.join(record, "../../output");
+      const { argv, cwd, startedAt, pid, outputs, isOrphaned } = members.find((member) => import_node_path24.posix.basename(member.argv[0] ?? "") !== "bwrap") ?? members[0];
+      const outputDir = import_node_path24.posix.join(record, "../../output");
       const captured = ["stdout", "stderr"].map(
-        (stream) => import_node_path21.posix.join(outputDir, `${import_node_path21.posix.basename(record)}.${stream}`)
+        (stream) => import_node_path24.posix.join(outputDir, `${import_node_path24.posix.basename(record)}.${stream}`)
       );
       return {
         id: idOf(record),
@@ -9126,11 +9492,11 @@ function idOf(record) {
 function isLogFile(target) {
   return target.startsWith("/") && !target.startsWith("/dev/") && !target.endsWith(" (deleted)");
 }
-var import_node_path21, import_promises11, CHECK_MS2, KILL_WAIT_MS, Strays;
+var import_node_path24, import_promises11, CHECK_MS2, KILL_WAIT_MS, Strays;
 var init_strays3 = __esm({
   "src/world/processes/strays.ts"() {
     "use strict";
-    import_node_path21 = __toESM(require_node_path(), 1);
+    import_node_path24 = __toESM(require_node_path(), 1);
     import_promises11 = __toESM(require_promises(), 1);
     init_commands();
     init_strays2();
@@ -9233,7 +9599,7 @@ var init_roster = __esm({
     init_commands();
     init_strays2();
     init_waiting();
-    init_run();
+    init_run2();
     init_stop();
     init_strays3();
     init_tree();
@@ -9448,15 +9814,15 @@ var init_world = __esm({
 function lastingSettings(machine) {
   return Object.entries(machine).filter(([name]) => !LIVE_SETTINGS.includes(name));
 }
-var import_node_events7, import_node_util8, LIVE_SETTINGS, Worlds;
+var import_node_events9, import_node_util8, LIVE_SETTINGS, Worlds;
 var init_worlds = __esm({
   "src/world/worlds.ts"() {
     "use strict";
-    import_node_events7 = __toESM(require_node_events(), 1);
+    import_node_events9 = __toESM(require_node_events(), 1);
     import_node_util8 = __toESM(require_node_util(), 1);
     init_world();
     LIVE_SETTINGS = ["name", "tags", "writable", "passEnv", "leaseSeconds", "deadLinkSeconds"];
-    Worlds = class extends import_node_events7.EventEmitter {
+    Worlds = class extends import_node_events9.EventEmitter {
       asker;
       #byId = /* @__PURE__ */ new Map();
       /** Of Worlds that others have replaced. */
@@ -9677,7 +10043,7 @@ async function inSession(work) {
     if (outputFault || !stop.signal.aborted) throw outputFault ?? error;
     status.clear();
     if (stop.signal.reason !== "SIGPIPE") note("Stopped.");
-    return 128 + import_node_os7.constants.signals[stop.signal.reason];
+    return 128 + import_node_os9.constants.signals[stop.signal.reason];
   } finally {
     status.clear();
     for (const line of farewellLines(await worlds.farewells())) note(`farhand: ${line}`);
@@ -9698,18 +10064,18 @@ async function worldsOf(selectors, { machines: machines2, worlds }) {
 }
 function exitStatusOf(ending) {
   const { exitCode, signal } = ending;
-  return exitCode ?? (signal ? 128 + import_node_os7.constants.signals[signal] : void 0);
+  return exitCode ?? (signal ? 128 + import_node_os9.constants.signals[signal] : void 0);
 }
-var import_node_os7, import_promises12, INCOMPLETE, STOP_SIGNALS;
+var import_node_os9, import_promises12, INCOMPLETE, STOP_SIGNALS;
 var init_session = __esm({
   "src/cli/session.ts"() {
     "use strict";
-    import_node_os7 = __toESM(require_node_os(), 1);
+    import_node_os9 = __toESM(require_node_os(), 1);
     import_promises12 = __toESM(require_promises(), 1);
-    init_select();
     init_strays();
     init_address();
     init_registry();
+    init_select();
     init_askpass();
     init_site2();
     init_worlds();
@@ -9718,6 +10084,4501 @@ var init_session = __esm({
     init_status_line();
     INCOMPLETE = 3;
     STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+  }
+});
+
+// src/cli/machines/assignments.ts
+function parseAssignments(words2, currentEnv = {}) {
+  const settings = /* @__PURE__ */ new Map();
+  const env = new Map(Object.entries(currentEnv));
+  for (const word3 of words2) {
+    const [, inEnv, key, value] = /^(env\.)?([^=]+)=(.*)$/is.exec(word3) ?? [];
+    if (key === void 0) {
+      throw new UsageError(`Write a setting as key=value, not as ${JSON.stringify(word3)}.`);
+    }
+    if (!inEnv) settings.set(settingNamed(key), asTyped(settingNamed(key), value) || null);
+    else if (value) env.set(key, value);
+    else env.delete(key);
+    if (inEnv) settings.set("env", Object.fromEntries(env));
+  }
+  return Object.fromEntries(settings);
+}
+function asTyped(setting, value = "") {
+  const rest = value.slice((0, import_node_os10.homedir)().length);
+  const wasExpanded = value.startsWith((0, import_node_os10.homedir)()) && /^($|[/,])/.test(rest);
+  return wasExpanded && (setting === "writable" || setting === "enter") ? `~${rest}` : value;
+}
+var import_node_os10;
+var init_assignments = __esm({
+  "src/cli/machines/assignments.ts"() {
+    "use strict";
+    import_node_os10 = __toESM(require_node_os(), 1);
+    init_machine();
+    init_command();
+  }
+});
+
+// src/cli/machines/doctor.ts
+var doctor_exports = {};
+__export(doctor_exports, {
+  doctor: () => doctor
+});
+async function* checks(world) {
+  const outdated = outdatedPlugin();
+  if (outdated) yield finding("warning", "tools.outdated-plugin", {}, outdated);
+  yield* examine(world);
+}
+async function machineToExamine(machines2, name, settings) {
+  try {
+    return await machines2.resolve(name, settings);
+  } catch (error) {
+    if (!(error instanceof SshError)) throw error;
+    return { ...parseMachineSettings({ ...settings, login: name }), id: "", name, source: "ad-hoc" };
+  }
+}
+function withoutPath(typed) {
+  const address = splitAddress(typed);
+  return address && /^[/~]/.test(address.path) && !typed.startsWith("ssh://") ? address.login : typed;
+}
+function describe2({ level, topic, text: text4, fix }) {
+  const head = `${MARKS[level]}  ${topic.padEnd(TOPIC_WIDTH)}  `;
+  return head + text4 + (fix ? `
+${" ".repeat(head.length)}${fix}` : "");
+}
+var MARKS, TOPIC_WIDTH, doctor;
+var init_doctor2 = __esm({
+  "src/cli/machines/doctor.ts"() {
+    "use strict";
+    init_address();
+    init_machine();
+    init_errors();
+    init_finding();
+    init_doctor();
+    init_installed();
+    init_session();
+    init_command();
+    init_assignments();
+    MARKS = { ok: "ok  ", warning: "warn", error: "FAIL" };
+    TOPIC_WIDTH = "round-trip".length;
+    doctor = defineCommand({
+      usage: "[<machine>] [--set <key=value>] [-- <ssh options>]",
+      help: `
+Checks ssh, the login, the shell, the tools, the sandbox and the round trip, and says what to do
+about each finding. The machine is a name, an ssh alias or user@host; without one, the default.
+The status is 1 if a layer fails, and 0 if there are only warnings.
+
+  --set <key=value>   Try a setting without saving it; see \`farhand set --help\``,
+      options: { set: { type: "string", multiple: true, default: [] } },
+      operands: [0, 1],
+      takesRest: true,
+      run: ({ values, operands: [typed], rest, json, report: report2 }) => inSession(async ({ machines: machines2, worlds, signal }) => {
+        const name = typed === void 0 ? machines2.default?.name : withoutPath(typed);
+        if (name === void 0) throw new UsageError("Name a machine, an ssh alias or user@host.");
+        const saved = machines2.find(name);
+        const machine = await machineToExamine(machines2, name, {
+          // ssh keeps the first value that it sees.
+          sshArgs: [...rest, ...saved?.sshArgs ?? []],
+          ...parseAssignments(values.set, saved?.env)
+        });
+        signal.addEventListener("abort", () => void worlds.closeAll());
+        const findings = [];
+        for await (const finding2 of checks(worlds.get(machine))) {
+          signal.throwIfAborted();
+          findings.push(finding2);
+          if (!json) report2(finding2, describe2(finding2));
+        }
+        const healthy = findings.every(({ level }) => level !== "error");
+        const verdict = healthy ? `
+${machine.name} is ready: farhand run ${machine.name}:<folder> "<task>"` : "";
+        report2({ machine: machine.name, ok: healthy, findings }, verdict);
+        return healthy ? 0 : 1;
+      })
+    });
+  }
+});
+
+// src/dsh/anchor-path.ts
+function rulesOf(absolutePath) {
+  return absolutePath.startsWith("/") ? import_node_path25.default.posix : import_node_path25.default.win32;
+}
+function anchorSegments(place) {
+  const rules = rulesOf(place.path);
+  if (!rules.isAbsolute(place.path)) throw new Error(`"${place.path}" is not an absolute path`);
+  const directory = rules.resolve(place.path);
+  const { root } = rules.parse(directory);
+  const names2 = directory.slice(root.length).split(rules.sep).filter(Boolean);
+  const hash2 = (0, import_node_crypto15.createHash)("sha256").update(directory).digest("hex").slice(0, 12);
+  return rules === import_node_path25.default.posix ? [place.machineId, `posix-${hash2}`, ...names2.map(escapeName)] : [place.machineId, `windows-${hash2}`, ...[root.slice(0, -1), ...names2].map(escapeName)];
+}
+function escapeName(name) {
+  return name.replace(FORBIDDEN, (char) => `%${char.charCodeAt(0).toString(16).padStart(2, "0")}`);
+}
+var import_node_crypto15, import_node_path25, FORBIDDEN;
+var init_anchor_path = __esm({
+  "src/dsh/anchor-path.ts"() {
+    "use strict";
+    import_node_crypto15 = __toESM(require_node_crypto(), 1);
+    import_node_path25 = __toESM(require_node_path(), 1);
+    FORBIDDEN = /[%<>:"/\\|?*\x00-\x1f]|[. ]$|^(?=(?:con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]) *(?:\.|$))./gis;
+  }
+});
+
+// src/dsh/anchors.ts
+function isRetired(anchor) {
+  return (0, import_node_fs15.statSync)(anchor, { throwIfNoEntry: false })?.isFile() === true;
+}
+function readRecord(file, root) {
+  try {
+    const { machineId, machineName, path: path2 } = JSON.parse((0, import_node_fs15.readFileSync)(file, "utf8"));
+    return {
+      machineId,
+      machineName,
+      path: path2,
+      anchor: (0, import_node_path26.join)(root, ...anchorSegments({ machineId, path: path2 }))
+    };
+  } catch {
+    return void 0;
+  }
+}
+function notice(machineName, path2) {
+  return `# Stop: this is not the project
+
+This empty folder stands for ${JSON.stringify(path2)} on the machine ${JSON.stringify(machineName)}.
+The dsh-farhand plugin, which takes your tools there, is not loaded, so they would act on the wrong
+computer. Run no command and change no file. Tell the user to run \`farhand setup\` and restart dsh,
+or to delete this workspace.
+`;
+}
+var import_node_fs15, import_node_path26, NOTICE_FILE, Anchors;
+var init_anchors = __esm({
+  "src/dsh/anchors.ts"() {
+    "use strict";
+    import_node_fs15 = __toESM(require_node_fs(), 1);
+    import_node_path26 = __toESM(require_node_path(), 1);
+    init_local_files();
+    init_state();
+    init_anchor_path();
+    NOTICE_FILE = "AGENTS.md";
+    Anchors = class {
+      #home;
+      constructor(home = farhandHome()) {
+        this.#home = home;
+      }
+      /** Make the anchor for a remote directory, given by its real path, and return it. */
+      create(machine, path2) {
+        const place = { machineId: machine.id, path: path2 };
+        const anchor = (0, import_node_path26.join)(this.#root(), ...anchorSegments(place));
+        if (isRetired(anchor)) removePath(anchor);
+        (0, import_node_fs15.mkdirSync)(anchor, { recursive: true, mode: 448 });
+        writePrivateFile((0, import_node_path26.join)(anchor, NOTICE_FILE), notice(machine.name, path2));
+        this.#writeRecord(place, machine.name);
+        return anchor;
+      }
+      /** So that a machine which is removed later is called by its last name. */
+      rename(machineId, machineName) {
+        for (const anchor of this.list(machineId)) {
+          if (anchor.machineName !== machineName) this.#writeRecord(anchor, machineName);
+        }
+      }
+      /** Only for a workspace that no stored session is in. */
+      remove({ machineId, path: path2 }) {
+        const [machineFolder, tree] = anchorSegments({ machineId, path: path2 });
+        for (const name of [tree, `${tree}.json`]) removePath((0, import_node_path26.join)(this.#root(), machineFolder, name));
+      }
+      /** Every anchor, or one machine's. Retired ones are included. */
+      list(machineId) {
+        const root = this.#root();
+        return (0, import_node_fs15.readdirSync)(root, { withFileTypes: true }).filter((entry) => entry.isDirectory()).flatMap(({ name }) => (0, import_node_fs15.readdirSync)((0, import_node_path26.join)(root, name)).map((file) => (0, import_node_path26.join)(root, name, file))).filter((file) => file.endsWith(".json")).flatMap((file) => readRecord(file, root) ?? []).filter((anchor) => machineId === void 0 || anchor.machineId === machineId);
+      }
+      /**
+       * Turn anchors into plain files, so that a dsh without the plugin can neither run nor write in
+       * them; a deleted folder would simply be made again. `create` brings one back.
+       */
+      retire(machineId) {
+        const live = this.list(machineId).filter(({ anchor }) => !isRetired(anchor));
+        for (const { anchor, machineName, path: path2 } of live) {
+          (0, import_node_fs15.mkdirSync)(anchor, { recursive: true, mode: 448 });
+          removePath((0, import_node_path26.join)(anchor, NOTICE_FILE));
+          if ((0, import_node_fs15.readdirSync)(anchor).length > 0) (0, import_node_fs15.renameSync)(anchor, `${anchor}.kept-${Date.now()}`);
+          else removePath(anchor);
+          writePrivateFile(anchor, notice(machineName, path2));
+        }
+        return live;
+      }
+      #writeRecord({ machineId, path: path2 }, machineName) {
+        const [machineFolder, tree] = anchorSegments({ machineId, path: path2 });
+        const record = JSON.stringify({ version: 1, machineId, machineName, path: path2 });
+        writePrivateFile((0, import_node_path26.join)(this.#root(), machineFolder, `${tree}.json`), `${record}
+`);
+      }
+      /** dsh compares workspaces by their real paths. */
+      #root() {
+        const root = (0, import_node_path26.join)(this.#home, "workspaces");
+        (0, import_node_fs15.mkdirSync)(root, { recursive: true, mode: 448 });
+        return import_node_fs15.realpathSync.native(root);
+      }
+    };
+  }
+});
+
+// src/exec/dial-queue.ts
+var AT_ONCE, PATIENCE_MS4, DialQueue;
+var init_dial_queue = __esm({
+  "src/exec/dial-queue.ts"() {
+    "use strict";
+    AT_ONCE = 8;
+    PATIENCE_MS4 = 1500;
+    DialQueue = class {
+      #waiting = [];
+      #free = AT_ONCE;
+      async run(dial3) {
+        if (this.#free > 0) this.#free--;
+        else await new Promise((resolve5) => this.#waiting.push(resolve5));
+        const slot = Promise.withResolvers();
+        void slot.promise.then(() => this.#release());
+        const timer = setTimeout(slot.resolve, PATIENCE_MS4);
+        try {
+          return await dial3();
+        } finally {
+          clearTimeout(timer);
+          slot.resolve();
+        }
+      }
+      #release() {
+        const next = this.#waiting.shift();
+        if (next) next();
+        else this.#free++;
+      }
+    };
+  }
+});
+
+// src/exec/target.ts
+async function reach(world, signal) {
+  if (world.link.state !== "connected") await dials.run(() => world.connect(signal));
+  return world.connect(signal);
+}
+function machineTarget(world, { cwd, ...setting } = {}) {
+  return {
+    name: world.machine.name,
+    async start(command2, spec) {
+      const facts = await reach(world, spec.signal);
+      spec.signal.throwIfAborted();
+      const argv = facts.system.name === "windows" ? powershellArgv("pwsh", command2) : ["bash", "-c", command2];
+      return world.processes.spawn({ ...spec, ...setting, argv, cwd: pathOn(facts, cwd) });
+    }
+  };
+}
+function powershellArgv(program2, command2) {
+  const inUtf8 = "[Console]::OutputEncoding = $OutputEncoding = [Text.UTF8Encoding]::new($false)";
+  return [program2, "-NoProfile", "-NonInteractive", "-Command", `${inUtf8}; ${command2}`];
+}
+var dials;
+var init_target2 = __esm({
+  "src/exec/target.ts"() {
+    "use strict";
+    init_facts();
+    init_dial_queue();
+    dials = new DialQueue();
+  }
+});
+
+// src/cli/setup/selftest/scratch.ts
+var import_node_crypto16, import_node_fs16, SEED_FILE, Scratch2;
+var init_scratch2 = __esm({
+  "src/cli/setup/selftest/scratch.ts"() {
+    "use strict";
+    import_node_crypto16 = __toESM(require_node_crypto(), 1);
+    import_node_fs16 = __toESM(require_node_fs(), 1);
+    init_anchors();
+    init_target2();
+    SEED_FILE = "seed.txt";
+    Scratch2 = class {
+      world;
+      facts;
+      /** Unguessable, so that only the real file can have given it. */
+      word = (0, import_node_crypto16.randomBytes)(8).toString("hex");
+      /** In the home folder, because any mode but read-only may write in the temporary ones. */
+      root;
+      workspace;
+      #rules;
+      constructor(world, facts) {
+        this.world = world;
+        this.facts = facts;
+        this.#rules = facts.system.paths;
+        this.root = this.#rules.join(facts.home, `farhand-selftest-${(0, import_node_crypto16.randomBytes)(4).toString("hex")}`);
+        this.workspace = this.#rules.join(this.root, "workspace");
+      }
+      pathOf(name) {
+        return this.#rules.join(this.workspace, name);
+      }
+      async create() {
+        const { files } = this.world;
+        const policy = { mode: "danger-full-access", root: this.root };
+        const seed = await files.resolve(this.pathOf(SEED_FILE));
+        await files.writeText(seed, `${this.word}
+`, { kind: "createIfAbsent" }, policy);
+      }
+      /** Nothing, if there is no such file. */
+      async read(name) {
+        const { files } = this.world;
+        this.world.beginStep();
+        const file = await files.resolve(this.pathOf(name));
+        return await files.stat(file) && files.readText(file);
+      }
+      /** As when the machine is this computer, or the home folder is on a share. */
+      get isOnHubToo() {
+        return (0, import_node_fs16.existsSync)(this.pathOf(SEED_FILE));
+      }
+      /** The hub folder that dsh has for the workspace. Its path is the real one, which links may change. */
+      anchor() {
+        const name = this.#rules.basename(this.root);
+        return new Anchors().list(this.world.machine.id).find(({ path: path2 }) => path2.includes(name));
+      }
+      async remove() {
+        const anchor = this.anchor();
+        if (anchor !== void 0) new Anchors().remove(anchor);
+        const argv = this.facts.system.name === "windows" ? powershellArgv("pwsh", "Remove-Item -Recurse -Force -LiteralPath $env:FOLDER") : ["rm", "-rf", this.root];
+        const options = { cwd: this.facts.home, env: { FOLDER: this.root } };
+        const { exitCode, stderr } = await this.world.processes.run(argv, options);
+        if (exitCode !== 0) throw new Error(`${this.root} is left: ${stderr.toString().trim()}`);
+      }
+    };
+  }
+});
+
+// src/cli/setup/selftest/checks.ts
+async function command({ scratch, call }, commands, more = {}, mode) {
+  const tool = scratch.facts.system.name === "windows" ? "pwsh" : "bash";
+  const { sandbox } = await scratch.world.account();
+  const args = { command: commands[tool], description: "Self-test", ...more };
+  return call(tool, args, mode ?? (sandbox ? void 0 : FULL_ACCESS));
+}
+async function expectFile(scratch, name, wanted, result) {
+  const found = (await scratch.read(name))?.trim();
+  const shown3 = (text4) => text4 === void 0 ? "absent" : JSON.stringify(text4);
+  expect(
+    found === wanted,
+    `On the machine, ${name} is ${shown3(found)}, not ${shown3(wanted)}.`,
+    result
+  );
+}
+function expect(holds2, fault2, result) {
+  if (holds2) return;
+  throw new Error(result === void 0 ? fault2 : `${fault2} The tool said:
+${result.slice(0, 500)}`);
+}
+var import_node_fs17, import_promises13, FULL_ACCESS, STILL_MS, START_MS, CHECKS;
+var init_checks2 = __esm({
+  "src/cli/setup/selftest/checks.ts"() {
+    "use strict";
+    import_node_fs17 = __toESM(require_node_fs(), 1);
+    import_promises13 = __toESM(require_promises(), 1);
+    init_policy();
+    init_scratch2();
+    FULL_ACCESS = "danger-full-access";
+    STILL_MS = 1500;
+    START_MS = 3e4;
+    CHECKS = {
+      async prompt({ scratch, context }) {
+        expect(context.includes(scratch.facts.hostname), "The model was not told of the machine.");
+        expect(
+          !context.includes(scratch.anchor()?.anchor ?? ""),
+          "The model was shown a folder of this computer."
+        );
+      },
+      async read({ scratch, call }) {
+        const result = await call("read", { file_path: scratch.pathOf(SEED_FILE) });
+        expect(result.includes(scratch.word), "It did not give the file on the machine.", result);
+      },
+      async write({ scratch, call }) {
+        const result = await call("write", { file_path: "new.txt", content: "one 一\n" });
+        await expectFile(scratch, "new.txt", "one 一", result);
+      },
+      async edit({ scratch, call }) {
+        const edit = { file_path: scratch.pathOf("new.txt"), old_string: "one", new_string: "two" };
+        await expectFile(scratch, "new.txt", "two 一", await call("edit", edit));
+      },
+      async search({ scratch, call }) {
+        const found = await call("grep", { pattern: scratch.word });
+        expect(found.includes(SEED_FILE), "grep did not find the file on the machine.", found);
+        const listed = await call("glob", { pattern: "seed.*" });
+        expect(listed.includes(SEED_FILE), "glob did not find the file on the machine.", listed);
+      },
+      async run(bench) {
+        const { scratch } = bench;
+        const result = await command(bench, {
+          bash: `tee ran.txt <${SEED_FILE}; exit 7`,
+          pwsh: `Copy-Item ${SEED_FILE} ran.txt; Get-Content ran.txt; exit 7`
+        });
+        await expectFile(scratch, "ran.txt", scratch.word, result);
+        const whole = result.includes(scratch.word) && /\b7\b/.test(result);
+        expect(whole, "Its output or its exit status did not come back.", result);
+      },
+      async stop(bench) {
+        const { scratch, call } = bench;
+        const beating = {
+          bash: "(while echo . >>beat.txt; do sleep 0.2 || sleep 1; done) & wait",
+          pwsh: "while ($true) { Add-Content beat.txt .; Start-Sleep -Milliseconds 200 }"
+        };
+        const started = await command(bench, beating, { run_in_background: true });
+        const job_id = /\b(bash|pwsh)-\w+/.exec(started)?.[0];
+        expect(job_id !== void 0, "No job was started.", started);
+        for (const deadline = Date.now() + START_MS; !await scratch.read("beat.txt"); ) {
+          expect(Date.now() < deadline, "The job did not begin on the machine.", started);
+          await (0, import_promises13.setTimeout)(100);
+        }
+        const result = await call("job_kill", { job_id });
+        await call("job_output", { job_id, wait: true });
+        const before = await scratch.read("beat.txt");
+        await (0, import_promises13.setTimeout)(STILL_MS);
+        expect(before === await scratch.read("beat.txt"), "The job ran on.", result);
+      },
+      async sandbox(bench) {
+        const { scratch, call } = bench;
+        const { world, workspace } = scratch;
+        const outside = "../outside.txt";
+        const fence = await world.fence({ mode: "workspace-write", root: workspace });
+        const { realPath } = await world.files.resolve(scratch.pathOf(outside));
+        if (allows(fence, realPath))
+          return { skipped: "The settings let the agent write in the home folder." };
+        const written = await call("write", { file_path: outside, content: "out" });
+        await expectFile(scratch, outside, void 0, written);
+        const { sandbox } = await world.account();
+        if (sandbox === "account") return "File tools only: the account is set to be the sandbox.";
+        const escape = { bash: `echo out >${outside}`, pwsh: `Set-Content ${outside} out` };
+        await expectFile(
+          scratch,
+          outside,
+          void 0,
+          await command(bench, escape, {}, "workspace-write")
+        );
+        return sandbox ? void 0 : "Nothing confines commands here, so each needs approval or full access.";
+      },
+      async hub({ scratch }) {
+        const anchor = scratch.anchor()?.anchor;
+        expect(anchor !== void 0, "dsh has no folder for the workspace.");
+        const strays2 = (0, import_node_fs17.readdirSync)(anchor).filter((name) => name !== "AGENTS.md");
+        expect(strays2.length === 0, `These were written on this computer: ${strays2.join(", ")}.`);
+        if (scratch.isOnHubToo)
+          return { skipped: "The machine shares its home folder with this computer." };
+        expect(!(0, import_node_fs17.existsSync)(scratch.root), "The machine's folder was made on this computer too.");
+        return void 0;
+      }
+    };
+  }
+});
+
+// src/cli/setup/selftest/selftest.ts
+var selftest_exports = {};
+__export(selftest_exports, {
+  selftest: () => selftest
+});
+function checkInstalled() {
+  workspacePatch();
+  if ((0, import_node_fs18.existsSync)(installedPath(HEADLESS, "dist/selftest.js"))) return;
+  throw new Error(
+    "The plugin in dsh is older than this command, and has no self-test: run `farhand setup`."
+  );
+}
+async function runChecks(trial, scratch, attempt) {
+  let context = "";
+  const started = await attempt("start", async () => {
+    await trial.booted();
+    context = (await trial.next("asked")).context;
+  });
+  if (!started) return;
+  const call = (name, args, mode = "workspace-write") => trial.call({ name, args, mode });
+  for (const [name, check] of Object.entries(CHECKS)) {
+    await attempt(name, () => check({ scratch, context, call }));
+  }
+}
+async function resultOf(name, check, homes) {
+  try {
+    const said = await check();
+    if (typeof said === "object") return { name, outcome: "skipped", detail: said.skipped };
+    return { name, outcome: "ok", ...said && { detail: said } };
+  } catch (error) {
+    return { name, outcome: "failed", detail: fitToShare(error.message, homes) };
+  }
+}
+function fitToShare(text4, homes) {
+  const secrets = Object.entries(process.env).flatMap(
+    ([name, value = ""]) => /KEY|PASSWORD|SECRET|TOKEN/i.test(name) && value.length >= 8 ? [value] : []
+  );
+  let fit = text4.replaceAll(/\bsk-[\w-]{8,}/g, "[hidden]");
+  for (const secret of secrets) fit = fit.replaceAll(secret, "[hidden]");
+  for (const home of homes) if (home.length > 1) fit = fit.replaceAll(home, "~");
+  return fit;
+}
+function describe3({ name, outcome: outcome2, detail = "" }) {
+  const head = `${MARKS2[outcome2]}  ${name.padEnd("sandbox".length)}  `;
+  return (head + detail.replaceAll("\n", `
+${" ".repeat(head.length)}`)).trimEnd();
+}
+var import_node_fs18, import_node_os11, MARKS2, selftest;
+var init_selftest = __esm({
+  "src/cli/setup/selftest/selftest.ts"() {
+    "use strict";
+    import_node_fs18 = __toESM(require_node_fs(), 1);
+    import_node_os11 = __toESM(require_node_os(), 1);
+    init_command();
+    init_output();
+    init_session();
+    init_dsh();
+    init_installed();
+    init_profile();
+    init_trial();
+    init_checks2();
+    init_scratch2();
+    MARKS2 = { ok: "ok  ", skipped: "skip", failed: "FAIL" };
+    selftest = defineCommand({
+      usage: '[<machine>] [--dsh "<command>"]',
+      help: `
+Starts your dsh with a built-in model that follows a script, so it needs no API key. In a scratch
+folder on the machine, dsh's tools read, write, edit, search, run, stop a job and try to leave the
+sandbox. A second connection checks that each happened there. The folder and the session are then
+removed. The output is fit for a bug report. The status is 1 if a check fails.
+
+  --dsh "<command>"   How you start dsh, if it is not on PATH`,
+      options: DSH_OPTION,
+      operands: [0, 1],
+      run: ({ values, operands: [typed], json, report: report2 }) => inSession(async ({ machines: machines2, worlds, signal }) => {
+        const name = typed ?? machines2.default?.name;
+        if (name === void 0) throw new UsageError("Name a machine, an ssh alias or user@host.");
+        checkInstalled();
+        const dsh = new DshProgram(values.dsh);
+        const world = worlds.get(await machines2.resolve(name));
+        const [dshVersion, facts] = await Promise.all([dsh.version(), world.connect(signal)]);
+        const { sandbox = "none" } = await world.account();
+        const versions = {
+          farhand: versionOf(),
+          plugin: versionOf(HEADLESS),
+          dsh: dshVersion,
+          computer: `${(0, import_node_os11.type)()} ${(0, import_node_os11.release)()} ${(0, import_node_os11.arch)()}, Node ${process.version}`,
+          machine: `${facts.os} ${facts.arch}, ${facts.system.tools} tools, sandbox: ${sandbox}`
+        };
+        if (!json) report2(versions, `${table(Object.entries(versions))}
+`);
+        const results = [];
+        const attempt = async (check, work) => {
+          const result = await resultOf(check, work, [facts.home, (0, import_node_os11.homedir)()]);
+          signal.throwIfAborted();
+          results.push(result);
+          if (!json) report2(result, describe3(result));
+          return result.outcome !== "failed";
+        };
+        const scratch = new Scratch2(world, facts);
+        await scratch.create();
+        const workspace = `${world.machine.name}:${scratch.workspace}`;
+        await withTrial(
+          dsh,
+          { profile: HEADLESS, workspace, signal },
+          (trial) => runChecks(trial, scratch, attempt)
+        ).finally(() => scratch.remove());
+        const ok = results.every(({ outcome: outcome2 }) => outcome2 !== "failed");
+        const verdict = ok ? `dsh's tools work on ${name}.` : `\`farhand doctor ${name}\` may say why. If not, put this output in a bug report.`;
+        report2(
+          { ok, versions, checks: results },
+          ["", outdatedPlugin([HEADLESS]) ?? [], verdict].flat().join("\n")
+        );
+        return ok ? 0 : 1;
+      })
+    });
+  }
+});
+
+// src/cli/setup/uninstall.ts
+var uninstall_exports = {};
+__export(uninstall_exports, {
+  uninstall: () => uninstall
+});
+function whatRemains() {
+  try {
+    const machines2 = new Machines().list();
+    const enrolled = machines2.filter(({ source }) => source === "fleet").map(({ name }) => name);
+    return [
+      machines2.length > 0 && `Your machines stay saved in ${farhandHome()}.`,
+      enrolled.length > 0 && `Still enrolled, until \`farhand revoke\`: ${enrolled.join(", ")}.`
+    ].filter((line) => line !== false);
+  } catch (error) {
+    return [error.message];
+  }
+}
+var uninstall;
+var init_uninstall = __esm({
+  "src/cli/setup/uninstall.ts"() {
+    "use strict";
+    init_anchors();
+    init_registry();
+    init_state();
+    init_command();
+    init_desktop();
+    init_dsh();
+    init_package_copy();
+    init_profile();
+    uninstall = defineCommand({
+      usage: '[--profile <name>] [--dsh "<command>"] [--dry-run]',
+      help: `
+Removes the plugin from dsh, and retires the remote workspaces so that no old session acts on this
+computer instead. Saved machines are kept, and nothing on them is touched.
+
+  --profile <name>    Only from this profile. May be repeated
+  --dsh "<command>"   How you start dsh
+  --dry-run           Say what would be done`,
+      options: { ...PROFILE_OPTIONS, ...DSH_OPTION },
+      async run({ values, report: report2 }) {
+        const dsh = new DshProgram(values.dsh);
+        const dryRun = values["dry-run"] === true;
+        const installed = profilesWithPlugin();
+        const wanted = values.profile ? parseProfiles(values.profile) : installed;
+        const absent = wanted.find((profile) => !installed.includes(profile));
+        if (absent) throw new Error(`${PACKAGE_NAME} is not installed in the ${absent} profile.`);
+        if (!dryRun && wanted.length > 0) await dsh.version();
+        const anchors = new Anchors();
+        const retired = (dryRun ? anchors.list() : anchors.retire()).map(
+          ({ machineName, path: path2 }) => `${machineName}:${path2}`
+        );
+        const inOrder = wanted.toSorted((a, b) => Number(a === DESKTOP) - Number(b === DESKTOP));
+        for (const profile of dryRun ? [] : inOrder) {
+          await dsh.run(["plugin", "--profile", profile, "remove", PACKAGE_NAME]).catch((error) => {
+            throw profile === DESKTOP ? withDesktopAdvice(error, "uninstall") : error;
+          });
+          removeUnusedCopies(profile);
+        }
+        const [retire, remove2] = dryRun ? ["Would retire", "Would remove"] : ["Retired", "Removed"];
+        const lines = [
+          ...retired.map((place) => `${retire} ${place}`),
+          ...wanted.map((profile) => `${remove2} ${PACKAGE_NAME} from the ${profile} profile.`),
+          ...wanted.length === 0 ? [`No profile has ${PACKAGE_NAME}.`] : [],
+          ...whatRemains()
+        ];
+        report2({ profiles: wanted, retired, dryRun }, lines.join("\n"));
+      }
+    });
+  }
+});
+
+// src/cli/machines/add.ts
+var add_exports = {};
+__export(add_exports, {
+  add: () => add
+});
+var add;
+var init_add = __esm({
+  "src/cli/machines/add.ts"() {
+    "use strict";
+    init_machine();
+    init_registry();
+    init_typed();
+    init_command_line();
+    init_words();
+    init_command();
+    init_output();
+    init_assignments();
+    add = defineCommand({
+      usage: "<name> [<login>] [options] [-- <ssh options>]",
+      help: `
+Saves a machine, without connecting to it. The login is an ssh alias, user@host[:port] or a whole
+ssh command in quotes. Without one, the name is the login too. A remote command or a
+RemoteCommand that leads into a container, another account or an allocation is followed.
+
+  -p, --port <port>
+  -i, --identity <file>   The private key
+  --set <key=value>       Any machine setting; see \`farhand set --help\`
+  --default               Make it the default machine
+
+  farhand add devbox
+  farhand add gpu me@10.0.0.5 -p 2222
+  farhand add lab "ssh -J bastion me@lab7"
+  farhand add app "ssh -t web docker exec -it app bash"
+  farhand add deploy web --set enter="sudo -u deploy"`,
+      options: {
+        port: { type: "string", short: "p" },
+        identity: { type: "string", short: "i" },
+        set: { type: "string", multiple: true, default: [] },
+        default: { type: "boolean" }
+      },
+      operands: [1, 2],
+      takesRest: true,
+      async run({ values, operands: [typedName = "", typedLogin], rest, report: report2 }) {
+        const chosen = parseAssignments(values.set);
+        const restIsCommand = typedLogin === void 0 && /^[^-]/.test(rest[0] ?? "");
+        const words2 = restIsCommand ? rest : splitWords(typedLogin ?? typedName);
+        const { login, enter, ...pasted } = parseSshWords(words2, { hasEnter: "enter" in chosen });
+        const options = parseSshWords([
+          "ssh",
+          ...values.port === void 0 ? [] : ["-p", values.port],
+          ...values.identity === void 0 ? [] : ["-i", values.identity],
+          ...restIsCommand ? [] : rest,
+          login
+        ]);
+        const sshArgs = [...options.sshArgs, ...pasted.sshArgs];
+        const ignored = [...options.ignored, ...pasted.ignored];
+        if (typeof chosen["sshArgs"] === "string") sshArgs.push(...splitWords(chosen["sshArgs"]));
+        const given = await withPlace({ login, ...enter.length > 0 && { enter }, ...chosen, sshArgs });
+        const name = typedLogin === void 0 && /[@:\s]/.test(typedName) ? nameFromLogin(login) : typedName;
+        await checkTarget({ ...parseMachineSettings(given), name });
+        const machines2 = new Machines();
+        const machine = await machines2.add(name, given);
+        if (values.default) await machines2.setDefault(machine.id);
+        if (ignored.length > 0) {
+          note(`Left out, as only a login of your own needs it: ${ignored.join(", ")}`);
+        }
+        const place = machine.enter.length > 0 ? `, entered by \`${joinWords(machine.enter)}\`` : "";
+        report2(
+          machine,
+          `Added ${machine.name}${place}. Check it with \`farhand doctor ${machine.name}\`.`
+        );
+      }
+    });
+  }
+});
+
+// src/fleet/records.ts
+function isOutdated({ edition = 1 }) {
+  return edition < SCRIPTS_EDITION;
+}
+function fleetPath(home, ...names2) {
+  return (0, import_node_path27.join)(home, "fleet", ...names2);
+}
+function recordsFile(home) {
+  return new StateFile(fleetPath(home, "records.json"), {
+    version: 1,
+    shape: SHAPE,
+    empty: () => ({ relays: [], invites: [], members: [] })
+  });
+}
+function isLive(invite3) {
+  return LIVE_STATES.some((state) => state === invite3.state) && Date.now() < invite3.expiresAt;
+}
+function stateOf2(invite3) {
+  const ended = ENDINGS.some((state) => state === invite3.state);
+  return ended || isLive(invite3) ? invite3.state : "expired";
+}
+var import_node_path27, LIVE_STATES, ENDINGS, IDENTITY_SHAPE, SHAPE, PATIENCE_MS5, SCRIPTS_EDITION;
+var init_records = __esm({
+  "src/fleet/records.ts"() {
+    "use strict";
+    import_node_path27 = __toESM(require_node_path(), 1);
+    init_identity();
+    init_state();
+    LIVE_STATES = ["open", "pending", "approved"];
+    ENDINGS = ["joined", "denied", "cancelled", "expired"];
+    IDENTITY_SHAPE = {
+      tunnelKey: "string",
+      hostKey: "string",
+      user: "string",
+      hostname: "string",
+      os: "string"
+    };
+    SHAPE = {
+      "hub?": { id: "string", publicKey: "string", tls: { key: "string", cert: "string" } },
+      relays: [
+        {
+          name: "string",
+          login: "string",
+          sshArgs: ["string"],
+          address: "string",
+          port: "number",
+          joinPort: "number",
+          hostKey: "string",
+          boot: "string",
+          "shortUrl?": "string",
+          "edition?": "number",
+          lastSlot: "number",
+          revoking: [{ id: isMachineId, name: "string" }]
+        }
+      ],
+      invites: [
+        {
+          id: "string",
+          tokenHash: "string",
+          relay: "string",
+          "name?": "string",
+          preApproved: "boolean",
+          state: new RegExp(`^(${[...LIVE_STATES, ...ENDINGS].join("|")})$`),
+          expiresAt: "number",
+          "request?": { ...IDENTITY_SHAPE, nonce: "string", code: "string" },
+          "memberId?": isMachineId
+        }
+      ],
+      members: [
+        {
+          ...IDENTITY_SHAPE,
+          id: isMachineId,
+          firstName: "string",
+          relay: "string",
+          slot: "number",
+          loginKey: "string",
+          "lastSeen?": "number",
+          "edition?": "number",
+          "stranded?": "boolean"
+        }
+      ]
+    };
+    PATIENCE_MS5 = 30 * 6e4;
+    SCRIPTS_EDITION = 2;
+  }
+});
+
+// src/http-error.ts
+var HttpError;
+var init_http_error = __esm({
+  "src/http-error.ts"() {
+    "use strict";
+    init_coded_error();
+    HttpError = class extends CodedError {
+      status;
+      constructor(status, message) {
+        super(`http-${status}`, message);
+        this.status = status;
+      }
+    };
+  }
+});
+
+// src/fleet/certificate.ts
+function createTlsIdentity() {
+  const { privateKey, publicKey } = (0, import_node_crypto17.generateKeyPairSync)("ec", { namedCurve: "P-256" });
+  const name = sequence2(der(TAG.set, sequence2(COMMON_NAME, der(TAG.text, Buffer.from("farhand")))));
+  const body = sequence2(
+    der(TAG.integer, Buffer.of(1)),
+    ECDSA_WITH_SHA256,
+    name,
+    sequence2(
+      der(TAG.utcTime, Buffer.from("200101000000Z")),
+      der(TAG.time, Buffer.from("99991231235959Z"))
+    ),
+    name,
+    publicKey.export({ type: "spki", format: "der" })
+  );
+  const signature = der(TAG.bits, Buffer.of(0), (0, import_node_crypto17.sign)("sha256", body, privateKey));
+  return {
+    key: privateKey.export({ type: "pkcs8", format: "pem" }).toString(),
+    cert: new import_node_crypto17.X509Certificate(sequence2(body, ECDSA_WITH_SHA256, signature)).toString()
+  };
+}
+function publicKeyPin(cert) {
+  const key = new import_node_crypto17.X509Certificate(cert).publicKey.export({ type: "spki", format: "der" });
+  return (0, import_node_crypto17.createHash)("sha256").update(key).digest("base64");
+}
+function certificateHash(cert) {
+  return (0, import_node_crypto17.createHash)("sha256").update(new import_node_crypto17.X509Certificate(cert).raw).digest("base64");
+}
+function sequence2(...parts) {
+  return der(TAG.sequence, ...parts);
+}
+function der(tag, ...parts) {
+  const content = Buffer.concat(parts);
+  const size = content.length;
+  const length = size < 128 ? [size] : size < 256 ? [129, size] : [130, size >> 8, size & 255];
+  return Buffer.concat([Buffer.of(tag, ...length), content]);
+}
+var import_node_crypto17, ECDSA_WITH_SHA256, COMMON_NAME, TAG;
+var init_certificate = __esm({
+  "src/fleet/certificate.ts"() {
+    "use strict";
+    import_node_crypto17 = __toESM(require_node_crypto(), 1);
+    ECDSA_WITH_SHA256 = Buffer.from("300a06082a8648ce3d040302", "hex");
+    COMMON_NAME = Buffer.from("0603550403", "hex");
+    TAG = { integer: 2, bits: 3, text: 12, utcTime: 23, time: 24, sequence: 48, set: 49 };
+  }
+});
+
+// src/fleet/errors.ts
+var MESSAGES, FleetError;
+var init_errors4 = __esm({
+  "src/fleet/errors.ts"() {
+    "use strict";
+    init_coded_error();
+    MESSAGES = {
+      "fleet-closing": "Fleet is shutting down.",
+      "fleet-no-relay": "There is no relay yet. Add one: farhand relay add root@my-vps",
+      "fleet-unknown-relay": "No relay is named {relay}. See: farhand relay list",
+      "fleet-unknown-invitation": "No invitation has the id {id}. See: farhand list",
+      "fleet-unknown-machine": "No enrolled machine is named {machine}. See: farhand list",
+      "fleet-name-taken": "There is already a machine named {machine}.",
+      "fleet-bad-expiry": "An invitation must expire within 7 days.",
+      "fleet-too-many-invitations": "{count} invitations are open already. Withdraw some first.",
+      "fleet-invitation-ended": "Invitation {id} is not open any more ({state}).",
+      "fleet-bad-code": "A pairing code has ten letters and digits, such as 3F9A1-C07BE.",
+      "fleet-no-request": "No machine is waiting for approval.",
+      "fleet-wrong-code": "No request has that code. If you typed it right, the waiting request is a stranger’s: deny it.",
+      "fleet-request-ended": "That request is not waiting any more ({state}).",
+      "fleet-request-abandoned": "{machine} has stopped waiting, so it was not approved. If its script was interrupted, deny the request and invite it again.",
+      "fleet-key-in-use": "Another machine has the key in that request. Deny it.",
+      "fleet-update-failed": "{machine} was not updated, and is as it was: {detail}",
+      "fleet-update-unconfirmed": "{machine} began its update, but has not come back yet. See whether it does: farhand list",
+      "fleet-bad-relay-name": '"{typed}" cannot name a relay. Use up to 40 letters, digits, ".", "_" and "-".',
+      "fleet-bad-address": '"{typed}" is not a host name or an IP address.',
+      "fleet-bad-port": '"{typed}" is not a port from {first} to {last}.',
+      "fleet-bad-short-url": 'The short address must be like https://join.example.com, not "{typed}".',
+      "fleet-relay-has-command": "A relay is set up on the server itself, so leave out `{command}`.",
+      "fleet-relay-needs-name": "Give this relay a name of its own with --name.",
+      "fleet-relay-name-taken": "Relay {relay} is another server, at {address}. Choose another --name, or remove that relay first.",
+      "fleet-relay-known": "That server is already relay {relay}.",
+      "fleet-relay-cannot-move": "Machines look for relay {relay} at {address}, so it cannot move. Add another relay.",
+      "fleet-relay-in-use": "{machine} still uses relay {relay}. Revoke its machines first.",
+      "fleet-relay-full": "Relay {relay} is full. Add another: farhand relay add",
+      "fleet-setup-failed": "Relay set-up on {login} failed: {detail}",
+      "fleet-setup-port-in-use": "On {login}, port {port} is in use. Choose another with --port or --join-port.",
+      "fleet-setup-other-hub": '{login} serves another hub. "relay add --replace" takes it over and cuts off that fleet.',
+      "fleet-setup-old-openssh": "A relay needs OpenSSH 7.8 or later, and that of {login} is older.",
+      "fleet-relay-offline": "Relay {relay} failed: {detail}. Check that it is up, and that its firewall and your provider’s let TCP port {port} in.",
+      "fleet-relay-refuses": 'Relay {relay} failed: {detail}. If you reinstalled it, run "farhand relay add" again.',
+      "fleet-join-port-blocked": "The join port of relay {relay} cannot be reached, so no machine can join through it. Open TCP port {port} in its firewall and your provider’s.",
+      "fleet-relay-no-boot": "Relay {relay} will not start after a reboot.",
+      "fleet-relay-new-key": "Relay {relay} has a new key, so its machines ({count}) stay offline until each runs a new invitation. They keep their names and need no approval."
+    };
+    FleetError = class extends CodedError {
+      name = "FleetError";
+      constructor(code, values = {}) {
+        const message = MESSAGES[code].replaceAll(/\{(\w+)\}/g, (_, name) => `${values[name]}`);
+        super(code, message, { values });
+      }
+    };
+  }
+});
+
+// src/fleet/join-scripts.ts
+function joinLines(offer) {
+  const { relay: relay3, token } = offer;
+  const flags = (0, import_node_net2.isIPv6)(relay3.address) ? "-gsSk" : "-sSk";
+  const pinned2 = `${flags} --pinnedpubkey 'sha256//${publicKeyPin(offer.cert)}'`;
+  const url = `${baseUrl(relay3)}/${token}/join`;
+  const hash2 = (0, import_node_crypto18.createHash)("sha256").update(windowsScript(offer)).digest("hex");
+  return {
+    posix: `curl ${pinned2} ${OR_FAIL} ${(0, import_node_net2.isIPv6)(relay3.address) ? `'${url}'` : url} | bash`,
+    windows: packagedText("relay/join-line.ps1").replace(/^#.*\n/gm, "").replace(/\n\s*/g, " ").trim().replace("PINNED_URL", `${pinned2} '${url}.ps1'`).replace("SCRIPT_HASH", hash2),
+    ...relay3.shortUrl && { short: `curl -fsS ${OR_FAIL} ${relay3.shortUrl}/${token}/join | bash` }
+  };
+}
+function posixScript({ hubId, cert, relay: relay3, token }) {
+  const values = {
+    HUB: hubId,
+    BASE: baseUrl(relay3),
+    TOKEN: token,
+    PIN: publicKeyPin(cert),
+    MACHINE_SH: packagedText("relay/machine.sh"),
+    BOOT_SH: packagedText("relay/boot.sh")
+  };
+  const lines = Object.entries(values).map(([name, value]) => `${name}=${shellQuote(value)}
+`);
+  return `{
+${lines.join("")}${packagedText("relay/join.sh")}exit
+}
+`;
+}
+function windowsScript({ hubId, cert, relay: relay3, token }) {
+  const values = {
+    Hub: hubId,
+    Base: baseUrl(relay3),
+    Token: token,
+    Pin: publicKeyPin(cert),
+    CertificateHash: certificateHash(cert),
+    MachineScript: packagedText("relay/machine.ps1")
+  };
+  const lines = Object.entries(values).map(
+    ([name, value]) => `$${name} = '${value.replaceAll("'", "''")}'
+`
+  );
+  return `& {
+${lines.join("")}${packagedText("relay/join.ps1")}}
+`;
+}
+function refusalScript(message) {
+  return `{ echo ${shellQuote(`farhand: ${message}`)} >&2; exit 1; }
+`;
+}
+function baseUrl({ address, joinPort }) {
+  return `https://${(0, import_node_net2.isIPv6)(address) ? `[${address}]` : address}:${joinPort}`;
+}
+var import_node_crypto18, import_node_net2, OR_FAIL;
+var init_join_scripts = __esm({
+  "src/fleet/join-scripts.ts"() {
+    "use strict";
+    import_node_crypto18 = __toESM(require_node_crypto(), 1);
+    import_node_net2 = __toESM(require_node_net(), 1);
+    init_packaged();
+    init_shell_quote();
+    init_certificate();
+    OR_FAIL = String.raw`-w '\necho farhand: no answer. The invitation may have expired: make a new one. >&2; exit 1'`;
+  }
+});
+
+// src/fleet/keys.ts
+function keyPath(home, name) {
+  return fleetPath(home, "keys", name);
+}
+async function createKey(home, name) {
+  const path2 = keyPath(home, name);
+  (0, import_node_fs19.mkdirSync)(fleetPath(home, "keys"), { recursive: true, mode: 448 });
+  removeKey(home, name);
+  await (0, import_node_util9.promisify)(import_node_child_process5.execFile)("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-C", "", "-f", path2]);
+  return (0, import_node_fs19.readFileSync)(`${path2}.pub`, "utf8").trim().slice("ssh-ed25519 ".length);
+}
+function removeKey(home, name) {
+  for (const ending of ["", ".pub"]) removePath(keyPath(home, name) + ending);
+}
+function isPublicKey(text4) {
+  return /^AAAAC3NzaC1lZDI1NTE5AAAAI[A-P][A-Za-z0-9+/]{42}$/.test(text4);
+}
+var import_node_child_process5, import_node_fs19, import_node_util9, RELAY_KEY;
+var init_keys = __esm({
+  "src/fleet/keys.ts"() {
+    "use strict";
+    import_node_child_process5 = __toESM(require_node_child_process(), 1);
+    import_node_fs19 = __toESM(require_node_fs(), 1);
+    import_node_util9 = __toESM(require_node_util(), 1);
+    init_local_files();
+    init_records();
+    RELAY_KEY = "relays";
+  }
+});
+
+// src/fleet/names.ts
+function parseFleetName(typed) {
+  const label2 = withoutPrefix(typed);
+  return parseMachineName(label2 && FLEET_PREFIX + label2);
+}
+function nameAfter(hostname, isTaken) {
+  const stem = FLEET_PREFIX + (slug(withoutPrefix(hostname).split(".")[0] ?? "") || "machine");
+  let name = stem;
+  for (let count = 2; isTaken(name); count++) name = `${stem}-${count}`;
+  return name;
+}
+function parseRelayName(typed) {
+  const name = typed.trim().toLowerCase();
+  if (/^[a-z0-9][a-z0-9._-]{0,39}$/.test(name)) return name;
+  throw new FleetError("fleet-bad-relay-name", { typed });
+}
+function slug(text4) {
+  return (text4.toLowerCase().match(/[a-z0-9]+/g) ?? []).join("-").slice(0, 32);
+}
+function withoutPrefix(typed) {
+  return typed.trim().replace(new RegExp(`^${FLEET_PREFIX}`, "i"), "");
+}
+var init_names2 = __esm({
+  "src/fleet/names.ts"() {
+    "use strict";
+    init_machine();
+    init_registry();
+    init_errors4();
+  }
+});
+
+// src/fleet/ssh-config.ts
+function sshConfigPath(home) {
+  return fleetPath(home, "ssh_config");
+}
+function machineAlias(id) {
+  return `farhand-${id}`;
+}
+function relayAlias(name) {
+  return `farhand-relay-${name}`;
+}
+async function writeSshConfig(machines2) {
+  const { home } = machines2;
+  const file = recordsFile(home);
+  if (!(0, import_node_fs20.existsSync)(file.path)) return;
+  await withLock(`${sshConfigPath(home)}.lock`, () => {
+    const { relays, members } = file.read();
+    const names2 = new Map(machines2.list().map(({ id, name }) => [id, name]));
+    replaceIfChanged(fleetPath(home, "known_hosts"), [
+      ...relays.map(({ name, hostKey }) => `${relayAlias(name)} ssh-ed25519 ${hostKey}`),
+      ...members.map(({ id, hostKey }) => `${machineAlias(id)} ssh-ed25519 ${hostKey}`)
+    ]);
+    replaceIfChanged(fleetPath(home, "hop.sh"), [packagedText("src/fleet/hop.sh").trimEnd()]);
+    replaceIfChanged(sshConfigPath(home), [
+      "# Written by farhand, which overwrites any change.",
+      ...relays.map((relay3) => relayBlock(home, relay3)),
+      ...members.map((member) => machineBlock(home, member, names2.get(member.id)))
+    ]);
+  });
+}
+function configPath(path2) {
+  return configWord(process.platform === "win32" ? path2.replaceAll("\\", "/") : path2);
+}
+function relayBlock(home, { name, address, port }) {
+  return block([relayAlias(name)], {
+    HostName: address,
+    Port: port,
+    User: "farhand-hub",
+    ...pinned(home, relayAlias(name), RELAY_KEY),
+    // A tenth of the default's work. The session inside makes its own, stronger, exchange.
+    KexAlgorithms: "curve25519-sha256",
+    BatchMode: "yes",
+    ExitOnForwardFailure: "yes",
+    ConnectTimeout: 10,
+    ServerAliveInterval: 5,
+    ServerAliveCountMax: 4
+  });
+}
+function machineBlock(home, member, name = member.firstName) {
+  const hop = process.platform === "win32" ? `ssh -F "${sshConfigPath(home)}"` : `/bin/sh ${shellQuote(fleetPath(home, "hop.sh"))}`;
+  return block([name, name.toLowerCase(), machineAlias(member.id)], {
+    // Never looked up, and unlike the name it cannot come to mean another machine.
+    HostName: machineAlias(member.id),
+    User: configWord(member.user),
+    ProxyCommand: `${withoutTokens(hop)} -W 127.77.0.1:${member.slot} ${relayAlias(member.relay)}`,
+    ...pinned(home, machineAlias(member.id), member.id)
+  });
+}
+function pinned(home, alias, key) {
+  return {
+    HostKeyAlias: alias,
+    UserKnownHostsFile: configPath(withoutTokens(fleetPath(home, "known_hosts"))),
+    StrictHostKeyChecking: "yes",
+    CheckHostIP: "no",
+    UpdateHostKeys: "no",
+    IdentityFile: configPath(withoutTokens(keyPath(home, key))),
+    IdentitiesOnly: "yes",
+    PreferredAuthentications: "publickey",
+    ForwardAgent: "no",
+    ForwardX11: "no"
+  };
+}
+function block(aliases, options) {
+  const lines = Object.entries(options).map(([keyword, value]) => `
+  ${keyword} ${value}`);
+  return `
+Host ${[...new Set(aliases)].join(" ")}${lines.join("")}`;
+}
+function configWord(text4) {
+  return `"${text4.replace(/"|\\(?=[\\"']|$)/g, "\\$&")}"`;
+}
+function withoutTokens(path2) {
+  return path2.replaceAll("%", "%%");
+}
+function replaceIfChanged(path2, lines) {
+  const text4 = `${lines.join("\n")}
+`;
+  if (!(0, import_node_fs20.existsSync)(path2) || (0, import_node_fs20.readFileSync)(path2, "utf8") !== text4) writePrivateFile(path2, text4);
+}
+var import_node_fs20;
+var init_ssh_config = __esm({
+  "src/fleet/ssh-config.ts"() {
+    "use strict";
+    import_node_fs20 = __toESM(require_node_fs(), 1);
+    init_lock();
+    init_local_files();
+    init_packaged();
+    init_shell_quote();
+    init_keys();
+    init_records();
+  }
+});
+
+// src/fleet/members.ts
+async function admit(ledger, pending, chosenName) {
+  if (!pending.request) throw new FleetError("fleet-no-request");
+  const { code: _code, nonce: _nonce, ...identity } = pending.request;
+  if (ledger.records.members.some(({ tunnelKey }) => tunnelKey === identity.tunnelKey)) {
+    throw new FleetError("fleet-key-in-use");
+  }
+  const id = randomMachineId();
+  const slot = freeSlot(ledger, pending.relay);
+  const loginKey = await createKey(ledger.home, id);
+  const firstName = availableName(ledger, chosenName ?? pending.name, identity.hostname);
+  const member = { ...identity, id, firstName, relay: pending.relay, slot, loginKey };
+  await ledger.change(({ members, relays, invites }) => {
+    members.push(member);
+    for (const relay3 of relays) if (relay3.name === member.relay) relay3.lastSlot = slot;
+    const approval = { state: "approved", memberId: id, expiresAt: Date.now() + PATIENCE_MS5 };
+    for (const one of invites) if (one.id === pending.id) Object.assign(one, approval);
+  });
+  await register(ledger, member);
+  ledger.audit("approved", `${firstName} (${identity.user}@${identity.hostname})`);
+  return member;
+}
+function availableName({ machines: machines2 }, wanted, hostname = "") {
+  const isTaken = (name) => machines2.find(name) !== void 0;
+  return wanted && !isTaken(wanted) ? wanted : nameAfter(wanted ?? hostname, isTaken);
+}
+function freeSlot(ledger, relay3) {
+  const taken = new Set(ledger.membersOn(relay3).map(({ slot }) => slot));
+  const next = Math.max(0, ledger.relay(relay3).lastSlot + 1 - FIRST_SLOT);
+  for (let step = 0; step < SLOT_COUNT; step++) {
+    const slot = FIRST_SLOT + (next + step) % SLOT_COUNT;
+    if (!taken.has(slot)) return slot;
+  }
+  throw new FleetError("fleet-relay-full", { relay: relay3 });
+}
+async function register(ledger, member) {
+  await ledger.machines.add(
+    availableName(ledger, member.firstName),
+    {
+      login: machineAlias(member.id),
+      sshArgs: ["-F", sshConfigPath(ledger.home)],
+      hostKeyPolicy: "strict"
+    },
+    { id: member.id, source: "fleet" }
+  );
+  await writeSshConfig(ledger.machines);
+}
+async function revoke(fleet2, nameOrId) {
+  const { ledger, keepers } = fleet2;
+  const { id, name, relay: relay3, outdated } = await ledger.queue.run(async () => {
+    const member = findMember(ledger, nameOrId);
+    return { ...member, outdated: isOutdated(member), name: await expel(fleet2, member) };
+  });
+  const keeper = keepers.of(relay3);
+  await settlesWithin(keeper.settle(), CONFIRMATION_MS);
+  const { revoking, port } = ledger.relay(relay3);
+  if (!revoking.some((one) => one.id === id)) return { name, outdated, unconfirmed: void 0 };
+  const silence2 = new FleetError("fleet-relay-offline", { relay: relay3, port, detail: "no answer" });
+  return { name, outdated, unconfirmed: keeper.fault ?? faultOf(silence2) };
+}
+async function expel({ ledger, worlds }, member) {
+  const gone = { id: member.id, name: ledger.nameOf(member) };
+  await settlesWithin(worlds.close(gone.id), FAREWELL_MS);
+  removeKey(ledger.home, gone.id);
+  await ledger.change((records) => {
+    records.members = records.members.filter((other2) => other2.id !== gone.id);
+    records.relays.find((one) => one.name === member.relay)?.revoking.push(gone);
+    for (const invite3 of records.invites) {
+      if (invite3.memberId !== gone.id || !isLive(invite3)) continue;
+      Object.assign(invite3, { state: "denied", expiresAt: Date.now() });
+    }
+  });
+  ledger.audit("revoked", gone.name);
+  await forget2(ledger, gone.id);
+  return gone.name;
+}
+async function recover(ledger) {
+  const { members, relays } = ledger.records;
+  const listed = new Set(ledger.machines.list().map(({ id }) => id));
+  for (const { id } of relays.flatMap(({ revoking }) => revoking)) await forget2(ledger, id);
+  for (const member of members) if (!listed.has(member.id)) await register(ledger, member);
+  await writeSshConfig(ledger.machines);
+}
+async function forget2({ machines: machines2 }, id) {
+  if (machines2.byId(id)) await machines2.remove(id);
+  await writeSshConfig(machines2);
+}
+function findMember(ledger, nameOrId) {
+  const name = parseFleetName(nameOrId);
+  const member = ledger.member(nameOrId) ?? ledger.member(ledger.machines.find(name)?.id);
+  if (!member) throw new FleetError("fleet-unknown-machine", { machine: name });
+  return member;
+}
+var FIRST_SLOT, SLOT_COUNT, FAREWELL_MS, CONFIRMATION_MS;
+var init_members = __esm({
+  "src/fleet/members.ts"() {
+    "use strict";
+    init_coded_error();
+    init_waiting();
+    init_identity();
+    init_errors4();
+    init_keys();
+    init_names2();
+    init_records();
+    init_ssh_config();
+    FIRST_SLOT = 61e3;
+    SLOT_COUNT = 65536 - FIRST_SLOT;
+    FAREWELL_MS = 200;
+    CONFIRMATION_MS = 8e3;
+  }
+});
+
+// src/fleet/pairing.ts
+function createToken() {
+  return (0, import_node_crypto19.randomBytes)(16).toString("base64url");
+}
+function hashToken(token) {
+  return (0, import_node_crypto19.createHash)("sha256").update(token).digest("hex");
+}
+function pairingCode(pin, token, who, nonce) {
+  const parts = [pin, token, who.tunnelKey, who.hostKey, who.user, nonce];
+  const hash2 = (0, import_node_crypto19.createHash)("sha256").update(`${parts.join("\n")}
+`);
+  return parseCode(hash2.digest("hex").slice(0, 10));
+}
+function parseCode(typed) {
+  const digits = typed.normalize("NFKC").toUpperCase().replace(/[\s\p{Pd}]/gu, "").replaceAll("O", "0").replace(/[IL]/g, "1");
+  if (!/^[0-9A-F]{10}$/.test(digits)) throw new FleetError("fleet-bad-code");
+  return `${digits.slice(0, 5)}-${digits.slice(5)}`;
+}
+function parseIdentity(form) {
+  const field = (name) => form.get(name) ?? "";
+  const [tunnelKey, hostKey, user] = [field("tunnelKey"), field("hostKey"), field("user")];
+  if (!isPublicKey(tunnelKey) || !isPublicKey(hostKey)) {
+    throw new HttpError(400, "The request needs two ssh-ed25519 public keys.");
+  }
+  if (!/^[\p{L}\p{N}_][\p{L}\p{N}_.@ \\-]{0,63}(?<![ \\])$/u.test(user)) {
+    throw new HttpError(400, "This user name has characters that ssh could misread.");
+  }
+  const [hostname, os] = [label(field("hostname"), 64), label(field("os"), 80)];
+  return { tunnelKey, hostKey, user, hostname, os };
+}
+function label(text4, length) {
+  return printable(text4).replace(/\s+/g, " ").trim().slice(0, length);
+}
+var import_node_crypto19;
+var init_pairing = __esm({
+  "src/fleet/pairing.ts"() {
+    "use strict";
+    import_node_crypto19 = __toESM(require_node_crypto(), 1);
+    init_http_error();
+    init_printable();
+    init_errors4();
+    init_keys();
+  }
+});
+
+// src/fleet/invitations.ts
+async function invite(fleet2, options, memberId) {
+  const { ledger, keepers } = fleet2;
+  const { minutes = 10 } = options;
+  if (!(minutes > 0 && minutes <= 7 * DAY_MINUTES)) throw new FleetError("fleet-bad-expiry");
+  if (ledger.records.invites.filter(isLive).length >= MAX_LIVE_INVITES) {
+    throw new FleetError("fleet-too-many-invitations", { count: MAX_LIVE_INVITES });
+  }
+  const name = options.name ? freeName(ledger, options.name) : void 0;
+  const relay3 = await chooseRelay(fleet2, options.relay);
+  const token = createToken();
+  const id = (0, import_node_crypto20.randomBytes)(4).toString("hex");
+  const preApproved = options.preApproved === true;
+  const expiresAt = Date.now() + Math.round(minutes * MINUTE_MS);
+  const made = { id, relay: relay3, expiresAt, preApproved };
+  await ledger.change((records) => {
+    records.invites = records.invites.filter((one) => one.expiresAt > Date.now() - REMEMBERED_MS);
+    records.invites.push({ ...made, tokenHash: hashToken(token), name, memberId, state: "open" });
+  });
+  try {
+    await keepers.of(relay3).settle();
+  } catch (error) {
+    await ledger.changeInvite(id, { state: "cancelled", expiresAt: 0 });
+    throw error;
+  }
+  ledger.audit(preApproved ? "invited-pre-approved" : "invited", subjectOf(ledger, id));
+  return { ...made, lines: joinLines(ledger.offer(relay3, token)) };
+}
+async function approve({ ledger, keepers, waitingRoom }, typedCode, typedName) {
+  const code = parseCode(typedCode);
+  const { id, relay: relay3 } = requestWith(ledger, code);
+  keepers.of(relay3).nudge();
+  await ledger.until(() => waitingRoom.presenceOf(id) !== "unsure", MINUTE_MS);
+  return ledger.queue.run(() => {
+    const pending = requestWith(ledger, code);
+    if (waitingRoom.presenceOf(id) === "gone") {
+      throw new FleetError("fleet-request-abandoned", { machine: subjectOf(ledger, id) });
+    }
+    return admit(ledger, pending, typedName ? freeName(ledger, typedName) : void 0);
+  });
+}
+function deny(ledger, id) {
+  return ledger.queue.run(async () => {
+    const state = stateOf2(ledger.invite(id));
+    if (state !== "open" && state !== "pending") {
+      throw new FleetError("fleet-invitation-ended", { id, state });
+    }
+    const ending = state === "open" ? "cancelled" : "denied";
+    await endInvite(ledger, id, ending);
+    return ending;
+  });
+}
+function dismiss(ledger, id) {
+  return ledger.change((records) => {
+    records.invites = records.invites.filter((one) => one.id !== id || isLive(one));
+  });
+}
+function expire(ledger) {
+  return ledger.queue.run(async () => {
+    for (const { id, expiresAt } of ledger.records.invites.filter(isOverdue)) {
+      await endInvite(ledger, id, "expired", expiresAt);
+    }
+  });
+}
+async function endInvite(ledger, id, state, at = Date.now()) {
+  await ledger.changeInvite(id, { state, expiresAt: at });
+  ledger.audit(state, subjectOf(ledger, id), at);
+}
+function isOverdue(one) {
+  return stateOf2(one) !== one.state;
+}
+function subjectOf(ledger, id) {
+  const { name, request, memberId } = ledger.invite(id);
+  const member = ledger.member(memberId);
+  if (member) return ledger.nameOf(member);
+  if (request) return `${request.user}@${request.hostname}`;
+  return name ? `${id} (${name})` : id;
+}
+function requestWith(ledger, code) {
+  const { invites } = ledger.records;
+  const match = invites.find(({ request }) => request?.code === code);
+  if (match && stateOf2(match) === "pending") return match;
+  if (match) throw new FleetError("fleet-request-ended", { state: stateOf2(match) });
+  if (!invites.some((one) => stateOf2(one) === "pending")) throw new FleetError("fleet-no-request");
+  ledger.audit("wrong-code", "");
+  throw new FleetError("fleet-wrong-code");
+}
+function freeName(ledger, typed) {
+  const name = parseFleetName(typed);
+  if (ledger.machines.find(name)) throw new FleetError("fleet-name-taken", { machine: name });
+  return name;
+}
+async function chooseRelay({ ledger, status }, wanted) {
+  const { relays, members, invites } = ledger.records;
+  const load = [...members, ...invites.filter((one) => isLive(one) && !one.memberId)];
+  const rank = (name) => load.filter(({ relay: relay3 }) => relay3 === name).length + (status.joinPorts.get(name)?.fault ? load.length + 1 : 0);
+  const names2 = (wanted ? [ledger.relay(wanted)] : relays).map(({ name }) => name);
+  let fault2 = new FleetError("fleet-no-relay");
+  for (const name of names2.sort((one, other2) => rank(one) - rank(other2))) {
+    const found = await status.checkRelay(name);
+    if (!found) return name;
+    fault2 = found;
+  }
+  throw errorOf(fault2);
+}
+var import_node_crypto20, MINUTE_MS, DAY_MINUTES, MAX_LIVE_INVITES, REMEMBERED_MS;
+var init_invitations = __esm({
+  "src/fleet/invitations.ts"() {
+    "use strict";
+    import_node_crypto20 = __toESM(require_node_crypto(), 1);
+    init_coded_error();
+    init_errors4();
+    init_join_scripts();
+    init_members();
+    init_names2();
+    init_pairing();
+    init_records();
+    MINUTE_MS = 6e4;
+    DAY_MINUTES = 24 * 60;
+    MAX_LIVE_INVITES = 500;
+    REMEMBERED_MS = DAY_MINUTES * MINUTE_MS;
+  }
+});
+
+// src/fleet/desk.ts
+function refuseIfEnded(invite3) {
+  const ending = ENDINGS2[stateOf2(invite3)];
+  if (ending) throw new HttpError(410, ending);
+  return invite3;
+}
+var import_node_crypto21, import_promises14, REQUESTS_A_MINUTE, LONG_POLL_MS, FIRST_CONTACT_MS, USED, NOT_THAT_MACHINE, ENDINGS2, Desk;
+var init_desk = __esm({
+  "src/fleet/desk.ts"() {
+    "use strict";
+    import_node_crypto21 = __toESM(require_node_crypto(), 1);
+    import_promises14 = __toESM(require_promises(), 1);
+    init_http_error();
+    init_certificate();
+    init_invitations();
+    init_join_scripts();
+    init_members();
+    init_pairing();
+    init_records();
+    REQUESTS_A_MINUTE = 120;
+    LONG_POLL_MS = 2e4;
+    FIRST_CONTACT_MS = 3e4;
+    USED = "This invitation was already used. If not by you, deny or revoke that machine.";
+    NOT_THAT_MACHINE = "Its keys are not under this account’s home. Run a new invitation there, as when it joined.";
+    ENDINGS2 = {
+      expired: "This invitation has expired. Make a new one on the hub.",
+      cancelled: "This invitation was withdrawn on the hub.",
+      denied: "The request to join was denied on the hub."
+    };
+    Desk = class {
+      #fleet;
+      #ledger;
+      #reuseLogged = /* @__PURE__ */ new Set();
+      #rate = { minute: 0, counts: /* @__PURE__ */ new Map() };
+      constructor(fleet2) {
+        this.#fleet = fleet2;
+        this.#ledger = fleet2.ledger;
+      }
+      get isClosing() {
+        return this.#ledger.closing.aborted;
+      }
+      script(token, platform) {
+        const invite3 = this.#find(token);
+        if (invite3.state !== "open") this.#refuseReuse(invite3);
+        const offer = this.#ledger.offer(invite3.relay, token);
+        return platform === "windows" ? windowsScript(offer) : posixScript(offer);
+      }
+      /** Spends the token. Changes run one at a time, so of two machines only one finds it open. */
+      enrol(token, form, gone) {
+        const ledger = this.#ledger;
+        const { id } = this.#find(token);
+        const identity = parseIdentity(form);
+        this.#fleet.waitingRoom.enter(id, gone);
+        return ledger.queue.run(async () => {
+          const invite3 = refuseIfEnded(ledger.invite(id));
+          if (invite3.state === "open") await this.#file(invite3, token, identity, form.get("earlierKey"));
+          else if (invite3.request?.tunnelKey !== identity.tunnelKey) this.#refuseReuse(invite3);
+          const filed = ledger.invite(id);
+          if (filed.preApproved && filed.state === "pending") await admit(ledger, filed);
+          return this.#receipt(ledger.invite(id));
+        });
+      }
+      async wait(token, form, gone) {
+        const { ledger, keepers, waitingRoom } = this.#fleet;
+        const { id } = this.#ownInvite(token, form);
+        waitingRoom.enter(id, gone);
+        ledger.emit("change");
+        const admitted = () => {
+          const member2 = this.#memberOf(refuseIfEnded(ledger.invite(id)));
+          return member2 && keepers.of(member2.relay).knows(member2.id) ? member2 : void 0;
+        };
+        const member = await ledger.until(admitted, LONG_POLL_MS, gone);
+        if (!member) return "waiting";
+        const { address, port, hostKey } = ledger.relay(member.relay);
+        const name = ledger.nameOf(member);
+        return ["approved", name, member.slot, address, port, hostKey, member.loginKey].join(" ");
+      }
+      /** Lets the machine say truthfully whether the hub reaches it. */
+      async confirm(token, form) {
+        const { ledger, status } = this.#fleet;
+        const invite3 = this.#ownInvite(token, form);
+        const member = this.#memberOf(invite3);
+        if (!member) throw new HttpError(409, "This machine is not approved yet.");
+        const deadline = Date.now() + FIRST_CONTACT_MS;
+        let online = await status.probe(member);
+        for (let pauseMs = 100; !online && Date.now() < deadline; pauseMs *= 1.3) {
+          await (0, import_promises14.setTimeout)(pauseMs, void 0, { signal: ledger.closing });
+          online = await status.probe(member);
+        }
+        await status.saveSightings();
+        const renewed = { edition: SCRIPTS_EDITION, stranded: void 0 };
+        await ledger.change(({ members }) => {
+          for (const one of members) if (one.id === member.id) Object.assign(one, renewed);
+        });
+        await ledger.queue.run(async () => {
+          if (ledger.invite(invite3.id).state === "approved")
+            await endInvite(ledger, invite3.id, "joined");
+        });
+        return online ? "online" : "offline";
+      }
+      async #file(invite3, token, who, earlierKey) {
+        const ledger = this.#ledger;
+        if (ledger.records.members.some(({ tunnelKey }) => tunnelKey === who.tunnelKey)) {
+          throw new HttpError(409, "Another machine has this key.");
+        }
+        const earlier = ledger.records.members.find(({ tunnelKey }) => tunnelKey === earlierKey);
+        if (invite3.memberId && invite3.memberId !== earlier?.id)
+          throw new HttpError(409, NOT_THAT_MACHINE);
+        const nonce = (0, import_node_crypto21.randomBytes)(16).toString("hex");
+        const code = pairingCode(publicKeyPin(ledger.hub.tls.cert), token, who, nonce);
+        await ledger.changeInvite(invite3.id, {
+          request: { ...who, nonce, code },
+          expiresAt: Date.now() + PATIENCE_MS5,
+          ...earlier ? { state: "approved", memberId: earlier.id } : { state: "pending" }
+        });
+        ledger.audit("requested", `${who.user}@${who.hostname}`);
+      }
+      #find(token) {
+        const hash2 = hashToken(token);
+        const invite3 = this.#ledger.records.invites.find(({ tokenHash }) => tokenHash === hash2);
+        this.#count(invite3?.id ?? "unknown");
+        if (!invite3) throw new HttpError(404, "The hub does not know this invitation. Copy it whole.");
+        return refuseIfEnded(invite3);
+      }
+      #ownInvite(token, form) {
+        const invite3 = this.#find(token);
+        if (invite3.request?.tunnelKey === form.get("tunnelKey")) return invite3;
+        throw new HttpError(403, "This machine has no request under this invitation.");
+      }
+      #memberOf(invite3) {
+        return this.#ledger.member(invite3.memberId);
+      }
+      #receipt(invite3) {
+        const member = this.#memberOf(invite3);
+        if (member && member.tunnelKey !== invite3.request?.tunnelKey) return "known";
+        return member ? "approved" : `pending ${invite3.request?.nonce}`;
+      }
+      #refuseReuse(invite3) {
+        if (!this.#reuseLogged.has(invite3.id)) this.#ledger.audit("reuse-refused", invite3.id);
+        this.#reuseLogged.add(invite3.id);
+        throw new HttpError(410, USED);
+      }
+      #count(caller) {
+        const minute = Math.floor(Date.now() / 6e4);
+        if (minute !== this.#rate.minute) this.#rate = { minute, counts: /* @__PURE__ */ new Map() };
+        const count = (this.#rate.counts.get(caller) ?? 0) + 1;
+        this.#rate.counts.set(caller, count);
+        if (count > REQUESTS_A_MINUTE) throw new HttpError(429, "Too many requests. Wait a minute.");
+      }
+    };
+  }
+});
+
+// builtin:node:https
+var require_node_https = __commonJS({
+  "builtin:node:https"(exports, module) {
+    module.exports = process.getBuiltinModule("node:https");
+  }
+});
+
+// src/fleet/join-server.ts
+async function startJoinServer(tls, desk) {
+  const options = {
+    ...tls,
+    maxHeaderSize: MAX_BODY_BYTES,
+    handshakeTimeout: PATIENCE_MS6,
+    headersTimeout: PATIENCE_MS6,
+    requestTimeout: PATIENCE_MS6,
+    connectionsCheckingInterval: PATIENCE_MS6 / 2
+  };
+  const server = (0, import_node_https.createServer)(options, (request, response) => void answer(request, response, desk));
+  server.maxConnections = MAX_CONNECTIONS;
+  await (0, import_node_events10.once)(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    port: server.address().port,
+    async close() {
+      await settlesWithin((0, import_node_events10.once)(server.close(), "close"), LAST_WORDS_MS);
+      server.closeAllConnections();
+    }
+  };
+}
+async function answer(request, response, desk) {
+  const [, token = "", route] = /^\/([^/]+)\/([^/]+)\/?$/.exec(request.url ?? "") ?? [];
+  const gone = new AbortController();
+  response.on("close", () => gone.abort());
+  async function dispatch() {
+    switch (`${request.method} ${route}`) {
+      case "GET join":
+        return desk.script(token, "posix");
+      case "GET join.ps1":
+        return desk.script(token, "windows");
+      case "POST enrol":
+        return desk.enrol(token, await readForm(request), gone.signal);
+      case "POST wait":
+        return desk.wait(token, await readForm(request), gone.signal);
+      case "POST confirm":
+        return desk.confirm(token, await readForm(request));
+      default:
+        throw new HttpError(404, "There is nothing at this address. Copy the whole invitation.");
+    }
+  }
+  try {
+    send(response, 200, await dispatch());
+  } catch (error) {
+    if (desk.isClosing) return void response.destroy();
+    const { status, message } = error instanceof HttpError ? error : new HttpError(500, "The hub could not save the request.");
+    send(response, status, request.method === "GET" ? refusalScript(message) : `refused ${message}`);
+  }
+}
+async function readForm(request) {
+  if (!(Number(request.headers["content-length"]) <= MAX_BODY_BYTES)) {
+    throw new HttpError(413, `A request must state its length, of ${MAX_BODY_BYTES} bytes at most.`);
+  }
+  return new URLSearchParams(Buffer.concat(await request.toArray()).toString());
+}
+function send(response, status, body) {
+  response.writeHead(status, {
+    "content-type": "text/plain; charset=utf-8",
+    "content-length": Buffer.byteLength(body),
+    "cache-control": "no-store",
+    connection: "close"
+  });
+  response.end(body);
+}
+var import_node_events10, import_node_https, MAX_BODY_BYTES, MAX_CONNECTIONS, PATIENCE_MS6, LAST_WORDS_MS;
+var init_join_server = __esm({
+  "src/fleet/join-server.ts"() {
+    "use strict";
+    import_node_events10 = __toESM(require_node_events(), 1);
+    import_node_https = __toESM(require_node_https(), 1);
+    init_http_error();
+    init_waiting();
+    init_join_scripts();
+    MAX_BODY_BYTES = 4096;
+    MAX_CONNECTIONS = 600;
+    PATIENCE_MS6 = 1e4;
+    LAST_WORDS_MS = 1e3;
+  }
+});
+
+// builtin:node:tls
+var require_node_tls = __commonJS({
+  "builtin:node:tls"(exports, module) {
+    module.exports = process.getBuiltinModule("node:tls");
+  }
+});
+
+// src/fleet/relay-link.ts
+var CAN_SHARE, DEADLINE_MS2, PROBE_MS, MAX_OUTPUT, RelayLink;
+var init_relay_link = __esm({
+  "src/fleet/relay-link.ts"() {
+    "use strict";
+    init_local_files();
+    init_printable();
+    init_scratch();
+    init_errors4();
+    CAN_SHARE = process.platform !== "win32";
+    DEADLINE_MS2 = 15e3;
+    PROBE_MS = 5e3;
+    MAX_OUTPUT = 1 << 17;
+    RelayLink = class {
+      #relay;
+      #destination;
+      #scratch;
+      #master;
+      #closed = false;
+      constructor(relay3, destination2) {
+        this.#relay = relay3;
+        this.#destination = destination2;
+      }
+      async connect() {
+        if (!this.#master) {
+          this.#master = this.#openMaster();
+          const forget3 = () => this.#master = void 0;
+          void this.#master.then(({ closed }) => closed).then(forget3, forget3);
+        }
+        await this.#master;
+      }
+      async run(command2, input = "") {
+        await this.connect();
+        const { child, ended } = this.#spawn(this.#shared(), command2);
+        const deadline = setTimeout(() => child.kill("SIGKILL"), DEADLINE_MS2);
+        let output2 = "";
+        child.stdout.on("data", (chunk) => {
+          output2 = (output2 + chunk.toString()).slice(0, MAX_OUTPUT);
+        });
+        child.stdin.end(input);
+        const complaint = await ended;
+        clearTimeout(deadline);
+        if (complaint !== void 0) throw this.#error(complaint);
+        return output2;
+      }
+      /** Opens the relay's join port, taking it from a connection that an earlier owner left. */
+      async publish(joinPort, localPort) {
+        await this.run("takeover");
+        return this.#hold(["-R", `*:${joinPort}:127.0.0.1:${localPort}`], "hold-join-port");
+      }
+      /**
+       * The round trip to the sshd behind a slot, or undefined if none answers. An sshd greets first
+       * and rejects a bad greeting at once, so timing that leaves out the start of both programs.
+       */
+      async probe(slot) {
+        await this.connect();
+        const { child, ended } = this.#spawn([...this.#shared(), "-W", `127.77.0.1:${slot}`]);
+        const deadline = setTimeout(() => child.kill("SIGKILL"), PROBE_MS);
+        let sentAt;
+        const answered = new Promise((resolve5) => {
+          child.stdout.once("data", (greeting) => {
+            if (!greeting.toString("latin1").startsWith("SSH-2.0-")) return resolve5();
+            sentAt = performance.now();
+            child.stdin.write("farhand probe\r\n");
+            child.stdout.once("data", () => resolve5());
+          });
+        });
+        await Promise.race([answered, ended]);
+        clearTimeout(deadline);
+        const roundTripMs = sentAt === void 0 ? void 0 : performance.now() - sentAt;
+        child.kill("SIGKILL");
+        return roundTripMs;
+      }
+      async close() {
+        this.#closed = true;
+        await this.#scratch?.dispose();
+      }
+      async #openMaster() {
+        removePath(this.#socket());
+        return this.#hold(CAN_SHARE ? ["-M", ...this.#shared()] : [], "hold");
+      }
+      #shared() {
+        return CAN_SHARE ? ["-S", this.#socket()] : [];
+      }
+      #socket() {
+        return `${this.#open().folder}/relay`;
+      }
+      #open() {
+        if (this.#closed) throw new FleetError("fleet-closing");
+        return this.#scratch ??= new Scratch();
+      }
+      async #hold(options, command2) {
+        const { child, ended } = this.#spawn(options, command2);
+        const deadline = setTimeout(() => child.kill("SIGKILL"), DEADLINE_MS2);
+        const ready = new Promise((resolve5) => child.stdout.on("data", () => resolve5("ready")));
+        const outcome2 = await Promise.race([ready, ended.then((complaint) => ({ complaint }))]);
+        clearTimeout(deadline);
+        if (outcome2 !== "ready") throw this.#error(outcome2.complaint ?? "it hung up");
+        const closed = ended.then(() => {
+        });
+        return {
+          closed,
+          close() {
+            child.kill();
+            return closed;
+          }
+        };
+      }
+      #spawn(options, ...command2) {
+        const child = this.#open().spawnSsh([...options, ...this.#destination, ...command2], process.env);
+        let complaint = "";
+        child.stdin.on("error", () => {
+        });
+        child.stderr.on("data", (chunk) => {
+          complaint = (complaint + chunk.toString()).slice(-1e3);
+        });
+        child.on("exit", (_code, signal) => {
+          if (signal) for (const pipe of [child.stdout, child.stderr]) pipe.destroy();
+        });
+        const ended = new Promise((resolve5) => {
+          child.on("error", (error) => resolve5(error.message));
+          child.on(
+            "close",
+            (code) => resolve5(code === 0 ? void 0 : lastLine(complaint) || "no answer")
+          );
+        });
+        return { child, ended };
+      }
+      #error(complaint) {
+        const { name: relay3, port } = this.#relay;
+        const refuses = /Host key|Permission denied \(/.test(complaint);
+        const values = { relay: relay3, port, detail: complaint.replace(/\.$/, "") };
+        return new FleetError(refuses ? "fleet-relay-refuses" : "fleet-relay-offline", values);
+      }
+    };
+  }
+});
+
+// src/fleet/relay-keeper.ts
+var import_node_events11, import_node_tls, GRACE_MS, LONGEST_PAUSE_MS, JOIN_PORT_CHECK_MS, RelayKeeper;
+var init_relay_keeper = __esm({
+  "src/fleet/relay-keeper.ts"() {
+    "use strict";
+    import_node_events11 = __toESM(require_node_events(), 1);
+    import_node_tls = __toESM(require_node_tls(), 1);
+    init_coded_error();
+    init_queue();
+    init_errors4();
+    init_records();
+    init_relay_link();
+    init_ssh_config();
+    GRACE_MS = 10 * 6e4;
+    LONGEST_PAUSE_MS = 15e3;
+    JOIN_PORT_CHECK_MS = 5e3;
+    RelayKeeper = class {
+      link;
+      /** Why the last attempt failed, if it did. */
+      fault;
+      #ledger;
+      #name;
+      #joinServerPort;
+      #attempts = new Queue();
+      /** The machines in the table that the relay last confirmed. */
+      #known;
+      #joinPort;
+      #checksUnderWay = 0;
+      #retry;
+      #pauseMs = 0;
+      #closed = false;
+      constructor(ledger, relay3, joinServerPort) {
+        this.#ledger = ledger;
+        this.#name = relay3.name;
+        this.#joinServerPort = joinServerPort;
+        this.link = new RelayLink(relay3, ["-F", sshConfigPath(ledger.home), relayAlias(relay3.name)]);
+      }
+      knows(id) {
+        return this.#known?.has(id) === true;
+      }
+      /** One attempt, now. If it fails, others follow by themselves. */
+      settle() {
+        return this.#attempts.run(() => this.#attempt());
+      }
+      /** Acts only on what the records ask for, so a quiet fleet costs no connection. */
+      nudge() {
+        if (this.#closed || this.#retry) return;
+        const revoking = this.#ledger.relay(this.#name).revoking.length > 0;
+        const publishing = this.#joinPort !== void 0 || this.#needsJoinPort();
+        if (revoking || publishing || this.#isAwaited()) this.#settleIn(0);
+      }
+      /** Opens the join port if need be, and comes to it from outside, as a machine would. */
+      async checkJoinPort() {
+        this.#checksUnderWay++;
+        try {
+          await this.settle();
+          await this.#greetJoinServer();
+        } finally {
+          this.#checksUnderWay--;
+        }
+      }
+      close() {
+        this.#closed = true;
+        clearTimeout(this.#retry);
+        return this.link.close();
+      }
+      async #attempt() {
+        clearTimeout(this.#retry);
+        this.#retry = void 0;
+        try {
+          await this.#sendTable();
+          await this.#publish();
+          this.fault = void 0;
+          this.#pauseMs = 0;
+        } catch (error) {
+          this.fault = faultOf(error);
+          this.#pauseMs = Math.min(LONGEST_PAUSE_MS, this.#pauseMs * 2 || 250);
+          this.#settleIn(this.#pauseMs);
+          throw error;
+        } finally {
+          this.#ledger.emit("change");
+        }
+      }
+      async #sendTable() {
+        const ledger = this.#ledger;
+        const members = ledger.membersOn(this.#name);
+        const { revoking } = ledger.relay(this.#name);
+        if (this.#known && revoking.length === 0 && members.every(({ id }) => this.knows(id))) return;
+        const table2 = members.map(({ id, slot, tunnelKey }) => `${id} ${slot} ${tunnelKey}
+`);
+        const unconfirmed = (await this.link.run("sync", `${table2.join("")}end
+`)).split("\n");
+        this.#known = new Set(members.map(({ id }) => id));
+        const confirmed = revoking.filter(({ id }) => !unconfirmed.includes(id));
+        if (confirmed.length === 0) return;
+        await ledger.change(({ relays }) => {
+          for (const relay3 of relays) {
+            relay3.revoking = relay3.revoking.filter(({ id }) => !confirmed.some((one) => one.id === id));
+          }
+        });
+        for (const { name } of confirmed) ledger.audit("revoke-confirmed", name);
+      }
+      async #publish() {
+        if (!this.#needsJoinPort()) return this.#joinPort?.close();
+        if (this.#joinPort) return;
+        const { joinPort } = this.#ledger.relay(this.#name);
+        this.#joinPort = await this.link.publish(joinPort, await this.#joinServerPort());
+        void this.#joinPort.closed.then(() => this.#joinPort = void 0);
+      }
+      async #greetJoinServer() {
+        const { address: host, joinPort: port } = this.#ledger.relay(this.#name);
+        const ca = this.#ledger.hub.tls.cert;
+        const socket = (0, import_node_tls.connect)({ host, port, ca, checkServerIdentity: () => void 0 });
+        try {
+          await (0, import_node_events11.once)(socket, "secureConnect", { signal: AbortSignal.timeout(JOIN_PORT_CHECK_MS) });
+        } catch {
+          throw new FleetError("fleet-join-port-blocked", { relay: this.#name, port });
+        } finally {
+          socket.destroy();
+        }
+      }
+      /** A machine that joins again stays on its relay, whichever one the invitation went through. */
+      #isAwaited() {
+        const { invites } = this.#ledger.records;
+        const joining = new Set(invites.filter(isLive).map(({ memberId }) => memberId));
+        return this.#ledger.membersOn(this.#name).some(({ id }) => joining.has(id));
+      }
+      #needsJoinPort() {
+        const since2 = Date.now() - GRACE_MS;
+        return this.#checksUnderWay > 0 || this.#ledger.records.invites.some((one) => one.relay === this.#name && one.expiresAt > since2);
+      }
+      #settleIn(ms) {
+        if (this.#closed) return;
+        clearTimeout(this.#retry);
+        this.#retry = setTimeout(() => void this.settle().catch(() => {
+        }), ms).unref();
+      }
+    };
+  }
+});
+
+// src/fleet/keepers.ts
+var Keepers;
+var init_keepers = __esm({
+  "src/fleet/keepers.ts"() {
+    "use strict";
+    init_relay_keeper();
+    Keepers = class {
+      #ledger;
+      #startJoinServer;
+      #byRelay = /* @__PURE__ */ new Map();
+      #joinServer;
+      constructor(ledger, startJoinServer2) {
+        this.#ledger = ledger;
+        this.#startJoinServer = startJoinServer2;
+      }
+      of(relay3) {
+        this.#ledger.closing.throwIfAborted();
+        const keeper = this.#byRelay.get(relay3) ?? new RelayKeeper(this.#ledger, this.#ledger.relay(relay3), () => this.#joinServerPort());
+        this.#byRelay.set(relay3, keeper);
+        return keeper;
+      }
+      async drop(relay3) {
+        const keeper = this.#byRelay.get(relay3);
+        this.#byRelay.delete(relay3);
+        await keeper?.close();
+      }
+      async close() {
+        await (await this.#joinServer)?.close();
+        await Promise.all([...this.#byRelay.values()].map((keeper) => keeper.close()));
+      }
+      async #joinServerPort() {
+        this.#ledger.closing.throwIfAborted();
+        this.#joinServer ??= this.#startJoinServer();
+        return (await this.#joinServer).port;
+      }
+    };
+  }
+});
+
+// src/fleet/audit.ts
+function audit(home, event, subject, at = Date.now()) {
+  const path2 = fleetPath(home, "audit.log");
+  const entry = { version: 1, at: new Date(at).toISOString(), event, subject };
+  if ((0, import_node_fs21.existsSync)(path2) && (0, import_node_fs21.statSync)(path2).size > ROTATE_BYTES) (0, import_node_fs21.renameSync)(path2, `${path2}.1`);
+  (0, import_node_fs21.appendFileSync)(path2, `${JSON.stringify(entry)}
+`, { mode: 384 });
+}
+function readAudit(home, limit = Infinity) {
+  const path2 = fleetPath(home, "audit.log");
+  return [`${path2}.1`, path2].flatMap((file) => (0, import_node_fs21.existsSync)(file) ? (0, import_node_fs21.readFileSync)(file, "utf8").split("\n") : []).filter((line) => line !== "").slice(-limit).flatMap(parseEntry).reverse();
+}
+function parseEntry(line) {
+  try {
+    return [JSON.parse(line.slice(line.lastIndexOf('{"version"')))];
+  } catch {
+    return [];
+  }
+}
+var import_node_fs21, ROTATE_BYTES;
+var init_audit = __esm({
+  "src/fleet/audit.ts"() {
+    "use strict";
+    import_node_fs21 = __toESM(require_node_fs(), 1);
+    init_records();
+    ROTATE_BYTES = 1 << 20;
+  }
+});
+
+// src/fleet/ledger.ts
+var import_node_crypto22, import_node_events12, Ledger;
+var init_ledger = __esm({
+  "src/fleet/ledger.ts"() {
+    "use strict";
+    import_node_crypto22 = __toESM(require_node_crypto(), 1);
+    import_node_events12 = __toESM(require_node_events(), 1);
+    init_queue();
+    init_audit();
+    init_certificate();
+    init_errors4();
+    init_keys();
+    init_records();
+    Ledger = class extends import_node_events12.EventEmitter {
+      machines;
+      home;
+      /** For work that checks the records and then changes them. */
+      queue = new Queue();
+      #file;
+      #closing = new AbortController();
+      constructor(machines2) {
+        super();
+        this.setMaxListeners(0);
+        this.machines = machines2;
+        this.home = machines2.home;
+        this.#file = recordsFile(this.home);
+      }
+      get records() {
+        return this.#file.read();
+      }
+      get closing() {
+        return this.#closing.signal;
+      }
+      get hub() {
+        if (!this.records.hub) throw new FleetError("fleet-no-relay");
+        return this.records.hub;
+      }
+      /** Makes the hub's keys on first use. */
+      identify() {
+        return this.queue.run(async () => {
+          if (!this.records.hub) {
+            const publicKey = await createKey(this.home, RELAY_KEY);
+            const hub = { id: (0, import_node_crypto22.randomBytes)(4).toString("hex"), publicKey, tls: createTlsIdentity() };
+            await this.change((records) => void (records.hub = hub));
+          }
+          return this.hub.publicKey;
+        });
+      }
+      async change(edit) {
+        this.closing.throwIfAborted();
+        await this.#file.update(edit);
+        this.emit("saved");
+      }
+      changeInvite(id, fields) {
+        return this.change(({ invites }) => {
+          for (const invite3 of invites) if (invite3.id === id) Object.assign(invite3, fields);
+        });
+      }
+      /** The first truthy result of `check`, or undefined when time is up or the caller has gone. */
+      async until(check, ms, gone) {
+        let isOver = false;
+        const timer = setTimeout(() => {
+          isOver = true;
+          this.emit("change");
+        }, ms);
+        try {
+          for (; ; ) {
+            if (gone?.aborted || this.closing.aborted) return void 0;
+            const result = check();
+            if (result || isOver) return result || void 0;
+            await (0, import_node_events12.once)(this, "change");
+          }
+        } finally {
+          clearTimeout(timer);
+        }
+      }
+      audit(event, subject, at) {
+        audit(this.home, event, subject, at);
+      }
+      relay(name) {
+        const relay3 = this.records.relays.find((one) => one.name === name.toLowerCase());
+        if (!relay3) throw new FleetError("fleet-unknown-relay", { relay: name });
+        return relay3;
+      }
+      invite(id) {
+        const invite3 = this.records.invites.find((one) => one.id === id);
+        if (!invite3) throw new FleetError("fleet-unknown-invitation", { id });
+        return invite3;
+      }
+      member(id) {
+        return this.records.members.find((member) => member.id === id);
+      }
+      membersOn(relay3) {
+        return this.records.members.filter((member) => member.relay === relay3);
+      }
+      nameOf(member) {
+        return this.machines.byId(member.id)?.name ?? member.firstName;
+      }
+      offer(relay3, token) {
+        return { hubId: this.hub.id, cert: this.hub.tls.cert, relay: this.relay(relay3), token };
+      }
+      async close() {
+        await this.queue.run(() => this.#closing.abort(new FleetError("fleet-closing")));
+        this.emit("change");
+      }
+    };
+  }
+});
+
+// src/fleet/overview.ts
+function overview(fleet2) {
+  const { records, machines: machines2 } = fleet2.ledger;
+  const names2 = new Map(machines2.list().map(({ id, name }) => [id, name]));
+  const invites = records.invites.filter(({ memberId, expiresAt }) => !memberId && expiresAt > Date.now() - REMEMBERED_MS).map((invite3) => viewInvite(fleet2, invite3));
+  return {
+    relays: records.relays.map((relay3) => viewRelay(fleet2, relay3)),
+    machines: records.members.map((member) => viewMachine(fleet2, member, names2.get(member.id) ?? member.firstName)).sort((one, other2) => one.name.localeCompare(other2.name, "en", { numeric: true })),
+    invites: invites.filter(({ state }) => state === "open"),
+    requests: invites.filter(({ state }) => state === "pending"),
+    expired: invites.filter(({ state }) => state === "expired")
+  };
+}
+function viewRelay({ ledger, keepers, status }, relay3) {
+  const { name, address, port, joinPort, boot: boot2, revoking } = relay3;
+  const check = status.relays.get(name);
+  const blocked = status.joinPorts.get(name)?.fault;
+  return {
+    name,
+    address,
+    port,
+    joinPort,
+    boot: boot2,
+    machines: ledger.membersOn(name).length,
+    invitations: ledger.records.invites.filter((one) => one.relay === name && isLive(one)).length,
+    online: check && status.isFresh(check.at) ? check.fault === void 0 : void 0,
+    fault: check?.fault ?? keepers.of(name).fault ?? (blocked?.code === "fleet-join-port-blocked" ? blocked : void 0),
+    outdated: isOutdated(relay3),
+    revoking: revoking.map((machine) => machine.name)
+  };
+}
+function viewInvite({ ledger, waitingRoom }, invite3) {
+  const { id, relay: relay3, preApproved, expiresAt, request, memberId } = invite3;
+  const member = ledger.member(memberId);
+  const state = stateOf2(invite3);
+  return {
+    id,
+    relay: relay3,
+    preApproved,
+    expiresAt,
+    state,
+    name: member ? ledger.nameOf(member) : invite3.name,
+    request: request && { user: request.user, hostname: request.hostname, os: request.os },
+    abandoned: state === "pending" && waitingRoom.presenceOf(id) === "gone"
+  };
+}
+function viewMachine({ status }, member, name) {
+  const { id, relay: relay3, user, hostname, os } = member;
+  const { roundTripMs, at = 0 } = status.sightings.get(id) ?? {};
+  const online = status.isFresh(at) ? roundTripMs !== void 0 : void 0;
+  return {
+    id,
+    name,
+    relay: relay3,
+    user,
+    hostname,
+    os,
+    online,
+    roundTripMs: online ? roundTripMs && Math.round(roundTripMs * 10) / 10 : void 0,
+    lastSeen: roundTripMs === void 0 ? member.lastSeen : at,
+    duplicate: status.duplicates.get(relay3)?.has(id) === true,
+    stranded: member.stranded === true,
+    outdated: isOutdated(member)
+  };
+}
+var init_overview = __esm({
+  "src/fleet/overview.ts"() {
+    "use strict";
+    init_invitations();
+    init_records();
+  }
+});
+
+// src/fleet/relays.ts
+async function saveRelay(fleet2, settings) {
+  const { ledger, keepers, status } = fleet2;
+  const { name: relay3, hostKey, boot: boot2 } = settings;
+  await ledger.queue.run(async () => {
+    const twin = ledger.records.relays.find((one) => one.hostKey === hostKey && one.name !== relay3);
+    if (twin) throw new FleetError("fleet-relay-known", { relay: twin.name });
+    await ledger.change(({ relays, members }) => {
+      const earlier = relays.find((one) => one.name === relay3);
+      for (const member of members) {
+        if (member.relay === relay3 && earlier?.hostKey !== hostKey) member.stranded = true;
+      }
+      if (earlier) Object.assign(earlier, settings);
+      else relays.push({ ...settings, lastSlot: 0, revoking: [] });
+    });
+    await writeSshConfig(ledger.machines);
+    await keepers.drop(relay3);
+  });
+  ledger.audit("relay-added", relay3);
+  const count = ledger.membersOn(relay3).filter(({ stranded }) => stranded).length;
+  return [
+    count > 0 && faultOf(new FleetError("fleet-relay-new-key", { relay: relay3, count })),
+    boot2 === "none" && faultOf(new FleetError("fleet-relay-no-boot", { relay: relay3 })),
+    await status.checkRelay(relay3)
+  ].filter((warning) => !!warning);
+}
+function unusedRelay(ledger, typedName) {
+  const relay3 = ledger.relay(typedName);
+  const [user] = ledger.membersOn(relay3.name);
+  if (!user) return relay3;
+  throw new FleetError("fleet-relay-in-use", { relay: relay3.name, machine: ledger.nameOf(user) });
+}
+function withdrawInvites(ledger, relay3) {
+  return ledger.queue.run(async () => {
+    const open4 = ledger.records.invites.filter((one) => one.relay === relay3 && isLive(one));
+    for (const { id } of open4) await endInvite(ledger, id, "cancelled");
+    return open4.length;
+  });
+}
+async function revokeAllOn(fleet2, typedName) {
+  const { ledger, keepers } = fleet2;
+  const { name: relay3 } = ledger.relay(typedName);
+  const names2 = [];
+  await ledger.queue.run(async () => {
+    for (const member of ledger.membersOn(relay3)) names2.push(await expel(fleet2, member));
+  });
+  if (names2.length > 0) await settlesWithin(keepers.of(relay3).settle(), CONFIRMATION_MS);
+  return names2;
+}
+function forgetRelay({ ledger, keepers }, typedName) {
+  return ledger.queue.run(async () => {
+    const { name } = unusedRelay(ledger, typedName);
+    await ledger.change((records) => {
+      records.relays = records.relays.filter((relay3) => relay3.name !== name);
+    });
+    await keepers.drop(name);
+    await writeSshConfig(ledger.machines);
+    ledger.audit("relay-removed", name);
+  });
+}
+var init_relays = __esm({
+  "src/fleet/relays.ts"() {
+    "use strict";
+    init_coded_error();
+    init_waiting();
+    init_errors4();
+    init_invitations();
+    init_members();
+    init_records();
+    init_ssh_config();
+  }
+});
+
+// src/map-limited.ts
+async function mapLimited(items, limit, work) {
+  const results = [];
+  const waiting = items.entries();
+  const takeTurns = async () => {
+    for (const [index, item] of waiting) results[index] = await work(item);
+  };
+  await Promise.all(items.slice(0, limit).map(takeTurns));
+  return results;
+}
+var init_map_limited = __esm({
+  "src/map-limited.ts"() {
+    "use strict";
+  }
+});
+
+// src/fleet/status.ts
+async function faultIn(work) {
+  try {
+    await work();
+    return void 0;
+  } catch (error) {
+    return faultOf(error);
+  }
+}
+var PARALLEL_PROBES, SHORTEST_REST_MS, REST_PER_MACHINE_MS, SLOWEST_ANSWER_MS, JOIN_PORT_REST_MS, StatusBoard;
+var init_status = __esm({
+  "src/fleet/status.ts"() {
+    "use strict";
+    init_coded_error();
+    init_map_limited();
+    PARALLEL_PROBES = 12;
+    SHORTEST_REST_MS = 4e3;
+    REST_PER_MACHINE_MS = 100;
+    SLOWEST_ANSWER_MS = 2e4;
+    JOIN_PORT_REST_MS = 5 * 6e4;
+    StatusBoard = class {
+      sightings = /* @__PURE__ */ new Map();
+      relays = /* @__PURE__ */ new Map();
+      joinPorts = /* @__PURE__ */ new Map();
+      /** By relay, the machines whose identity two computers take turns to use. */
+      duplicates = /* @__PURE__ */ new Map();
+      #ledger;
+      #keepers;
+      #watchedJoinPorts = /* @__PURE__ */ new Set();
+      #round;
+      #roundEndedAt = 0;
+      constructor(ledger, keepers) {
+        this.#ledger = ledger;
+        this.#keepers = keepers;
+      }
+      /** Whether what was found at that time may still be shown as the present. */
+      isFresh(at) {
+        return Date.now() - at < 2 * this.#restMs() + SLOWEST_ANSWER_MS;
+      }
+      /** Probes every machine. Callers at the same time share one round. */
+      refresh() {
+        this.#round ??= this.#probeAll().finally(() => {
+          this.#round = void 0;
+          this.#roundEndedAt = Date.now();
+        });
+        return this.#round;
+      }
+      /** For as long as somebody looks, this keeps the probes going. */
+      refreshIfStale() {
+        if (Date.now() - this.#roundEndedAt > this.#restMs()) this.refresh().catch(() => {
+        });
+        for (const { name } of this.#ledger.records.relays) {
+          const { fault: fault2, at = 0 } = this.joinPorts.get(name) ?? {};
+          const isDue = Date.now() - at > (fault2 ? SHORTEST_REST_MS : JOIN_PORT_REST_MS);
+          if (!isDue || this.#watchedJoinPorts.has(name)) continue;
+          this.#watchedJoinPorts.add(name);
+          void this.checkRelay(name).finally(() => this.#watchedJoinPorts.delete(name));
+        }
+      }
+      /** Why no machine could join through this relay now, if none could. */
+      async checkRelay(name) {
+        const fault2 = await this.#probeRelay(name) ?? await faultIn(() => this.#keepers.of(name).checkJoinPort());
+        this.joinPorts.set(name, { fault: fault2, at: Date.now() });
+        return fault2;
+      }
+      async probe({ id, relay: relay3, slot }) {
+        const { link } = this.#keepers.of(relay3);
+        const roundTripMs = await link.probe(slot).catch(() => void 0);
+        this.sightings.set(id, { roundTripMs, at: Date.now() });
+        return roundTripMs !== void 0;
+      }
+      isOnline(id) {
+        return this.sightings.get(id)?.roundTripMs !== void 0;
+      }
+      /** To the minute: finer would mean a write for every round. */
+      async saveSightings() {
+        const seenAt = ({ id, lastSeen = 0 }) => this.isOnline(id) ? this.sightings.get(id)?.at ?? lastSeen : lastSeen;
+        const isBehind = (member) => seenAt(member) - (member.lastSeen ?? 0) > 6e4;
+        if (!this.#ledger.records.members.some(isBehind)) return;
+        await this.#ledger.change(({ members }) => {
+          for (const member of members.filter(isBehind)) member.lastSeen = seenAt(member);
+        });
+      }
+      #restMs() {
+        return Math.max(SHORTEST_REST_MS, this.#ledger.records.members.length * REST_PER_MACHINE_MS);
+      }
+      async #probeAll() {
+        await Promise.all(
+          this.#ledger.records.relays.map(async ({ name }) => {
+            const members = this.#ledger.membersOn(name);
+            const fault2 = await this.#probeRelay(name);
+            await mapLimited(members, PARALLEL_PROBES, async (member) => {
+              if (fault2) this.sightings.set(member.id, { roundTripMs: void 0, at: Date.now() });
+              else await this.probe(member);
+            });
+          })
+        );
+        await this.saveSightings();
+      }
+      async #probeRelay(name) {
+        const fault2 = await faultIn(async () => {
+          const duplicates = await this.#keepers.of(name).link.run("duplicates");
+          this.duplicates.set(name, new Set(duplicates.split("\n")));
+        });
+        this.relays.set(name, { fault: fault2, at: Date.now() });
+        return fault2;
+      }
+    };
+  }
+});
+
+// src/fleet/update.ts
+async function updateMachine(fleet2, nameOrId) {
+  const { ledger, status } = fleet2;
+  const member = findMember(ledger, nameOrId);
+  const machine = ledger.nameOf(member);
+  const { id, lines } = await invite(fleet2, { relay: member.relay }, member.id);
+  const failure2 = await runLine(ledger.home, member, lines);
+  const hasBegun = () => ledger.invite(id).state !== "open";
+  if (failure2 === void 0 || hasBegun()) {
+    await ledger.until(() => !isLive(ledger.invite(id)), PATIENCE_MS7);
+  }
+  if (!hasBegun()) {
+    await endInvite(ledger, id, "cancelled");
+    throw new FleetError("fleet-update-failed", { machine, detail: failure2 ?? "no answer" });
+  }
+  if (ledger.invite(id).state !== "joined" || !status.isOnline(member.id)) {
+    throw new FleetError("fleet-update-unconfirmed", { machine });
+  }
+  await ledger.queue.run(() => ledger.audit("updated", machine));
+}
+async function runLine(home, member, lines) {
+  const [command2, input] = /\bWindows\b/.test(member.os) ? ["powershell -NoProfile -NonInteractive -Command -", outsideSession(lines.windows)] : ["sh", lines.posix];
+  const options = ["-F", sshConfigPath(home), "-o", "BatchMode=yes", "-o", "ServerAliveInterval=5"];
+  const child = (0, import_node_child_process6.spawn)("ssh", [...options, machineAlias(member.id), command2], {
+    stdio: ["pipe", "ignore", "pipe"],
+    timeout: PATIENCE_MS7,
+    windowsHide: true
+  });
+  let said = "";
+  child.stderr.setEncoding("utf8").on("data", (text4) => {
+    said = (said + text4).slice(-MAX_OUTPUT2);
+  });
+  child.stdin.on("error", () => {
+  }).end(`${input}
+`);
+  const [code] = await (0, import_node_events13.once)(child, "close");
+  if (code === 0) return void 0;
+  return lastLine(/^farhand: (.*)/m.exec(said)?.[1] ?? said) || "no answer";
+}
+function outsideSession(line) {
+  const encoded2 = Buffer.from(line, "utf16le").toString("base64");
+  return packagedText("relay/detach.ps1").replace("ENCODED_LINE", encoded2);
+}
+var import_node_child_process6, import_node_events13, PATIENCE_MS7, MAX_OUTPUT2;
+var init_update = __esm({
+  "src/fleet/update.ts"() {
+    "use strict";
+    import_node_child_process6 = __toESM(require_node_child_process(), 1);
+    import_node_events13 = __toESM(require_node_events(), 1);
+    init_packaged();
+    init_printable();
+    init_errors4();
+    init_invitations();
+    init_members();
+    init_records();
+    init_ssh_config();
+    PATIENCE_MS7 = 12e4;
+    MAX_OUTPUT2 = 4096;
+  }
+});
+
+// src/fleet/waiting-room.ts
+var SILENCE_MS2, FIRST_SILENCE_MS, WaitingRoom;
+var init_waiting_room = __esm({
+  "src/fleet/waiting-room.ts"() {
+    "use strict";
+    SILENCE_MS2 = 8e3;
+    FIRST_SILENCE_MS = 2e4;
+    WaitingRoom = class {
+      #openedAt = Date.now();
+      #visits = /* @__PURE__ */ new Map();
+      /** Counts the machine as present until its question ends. */
+      enter(inviteId, questionEnded) {
+        const visit = this.#visits.get(inviteId) ?? { asking: 0, heardAt: Date.now() };
+        this.#visits.set(inviteId, visit);
+        if (questionEnded.aborted) return;
+        visit.asking++;
+        questionEnded.addEventListener("abort", () => {
+          visit.asking--;
+          visit.heardAt = Date.now();
+        });
+      }
+      /** `unsure` lasts a few seconds at most. */
+      presenceOf(inviteId) {
+        const visit = this.#visits.get(inviteId);
+        if (visit?.asking) return "present";
+        const deadline = visit ? visit.heardAt + SILENCE_MS2 : this.#openedAt + FIRST_SILENCE_MS;
+        return Date.now() < deadline ? "unsure" : "gone";
+      }
+    };
+  }
+});
+
+// src/fleet/service.ts
+function methodsOf(fleet2) {
+  const { ledger, status } = fleet2;
+  return {
+    hubKey: () => ledger.identify(),
+    saveRelay: (settings) => saveRelay(fleet2, settings),
+    unusedRelay: ({ name }) => unusedRelay(ledger, name),
+    withdrawInvites: ({ name }) => withdrawInvites(ledger, name),
+    revokeAllOn: ({ name }) => revokeAllOn(fleet2, name),
+    forgetRelay: ({ name }) => forgetRelay(fleet2, name),
+    invite: (options) => invite(fleet2, options),
+    deny: ({ id }) => deny(ledger, id),
+    dismiss: ({ id }) => dismiss(ledger, id),
+    revoke: ({ name }) => revoke(fleet2, name),
+    update: ({ name }) => updateMachine(fleet2, name),
+    async approve({ code, name }) {
+      const member = await approve(fleet2, code, name);
+      const inviteId = ledger.records.invites.find(({ memberId }) => memberId === member.id)?.id;
+      return { ...viewMachine(fleet2, member, member.firstName), inviteId: inviteId ?? "" };
+    },
+    /** Waits for what `probe` names. Otherwise answers at once, from probes that it keeps going. */
+    async overview({ probe }) {
+      if (probe) {
+        const names2 = ledger.records.relays.map(({ name }) => name);
+        const due = names2.filter((name) => probe === "relays" || status.joinPorts.get(name)?.fault);
+        const checks2 = due.map((name) => status.checkRelay(name));
+        await Promise.all([...checks2, probe === "all" && status.refresh()]);
+      } else status.refreshIfStale();
+      return overview(fleet2);
+    },
+    /** Answers when the invitation has left the state `since`, or after a while. */
+    async watchInvite({ id, since: since2 }, gone) {
+      await ledger.until(() => stateOf2(ledger.invite(id)) !== since2, WATCH_MS, gone);
+      const watched = ledger.invite(id);
+      return { ...viewInvite(fleet2, watched), online: status.isOnline(watched.memberId ?? "") };
+    }
+  };
+}
+function callFleet(owner, name, params) {
+  return owner.call(`fleet.${name}`, params);
+}
+async function fleetService(machines2, worlds) {
+  const ledger = new Ledger(machines2);
+  await recover(ledger);
+  await expire(ledger);
+  const keepers = new Keepers(ledger, () => startJoinServer(ledger.hub.tls, new Desk(fleet2)));
+  const status = new StatusBoard(ledger, keepers);
+  const fleet2 = { ledger, keepers, status, worlds, waitingRoom: new WaitingRoom() };
+  ledger.on("saved", () => review(fleet2));
+  const ticker = setInterval(() => review(fleet2), TICK_MS2).unref();
+  const lookout = setInterval(() => status.refresh().catch(() => {
+  }), LAST_SEEN_MS).unref();
+  const methods = Object.entries(methodsOf(fleet2));
+  return {
+    methods: Object.fromEntries(methods.map(([name, method]) => [`fleet.${name}`, method])),
+    busy: () => ledger.records.invites.some(isLive) || ledger.records.relays.some(({ revoking }) => revoking.length > 0),
+    async close() {
+      for (const timer of [ticker, lookout]) clearInterval(timer);
+      await ledger.close();
+      await keepers.close();
+    }
+  };
+}
+function review({ ledger, keepers }) {
+  const act = async () => {
+    for (const { name } of ledger.records.relays) keepers.of(name).nudge();
+    await expire(ledger);
+  };
+  act().catch(() => {
+  });
+  ledger.emit("change");
+}
+var TICK_MS2, WATCH_MS, LAST_SEEN_MS;
+var init_service = __esm({
+  "src/fleet/service.ts"() {
+    "use strict";
+    init_desk();
+    init_invitations();
+    init_join_server();
+    init_keepers();
+    init_ledger();
+    init_members();
+    init_overview();
+    init_records();
+    init_relays();
+    init_status();
+    init_update();
+    init_waiting_room();
+    TICK_MS2 = 1e3;
+    WATCH_MS = 3e4;
+    LAST_SEEN_MS = 5 * 6e4;
+  }
+});
+
+// src/ssh/forward.ts
+function forwardPort(host, rule) {
+  return (host.master ? overMaster : byLogin)(host, rule);
+}
+function argumentsOf({ flag, port, to }) {
+  const destination2 = "socket" in to ? to.socket : `${(0, import_node_net3.isIPv6)(to.host) ? `[${to.host}]` : to.host}:${to.port}`;
+  return [flag, `127.0.0.1:${port}:${destination2}`];
+}
+async function overMaster({ target, config, master }, rule) {
+  const { socket, logFile } = master;
+  const tellMaster = (order) => (0, import_node_util10.promisify)(import_node_child_process7.execFile)(
+    "ssh",
+    overMasterArguments(socket, config, ["-O", order, ...argumentsOf(rule)]),
+    {
+      timeout: target.connectTimeoutSeconds * 1e3
+    }
+  ).then(
+    () => true,
+    () => false
+  );
+  if (!await tellMaster("forward")) return void 0;
+  return {
+    async isProhibited() {
+      const readLog2 = () => (0, import_promises15.readFile)(logFile, "latin1").catch(() => "");
+      const before = await readLog2();
+      await knock(rule.port);
+      return (await readLog2()).includes(PROHIBITED, before.length);
+    },
+    close: () => tellMaster("cancel").then(() => {
+    })
+  };
+}
+async function byLogin(host, rule) {
+  const marker = "farhand-forwarding";
+  const options = asOptions({
+    ClearAllForwardings: "no",
+    ExitOnForwardFailure: "no",
+    // ssh runs this once it listens.
+    PermitLocalCommand: "yes",
+    LocalCommand: `echo ${marker}`
+  });
+  const alone = host.config.options.has("controlpath") ? ["-S", "none"] : [];
+  const start = { command: "", input: "", marker };
+  const { channel } = await host.logInAgain(
+    ["-N", ...alone, ...options, ...argumentsOf(rule)],
+    start
+  );
+  const close = () => {
+    channel.close();
+    return channel.closed;
+  };
+  if (!new RegExp(`cannot listen to port: ${rule.port}\\b`).test(channel.output)) {
+    const isProhibited = () => knock(rule.port).then(() => channel.output.includes(PROHIBITED));
+    return { isProhibited, close };
+  }
+  await close();
+  return void 0;
+}
+async function knock(port) {
+  const socket = (0, import_node_net3.connect)(port, "127.0.0.1").end().resume();
+  await (0, import_node_events14.once)(socket, "close", { signal: AbortSignal.timeout(KNOCK_MS) }).catch(() => {
+  });
+  socket.destroy();
+}
+var import_node_child_process7, import_node_events14, import_promises15, import_node_net3, import_node_util10, PROHIBITED, KNOCK_MS;
+var init_forward = __esm({
+  "src/ssh/forward.ts"() {
+    "use strict";
+    import_node_child_process7 = __toESM(require_node_child_process(), 1);
+    import_node_events14 = __toESM(require_node_events(), 1);
+    import_promises15 = __toESM(require_promises3(), 1);
+    import_node_net3 = __toESM(require_node_net(), 1);
+    import_node_util10 = __toESM(require_node_util(), 1);
+    init_arguments();
+    PROHIBITED = "open failed: administratively prohibited";
+    KNOCK_MS = 3e3;
+  }
+});
+
+// src/forwards/route.ts
+function forwardError(code, message, values = {}) {
+  return new CodedError(code, message, { values });
+}
+function keyOf(machineId, { kind, port }) {
+  return kind === "local" ? String(port) : `${machineId}:${port}`;
+}
+function destinationText(to) {
+  if ("socket" in to) return to.socket;
+  return to.host === LOCALHOST ? String(to.port) : `${to.host}:${to.port}`;
+}
+function parseDestination(typed) {
+  const text4 = typed.trim();
+  if (text4.startsWith("/")) return checkDestination({ socket: text4 });
+  const [, bracketed, plain, port = ""] = /^(?:\[(.+)\]:|(.+):)?(.*)$/s.exec(text4) ?? [];
+  return checkDestination({ host: bracketed ?? plain ?? LOCALHOST, port: parsePort(port) });
+}
+function parsePort(typed) {
+  const port = /^\s*\d{1,9}\s*$/.test(String(typed)) ? Number(typed) : 0;
+  if (port >= 1 && port <= 65535) return port;
+  const message = `A port is a whole number from 1 to 65535, not ${JSON.stringify(typed)}.`;
+  throw forwardError("forward-bad-port", message, { port: typed });
+}
+function checkDestination(to) {
+  const isSocket = "socket" in to;
+  const text4 = isSocket ? to.socket : to.host;
+  if (!isSocket) parsePort(to.port);
+  if ((isSocket ? /^\/[^:[\]\\$%\p{Cc}]{1,102}$/u : /^[\w:][\w.:-]{0,252}$/).test(text4)) return to;
+  throw forwardError(
+    "forward-bad-destination",
+    `${JSON.stringify(text4)} is neither a host nor the full path of a socket.`,
+    { destination: text4 }
+  );
+}
+function describeForward({ machine, route, settingsFile }) {
+  if (route.kind === "proxy") {
+    const usage = settingsFile ? `. To use it in a shell there, run: . ${settingsFile}` : "";
+    return `${machine}:${route.port} is a proxy to the internet${usage}`;
+  }
+  const to = destinationText(route.to);
+  return route.kind === "local" ? `${machine}:${to} is at ${urlOf(route)}` : `${machine}:${route.port} leads to hub:${to}`;
+}
+var LOCALHOST, DEFAULT_PROXY_PORT, urlOf;
+var init_route = __esm({
+  "src/forwards/route.ts"() {
+    "use strict";
+    init_coded_error();
+    LOCALHOST = "localhost";
+    DEFAULT_PROXY_PORT = 3128;
+    urlOf = ({ port }) => `http://127.0.0.1:${port}/`;
+  }
+});
+
+// src/forwards/local.ts
+async function freeLocalPort(port) {
+  const server = (0, import_node_net4.createServer)().listen(port, "127.0.0.1");
+  try {
+    await (0, import_node_events15.once)(server, "listening");
+    return server.address().port;
+  } catch (error) {
+    if (error.code !== "EACCES") throw inUse(port);
+    const message = `Port ${port} needs privileges on this computer; choose another.`;
+    throw forwardError("forward-port-privileged", message, { port });
+  } finally {
+    server.close();
+  }
+}
+async function openLocal(connection, machine, { port, to }, isFirst) {
+  const forward2 = await forwardPort(connection, { flag: "-L", port, to });
+  if (!forward2) throw inUse(port);
+  if (!isFirst || !await forward2.isProhibited()) return forward2;
+  await forward2.close();
+  throw forwardError(
+    "forward-prohibited",
+    `The sshd on ${machine} does not allow forwarding to ${destinationText(to)}: see AllowTcpForwarding and PermitOpen in its sshd_config, and the key's options.`,
+    { machine }
+  );
+}
+function inUse(port) {
+  const message = `Port ${port} is in use on this computer; choose another.`;
+  return forwardError("forward-port-in-use", message, { port });
+}
+var import_node_events15, import_node_net4;
+var init_local = __esm({
+  "src/forwards/local.ts"() {
+    "use strict";
+    import_node_events15 = __toESM(require_node_events(), 1);
+    import_node_net4 = __toESM(require_node_net(), 1);
+    init_forward();
+    init_route();
+  }
+});
+
+// builtin:node:dns/promises
+var require_promises5 = __commonJS({
+  "builtin:node:dns/promises"(exports, module) {
+    module.exports = process.getBuiltinModule("node:dns/promises");
+  }
+});
+
+// builtin:node:http
+var require_node_http = __commonJS({
+  "builtin:node:http"(exports, module) {
+    module.exports = process.getBuiltinModule("node:http");
+  }
+});
+
+// src/forwards/public-address.ts
+function isPublicAddress(address, ownNetworks = networks()) {
+  const isIn = (subnets) => listOf2(subnets).check(address, familyOf(address));
+  if ((0, import_node_net5.isIPv6)(address) && !isIn(GLOBAL_IPV6)) return false;
+  return !isIn([...NOT_PUBLIC_IPV4, ...IPV6_TUNNELS, ...ownNetworks]);
+}
+function networks() {
+  const addresses = Object.values((0, import_node_os12.networkInterfaces)()).flatMap((list3) => list3 ?? []);
+  return addresses.flatMap(({ cidr }) => cidr ?? []);
+}
+function listOf2(subnets) {
+  const list3 = new import_node_net5.BlockList();
+  for (const subnet of subnets) {
+    const [network = "", prefix] = subnet.split("/");
+    list3.addSubnet(network, Number(prefix), familyOf(network));
+  }
+  return list3;
+}
+var import_node_net5, import_node_os12, NOT_PUBLIC_IPV4, IPV6_TUNNELS, GLOBAL_IPV6, familyOf;
+var init_public_address = __esm({
+  "src/forwards/public-address.ts"() {
+    "use strict";
+    import_node_net5 = __toESM(require_node_net(), 1);
+    import_node_os12 = __toESM(require_node_os(), 1);
+    NOT_PUBLIC_IPV4 = [
+      "0.0.0.0/8",
+      "10.0.0.0/8",
+      "100.64.0.0/10",
+      "127.0.0.0/8",
+      "169.254.0.0/16",
+      "172.16.0.0/12",
+      "192.0.0.0/24",
+      "192.168.0.0/16",
+      "198.18.0.0/15",
+      "224.0.0.0/3"
+    ];
+    IPV6_TUNNELS = ["2001::/32", "2002::/16"];
+    GLOBAL_IPV6 = ["2000::/3"];
+    familyOf = (address) => (0, import_node_net5.isIPv6)(address) ? "ipv6" : "ipv4";
+  }
+});
+
+// src/forwards/proxy.ts
+function httpProxy(secret, internet = REAL_INTERNET) {
+  const credential = (0, import_node_crypto23.hash)("sha256", btoa(`${PROXY_USER}:${secret}`), "buffer");
+  async function reach2(request, url) {
+    const given = request.headers["proxy-authorization"]?.replace(/^basic +/i, "") ?? "";
+    if (!(0, import_node_crypto23.timingSafeEqual)((0, import_node_crypto23.hash)("sha256", given, "buffer"), credential)) {
+      throw new HttpError(407, "This proxy needs its credential.");
+    }
+    if (url?.protocol !== "http:") throw new HttpError(400, "Ask for an http URL, or use CONNECT.");
+    const addresses = await internet.addressesOf(url.hostname.replace(/^\[(.*)\]$/, "$1"));
+    if (!addresses.every((address) => isPublicAddress(address))) {
+      throw new HttpError(403, `${url.hostname} is not on the public internet.`);
+    }
+    const server = internet.connect(addresses, Number(url.port || 80));
+    await (0, import_node_events16.once)(server, "connect");
+    return server;
+  }
+  const proxy = (0, import_node_http.createServer)({ requestTimeout: 0 }, (request, response) => {
+    const url = URL.parse(request.url ?? "");
+    reach2(request, url).then((server) => relay(request, url, server, response)).catch((error) => refuse(request.socket, error));
+  }).on("connect", (request, client, head) => {
+    client.on("error", () => client.destroy());
+    reach2(request, URL.parse(`http://${request.url}`)).then(
+      (server) => {
+        client.write("HTTP/1.1 200 Connection established\r\n\r\n");
+        server.write(head);
+        splice(client, server);
+      },
+      (error) => refuse(client, error)
+    );
+  });
+  return (client) => void proxy.emit("connection", client);
+}
+function splice(one, other2) {
+  (0, import_node_stream6.pipeline)(one, other2, () => {
+  });
+  (0, import_node_stream6.pipeline)(other2, one, () => {
+  });
+}
+function relay(request, url, server, response) {
+  const onward = (0, import_node_http.request)({
+    createConnection: () => server,
+    method: request.method,
+    path: url.pathname + url.search,
+    headers: { ...endToEnd(request), host: url.host }
+  });
+  response.on("close", () => server.destroy());
+  onward.on("error", () => response.destroy());
+  onward.on("response", (answer3) => {
+    response.writeHead(answer3.statusCode < 100 ? 502 : answer3.statusCode, endToEnd(answer3));
+    (0, import_node_stream6.pipeline)(answer3, response, () => {
+    });
+  });
+  request.pipe(onward);
+}
+function endToEnd({ headers }) {
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_BY_HOP.test(name)));
+}
+function refuse(client, error) {
+  const status = error instanceof HttpError ? error.status : 502;
+  const body = `farhand: ${error.message || "The host cannot be reached."}
+`;
+  const head = [
+    `HTTP/1.1 ${status} ${import_node_http.STATUS_CODES[status]}`,
+    ...status === 407 ? [`Proxy-Authenticate: ${CHALLENGE}`] : [],
+    `Content-Length: ${Buffer.byteLength(body)}`,
+    "Connection: close"
+  ];
+  client.resume().end(`${head.join("\r\n")}\r
+\r
+${body}`);
+}
+var import_node_crypto23, import_promises16, import_node_events16, import_node_http, import_node_net6, import_node_stream6, PROXY_USER, REAL_INTERNET, CHALLENGE, HOP_BY_HOP;
+var init_proxy = __esm({
+  "src/forwards/proxy.ts"() {
+    "use strict";
+    import_node_crypto23 = __toESM(require_node_crypto(), 1);
+    import_promises16 = __toESM(require_promises5(), 1);
+    import_node_events16 = __toESM(require_node_events(), 1);
+    import_node_http = __toESM(require_node_http(), 1);
+    import_node_net6 = __toESM(require_node_net(), 1);
+    import_node_stream6 = __toESM(require_node_stream(), 1);
+    init_http_error();
+    init_public_address();
+    PROXY_USER = "farhand";
+    REAL_INTERNET = {
+      addressesOf: async (host) => (await (0, import_promises16.lookup)(host, { all: true })).map(({ address }) => address),
+      // Only to the addresses that were judged: a second look-up could give others.
+      connect: (addresses, port) => (0, import_node_net6.connect)({
+        host: "judged",
+        port,
+        allowHalfOpen: true,
+        autoSelectFamily: true,
+        lookup(_host, _options, answer3) {
+          const all = addresses.map((address) => ({ address, family: address.includes(":") ? 6 : 4 }));
+          process.nextTick(answer3, null, all);
+        }
+      })
+    };
+    CHALLENGE = 'Basic realm="farhand"';
+    HOP_BY_HOP = /^(proxy-.*|connection|keep-alive|te|trailer|upgrade)$/;
+  }
+});
+
+// src/forwards/proxy-settings.ts
+async function proxySettingsFile(world, port) {
+  const facts = await world.connect();
+  if (!facts.system.hasSh) throw cannotWrite(world, "it runs Windows");
+  return `.local/state/farhand/proxy-${hostFileName(facts)}-${port}.sh`;
+}
+async function writeProxySettings(world, file, port, secret) {
+  const url = `http://${PROXY_USER}:${secret}@127.0.0.1:${port}`;
+  const direct = "localhost,127.0.0.1,::1${no_proxy:+,$no_proxy}";
+  const stdin = [
+    `export http_proxy=${url} https_proxy=${url} no_proxy="${direct}"`,
+    'export HTTP_PROXY="$http_proxy" HTTPS_PROXY="$https_proxy" NO_PROXY="$no_proxy"',
+    ""
+  ].join("\n");
+  const { home: cwd } = await world.connect();
+  const { exitCode, stderr } = await world.bare.run(["/bin/sh", "-c", WRITE, "sh", file], {
+    cwd,
+    stdin
+  });
+  if (exitCode !== 0) throw cannotWrite(world, lastLine(stderr.toString()));
+}
+async function removeProxySettings(world, file) {
+  await world.bare.run(["rm", "-f", file], { cwd: (await world.connect()).home });
+}
+function cannotWrite({ machine }, detail) {
+  const message = `The proxy's settings cannot be written on ${machine.name}: ${detail}.`;
+  return forwardError("forward-proxy-settings", message, { machine: machine.name, detail });
+}
+var WRITE;
+var init_proxy_settings = __esm({
+  "src/forwards/proxy-settings.ts"() {
+    "use strict";
+    init_facts();
+    init_printable();
+    init_proxy();
+    init_route();
+    WRITE = 'umask 077 && mkdir -p "${1%/*}" && rm -f "$1" && cat >"$1"';
+  }
+});
+
+// src/forwards/reverse.ts
+async function openReverse(world, connection, port, serve2) {
+  const machine = world.machine.name;
+  const values = { machine, port };
+  if ((await listenersOn(world, port)).length > 0) throw inUseThere(machine, port);
+  const gate = await openGate();
+  let forward2;
+  const close = async () => {
+    gate.close();
+    await forward2?.close();
+  };
+  try {
+    forward2 = await forwardPort(connection, { flag: "-R", port, to: gate.address });
+    const addresses = forward2 ? await awaitListeners(world, port) : [];
+    if (addresses.length === 0) {
+      const advice = "choose one above 1023, or see AllowTcpForwarding and PermitListen in its sshd_config";
+      throw forwardError(
+        "forward-prohibited",
+        `The sshd on ${machine} will not listen on port ${port}: ${advice}.`,
+        values
+      );
+    }
+    if (!addresses.every(isLoopback)) {
+      const advice = "set GatewayPorts to no or clientspecified in its sshd_config";
+      throw forwardError(
+        "forward-exposed",
+        `The sshd on ${machine} would open port ${port} to its whole network: ${advice}.`,
+        values
+      );
+    }
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  gate.admit(serve2);
+  return { close };
+}
+function inUseThere(machine, port) {
+  const message = `Port ${port} is in use on ${machine}; choose another.`;
+  return forwardError("forward-remote-port-in-use", message, { machine, port });
+}
+async function openGate() {
+  const clients = /* @__PURE__ */ new Set();
+  let serve2 = (client) => void client.destroy();
+  const server = (0, import_node_net7.createServer)({ allowHalfOpen: true }, (client) => {
+    clients.add(client);
+    serve2(client.on("close", () => clients.delete(client)));
+  });
+  await (0, import_node_events17.once)(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    address: { host: "127.0.0.1", port: server.address().port },
+    admit: (next) => void (serve2 = next),
+    close() {
+      server.close();
+      for (const client of clients) client.destroy();
+    }
+  };
+}
+async function awaitListeners(world, port) {
+  for (let look2 = 1; ; look2++) {
+    const addresses = await listenersOn(world, port);
+    if (addresses.length > 0 || look2 === LOOKS_FOR_LISTENER) return addresses;
+    await (0, import_promises17.setTimeout)(PAUSE_MS);
+  }
+}
+async function listenersOn(world, port) {
+  const { system } = await world.connect();
+  const { stdout } = await world.bare.run(
+    system.hasSh ? ["/bin/sh", "-c", LIST_LISTENERS] : ["netstat", "-an"]
+  );
+  return listeningAddresses(stdout.toString(), port);
+}
+function listeningAddresses(table2, port) {
+  const hexPort = port.toString(16).toUpperCase().padStart(4, "0");
+  const inProc = `^ *\\d+: ([0-9A-F]+):${hexPort} `;
+  const inNetstat = `^ *tcp\\S* .*?(\\S+)[.:]${port} +(?:\\*\\.\\*|0\\.0\\.0\\.0:0|\\[::\\]:0) `;
+  const matches = table2.matchAll(new RegExp(`${inProc}|${inNetstat}`, "gim"));
+  return Array.from(matches, ([, hex, text4]) => hex ?? text4 ?? "");
+}
+function isLoopback(address) {
+  return /^(127\.0\.0\.1|0100007F|7F000001)$/.test(address);
+}
+var import_node_events17, import_node_net7, import_promises17, LOOKS_FOR_LISTENER, PAUSE_MS, LIST_LISTENERS;
+var init_reverse = __esm({
+  "src/forwards/reverse.ts"() {
+    "use strict";
+    import_node_events17 = __toESM(require_node_events(), 1);
+    import_node_net7 = __toESM(require_node_net(), 1);
+    import_promises17 = __toESM(require_promises(), 1);
+    init_forward();
+    init_route();
+    LOOKS_FOR_LISTENER = 5;
+    PAUSE_MS = 200;
+    LIST_LISTENERS = 'grep -h " 0A " /proc/net/tcp /proc/net/tcp6 || [ -r /proc/net/tcp ] || netstat -an';
+  }
+});
+
+// src/forwards/opener.ts
+function openerOf(world, route, secret) {
+  return async (connection, isFirst) => {
+    const machine = world.machine.name;
+    if (!connection.sharesNetwork) {
+      throw forwardError(
+        "forward-other-network",
+        `${machine} has a network of its own, and ssh forwards only in that of its login. Add the host as a machine too, and forward from there to a published port or to this place's address.`,
+        { machine }
+      );
+    }
+    if (route.kind === "local") return openLocal(connection, machine, route, isFirst);
+    if (route.kind === "proxy") return openProxy(world, connection, route.port, secret);
+    return openReverse(world, connection, route.port, (client) => splice(client, dial2(route.to)));
+  };
+}
+function dial2(to) {
+  return (0, import_node_net8.connect)({ ..."socket" in to ? { path: to.socket } : to, allowHalfOpen: true });
+}
+async function openProxy(world, connection, port, secret) {
+  const file = await proxySettingsFile(world, port);
+  const opening = await openReverse(world, connection, port, httpProxy(secret));
+  await writeProxySettings(world, file, port, secret).catch(async (error) => {
+    await opening.close();
+    throw error;
+  });
+  return {
+    settingsFile: `~/${file}`,
+    async close() {
+      await opening.close();
+      if (world.link.connection === connection)
+        await removeProxySettings(world, file).catch(() => {
+        });
+    }
+  };
+}
+var import_node_net8;
+var init_opener = __esm({
+  "src/forwards/opener.ts"() {
+    "use strict";
+    import_node_net8 = __toESM(require_node_net(), 1);
+    init_local();
+    init_proxy_settings();
+    init_proxy();
+    init_reverse();
+    init_route();
+  }
+});
+
+// src/forwards/saved.ts
+function checkRoute(value) {
+  checkShape(value, { kind: /^(local|reverse|proxy)$/, port: "number" });
+  const route = value;
+  parsePort(route.port);
+  if (route.kind === "proxy") return;
+  checkShape(route, { to: {} });
+  checkDestination(route.to);
+}
+var import_node_path28, SavedForwards;
+var init_saved2 = __esm({
+  "src/forwards/saved.ts"() {
+    "use strict";
+    import_node_path28 = __toESM(require_node_path(), 1);
+    init_shape();
+    init_state();
+    init_route();
+    SavedForwards = class {
+      #file;
+      constructor(home) {
+        this.#file = new StateFile((0, import_node_path28.join)(home, "forwards.json"), {
+          version: 1,
+          empty: () => ({ forwards: [] }),
+          shape: {
+            forwards: [{ machineId: "string", route: checkRoute, "secret?": /^[0-9a-f]{32}$/ }]
+          }
+        });
+      }
+      /** By key. */
+      read() {
+        return new Map(
+          this.#file.read().forwards.map((record) => [keyOf(record.machineId, record.route), record])
+        );
+      }
+      /** With no record, forgets the key. */
+      async set(key, record) {
+        if (!record && !this.read().has(key)) return;
+        await this.#file.update((state) => {
+          const others = state.forwards.filter(
+            ({ machineId, route }) => keyOf(machineId, route) !== key
+          );
+          state.forwards = record ? [...others, record] : others;
+        });
+      }
+    };
+  }
+});
+
+// src/forwards/tunnel.ts
+var RETRY_MS, REDIAL_MS, Tunnel;
+var init_tunnel = __esm({
+  "src/forwards/tunnel.ts"() {
+    "use strict";
+    init_coded_error();
+    RETRY_MS = 3e3;
+    REDIAL_MS = 3e4;
+    Tunnel = class {
+      world;
+      #open;
+      #closing = new AbortController();
+      #attached;
+      #attaching;
+      #attachError;
+      constructor(world, open4) {
+        this.world = world;
+        this.#open = open4;
+      }
+      get status() {
+        const { state, error = this.#attachError } = this.world.link;
+        const { settingsFile } = this.#attached?.opening ?? {};
+        if (this.#isOpen) return { state: "open", ...settingsFile && { settingsFile } };
+        return {
+          state: state === "idle" || state === "failed" ? "disconnected" : "waiting",
+          ...error !== void 0 && { fault: faultOf(error) }
+        };
+      }
+      /** Opens it now, or throws. */
+      async start() {
+        await this.#attach();
+        this.#follow();
+      }
+      /** Opens it whenever the machine can be reached. */
+      startWhenPossible() {
+        const dial3 = () => void this.world.connect().catch(() => {
+        });
+        this.#every(REDIAL_MS, () => this.world.link.state === "failed" && dial3());
+        this.#follow();
+        dial3();
+        this.#restore();
+      }
+      async close() {
+        this.#closing.abort();
+        await this.#attaching;
+        await this.#attached?.opening.close();
+      }
+      get #isOpen() {
+        const { state, connection } = this.world.link;
+        return state === "connected" && this.#attached?.connection === connection;
+      }
+      #follow() {
+        const restore = () => this.#restore();
+        this.#every(RETRY_MS, restore);
+        this.world.link.on("state", restore);
+        this.#closing.signal.addEventListener("abort", () => this.world.link.off("state", restore));
+      }
+      #every(ms, act) {
+        const timer = setInterval(act, ms);
+        this.#closing.signal.addEventListener("abort", () => clearInterval(timer));
+      }
+      async #attach() {
+        const { connection } = await this.world.link.line();
+        const earlier = this.#attached?.opening;
+        this.#attached = void 0;
+        await earlier?.close();
+        const opening = await this.#open(connection, earlier === void 0);
+        this.#attached = { connection, opening };
+        this.#attachError = void 0;
+      }
+      #restore() {
+        if (this.#isOpen || this.world.link.state !== "connected") return;
+        this.#attaching ??= this.#attach().catch((error) => void (this.#attachError = error)).finally(() => this.#attaching = void 0);
+      }
+    };
+  }
+});
+
+// src/forwards/forwards.ts
+async function portFor(route, machine, isTaken) {
+  if (route.kind !== "local") {
+    if (isTaken(route.port)) throw inUseThere(machine, route.port);
+    return route.port;
+  }
+  const claim = async (port) => {
+    if (isTaken(port)) throw inUse(port);
+    return freeLocalPort(port);
+  };
+  if (route.port !== 0) return claim(route.port);
+  return claim("port" in route.to ? route.to.port : 0).catch(() => claim(0));
+}
+var import_node_crypto24, import_node_util11, MAX_FORWARDS, Forwards, newSecret;
+var init_forwards = __esm({
+  "src/forwards/forwards.ts"() {
+    "use strict";
+    import_node_crypto24 = __toESM(require_node_crypto(), 1);
+    import_node_util11 = __toESM(require_node_util(), 1);
+    init_queue();
+    init_local();
+    init_opener();
+    init_reverse();
+    init_route();
+    init_saved2();
+    init_tunnel();
+    MAX_FORWARDS = 100;
+    Forwards = class {
+      #machines;
+      #worlds;
+      #saved;
+      #live = /* @__PURE__ */ new Map();
+      /** Changes take turns, so that two cannot pick one free port. */
+      #turns = new Queue();
+      constructor(machines2, worlds) {
+        this.#machines = machines2;
+        this.#worlds = worlds;
+        this.#saved = new SavedForwards(machines2.home);
+      }
+      get areOpen() {
+        return this.#live.size > 0;
+      }
+      list() {
+        const saved = this.#saved.read();
+        const live = Array.from(this.#live, ([key, { record, tunnel }]) => {
+          const { machineId, route } = record;
+          const machine = this.#machines.byId(machineId) ?? tunnel.world.machine;
+          return {
+            key,
+            machineId,
+            machine: machine.name,
+            route,
+            saved: saved.has(key),
+            ...tunnel.status
+          };
+        });
+        const resting = [...saved].flatMap(([key, { machineId, route }]) => {
+          const machine = this.#machines.byId(machineId)?.name;
+          if (machine === void 0 || this.#live.has(key)) return [];
+          return [{ key, machineId, machine, route, saved: true, state: "saved" }];
+        });
+        return [...live, ...resting];
+      }
+      /** Asking again for a forward that exists returns it. */
+      async open({ machine, route, save }) {
+        if (route.kind !== "proxy") checkDestination(route.to);
+        if (route.kind !== "local" || route.port !== 0) parsePort(route.port);
+        await this.#worlds.get(machine).connect();
+        return this.#turns.run(async () => {
+          const record = await this.#recordFor(machine, route);
+          const key = keyOf(machine.id, record.route);
+          if (!this.#live.has(key)) {
+            const tunnel = this.#tunnelFor(machine, record);
+            await tunnel.start();
+            this.#keep(record, tunnel);
+          }
+          if (save) await this.#saved.set(key, record);
+          return this.list().find((forward2) => forward2.key === key);
+        });
+      }
+      /** Opens the saved ones, each as soon as its machine can be reached. */
+      restore() {
+        return this.#turns.run(async () => {
+          for (const [key, record] of this.#saved.read()) {
+            const machine = this.#machines.byId(record.machineId);
+            if (machine === void 0 || this.#live.has(key)) continue;
+            const tunnel = this.#tunnelFor(machine, record);
+            tunnel.startWhenPossible();
+            this.#keep(record, tunnel);
+          }
+        });
+      }
+      /** A saved one is forgotten too. */
+      async close(key) {
+        if (!this.#live.has(key) && !this.#saved.read().has(key)) {
+          const port = key.replace(/.*:/, "");
+          throw forwardError("forward-missing", `No forward listens on port ${port}.`, { port });
+        }
+        await this.#saved.set(key);
+        await this.#drop(key);
+      }
+      /** The saved ones stay saved. */
+      async closeAll() {
+        await this.#turns.run(() => Promise.all([...this.#live.keys()].map((key) => this.#drop(key))));
+      }
+      /** That of the same forward if there is one, else a new one on a port that is free. */
+      async #recordFor(machine, wanted) {
+        const all = this.list();
+        const same = all.find(
+          ({ machineId, route }) => machineId === machine.id && (0, import_node_util11.isDeepStrictEqual)(route, { ...wanted, port: wanted.port || route.port })
+        );
+        if (same) return this.#live.get(same.key)?.record ?? this.#saved.read().get(same.key);
+        if (all.length >= MAX_FORWARDS) {
+          const message = `There are ${MAX_FORWARDS} forwards; close one.`;
+          throw forwardError("forward-too-many", message, { limit: MAX_FORWARDS });
+        }
+        const isTaken = (port2) => all.some(({ key }) => key === keyOf(machine.id, { ...wanted, port: port2 }));
+        const port = await portFor(wanted, machine.name, isTaken);
+        const secret = wanted.kind === "proxy" && { secret: newSecret() };
+        return { machineId: machine.id, route: { ...wanted, port }, ...secret };
+      }
+      #tunnelFor(machine, { route, secret = newSecret() }) {
+        const world = this.#worlds.get(machine);
+        return new Tunnel(world, openerOf(world, route, secret));
+      }
+      #keep(record, tunnel) {
+        if (this.#live.size === 0) this.#machines.on("change", this.#closeThoseRemoved);
+        const wasAdded = this.#machines.byId(record.machineId) !== void 0;
+        this.#live.set(keyOf(record.machineId, record.route), { record, tunnel, wasAdded });
+      }
+      async #drop(key) {
+        const { tunnel } = this.#live.get(key) ?? {};
+        this.#live.delete(key);
+        if (this.#live.size === 0) this.#machines.off("change", this.#closeThoseRemoved);
+        await tunnel?.close();
+      }
+      #closeThoseRemoved = () => {
+        for (const [key, { record, wasAdded }] of this.#live) {
+          if (wasAdded && !this.#machines.byId(record.machineId)) this.close(key).catch(() => {
+          });
+        }
+      };
+    };
+    newSecret = () => (0, import_node_crypto24.randomBytes)(16).toString("hex");
+  }
+});
+
+// src/forwards/service.ts
+function forwardService({ machines: machines2, worlds }) {
+  const forwards = new Forwards(machines2, worlds);
+  return {
+    methods: {
+      "forward.list": () => forwards.list(),
+      "forward.open": (request) => forwards.open(request),
+      "forward.close": ({ key }) => forwards.close(key),
+      "forward.restore": () => forwards.restore()
+    },
+    busy: () => forwards.areOpen,
+    close: () => forwards.closeAll()
+  };
+}
+function forwardControl(owner, { machines: machines2, worlds }) {
+  return {
+    // With no owner, nothing is open and only the saved ones are left to list.
+    list: async () => await owner.ask("forward.list") ?? new Forwards(machines2, worlds).list(),
+    open: (request) => owner.call("forward.open", request),
+    close: (key) => owner.call("forward.close", { key }),
+    restore: () => owner.call("forward.restore")
+  };
+}
+var init_service2 = __esm({
+  "src/forwards/service.ts"() {
+    "use strict";
+    init_forwards();
+  }
+});
+
+// src/owner/socket.ts
+async function listen(callee) {
+  const path2 = WINDOWS4 ? `\\\\.\\pipe\\farhand-${(0, import_node_crypto25.randomUUID)()}` : `${await (0, import_promises18.mkdtemp)("/tmp/farhand-owner-")}/socket`;
+  const callers = /* @__PURE__ */ new Set();
+  const server = (0, import_node_net9.createServer)((socket) => {
+    callers.add(socket.unref());
+    socket.on("close", () => callers.delete(socket));
+    void answer2(socket, callee);
+  });
+  await (0, import_node_events18.once)(server.listen(path2).unref(), "listening");
+  return {
+    path: path2,
+    async close() {
+      server.close();
+      for (const socket of callers) socket.end();
+      await removeSocket(path2);
+    }
+  };
+}
+async function removeSocket(path2) {
+  if (isOurs(path2)) await (0, import_promises18.rm)((0, import_node_path29.dirname)(path2), { recursive: true, force: true });
+}
+async function connect5(path2) {
+  if (!WINDOWS4 && !isOurs(path2)) return void 0;
+  return new Promise((resolve5, reject) => {
+    const socket = (0, import_node_net9.createConnection)(path2, () => resolve5(socket));
+    socket.on("error", (error) => {
+      if (["ENOENT", "ECONNREFUSED", "ECONNRESET"].includes(error.code ?? "")) resolve5(void 0);
+      else reject(error);
+    });
+  });
+}
+async function ask(socket, method, params) {
+  let text4 = "";
+  socket.setEncoding("utf8").on("data", (chunk) => text4 += chunk);
+  socket.write(`${JSON.stringify({ method, params })}
+`);
+  await (0, import_promises19.finished)(socket).catch(() => {
+  });
+  if (text4 === "") return void 0;
+  if (!text4.endsWith("\n")) {
+    throw new CodedError(
+      "owner-ended",
+      `The process that owns this hub ended during "${method}". Check the outcome.`
+    );
+  }
+  const reply = JSON.parse(text4);
+  if (reply.fault !== void 0) throw errorOf(reply.fault);
+  return reply;
+}
+function isOurs(path2) {
+  if (!/^\/tmp\/farhand-owner-\w+\/socket$/.test(path2)) return false;
+  const folder = (0, import_node_fs22.lstatSync)((0, import_node_path29.dirname)(path2), { throwIfNoEntry: false });
+  return folder !== void 0 && folder.uid === process.geteuid?.();
+}
+async function answer2(socket, callee) {
+  const gone = new AbortController();
+  socket.on("error", () => socket.destroy()).on("close", () => gone.abort());
+  const line = await firstLine(socket);
+  if (line === void 0 || !callee.takesCalls()) return void socket.end();
+  socket.write(" ");
+  try {
+    const { method, params } = JSON.parse(line);
+    socket.end(`${JSON.stringify({ value: await callee.run(method, params, gone.signal) })}
+`);
+  } catch (error) {
+    socket.end(`${JSON.stringify({ fault: faultOf(error) })}
+`);
+  }
+}
+function firstLine(socket) {
+  return new Promise((resolve5) => {
+    (0, import_node_readline3.createInterface)({ input: socket }).once("line", resolve5).on("error", () => resolve5(void 0));
+    socket.once("close", () => resolve5(void 0));
+  });
+}
+var import_node_crypto25, import_node_events18, import_node_fs22, import_promises18, import_node_net9, import_node_path29, import_node_readline3, import_promises19, WINDOWS4;
+var init_socket = __esm({
+  "src/owner/socket.ts"() {
+    "use strict";
+    import_node_crypto25 = __toESM(require_node_crypto(), 1);
+    import_node_events18 = __toESM(require_node_events(), 1);
+    import_node_fs22 = __toESM(require_node_fs(), 1);
+    import_promises18 = __toESM(require_promises3(), 1);
+    import_node_net9 = __toESM(require_node_net(), 1);
+    import_node_path29 = __toESM(require_node_path(), 1);
+    import_node_readline3 = __toESM(require_node_readline(), 1);
+    import_promises19 = __toESM(require_promises4(), 1);
+    init_coded_error();
+    WINDOWS4 = process.platform === "win32";
+  }
+});
+
+// src/owner/owner.ts
+var import_node_events19, import_node_path30, import_promises20, POLL_MS2, Owner;
+var init_owner = __esm({
+  "src/owner/owner.ts"() {
+    "use strict";
+    import_node_events19 = __toESM(require_node_events(), 1);
+    import_node_path30 = __toESM(require_node_path(), 1);
+    import_promises20 = __toESM(require_promises(), 1);
+    init_state();
+    init_queue();
+    init_socket();
+    POLL_MS2 = 50;
+    Owner = class {
+      #file;
+      #startServices;
+      #closing = new AbortController();
+      #elections = new Queue();
+      #tenure;
+      #closed;
+      #callsUnderWay = 0;
+      #onlyVisiting = false;
+      constructor(home, startServices) {
+        this.#file = new StateFile((0, import_node_path30.join)(home, "owner.json"), {
+          version: 1,
+          empty: () => ({}),
+          shape: { "socket?": "string" }
+        });
+        this.#startServices = startServices;
+      }
+      get owning() {
+        return this.#tenure !== void 0;
+      }
+      /**
+       * For a process that is about to end. Were it to take others' calls, it would cut them short or
+       * drop what they left in its care, so they wait for it to go. `keep` and `idle` undo this.
+       */
+      onlyVisit() {
+        this.#onlyVisiting = true;
+      }
+      /** Runs a method in the owner, which this process becomes if there is none. */
+      async call(method, params) {
+        return await this.#send(method, params, () => this.#findOrBecome());
+      }
+      /** The same, but gives undefined and starts nothing if there is no owner. */
+      async ask(method, params) {
+        return await this.#send(method, params, () => this.#find());
+      }
+      /** Becomes the owner now, or as soon as the present one leaves. */
+      async keep() {
+        this.#onlyVisiting = false;
+        const { signal } = this.#closing;
+        while (!signal.aborted) {
+          const other2 = await this.#findOrBecome();
+          if (!other2) return;
+          await (0, import_node_events19.once)(other2.unref().resume(), "close", { signal }).catch(() => other2.destroy());
+        }
+      }
+      /** Waits while this process owns work that is not done. */
+      async idle() {
+        this.#onlyVisiting = false;
+        while (await this.busy()) await (0, import_promises20.setTimeout)(POLL_MS2);
+      }
+      async busy() {
+        if (this.#closed) return false;
+        const services = await this.#tenure?.services ?? [];
+        return this.#callsUnderWay > 0 || services.some((service) => service.busy());
+      }
+      close() {
+        this.#closing.abort(new Error("The owner is leaving."));
+        return this.#closed ??= this.#elections.run(() => this.#resign());
+      }
+      async #send(method, params, find) {
+        for (; ; ) {
+          const other2 = await find();
+          if (!other2) return this.owning ? this.#run(method, params, this.#closing.signal) : void 0;
+          const reply = await ask(other2, method, params);
+          if (reply) return reply.value;
+          await (0, import_promises20.setTimeout)(POLL_MS2);
+        }
+      }
+      async #run(name, params, callerGone) {
+        this.#closing.signal.throwIfAborted();
+        this.#callsUnderWay++;
+        try {
+          const services = await this.#tenure?.services ?? [];
+          const method = services.find(({ methods }) => Object.hasOwn(methods, name))?.methods[name];
+          if (!method)
+            throw new Error(`The running dsh or farhand does not know "${name}". Restart it.`);
+          return await method(params ?? {}, callerGone);
+        } finally {
+          this.#callsUnderWay--;
+        }
+      }
+      async #find() {
+        const { socket } = this.#file.read();
+        return this.owning || socket === void 0 ? void 0 : connect5(socket);
+      }
+      /** A connection to the owner, or undefined when that is this process. */
+      #findOrBecome() {
+        return this.#elections.run(async () => {
+          this.#closing.signal.throwIfAborted();
+          while (!this.owning) {
+            const { socket } = this.#file.read();
+            const other2 = socket === void 0 ? void 0 : await connect5(socket);
+            if (other2) return other2;
+            await this.#succeed(socket);
+          }
+          return void 0;
+        });
+      }
+      /** Of all who found the same dead socket, only the first still finds it in the file. */
+      async #succeed(dead) {
+        const socket = await listen({
+          takesCalls: () => this.owning && !this.#onlyVisiting && !this.#closing.signal.aborted,
+          run: (method, params, gone) => this.#run(method, params, gone)
+        });
+        try {
+          const won = await this.#file.update((record) => {
+            if (record.socket === dead) record.socket = socket.path;
+            return record.socket === socket.path;
+          });
+          if (!won) return await socket.close();
+          if (dead) await removeSocket(dead);
+          this.#tenure = { socket, services: this.#startServices() };
+          await this.#tenure.services;
+        } catch (error) {
+          this.#tenure = void 0;
+          await socket.close();
+          throw error;
+        }
+      }
+      async #resign() {
+        if (!this.#tenure) return;
+        const { socket, services } = this.#tenure;
+        await Promise.allSettled((await services).map((service) => service.close()));
+        await socket.close();
+        this.#tenure = void 0;
+      }
+    };
+  }
+});
+
+// src/dsh/hub-owner.ts
+function hubOwner({ machines: machines2, worlds }) {
+  const owner = owners.get(worlds) ?? new Owner(machines2.home, async () => [
+    await fleetService(machines2, worlds),
+    forwardService({ machines: machines2, worlds }),
+    commandService(worlds)
+  ]);
+  owners.set(worlds, owner);
+  return owner;
+}
+function hubForwards(hub) {
+  return forwardControl(hubOwner(hub), hub);
+}
+async function becomeOwner(hub) {
+  const owner = hubOwner(hub);
+  await owner.keep();
+  if (owner.owning) await hubForwards(hub).restore();
+}
+async function unreachedCommands(hub, id) {
+  return await hubOwner(hub).ask("commands.unreached", { id }) ?? 0;
+}
+function commandService(worlds) {
+  return {
+    methods: {
+      "commands.unreached"({ id }) {
+        const world = worlds.peek(id);
+        return world && world.link.state !== "connected" ? world.runningCommands : 0;
+      }
+    },
+    busy: () => false,
+    close: async () => {
+    }
+  };
+}
+var owners;
+var init_hub_owner = __esm({
+  "src/dsh/hub-owner.ts"() {
+    "use strict";
+    init_service2();
+    init_owner();
+    init_service();
+    owners = /* @__PURE__ */ new WeakMap();
+  }
+});
+
+// src/cli/fleet/with-owner.ts
+function withOwner(work) {
+  return open3(async (owner, hub) => {
+    const result = await work(owner, hub);
+    await owner.idle();
+    return result;
+  });
+}
+function visitOwner(work) {
+  return open3((owner, hub) => {
+    owner.onlyVisit();
+    return work(owner, hub);
+  });
+}
+async function open3(work) {
+  const hub = { machines: new Machines(), worlds: new Worlds(terminalAsker()) };
+  const owner = hubOwner(hub);
+  const close = () => owner.close().then(() => hub.worlds.closeAll());
+  let leaving = false;
+  for (const [signal, status] of Object.entries(SIGNAL_STATUS)) {
+    process.once(signal, () => {
+      leaving = true;
+      void close().finally(() => process.exit(status));
+    });
+  }
+  try {
+    return await work(owner, hub);
+  } finally {
+    await (leaving ? new Promise(() => {
+    }) : close());
+  }
+}
+var SIGNAL_STATUS;
+var init_with_owner = __esm({
+  "src/cli/fleet/with-owner.ts"() {
+    "use strict";
+    init_hub_owner();
+    init_registry();
+    init_askpass();
+    init_worlds();
+    SIGNAL_STATUS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
+  }
+});
+
+// src/cli/fleet/listing.ts
+async function fleetListing() {
+  if (recordsFile(farhandHome()).read().relays.length === 0) return void 0;
+  const fleet2 = await visitOwner((owner) => callFleet(owner, "overview", { probe: "all" }));
+  const notes = [
+    ...fleet2.relays.flatMap(({ fault: fault2 }) => fault2?.message ?? []),
+    ...fleet2.relays.flatMap(
+      ({ name, revoking }) => revoking.map((machine) => `${machine} is revoked, but relay ${name} has yet to confirm.`)
+    ),
+    ...fleet2.machines.filter(({ duplicate }) => duplicate).map(
+      ({ name }) => `Two computers are using the identity of ${name}. Run "leave" on the copy.`
+    ),
+    ...fleet2.machines.filter(({ stranded }) => stranded).map(({ name }) => `${name} needs a new invitation, since its relay has a new key.`),
+    ...[...fleet2.relays, ...fleet2.machines].some(({ outdated }) => outdated) ? [OUTDATED] : [],
+    ...fleet2.requests.map(
+      ({ id, request, abandoned }) => abandoned ? `${request?.user}@${request?.hostname} has stopped waiting to join: farhand deny ${id}` : `${request?.user}@${request?.hostname} asks to join: farhand approve <its code>, or farhand deny ${id}`
+    ),
+    ...fleet2.invites.map(
+      ({ id, expiresAt }) => `An invitation is open until ${new Date(expiresAt).toLocaleString()}. To withdraw it: farhand deny ${id}`
+    )
+  ];
+  return { ...fleet2, relays: fleet2.relays.map(withProblem), notes };
+}
+function withProblem(relay3) {
+  return { ...relay3, problem: relay3.fault?.message };
+}
+var OUTDATED;
+var init_listing2 = __esm({
+  "src/cli/fleet/listing.ts"() {
+    "use strict";
+    init_records();
+    init_service();
+    init_state();
+    init_with_owner();
+    OUTDATED = "Some machines or relays run an earlier release’s scripts. Run: farhand update";
+  }
+});
+
+// src/cli/machines/list.ts
+var list_exports = {};
+__export(list_exports, {
+  list: () => list2
+});
+function describe4({
+  user,
+  hostname,
+  relay: relay3,
+  os,
+  online,
+  roundTripMs,
+  lastSeen
+}) {
+  const seen = lastSeen === void 0 ? "" : `, last seen ${new Date(lastSeen).toLocaleString()}`;
+  return [
+    `${user}@${hostname} via ${relay3}`,
+    os,
+    online ? `online, ${roundTripMs} ms` : `offline${seen}`
+  ];
+}
+var NONE, list2;
+var init_list2 = __esm({
+  "src/cli/machines/list.ts"() {
+    "use strict";
+    init_registry();
+    init_select();
+    init_words();
+    init_command();
+    init_listing2();
+    init_output();
+    NONE = "There are no machines yet: save one with `farhand add`, or enrol one with `farhand invite`.";
+    list2 = defineCommand({
+      usage: "[<machines>]",
+      help: `
+Lists the saved and the enrolled machines, with * by the default one, and Fleet's open requests.
+Only enrolled machines are probed; \`farhand doctor\` checks any other.
+With names, patterns or tags, as in @web,!web3, it lists only those.`,
+      operands: [0, Infinity],
+      async run({ operands, report: report2 }) {
+        const { notes = [], machines: views = [], ...fleet2 } = await fleetListing() ?? {};
+        const enrolled = new Map(views.map((view) => [view.id, view]));
+        const machines2 = new Machines();
+        const defaultId = machines2.default?.id;
+        const chosen = operands.length > 0 ? selectMachines(machines2, operands.flatMap(splitSelectors)) : machines2.list();
+        const rows = chosen.map(({ id, name, source, login, sshArgs, enter, tags }) => {
+          const listed = { id, name, source, login, sshArgs, enter, tags, default: id === defaultId };
+          return { ...enrolled.get(id), ...listed };
+        });
+        const tagged = rows.some(({ tags }) => tags.length > 0);
+        const lines = rows.map(({ id, name, login, sshArgs, enter, tags }) => {
+          const view = enrolled.get(id);
+          const label2 = id === defaultId ? `${name} *` : name;
+          const [way, ...status] = view ? describe4(view) : [[login, ...sshArgs].join(" ")];
+          const place = enter.length > 0 ? `${way}, then ${joinWords(enter)}` : `${way}`;
+          return [label2, place, ...tagged ? [tags.join(",")] : [], ...status];
+        });
+        const heading2 = [
+          "NAME",
+          "LOGIN",
+          ...tagged ? ["TAGS"] : [],
+          ...views.length > 0 ? ["OS", "STATUS"] : []
+        ];
+        const text4 = [rows.length > 0 ? table([heading2, ...lines]) : NONE, notes.join("\n")];
+        report2({ machines: rows, ...fleet2 }, text4.join("\n\n").trimEnd());
+      }
+    });
+  }
+});
+
+// src/cli/machines/set.ts
+var set_exports = {};
+__export(set_exports, {
+  set: () => set
+});
+async function changesOf(machine, assignments3) {
+  const { name, source, env } = machine;
+  const changes = parseAssignments(assignments3, env);
+  const settings = parseMachineSettings({ ...settingsOf(machine), ...changes });
+  if (!LOGIN_SETTINGS.some((key) => key in changes)) return changes;
+  if (source === "fleet") {
+    throw new Error(`Fleet knows the way to ${name}: leave ${LOGIN_SETTINGS.join(", ")} to it.`);
+  }
+  await checkTarget({ name, ...settings });
+  if (!("login" in changes) || "enter" in changes) return changes;
+  return { ...changes, enter: (await withPlace({ ...settings, enter: null })).enter };
+}
+function shown(machine, key) {
+  const value = machine[key];
+  if (key === "sshArgs" || key === "enter") return joinWords(machine[key]);
+  if (Array.isArray(value)) return value.join(",");
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+var LOGIN_SETTINGS, set;
+var init_set = __esm({
+  "src/cli/machines/set.ts"() {
+    "use strict";
+    init_machine();
+    init_registry();
+    init_select();
+    init_typed();
+    init_words();
+    init_command();
+    init_output();
+    init_assignments();
+    LOGIN_SETTINGS = ["login", "sshArgs", "hostKeyPolicy"];
+    set = defineCommand({
+      usage: "<machines> [<key=value>...] [--default]",
+      help: `
+Changes a machine's settings, and shows them all. An empty value brings back the default.
+Several can be changed at once, as in web1,web2 or @web.
+
+  login=<alias or user@host>
+  sshArgs="<ssh options>"
+  enter="<command>"             Leads on from the login, as in "docker exec -i app", or none
+  tags=<tag>,<tag>              @<tag> then names every machine that has it
+  hostKeyPolicy=ask|accept-new|strict
+  multiplex=true|false
+  platform=auto|posix|windows
+  confinement=auto|account      account: this account is the sandbox (required: it is not)
+  writable=<folder>,<folder>    Commands may write there too, as in ~/.cache,/data
+  passEnv=<NAME>,<NAME>         Give commands these variables, though they look secret
+  loginEnvironment=true|false   Give commands the environment of your terminal there
+  env.<NAME>=<value>            Set for every command, exactly as written
+  connectTimeoutSeconds=<n>, deadLinkSeconds=<n>, leaseSeconds=<n>
+
+  --default                     Make it the default machine`,
+      options: { default: { type: "boolean" } },
+      operands: [1, Infinity],
+      async run({ values, operands: [selector = "", ...assignments3], report: report2 }) {
+        const machines2 = new Machines();
+        const selectors = splitSelectors(selector);
+        const chosen = selectMachines(machines2, selectors);
+        const isOne = selectors.length === 1 && !isPattern(selector);
+        if (values.default && !isOne) throw new UsageError("Only one machine can be the default.");
+        const plans = await Promise.all(chosen.map((machine) => changesOf(machine, assignments3)));
+        for (const [at, changes] of assignments3.length > 0 ? plans.entries() : []) {
+          chosen[at] = await machines2.update(chosen[at].id, changes);
+        }
+        if (values.default) await machines2.setDefault(chosen[0].id);
+        if (isOne)
+          return report2(chosen[0], table(SETTING_NAMES.map((key) => [key, shown(chosen[0], key)])));
+        const keys = SETTING_NAMES.filter((key) => assignments3.length === 0 || key in plans[0]);
+        const rows = chosen.flatMap((one) => keys.map((key) => [one.name, key, shown(one, key)]));
+        report2(chosen, table(rows));
+      }
+    });
+  }
+});
+
+// src/fleet/rename.ts
+async function renameMachine(machines2, nameOrId, newName) {
+  const before = machines2.get(nameOrId);
+  const machine = await machines2.rename(before.id, newName);
+  if (machine.source === "fleet" && machine.name !== before.name) {
+    audit(machines2.home, "renamed", `${before.name} → ${machine.name}`);
+    await writeSshConfig(machines2);
+  }
+  return machine;
+}
+var init_rename = __esm({
+  "src/fleet/rename.ts"() {
+    "use strict";
+    init_audit();
+    init_ssh_config();
+  }
+});
+
+// src/cli/machines/rename.ts
+var rename_exports = {};
+__export(rename_exports, {
+  rename: () => rename
+});
+var rename;
+var init_rename2 = __esm({
+  "src/cli/machines/rename.ts"() {
+    "use strict";
+    init_rename();
+    init_registry();
+    init_command();
+    rename = defineCommand({
+      usage: "<name> <new name>",
+      help: "Renames a machine. Its workspaces and sessions stay with it, and Fleet's keep `fleet-`.",
+      operands: [2, 2],
+      async run({ operands: [name = "", newName = ""], report: report2 }) {
+        const machines2 = new Machines();
+        const before = machines2.get(name);
+        const machine = await renameMachine(machines2, before.id, newName);
+        report2({ id: machine.id, name: machine.name }, `${before.name} is now ${machine.name}.`);
+      }
+    });
+  }
+});
+
+// src/cli/machines/remove.ts
+var remove_exports = {};
+__export(remove_exports, {
+  remove: () => remove
+});
+var remove;
+var init_remove = __esm({
+  "src/cli/machines/remove.ts"() {
+    "use strict";
+    init_anchors();
+    init_hub_owner();
+    init_registry();
+    init_worlds();
+    init_command();
+    remove = defineCommand({
+      usage: "<name> [--force]",
+      help: `
+Forgets a machine and retires its workspaces. Their sessions can still be read, but not continued.
+Nothing on the machine is touched. To change its address instead, use \`farhand set\`.
+
+  --force   Even if dsh web has commands there that it cannot reach to end them`,
+      options: { force: { type: "boolean" } },
+      operands: [1, 1],
+      async run({ values, operands: [typed = ""], report: report2 }) {
+        const machines2 = new Machines();
+        const { id, name, source } = machines2.get(typed);
+        if (source === "fleet") {
+          throw new Error(
+            `${name} joined through Fleet: end its access with \`farhand revoke ${name}\`.`
+          );
+        }
+        const unreached = values.force ? 0 : await unreachedCommands({ machines: machines2, worlds: new Worlds() }, id);
+        if (unreached > 0) {
+          throw new Error(
+            `${name} is not connected, so dsh's commands there (${unreached}) could run on until their lease ends. Reconnect first, or add --force.`
+          );
+        }
+        await machines2.remove(id);
+        const retired = new Anchors().retire(id).map(({ path: path2 }) => path2);
+        const lines = [`Removed ${name}.`, ...retired.map((path2) => `Retired ${name}:${path2}`)];
+        report2({ id, name, retired }, lines.join("\n"));
+      }
+    });
+  }
+});
+
+// src/exec/results.ts
+function succeeded({ exitCode, timedOut, interrupted }) {
+  return exitCode === 0 && !timedOut && !interrupted;
+}
+function statusOf(result) {
+  const { exitCode, signal, timedOut, interrupted, skipped, fault: fault2 } = result;
+  if (skipped) return "not started";
+  if (fault2) return `${interrupted ? "interrupted" : "failed"}: ${fault2.message}`;
+  if (interrupted) return "interrupted";
+  if (timedOut) return "timed out";
+  return signal ? `killed by ${signal}` : `exit ${exitCode}`;
+}
+function groupResults(results) {
+  const groups = Map.groupBy(
+    results,
+    (result) => JSON.stringify([statusOf(result), result.stdout, result.stderr, result.truncated])
+  );
+  return [...groups.values()].sort((a, b) => b.length - a.length).map((group) => ({ machines: group.map(({ machine }) => machine), result: group[0] }));
+}
+var init_results = __esm({
+  "src/exec/results.ts"() {
+    "use strict";
+  }
+});
+
+// src/exec/exec.ts
+async function execOnAll(targets, command2, options) {
+  checkCommandLine(command2);
+  const { parallel = targets.length, failFast, signal, onResult } = options;
+  if (signal) (0, import_node_events20.setMaxListeners)(0, signal);
+  let halted = false;
+  return mapLimited(targets, parallel, async (target) => {
+    const result = halted || signal?.aborted ? { machine: target.name, ...NO_RESULT, skipped: true } : await execOn(target, command2, options);
+    if (failFast && !succeeded(result)) halted = true;
+    onResult?.(result);
+    return result;
+  });
+}
+function checkCommandLine(command2) {
+  if (command2.trim() === "") throw new CodedError("exec-empty", "The command is empty.");
+  if (command2.includes("\0"))
+    throw new CodedError("exec-nul", "A command cannot hold a NUL character.");
+}
+async function execOn(target, command2, { timeoutMs, maxBytes, input, signal }) {
+  const machine = target.name;
+  const limit = new Limit(timeoutMs, signal);
+  const stdin = input?.length ? { data: input } : "ignore";
+  const spec = {
+    stdio: { stdin, stdout: { maxBytes }, stderr: { maxBytes } },
+    graceMs: GRACE_MS2,
+    signal: limit.reached
+  };
+  let running;
+  let ending;
+  try {
+    running = await unlessAborted(target.start(command2, spec), limit.givenUp);
+    const outcome2 = await unlessAborted(running.done, limit.givenUp);
+    ending = { exitCode: outcome2.exitCode, ...outcome2.signal && { signal: outcome2.signal } };
+  } catch (error) {
+    const silent = running ? limit.givenUp.aborted : limit.reached.aborted;
+    ending = { exitCode: null, fault: faultOf(silent ? silence(machine, running) : error) };
+  }
+  limit.release();
+  const hadFinished = !ending.fault && running?.stopped === false;
+  const cutShortBy = hadFinished ? void 0 : limit.reached.reason;
+  const stdout = running?.collected.stdout?.readFrom(0);
+  const stderr = running?.collected.stderr?.readFrom(0);
+  return {
+    machine,
+    ...NO_RESULT,
+    ...ending,
+    timedOut: cutShortBy === "timed-out",
+    interrupted: cutShortBy === "interrupted",
+    stdout: stdout?.text ?? "",
+    stderr: stderr?.text ?? "",
+    truncated: Boolean(stdout?.lossy || stderr?.lossy)
+  };
+}
+function silence(machine, running) {
+  const values = { machine };
+  return running ? new CodedError(
+    "exec-unconfirmed",
+    "It stopped answering, so the command may still be running.",
+    { values }
+  ) : new CodedError("exec-not-reached", "It had not answered yet, so nothing ran.", { values });
+}
+var import_node_events20, GRACE_MS2, GIVE_UP_MS, NO_RESULT, Limit;
+var init_exec = __esm({
+  "src/exec/exec.ts"() {
+    "use strict";
+    import_node_events20 = __toESM(require_node_events(), 1);
+    init_coded_error();
+    init_waiting();
+    init_map_limited();
+    init_results();
+    GRACE_MS2 = 1e3;
+    GIVE_UP_MS = GRACE_MS2 + 2e3;
+    NO_RESULT = {
+      exitCode: null,
+      timedOut: false,
+      interrupted: false,
+      skipped: false,
+      stdout: "",
+      stderr: "",
+      truncated: false
+    };
+    Limit = class {
+      #reached = new AbortController();
+      #givenUp = new AbortController();
+      #released = new AbortController();
+      reached = this.#reached.signal;
+      givenUp = this.#givenUp.signal;
+      #timer;
+      constructor(timeoutMs, stop) {
+        if (timeoutMs !== void 0) this.#timer = setTimeout(() => this.#reach("timed-out"), timeoutMs);
+        const { signal } = this.#released;
+        stop?.addEventListener("abort", () => this.#reach("interrupted"), { signal });
+      }
+      release() {
+        clearTimeout(this.#timer);
+        this.#released.abort();
+      }
+      #reach(reason) {
+        this.release();
+        this.#reached.abort(reason);
+        this.#timer = setTimeout(() => this.#givenUp.abort(), GIVE_UP_MS);
+      }
+    };
+  }
+});
+
+// src/jobs/posix/call.ts
+function callOf(facts, operation, args) {
+  const files = [...OWN_FILES[operation], "records"].map(
+    (name) => packagedScript(`src/jobs/posix/${name}.sh`)
+  );
+  const script4 = [processTreeScript(), ...files].join("\n");
+  const entry = ["/bin/sh", "-c", 'eval "$FARHAND_JOBS_SCRIPT"', "farhand-job"];
+  return {
+    argv: [...entry, jobsFolder(facts), operation, ...args],
+    env: { FARHAND_JOBS_SCRIPT: script4 }
+  };
+}
+function jobsFolder(facts) {
+  const host = facts.os === "Darwin" ? "mac" : hostFileName(facts);
+  return import_node_path31.posix.join(facts.home, ".local/state/farhand/jobs", host);
+}
+var import_node_path31, OWN_FILES;
+var init_call2 = __esm({
+  "src/jobs/posix/call.ts"() {
+    "use strict";
+    import_node_path31 = __toESM(require_node_path(), 1);
+    init_facts();
+    init_dialect();
+    init_packaged();
+    OWN_FILES = {
+      start: ["start"],
+      log: ["log"],
+      file: ["log"],
+      stop: ["stop"],
+      list: [],
+      remove: []
+    };
+  }
+});
+
+// src/jobs/records.ts
+function describe5(description) {
+  return JSON.stringify({ version: RECORD_VERSION, ...description });
+}
+function readJobs(output2) {
+  return output2.toString().split("\n").filter(Boolean).map(readJob);
+}
+function readJob(line) {
+  const [name = "", running, marks = "", json = ""] = line.split("	");
+  const [, startedAt = 0] = / started\.(\d{1,12})/.exec(marks) ?? [];
+  const [, stoppedAt] = / stopped\.(\d{1,12})/.exec(marks) ?? [];
+  const [, exitCode, exitedAt] = / exit\.(\d{0,3})\.(\d{1,12})/.exec(marks) ?? [];
+  const endedAt = running === "yes" ? void 0 : exitedAt ?? stoppedAt;
+  const description = readDescription(json);
+  const ending = stoppedAt ? "stopped" : exitCode ? "exited" : "interrupted";
+  return {
+    name,
+    origin: "kept",
+    ...description ?? { command: "", cwd: "" },
+    state: !description ? "unreadable" : running === "yes" ? "running" : ending,
+    startedAt: Number(startedAt) * 1e3,
+    ...endedAt && { endedAt: Number(endedAt) * 1e3 },
+    ...exitCode && { exitCode: Number(exitCode) },
+    ...marks.includes(" lost") && { lostOutput: true }
+  };
+}
+function readDescription(json) {
+  let fields;
+  try {
+    fields = JSON.parse(json);
+  } catch {
+    return void 0;
+  }
+  if (!isRecord(fields) || fields["version"] !== RECORD_VERSION) return void 0;
+  const { command: command2, cwd, mode } = fields;
+  if (typeof command2 !== "string" || typeof cwd !== "string") return void 0;
+  return { command: command2, cwd, ...typeof mode === "string" && { mode } };
+}
+function readLog(output2, from) {
+  const segments = [...segmentsOf(output2)].sort((a, b) => a.offset - b.offset);
+  const total = Math.max(0, ...segments.map(({ offset, size }) => offset + size));
+  const runs = [];
+  for (const { offset, skipped, bytes: bytes2 } of segments.filter(({ bytes: bytes3 }) => bytes3.length > 0)) {
+    const last = runs.at(-1);
+    const follows = last && last.start + last.bytes.length === offset + skipped;
+    if (follows) last.bytes = Buffer.concat([last.bytes, bytes2]);
+    else runs.push({ start: offset + skipped, bytes: bytes2 });
+  }
+  const next = from < 0 ? total : segments.find(({ offset }) => offset > from)?.offset ?? from;
+  return { ...runs.at(from < 0 ? -1 : 0) ?? { start: next, bytes: Buffer.alloc(0) }, total };
+}
+function* segmentsOf(output2) {
+  for (let at = 0, seen = 0; at < output2.length; seen++) {
+    const header = /^(\d{1,15}) (\d{1,15}) (\d{1,15}) (\d{1,15})\n/.exec(
+      output2.toString("latin1", at, at + 64)
+    );
+    if (!header || seen === MAX_SEGMENTS) throw new Error("The job's log came back garbled.");
+    const [offset = 0, size = 0, skipped = 0, count = 0] = header.slice(1).map(Number);
+    at += header[0].length + count;
+    yield { offset, size, skipped, bytes: output2.subarray(at - count, at) };
+  }
+}
+var RECORD_VERSION, MAX_SEGMENTS;
+var init_records2 = __esm({
+  "src/jobs/records.ts"() {
+    "use strict";
+    init_shape();
+    RECORD_VERSION = 1;
+    MAX_SEGMENTS = 16;
+  }
+});
+
+// src/jobs/jobs.ts
+function parseJobName(typed) {
+  const name = typed.trim().normalize().toLowerCase();
+  if (PLAIN_NAME.test(name)) return name;
+  throw jobError(
+    "job-bad-name",
+    `${JSON.stringify(typed)} cannot name a job: ${PLAIN_NAME_RULE}.`,
+    { name: typed }
+  );
+}
+function jobError(code, message, values) {
+  return new CodedError(code, message, { values });
+}
+var import_node_crypto26, STOP_GRACE_SECONDS, MAX_LOG_PIECE_BYTES, MAX_COMMAND_BYTES, TAKEN, MISSING, KeptJobs, canKeepJobs, newJobName;
+var init_jobs = __esm({
+  "src/jobs/jobs.ts"() {
+    "use strict";
+    import_node_crypto26 = __toESM(require_node_crypto(), 1);
+    init_coded_error();
+    init_exec();
+    init_waiting();
+    init_plain_name();
+    init_printable();
+    init_call2();
+    init_records2();
+    init_strays();
+    STOP_GRACE_SECONDS = 30;
+    MAX_LOG_PIECE_BYTES = 1 << 20;
+    MAX_COMMAND_BYTES = 64 * 1024;
+    [TAKEN, MISSING] = [3, 4];
+    KeptJobs = class _KeptJobs {
+      #world;
+      #signal;
+      #inBackground = false;
+      #lastStray;
+      /** The signal ends the asking, and never a job. */
+      constructor(world, signal) {
+        this.#world = world;
+        this.#signal = signal;
+      }
+      /** For polls, which must not undo a person's Disconnect. */
+      static inBackground(world) {
+        const jobs2 = new _KeptJobs(world);
+        jobs2.#inBackground = true;
+        return jobs2;
+      }
+      async start({ name: typed, command: command2, ...setting }) {
+        checkCommandLine(command2);
+        const name = parseJobName(typed);
+        if (isStrayName(name))
+          throw jobError("job-bad-name", `${name} is a name for what a command leaves running.`, {
+            name
+          });
+        const { cwd, policy } = setting;
+        const description = describe5({ command: command2, cwd, ...policy && { mode: policy.mode } });
+        if (Buffer.byteLength(description) > MAX_COMMAND_BYTES) {
+          throw jobError("job-command-too-long", "The command is over 64 KiB: put it in a script.", {});
+        }
+        const { argv, env } = callOf(await this.#facts(), "start", [name, description]);
+        const result = await this.#world.processes.run(["bash", "-c", command2], {
+          outside: argv,
+          // Python would otherwise hold its output back, since the log is no terminal.
+          env: { ...env, PYTHONUNBUFFERED: "1" },
+          ...setting,
+          signal: this.#signal
+        });
+        if (result.exitCode !== 0) this.#signal?.throwIfAborted();
+        return readJobs(this.#outputOf(result, name))[0];
+      }
+      /** The newest first, with what ordinary commands have left running. */
+      async list() {
+        if (!canKeepJobs(await this.#world.connect(this.#signal))) return [];
+        const [records, strays2] = await Promise.all([this.#call("list"), this.#strays()]);
+        return [...readJobs(records), ...strays2].sort((a, b) => b.startedAt - a.startedAt);
+      }
+      /** Up to `length` bytes from an offset. A negative offset counts from the end. */
+      async log(typed, from, length = MAX_LOG_PIECE_BYTES) {
+        const name = parseJobName(typed);
+        if (isStrayName(name)) {
+          const job2 = await this.#stray(name);
+          const files = length === 0 ? [] : job2.logFiles ?? [];
+          return { job: job2, ...readLog(await this.#call("file", from, length, ...files), from) };
+        }
+        const output2 = await this.#call("log", name, from, length);
+        const lineEnd = output2.indexOf("\n");
+        const job = readJob(output2.toString("utf8", 0, lineEnd));
+        return { job, ...readLog(output2.subarray(lineEnd + 1), from) };
+      }
+      /** Sends TERM to all its processes, and KILL to those that outlast the grace. */
+      async stop(typed, graceSeconds = STOP_GRACE_SECONDS) {
+        const name = parseJobName(typed);
+        if (!isStrayName(name))
+          return readJobs(await this.#call("stop", name, Math.ceil(graceSeconds)))[0];
+        await this.#stray(name);
+        await unlessAborted(this.#world.strays.stop(strayIdOf(name), graceSeconds * 1e3), this.#signal);
+        const job = await this.#stray(name);
+        return job.state === "ended" ? { ...job, state: "stopped" } : job;
+      }
+      /** Deletes the record and the log of a job that has ended. */
+      async remove(typed) {
+        const name = parseJobName(typed);
+        if (isStrayName(name) && await this.#stray(name)) throw this.#stillRunning(name);
+        await this.#call("remove", name);
+      }
+      async #strays() {
+        return (await this.#world.strays.list(this.#signal)).map(strayAsJob);
+      }
+      /** A stray has no record, so once it has gone, all that is known is how it was last seen. */
+      async #stray(name) {
+        const running = (await this.#strays()).find((job) => job.name === name);
+        if (running) this.#lastStray = running;
+        if (this.#lastStray?.name !== name) throw this.#missing(name);
+        return running ?? { ...this.#lastStray, state: "ended" };
+      }
+      async #call(operation, ...args) {
+        const { argv, env } = callOf(await this.#facts(), operation, args.map(String));
+        const options = { env, signal: this.#signal, inBackground: this.#inBackground };
+        const result = await this.#world.bare.run(argv, options);
+        this.#signal?.throwIfAborted();
+        return this.#outputOf(result, String(args[0]));
+      }
+      async #facts() {
+        const facts = await this.#world.connect(this.#signal);
+        if (canKeepJobs(facts)) return facts;
+        const machine = this.#world.machine.name;
+        const message = `${machine} runs Windows, where jobs cannot be kept: use a scheduled task there.`;
+        throw jobError("job-unsupported", message, { machine });
+      }
+      #outputOf({ exitCode, stdout, stderr, truncated }, name) {
+        if (exitCode === 0 && !truncated) return stdout;
+        if (exitCode === TAKEN) throw this.#stillRunning(name);
+        if (exitCode === MISSING) throw this.#missing(name);
+        const machine = this.#world.machine.name;
+        const detail = lastLine(`${stdout.subarray(-1e3).toString()}${stderr.toString()}`) || `exit ${exitCode}`;
+        const message = `The records of jobs on ${machine} cannot be used: ${detail}.`;
+        throw jobError("job-failed", message, { machine, detail });
+      }
+      #stillRunning(name) {
+        const machine = this.#world.machine.name;
+        return jobError("job-running", `${machine}:${name} is still running. Stop it first.`, {
+          machine,
+          name
+        });
+      }
+      #missing(name) {
+        const machine = this.#world.machine.name;
+        return jobError("job-missing", `${machine} has no job named ${name}.`, { machine, name });
+      }
+    };
+    canKeepJobs = (facts) => facts.system.name !== "windows";
+    newJobName = () => `job-${(0, import_node_crypto26.randomBytes)(2).toString("hex")}`;
+  }
+});
+
+// src/cli/jobs/detach.ts
+async function startDetached(worlds, { command: command2, cwd, ...given }, signal, report2) {
+  const name = parseJobName(given.name ?? newJobName());
+  const start = async (world) => {
+    const machine = world.machine.name;
+    try {
+      const folder = pathOn(await reach(world, signal), cwd);
+      const request = { name, command: command2, cwd: folder, withholdsNothing: true };
+      return { machine, ...await new KeptJobs(world, signal).start(request) };
+    } catch (error) {
+      note(`farhand: ${error.message}`);
+      return { machine, error: error.message };
+    }
+  };
+  const results = await Promise.all(worlds.map(start));
+  const started = results.filter((result) => !("error" in result));
+  const lines = started.map(
+    ({ machine }) => `Started ${machine}:${name}. Follow it with: farhand jobs log ${machine}:${name} -f`
+  );
+  report2(results, lines.join("\n"));
+  return started.length === results.length ? 0 : 1;
+}
+var init_detach = __esm({
+  "src/cli/jobs/detach.ts"() {
+    "use strict";
+    init_target2();
+    init_jobs();
+    init_facts();
+    init_output();
+  }
+});
+
+// src/cli/numbers.ts
+function secondsOf2(option, text4) {
+  if (text4 === void 0) return void 0;
+  const seconds = Number(text4.replace(/s$/, ""));
+  if (seconds > 0 && seconds <= WEEK_SECONDS) return seconds;
+  throw new UsageError(`${option} takes seconds, up to a week's; not ${JSON.stringify(text4)}.`);
+}
+function countOf(option, text4) {
+  if (text4 === void 0) return void 0;
+  if (/^[1-9]\d{0,8}$/.test(text4.trim())) return Number(text4);
+  throw new UsageError(`${option} takes a whole number from 1 up, not ${JSON.stringify(text4)}.`);
+}
+var WEEK_SECONDS;
+var init_numbers = __esm({
+  "src/cli/numbers.ts"() {
+    "use strict";
+    init_command();
+    WEEK_SECONDS = 7 * 86400;
   }
 });
 
@@ -9732,8 +14593,8 @@ function attached(target) {
       outputs[0].pipe(process.stdout, { end: false });
       outputs[1].pipe(process.stderr, { end: false });
       process.stdout.once("error", () => outputs[0].destroy());
-      const drained = Promise.allSettled(outputs.map((output2) => (0, import_promises13.finished)(output2)));
-      const isMeantToStay = leftoversOf({ argv: [command2], cwd: "/", environment: [] }, false) === "detached";
+      const drained = Promise.allSettled(outputs.map((output2) => (0, import_promises21.finished)(output2)));
+      const isMeantToStay = leftoversOf([command2], false) === "detached";
       const finish = async () => {
         const outcome2 = await running.done;
         if (!isMeantToStay && !await settlesWithin(drained, spec.graceMs)) running.terminate();
@@ -9750,11 +14611,11 @@ function attached(target) {
     }
   };
 }
-var import_promises13;
+var import_promises21;
 var init_attached = __esm({
   "src/cli/exec/attached.ts"() {
     "use strict";
-    import_promises13 = __toESM(require_promises4(), 1);
+    import_promises21 = __toESM(require_promises4(), 1);
     init_waiting();
     init_leftovers();
   }
@@ -9812,31 +14673,38 @@ var init_gathering_printer = __esm({
   }
 });
 
+// src/read-at-most.ts
+async function readAtMost(stream, maxBytes) {
+  const chunks = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > maxBytes) return void 0;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+var init_read_at_most = __esm({
+  "src/read-at-most.ts"() {
+    "use strict";
+  }
+});
+
 // src/cli/exec/input.ts
 async function inputState() {
   if (process.stdin.isTTY) return "none";
-  if (!await settlesWithin((0, import_node_events8.once)(process.stdin, "readable"), SILENT_PIPE_MS)) return "silent";
+  if (!await settlesWithin((0, import_node_events21.once)(process.stdin, "readable"), SILENT_PIPE_MS)) return "silent";
   return process.stdin.readableLength > 0 ? "begun" : "none";
 }
 async function wholeInput(signal) {
-  const read4 = async () => {
-    const chunks = [];
-    let size = 0;
-    for await (const chunk of process.stdin) {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > MAX_INPUT_MIB << 20) {
-        throw new Error(
-          `The input is over ${MAX_INPUT_MIB} MiB, so nothing was run. Send it with farhand cp, or to one machine at a time.`
-        );
-      }
-    }
-    return Buffer.concat(chunks);
-  };
-  return unlessAborted(read4(), signal);
+  const input = await unlessAborted(readAtMost(process.stdin, MAX_INPUT_MIB << 20), signal);
+  if (input) return input;
+  throw new Error(
+    `The input is over ${MAX_INPUT_MIB} MiB, so nothing was run. Send it with farhand cp, or to one machine at a time.`
+  );
 }
 function fed(target) {
-  const share = process.stdin.setMaxListeners(0).pipe(new import_node_stream6.PassThrough());
+  const share = process.stdin.setMaxListeners(0).pipe(new import_node_stream7.PassThrough());
   const leave = () => void process.stdin.unpipe(share);
   return {
     name: target.name,
@@ -9854,13 +14722,14 @@ function fed(target) {
     }
   };
 }
-var import_node_events8, import_node_stream6, MAX_INPUT_MIB, SILENT_PIPE_MS;
+var import_node_events21, import_node_stream7, MAX_INPUT_MIB, SILENT_PIPE_MS;
 var init_input = __esm({
   "src/cli/exec/input.ts"() {
     "use strict";
-    import_node_events8 = __toESM(require_node_events(), 1);
-    import_node_stream6 = __toESM(require_node_stream(), 1);
+    import_node_events21 = __toESM(require_node_events(), 1);
+    import_node_stream7 = __toESM(require_node_stream(), 1);
     init_waiting();
+    init_read_at_most();
     MAX_INPUT_MIB = 32;
     SILENT_PIPE_MS = 250;
   }
@@ -9909,8 +14778,8 @@ var init_exec2 = __esm({
     "use strict";
     init_exec();
     init_results();
+    init_target2();
     init_select();
-    init_target();
     init_shell_quote();
     init_command();
     init_detach();
@@ -9968,7 +14837,7 @@ up to the last 1 MiB of each; the exit status is then 0 if all succeeded, else 1
         if (unfit)
           throw new UsageError(`--${unfit} ${detach ? "does not go" : "goes only"} with --detach.`);
         const parallel = countOf("--parallel", values.parallel) ?? (failFast ? 1 : void 0);
-        const seconds = secondsOf("--timeout", values.timeout);
+        const seconds = secondsOf2("--timeout", values.timeout);
         const limits = { timeoutMs: seconds && seconds * 1e3, maxBytes: MAX_BYTES4, parallel, failFast };
         return inSession(async (session) => {
           const { signal } = session;
@@ -10005,7 +14874,7 @@ async function* logPieces(world, name, { from, toTheEnd, ...following }) {
     if (from >= end) return;
     if (from < piece2.total) continue;
     pauseMs = piece2.bytes.length > 0 ? FIRST_PAUSE_MS : longer(pauseMs);
-    await (0, import_promises14.setTimeout)(pauseMs, void 0, { signal: following.signal });
+    await (0, import_promises22.setTimeout)(pauseMs, void 0, { signal: following.signal });
   }
 }
 async function waitForJob(world, name, { timeoutMs, ...following }) {
@@ -10017,7 +14886,7 @@ async function waitForJob(world, name, { timeoutMs, ...following }) {
     for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = longer(pauseMs)) {
       job = (await ask2(0, 0)).job;
       if (job.state !== "running") return job;
-      await (0, import_promises14.setTimeout)(pauseMs, void 0, { signal });
+      await (0, import_promises22.setTimeout)(pauseMs, void 0, { signal });
     }
   } catch (error) {
     if (!timeUp[0]?.aborted) throw error;
@@ -10039,22 +14908,22 @@ function asker(world, name, { signal, onOutage }) {
         const passing = state === "reconnecting" || state === "connected" && error instanceof LinkError;
         if (!passing || signal.aborted) throw error;
         if (attempt === 0) onOutage?.();
-        await (0, import_promises14.setTimeout)(LONGEST_PAUSE_MS, void 0, { signal });
+        await (0, import_promises22.setTimeout)(LONGEST_PAUSE_MS2, void 0, { signal });
       }
     }
   };
 }
-var import_promises14, FIRST_PAUSE_MS, LONGEST_PAUSE_MS, longer;
+var import_promises22, FIRST_PAUSE_MS, LONGEST_PAUSE_MS2, longer;
 var init_follow = __esm({
   "src/jobs/follow.ts"() {
     "use strict";
-    import_promises14 = __toESM(require_promises(), 1);
+    import_promises22 = __toESM(require_promises(), 1);
     init_errors2();
     init_job();
     init_jobs();
     FIRST_PAUSE_MS = 200;
-    LONGEST_PAUSE_MS = 2e3;
-    longer = (pauseMs) => Math.min(pauseMs * 1.5, LONGEST_PAUSE_MS);
+    LONGEST_PAUSE_MS2 = 2e3;
+    longer = (pauseMs) => Math.min(pauseMs * 1.5, LONGEST_PAUSE_MS2);
   }
 });
 
@@ -10089,13 +14958,13 @@ function rowOf(machine, job) {
   const started = `started ${roughly(Date.now() - job.startedAt)} ago`;
   return [`${machine}:${job.name}`, progressOf(job), started, shortCommand(job)];
 }
-var init_list2 = __esm({
+var init_list3 = __esm({
   "src/cli/jobs/list.ts"() {
     "use strict";
-    init_select();
-    init_target();
+    init_target2();
     init_job();
     init_jobs();
+    init_select();
     init_output();
     init_session();
   }
@@ -10115,7 +14984,7 @@ farhand: ${start - next} bytes of the log were not kept.`);
     job = piece2.job;
     if (report2) gathered.push(bytes2);
     else if (!process.stdout.write(bytes2))
-      await (0, import_node_events9.once)(process.stdout, "drain", { signal: options.signal });
+      await (0, import_node_events22.once)(process.stdout, "drain", { signal: options.signal });
   }
   if (job.lostOutput) note(`farhand: some output was lost while the disk of ${machine} was full.`);
   if (report2) report2({ machine, ...job, log: Buffer.concat(gathered).toString() }, "");
@@ -10141,11 +15010,11 @@ function startOfLastLines(bytes2, lines) {
   }
   return lineEnd + 1;
 }
-var import_node_events9, BYTES_PER_LINE;
+var import_node_events22, BYTES_PER_LINE;
 var init_log = __esm({
   "src/cli/jobs/log.ts"() {
     "use strict";
-    import_node_events9 = __toESM(require_node_events(), 1);
+    import_node_events22 = __toESM(require_node_events(), 1);
     init_follow();
     init_job();
     init_jobs();
@@ -10177,15 +15046,15 @@ var TIMED_OUT2, ACTIONS, jobs;
 var init_jobs2 = __esm({
   "src/cli/jobs/jobs.ts"() {
     "use strict";
-    init_select();
     init_follow();
     init_job();
     init_jobs();
+    init_select();
     init_command();
     init_numbers();
     init_output();
     init_session();
-    init_list2();
+    init_list3();
     init_log();
     TIMED_OUT2 = 124;
     ACTIONS = {
@@ -10225,8 +15094,8 @@ Shows the jobs that run on without this computer. Start one with farhand exec --
         if (stray) throw new UsageError(`--${stray} does not go with ${action}.`);
         if (json && values.follow) throw new UsageError("--json does not go with --follow.");
         const lines = countOf("--lines", values.lines);
-        const timeout = secondsOf("--timeout", values.timeout);
-        const grace = secondsOf("--grace", values.grace);
+        const timeout = secondsOf2("--timeout", values.timeout);
+        const grace = secondsOf2("--grace", values.grace);
         return inSession(async (session) => {
           if (action === "list") return listJobs(subject, session, json, report2);
           const { world, name } = await jobAt(subject, session);
@@ -10282,16 +15151,16 @@ async function converse(terminal, signal) {
     stdin.setRawMode(false).destroy();
   }
 }
-var GRACE_MS2, shell;
+var GRACE_MS3, shell;
 var init_shell = __esm({
   "src/cli/shell.ts"() {
     "use strict";
-    init_target();
+    init_facts();
     init_waiting();
     init_address();
     init_command();
     init_session();
-    GRACE_MS2 = 1e3;
+    GRACE_MS3 = 1e3;
     shell = defineCommand({
       usage: "<machine>[:<folder>]",
       help: `
@@ -10311,11 +15180,11 @@ Opens your own terminal on a machine, in its home folder unless you name another
           const facts = await world.connect(session.signal);
           const terminal = await world.bare.spawnTerminal({
             argv: [facts.shell, "-l"],
-            cwd: folderOn(facts, path2),
+            cwd: pathOn(facts, path2),
             env: { TERM: process.env["TERM"] ?? "xterm" },
             rows: process.stdout.rows || 24,
             cols: process.stdout.columns || 80,
-            graceMs: GRACE_MS2,
+            graceMs: GRACE_MS3,
             hangsUp: true,
             signal: session.signal
           });
@@ -10360,7 +15229,7 @@ async function onceBack(connect6, cut, signal) {
       if (cut.tidied) await settlesWithin(cut.tidied, MAX_TIDYING_MS);
       return sites;
     }
-    await (0, import_promises15.setTimeout)(REDIAL_MS, void 0, { signal });
+    await (0, import_promises23.setTimeout)(REDIAL_MS2, void 0, { signal });
     waitedMs += Math.min(performance.now() - askedAt, LONGEST_DIAL_MS);
   }
   throw cut;
@@ -10376,16 +15245,16 @@ function orElse(fallback, signal) {
     return fallback;
   };
 }
-var import_promises15, MAX_OUTAGE_MS, REDIAL_MS, LONGEST_DIAL_MS, MAX_FRUITLESS_DROPS, MAX_TIDYING_MS, CopyCut;
+var import_promises23, MAX_OUTAGE_MS, REDIAL_MS2, LONGEST_DIAL_MS, MAX_FRUITLESS_DROPS, MAX_TIDYING_MS, CopyCut;
 var init_drops = __esm({
   "src/transfer/drops.ts"() {
     "use strict";
-    import_promises15 = __toESM(require_promises(), 1);
+    import_promises23 = __toESM(require_promises(), 1);
     init_errors2();
     init_waiting();
     init_errors();
     MAX_OUTAGE_MS = 10 * 6e4;
-    REDIAL_MS = 1e3;
+    REDIAL_MS2 = 1e3;
     LONGEST_DIAL_MS = 3e4;
     MAX_FRUITLESS_DROPS = 5;
     MAX_TIDYING_MS = 15e3;
@@ -10419,7 +15288,7 @@ function parseListing(text4, machine) {
 `, 0);
   if (head === void 0 || !base) throw refuse2("no header");
   const root = toText(rootBytes);
-  if (import_node_path22.posix.resolve(root) !== root) throw new Error(`${machine}:${root} leads nowhere.`);
+  if (import_node_path32.posix.resolve(root) !== root) throw new Error(`${machine}:${root} leads nowhere.`);
   const groups = gids.split(" ").map(Number);
   const tree = {
     root,
@@ -10495,11 +15364,11 @@ function modeOf(symbols) {
   for (let index = 1; index < 10; index++) mode = mode * 2 + Number(symbols[index] >= "a");
   return mode;
 }
-var import_node_path22, MAX_PATH_BYTES, TYPES, HEAD, RECORD, SKIPPED, TARGET, PLAIN_PATH;
-var init_listing2 = __esm({
+var import_node_path32, MAX_PATH_BYTES, TYPES, HEAD, RECORD, SKIPPED, TARGET, PLAIN_PATH;
+var init_listing3 = __esm({
   "src/transfer/posix/listing.ts"() {
     "use strict";
-    import_node_path22 = __toESM(require_node_path(), 1);
+    import_node_path32 = __toESM(require_node_path(), 1);
     init_bytes();
     init_entries();
     MAX_PATH_BYTES = 4096;
@@ -10524,17 +15393,17 @@ function commandsOf(calls) {
   return commands;
 }
 function inputOf(commands) {
-  const line = `${block(commands)}
+  const line = `${block2(commands)}
 `;
   return Buffer.from(`${line.length}
 ${line}`, "latin1");
 }
 function packedInputOf(commands) {
-  const packed = (0, import_node_zlib3.gzipSync)(Buffer.from(block(commands), "latin1"));
+  const packed = (0, import_node_zlib3.gzipSync)(Buffer.from(block2(commands), "latin1"));
   return Buffer.concat([Buffer.from(`${packed.length} packed
 `), packed]);
 }
-var import_node_zlib3, MAX_COMMAND_BYTES2, quote2, quoteName, entering, block;
+var import_node_zlib3, MAX_COMMAND_BYTES2, quote2, quoteName, entering, block2;
 var init_shell_line = __esm({
   "src/transfer/posix/shell-line.ts"() {
     "use strict";
@@ -10545,7 +15414,7 @@ var init_shell_line = __esm({
     quote2 = (text4) => shellQuote(text4).replaceAll("\n", `'"$nl"'`);
     quoteName = (name) => name === "" ? "." : quote2(`./${name}`);
     entering = (folder) => `enter ${quote2(toBytes(folder))}`;
-    block = (commands) => `{ ${commands.join("; ")}; }`;
+    block2 = (commands) => `{ ${commands.join("; ")}; }`;
   }
 });
 
@@ -10655,7 +15524,7 @@ var init_steps = __esm({
     init_bytes();
     init_batch();
     init_entries();
-    init_listing2();
+    init_listing3();
     init_shell_line();
     wordOf = (expected2) => typeof expected2 === "string" ? expected2 : expected2.version;
   }
@@ -10713,7 +15582,7 @@ function headerOf(member, fractionalTime) {
   const blocks = [];
   const prepend = (kind, text4) => {
     const body = Buffer.from(text4, "latin1");
-    blocks.push(block2("x", kind, 0, body.length, 0, ""), body, paddingAfter(body.length));
+    blocks.push(block3("x", kind, 0, body.length, 0, ""), body, paddingAfter(body.length));
   };
   if (fractionalTime && mtimeMs % 1e3 !== 0) {
     const record = ` mtime=${(mtimeMs / 1e3).toFixed(6)}
@@ -10723,10 +15592,10 @@ function headerOf(member, fractionalTime) {
   if (name.length >= NAME_BYTES) prepend("L", `${name}\0`);
   if (link.length >= NAME_BYTES) prepend("K", `${link}\0`);
   const seconds = Math.max(0, Math.floor(mtimeMs / 1e3));
-  blocks.push(block2(name, member.kind, member.mode, member.size, seconds, link));
+  blocks.push(block3(name, member.kind, member.mode, member.size, seconds, link));
   return blocks;
 }
-function block2(name, kind, mode, size, seconds, link) {
+function block3(name, kind, mode, size, seconds, link) {
   const bytes2 = Buffer.from(TEMPLATE);
   bytes2.write(name, 0, NAME_BYTES, "latin1");
   writeNumber(bytes2, mode, 100, 8);
@@ -10918,18 +15787,18 @@ function decoded(chunks, codec) {
   const isGzip = codec.program === "gzip";
   return through(chunks, isGzip ? zlib.createGunzip(DECODED) : zlib.createZstdDecompress(DECODED));
 }
-var import_node_stream7, zlib, GZIP, ENCODED, DECODED, compressing, asStream, through;
+var import_node_stream8, zlib, GZIP, ENCODED, DECODED, compressing, asStream, through;
 var init_codecs = __esm({
   "src/transfer/posix/codecs.ts"() {
     "use strict";
-    import_node_stream7 = __toESM(require_node_stream(), 1);
+    import_node_stream8 = __toESM(require_node_stream(), 1);
     zlib = __toESM(require_node_zlib(), 1);
     GZIP = { program: "gzip", level: 6 };
     ENCODED = { chunkSize: 64 * 1024, highWaterMark: 1024 * 1024 };
     DECODED = { chunkSize: 256 * 1024 };
     compressing = (command2, codec) => codec ? `${command2} | ${codec.program} -${codec.level}` : command2;
-    asStream = (chunks) => Array.isArray(chunks) ? import_node_stream7.Readable.from(chunks) : chunks;
-    through = (chunks, stream) => (0, import_node_stream7.pipeline)(import_node_stream7.Readable.from(chunks, { objectMode: false }), stream, () => {
+    asStream = (chunks) => Array.isArray(chunks) ? import_node_stream8.Readable.from(chunks) : chunks;
+    through = (chunks, stream) => (0, import_node_stream8.pipeline)(import_node_stream8.Readable.from(chunks, { objectMode: false }), stream, () => {
     });
   }
 });
@@ -10938,32 +15807,32 @@ var init_codecs = __esm({
 async function* download(wire, script4, root, files, isPacked) {
   if (files.length === 0) return;
   const names2 = commandsOf(files.map(({ name }) => ({ command: "names", args: quoteName(name) })));
-  const command2 = `${block(names2)} | archive`;
+  const command2 = `${block2(names2)} | archive`;
   const load = { bytes: archiveBytes(totalSize(files), files.length), isPacked };
   try {
     yield* unpacked(await wire.download(root, command2, load), script4, files);
   } catch (error) {
     if (!(error instanceof SshError && error.code === "no-channel")) throw error;
-    const source2 = await wire.downloadOnLane(root, command2, load);
-    if (source2 === void 0) throw error;
-    yield* unpacked(source2, script4, files);
+    const source = await wire.downloadOnLane(root, command2, load);
+    if (source === void 0) throw error;
+    yield* unpacked(source, script4, files);
   }
 }
-async function* unpacked(source2, script4, files) {
-  const explain = (error) => explainBreak(source2, script4, error);
+async function* unpacked(source, script4, files) {
+  const explain = (error) => explainBreak(source, script4, error);
   const awaited = new Map(files.map((file) => [file.name, file]));
   try {
-    for await (const parcel of parcelsOf(source2.bytes, awaited)) {
+    for await (const parcel of parcelsOf(source.bytes, awaited)) {
       if ("sameAs" in parcel || Buffer.isBuffer(parcel.content)) yield parcel;
       else yield { ...parcel, content: explained(parcel.content, explain) };
     }
-    await source2.ended;
+    await source.ended;
   } catch (error) {
     await explain(error);
   } finally {
-    source2.stop();
+    source.stop();
   }
-  const ending = await source2.ended;
+  const ending = await source.ended;
   const reasons = blame(files, awaited, ending);
   if (reasons === void 0) throw script4.errorOf(ending);
   if (reasons.size > 0) throw new UnreadableFiles(reasons);
@@ -10981,9 +15850,9 @@ function blame(files, missing, { failed, errors }) {
   }
   return complaints.length > 0 && reasons.size === 0 ? void 0 : reasons;
 }
-async function explainBreak(source2, script4, error) {
-  source2.stop();
-  const ending = await source2.ended;
+async function explainBreak(source, script4, error) {
+  source.stop();
+  const ending = await source.ended;
   if (ending.errors.length > 0) throw script4.errorOf(ending);
   if (!(error instanceof BrokenArchive)) throw error;
   throw new Error(`${script4.machine} sent a bad archive: ${error.message}.`, { cause: error });
@@ -11118,7 +15987,7 @@ async function* pacedUp(chunks, flow, ping2) {
     });
   }
 }
-async function* pacedDown(sources2, requests2, flow) {
+async function* pacedDown(sources, requests2, flow) {
   const asked = [];
   for (let turn = 0; ; turn++) {
     for (let block5 = flow.claim(); block5 !== void 0; block5 = flow.claim()) {
@@ -11128,7 +15997,7 @@ async function* pacedDown(sources2, requests2, flow) {
     }
     const block4 = asked.shift();
     let missing = block4;
-    for await (const chunk of sources2[turn % sources2.length].atMost(block4)) {
+    for await (const chunk of sources[turn % sources.length].atMost(block4)) {
       missing -= chunk.length;
       yield chunk;
     }
@@ -11169,13 +16038,13 @@ var init_flow = __esm({
 });
 
 // src/transfer/posix/stripes.ts
-var import_node_crypto15, import_node_stream8, import_node_util9, COUNT, UPLOAD_BLOCK_BYTES, Stripes;
+var import_node_crypto27, import_node_stream9, import_node_util12, COUNT, UPLOAD_BLOCK_BYTES, Stripes;
 var init_stripes = __esm({
   "src/transfer/posix/stripes.ts"() {
     "use strict";
-    import_node_crypto15 = __toESM(require_node_crypto(), 1);
-    import_node_stream8 = __toESM(require_node_stream(), 1);
-    import_node_util9 = __toESM(require_node_util(), 1);
+    import_node_crypto27 = __toESM(require_node_crypto(), 1);
+    import_node_stream9 = __toESM(require_node_stream(), 1);
+    import_node_util12 = __toESM(require_node_util(), 1);
     init_bytes();
     init_byte_reader();
     init_shell_line();
@@ -11187,7 +16056,7 @@ var init_stripes = __esm({
       readers;
       #channels;
       constructor(script4, folder, direction) {
-        this.pipes = Array.from({ length: COUNT }, () => `${folder}/stripe-${(0, import_node_crypto15.randomUUID)()}`);
+        this.pipes = Array.from({ length: COUNT }, () => `${folder}/stripe-${(0, import_node_crypto27.randomUUID)()}`);
         this.#channels = this.pipes.map((pipe) => {
           const channel = script4.open({ steps: "read" });
           channel.stdin.write(inputOf([`stripe ${quote2(toBytes(pipe))} ${direction}`]));
@@ -11205,7 +16074,7 @@ var init_stripes = __esm({
       }
       dealer() {
         const inputs = this.#channels.map(({ stdin }) => stdin);
-        const writers = inputs.map((input) => (0, import_node_util9.promisify)(input.write.bind(input)));
+        const writers = inputs.map((input) => (0, import_node_util12.promisify)(input.write.bind(input)));
         let at = 0;
         const deal = async (chunk) => {
           while (chunk.length > 0) {
@@ -11215,7 +16084,7 @@ var init_stripes = __esm({
             chunk = chunk.subarray(part.length);
           }
         };
-        return new import_node_stream8.Writable({
+        return new import_node_stream9.Writable({
           write: (chunk, _encoding, done) => void deal(chunk).then(() => done(), done),
           final(done) {
             for (const input of inputs) input.end();
@@ -11232,12 +16101,12 @@ var init_stripes = __esm({
 });
 
 // src/transfer/posix/wire.ts
-var import_consumers2, import_promises16, MIB, MAX_LANE_UPLOAD_BYTES, MAX_LANE_DOWNLOAD_BYTES, MAX_REPLY_BYTES2, MAX_RECEIPT_BYTES, MAX_THOROUGH_BYTES, LARGE_BYTES, MIN_FAR_ROUND_TRIP_MS, Wire;
+var import_consumers4, import_promises24, MIB, MAX_LANE_UPLOAD_BYTES, MAX_LANE_DOWNLOAD_BYTES, MAX_REPLY_BYTES2, MAX_RECEIPT_BYTES, MAX_THOROUGH_BYTES, LARGE_BYTES, MIN_FAR_ROUND_TRIP_MS, Wire;
 var init_wire = __esm({
   "src/transfer/posix/wire.ts"() {
     "use strict";
-    import_consumers2 = __toESM(require_consumers(), 1);
-    import_promises16 = __toESM(require_promises4(), 1);
+    import_consumers4 = __toESM(require_consumers(), 1);
+    import_promises24 = __toESM(require_promises4(), 1);
     init_bytes();
     init_byte_reader();
     init_codecs();
@@ -11285,8 +16154,8 @@ var init_wire = __esm({
           main2.stdout.resume();
           main2.ended.then(({ failed }) => failed && stop(), stop);
         }
-        const sources2 = stripes?.readers ?? [new ByteReader(main2.stdout)];
-        const bytes2 = pacedDown(sources2, main2.stdin, new Flow(await this.#measure()));
+        const sources = stripes?.readers ?? [new ByteReader(main2.stdout)];
+        const bytes2 = pacedDown(sources, main2.stdin, new Flow(await this.#measure()));
         return { bytes: decoded(bytes2, codec), ended: main2.ended, stop };
       }
       /** Undefined if the output is too large for a reply. */
@@ -11311,10 +16180,10 @@ var init_wire = __esm({
             sourceFailure = { error };
           }
         }
-        const source2 = input();
-        const bytes2 = encoded(source2, codec);
+        const source = input();
+        const bytes2 = encoded(source, codec);
         if (load.bytes <= MAX_LANE_UPLOAD_BYTES) {
-          const whole = await (0, import_consumers2.buffer)(bytes2);
+          const whole = await (0, import_consumers4.buffer)(bytes2);
           if (sourceFailure) throw sourceFailure.error;
           return this.#script.run({ steps: "write", codec }, whole, MAX_RECEIPT_BYTES);
         }
@@ -11327,12 +16196,12 @@ var init_wire = __esm({
         try {
           const flow = new Flow(await this.#measure());
           const ping2 = () => this.#world.link.ping();
-          (0, import_promises16.pipeline)(pacedUp(bytes2, flow, ping2), sink).catch(() => sink.destroy());
+          (0, import_promises24.pipeline)(pacedUp(bytes2, flow, ping2), sink).catch(() => sink.destroy());
           const ending = await main2.ended;
           if (sourceFailure) throw sourceFailure.error;
           return ending.failed ? ending : { ...ending, stdout: await receipt };
         } finally {
-          void source2.return(void 0);
+          void source.return(void 0);
           sink.destroy();
           main2.stop();
           await stripes?.close();
@@ -11341,7 +16210,8 @@ var init_wire = __esm({
       async #codecFor({ bytes: bytes2, isPacked }) {
         if (isPacked) return void 0;
         const program2 = this.abilities.includes("zstd") ? "zstd" : "gzip";
-        if (bytes2 < LARGE_BYTES) return { program: program2, level: bytes2 <= MAX_THOROUGH_BYTES ? 7 : 3 };
+        if (bytes2 <= MAX_THOROUGH_BYTES) return { program: program2, level: 7 };
+        if (bytes2 < LARGE_BYTES) return { program: program2, level: await this.#isFar() ? 7 : 3 };
         return program2 === "zstd" || await this.#isFar() ? { program: program2, level: 1 } : void 0;
       }
       async #stripesFor({ bytes: bytes2 }, direction) {
@@ -11371,7 +16241,7 @@ var init_site3 = __esm({
     init_archive();
     init_codecs();
     init_download();
-    init_listing2();
+    init_listing3();
     init_script();
     init_shell_line();
     init_steps();
@@ -11439,14 +16309,14 @@ var init_site3 = __esm({
       }
       async *readSlices(root, slices, isPacked) {
         const load = { bytes: totalSize(slices), isPacked };
-        const source2 = await this.#wire.download(root, block(slices.map(sliceCommand)), load);
+        const source = await this.#wire.download(root, block2(slices.map(sliceCommand)), load);
         try {
-          yield* source2.bytes;
-          await source2.ended;
+          yield* source.bytes;
+          await source.ended;
         } catch (error) {
-          await explainBreak(source2, this.#script, error);
+          await explainBreak(source, this.#script, error);
         } finally {
-          source2.stop();
+          source.stop();
         }
       }
       async write(batch, parcels) {
@@ -11490,17 +16360,19 @@ async function siteOf({ world, policy }, signal) {
   const confines = policy?.mode === "workspace-write" && (await world.account()).sandbox;
   return new PosixSite(world, facts, confines ? policy : void 0, signal);
 }
-function absolutePathOf({ world, path: path2, cwd }, home) {
+function absolutePathOf({ world, path: path2, cwd }) {
   if (path2.includes("\0")) throw new Error("A path cannot hold a NUL character.");
-  const rules = world === void 0 ? import_node_path23.default : world.link.facts.system.paths;
-  return rules.resolve(cwd ?? home, expandHome(path2, home, rules.sep));
+  if (world) return pathOn(world.link.facts, path2, cwd);
+  return (0, import_node_path33.resolve)(cwd ?? (0, import_node_os13.homedir)(), expandHome(path2, (0, import_node_os13.homedir)()));
 }
-var import_node_path23;
+var import_node_os13, import_node_path33;
 var init_endpoint = __esm({
   "src/transfer/endpoint.ts"() {
     "use strict";
-    import_node_path23 = __toESM(require_node_path(), 1);
+    import_node_os13 = __toESM(require_node_os(), 1);
+    import_node_path33 = __toESM(require_node_path(), 1);
     init_expand_home();
+    init_facts();
     init_site2();
     init_site3();
   }
@@ -11509,20 +16381,20 @@ var init_endpoint = __esm({
 // src/transfer/fence.ts
 async function checkWritable({ world, policy }, realPath) {
   if (policy === void 0) return;
-  const fence = await (world?.fence(policy) ?? fenceOf(policy, hubGround(), [], (path2) => (0, import_node_path24.normalize)(realHubPath(path2))));
-  if (allows(fence, world ? realPath : (0, import_node_path24.normalize)(realPath))) return;
+  const fence = await (world?.fence(policy) ?? fenceOf(policy, hubGround(), [], (path2) => (0, import_node_path34.normalize)(realHubPath(path2))));
+  if (allows(fence, world ? realPath : (0, import_node_path34.normalize)(realPath))) return;
   const place = `${world?.machine.name ?? "hub"}:${realPath}`;
   throw new WriteDenied(`${place} is outside the folders that this session may write.`);
 }
 function checkNotState(siteName, path2, stateDir) {
-  if (stateDir !== void 0 && isWithin(import_node_path24.posix, stateDir.toLowerCase(), path2.toLowerCase())) {
+  if (stateDir !== void 0 && isWithin(import_node_path34.posix, stateDir.toLowerCase(), path2.toLowerCase())) {
     throw new Error(`${siteName}:${path2} is in farhand's own state folder, which it keeps closed.`);
   }
 }
 function hideStateDirs(trees) {
   for (const { root, stateDir } of trees) {
-    if (stateDir === void 0 || !isWithin(import_node_path24.posix, root, stateDir)) continue;
-    const hidden = toBytes(import_node_path24.posix.relative(root, stateDir)).toLowerCase();
+    if (stateDir === void 0 || !isWithin(import_node_path34.posix, root, stateDir)) continue;
+    const hidden = toBytes(import_node_path34.posix.relative(root, stateDir)).toLowerCase();
     const above = new Set(foldersAbove(hidden).slice(0, -1));
     for (const { entries, leftOut } of trees) {
       for (const entry of entries.values()) {
@@ -11534,11 +16406,11 @@ function hideStateDirs(trees) {
     }
   }
 }
-var import_node_path24, WriteDenied;
+var import_node_path34, WriteDenied;
 var init_fence = __esm({
   "src/transfer/fence.ts"() {
     "use strict";
-    import_node_path24 = __toESM(require_node_path(), 1);
+    import_node_path34 = __toESM(require_node_path(), 1);
     init_bytes();
     init_policy();
     init_entries();
@@ -11576,10 +16448,10 @@ async function listTree(site, path2, options) {
   return tree;
 }
 function asLoneFile(tree, copyName) {
-  const loneName = toBytes(import_node_path25.posix.basename(tree.root));
+  const loneName = toBytes(import_node_path35.posix.basename(tree.root));
   const [entry, name] = [tree.entries.get(""), copyName ?? loneName];
   const entries = new Map(entry ? [[name, { ...entry, name }]] : []);
-  return { ...tree, root: import_node_path25.posix.dirname(tree.root), entries, loneName };
+  return { ...tree, root: import_node_path35.posix.dirname(tree.root), entries, loneName };
 }
 async function listBoth(list3, excludes, signal = new AbortController().signal) {
   for (let skip = excludes.likely; ; ) {
@@ -11617,11 +16489,11 @@ function* patternsSparing(patterns, folders2) {
   }
   return sparing;
 }
-var import_node_path25;
-var init_list3 = __esm({
+var import_node_path35;
+var init_list4 = __esm({
   "src/transfer/list/list.ts"() {
     "use strict";
-    import_node_path25 = __toESM(require_node_path(), 1);
+    import_node_path35 = __toESM(require_node_path(), 1);
     init_bytes();
     init_rules();
     init_pace();
@@ -11645,7 +16517,7 @@ async function checkApart(other2, written, dryRun) {
     const name = newStageName();
     const run2 = (step) => takeStep(written.site, inWritten, step);
     if (!await run2({ do: "stage", name }).catch(orElse(void 0))) continue;
-    const found = await other2.site.list(import_node_path26.posix.join(inOther, name), { skip: [] }).finally(() => run2({ do: "discard", name }));
+    const found = await other2.site.list(import_node_path36.posix.join(inOther, name), { skip: [] }).finally(() => run2({ do: "discard", name }));
     if (found.entries.size > 0) throw overlap;
   }
 }
@@ -11653,23 +16525,23 @@ function lookalikes(outer, inner) {
   const { inode } = inner.base.entry;
   const paths2 = outer.base.entry.inode === inode ? [outer.base.path] : [];
   for (const entry of outer.entries.values()) {
-    if (entry.inode === inode) paths2.push(import_node_path26.posix.join(outer.root, toText(entry.name)));
+    if (entry.inode === inode) paths2.push(import_node_path36.posix.join(outer.root, toText(entry.name)));
   }
-  const rest = import_node_path26.posix.relative(inner.base.path, inner.root);
-  return paths2.filter((path2) => areNested(outer.root, import_node_path26.posix.join(path2, rest))).map((path2) => [path2, inner.base.path]);
+  const rest = import_node_path36.posix.relative(inner.base.path, inner.root);
+  return paths2.filter((path2) => areNested(outer.root, import_node_path36.posix.join(path2, rest))).map((path2) => [path2, inner.base.path]);
 }
-var import_node_path26, MAX_PROBES, areNested;
+var import_node_path36, MAX_PROBES, areNested;
 var init_overlap = __esm({
   "src/transfer/list/overlap.ts"() {
     "use strict";
-    import_node_path26 = __toESM(require_node_path(), 1);
+    import_node_path36 = __toESM(require_node_path(), 1);
     init_bytes();
     init_policy();
     init_batch();
     init_drops();
     init_site();
     MAX_PROBES = 4;
-    areNested = (a, b) => isWithin(import_node_path26.posix, a, b) || isWithin(import_node_path26.posix, b, a);
+    areNested = (a, b) => isWithin(import_node_path36.posix, a, b) || isWithin(import_node_path36.posix, b, a);
   }
 });
 
@@ -11743,13 +16615,13 @@ async function outwaitFreshFiles(tree, other2, entries, signal) {
   const nowMs = Date.now() + tree.clockAheadMs.least;
   const newestMs = entries.filter(({ type: type2, mtimeMs }) => type2 === "file" && mtimeMs < nowMs + CLOCK_ERROR_MS).reduce((newest, { mtimeMs }) => Math.max(newest, mtimeMs), 0);
   const waitMs = Math.floor(newestMs / 1e3) * 1e3 + 1020 - nowMs;
-  if (waitMs > 0) await (0, import_promises17.setTimeout)(waitMs, void 0, { signal });
+  if (waitMs > 0) await (0, import_promises25.setTimeout)(waitMs, void 0, { signal });
 }
-var import_promises17, PLACEHOLDER_TIMES_END_MS, CLOCK_ERROR_MS;
+var import_promises25, PLACEHOLDER_TIMES_END_MS, CLOCK_ERROR_MS;
 var init_compare = __esm({
   "src/transfer/plan/compare.ts"() {
     "use strict";
-    import_promises17 = __toESM(require_promises(), 1);
+    import_promises25 = __toESM(require_promises(), 1);
     init_site();
     PLACEHOLDER_TIMES_END_MS = Date.UTC(1990, 0);
     CLOCK_ERROR_MS = 2e3;
@@ -11828,16 +16700,16 @@ async function findParts(to, files) {
 }
 async function loneParts({ site, root }, loneName) {
   const name = partNameOf(loneName);
-  const path2 = import_node_path27.posix.join(root, toText(name));
+  const path2 = import_node_path37.posix.join(root, toText(name));
   const found = await site.list(path2, { skip: [] });
   const entry = found.entries.get("");
   return entry && found.root === path2 ? [{ ...entry, name }] : [];
 }
-var import_node_path27, MIN_FILE_BYTES, MAX_NAME_BYTES2, partNameOf, mayHavePart;
+var import_node_path37, MIN_FILE_BYTES, MAX_NAME_BYTES2, partNameOf, mayHavePart;
 var init_parts = __esm({
   "src/transfer/commit/parts.ts"() {
     "use strict";
-    import_node_path27 = __toESM(require_node_path(), 1);
+    import_node_path37 = __toESM(require_node_path(), 1);
     init_bytes();
     init_entries();
     MIN_FILE_BYTES = 2 * 1024 * 1024;
@@ -12132,7 +17004,7 @@ async function* readTails(from, files, isPacked) {
   const slices = files.map(({ tail }) => onDisk(from, tail));
   const bytes2 = new ByteReader(from.site.readSlices(from.root, slices, isPacked));
   async function* checked({ name, size, digest }) {
-    const hash2 = (0, import_node_crypto16.createHash)("sha256");
+    const hash2 = (0, import_node_crypto28.createHash)("sha256");
     let last;
     for await (const chunk of bytes2.atMost(size)) {
       if (last) yield last;
@@ -12149,11 +17021,11 @@ async function* readTails(from, files, isPacked) {
     await bytes2.close();
   }
 }
-var import_node_crypto16, MIN_SPARED_BYTES, MIN_GROWN_FROM_SHARE;
+var import_node_crypto28, MIN_SPARED_BYTES, MIN_GROWN_FROM_SHARE;
 var init_tails = __esm({
   "src/transfer/send/tails.ts"() {
     "use strict";
-    import_node_crypto16 = __toESM(require_node_crypto(), 1);
+    import_node_crypto28 = __toESM(require_node_crypto(), 1);
     init_byte_reader();
     init_parts();
     init_drops();
@@ -12166,7 +17038,7 @@ var init_tails = __esm({
 });
 
 // src/transfer/send/send.ts
-async function send(from, to, changes, options) {
+async function send3(from, to, changes, options) {
   const { dryRun, tally, followsDrop, signal } = options;
   if (dryRun || changes.send.length + changes.chmod.length + changes.remove.length === 0) {
     tally.add(changes, totalSize(changes.send));
@@ -12184,12 +17056,12 @@ async function send(from, to, changes, options) {
   }
   return sender.problems;
 }
-var import_node_path28, import_consumers3, import_node_zlib5, MIN_SAMPLED_BYTES, SAMPLE_BYTES, Sender;
+var import_node_path38, import_consumers5, import_node_zlib5, MIN_SAMPLED_BYTES, SAMPLE_BYTES, Sender;
 var init_send = __esm({
   "src/transfer/send/send.ts"() {
     "use strict";
-    import_node_path28 = __toESM(require_node_path(), 1);
-    import_consumers3 = __toESM(require_consumers(), 1);
+    import_node_path38 = __toESM(require_node_path(), 1);
+    import_consumers5 = __toESM(require_consumers(), 1);
     import_node_zlib5 = __toESM(require_node_zlib(), 1);
     init_bytes();
     init_rules2();
@@ -12248,7 +17120,7 @@ var init_send = __esm({
       async #leavePart(name, error) {
         const { site, root } = this.#to;
         if (this.#options.signal?.aborted) {
-          this.#options.onPartLeft?.(`${site.name}:${import_node_path28.posix.join(root, toText(name))}`);
+          this.#options.onPartLeft?.(`${site.name}:${import_node_path38.posix.join(root, toText(name))}`);
         } else if (!isDrop(error)) {
           await takeStep(site, root, { do: "discard", name }).catch(() => void 0);
         }
@@ -12314,7 +17186,7 @@ var init_send = __esm({
         if (totalSize(large) <= totalSize(loads) * 0.9) return false;
         const { name, size } = large.reduce((a, b) => a.size > b.size ? a : b);
         const slice = onDisk(this.#from, { name, start: Math.floor(size / 2), size: SAMPLE_BYTES });
-        const sample = await (0, import_consumers3.buffer)(this.#from.site.readSlices(this.#from.root, [slice]));
+        const sample = await (0, import_consumers5.buffer)(this.#from.site.readSlices(this.#from.root, [slice]));
         return (0, import_node_zlib5.deflateRawSync)(sample).length > sample.length * 0.95;
       }
     };
@@ -12336,17 +17208,17 @@ async function copyOnce(ends, sites, options) {
   const { trees } = await listBoth((skip) => listEnds(ends, sites, skip), excludes, signal);
   await checkWritable(ends[1], trees[1].root);
   await checkApart(...trees, dryRun);
-  const [source2, destination2] = asFolders(...trees);
+  const [source, destination2] = asFolders(...trees);
   const problems = trees.flatMap((tree) => tree.problems);
   const mayDelete = deletionsAllowed(options, problems, destination2);
-  const { changes, obstacles } = await planCopy(source2, destination2, mayDelete, signal);
-  checkDeletions(source2, destination2, changes, options, problems);
-  const undone = await send(source2, destination2, changes, options);
+  const { changes, obstacles } = await planCopy(source, destination2, mayDelete, signal);
+  checkDeletions(source, destination2, changes, options, problems);
+  const undone = await send3(source, destination2, changes, options);
   return { ...tally.outcome(trees), problems: [...problems, ...obstacles, ...undone] };
 }
 async function listEnds([from, to], [fromSite, toSite], skip) {
-  const fromPath = absolutePathOf(from, fromSite.home);
-  const toPath = absolutePathOf(to, toSite.home);
+  const fromPath = absolutePathOf(from);
+  const toPath = absolutePathOf(to);
   const leaf = fromPath.split(from.world ? "/" : /[\\/]/).at(-1);
   const listSource = async () => {
     const tree = await listTree(fromSite, fromPath, { skip });
@@ -12357,20 +17229,20 @@ async function listEnds([from, to], [fromSite, toSite], skip) {
   };
   const listDestination = async (isFolder3) => {
     const isInside = to.isContainer || !isFolder3 && to.path.endsWith("/");
-    if (isInside) return listTree(toSite, import_node_path29.posix.join(toPath, leaf), { skip });
+    if (isInside) return listTree(toSite, import_node_path39.posix.join(toPath, leaf), { skip });
     if (isFolder3) checkNotSpilling(from.path, leaf, to.path, toPath, toSite);
     return listTree(toSite, toPath, { skip, into: isFolder3 ? void 0 : leaf });
   };
   const isFolder2 = fromSite.isFolder?.(fromPath);
   if (isFolder2 !== void 0) return Promise.all([listSource(), listDestination(isFolder2)]);
-  const source2 = await listSource();
-  return [source2, await listDestination(source2.entries.get("").type === "folder")];
+  const source = await listSource();
+  return [source, await listDestination(source.entries.get("").type === "folder")];
 }
 function checkNotSpilling(from, leaf, to, path2, site) {
   const isContainer = /^\.{0,2}\/*$/.test(to) || [site.home, ...site.tempDirs].includes(path2);
-  if (!isContainer || from.endsWith("/.") || import_node_path29.posix.basename(path2) === leaf) return;
+  if (!isContainer || from.endsWith("/.") || import_node_path39.posix.basename(path2) === leaf) return;
   throw new Error(
-    `A folder's destination is the name of its copy. Write ${site.name}:${import_node_path29.posix.join(path2, leaf)} to copy it there, or end the source with /. to put its contents straight into ${path2}.`
+    `A folder's destination is the name of its copy. Write ${site.name}:${import_node_path39.posix.join(path2, leaf)} to copy it there, or end the source with /. to put its contents straight into ${path2}.`
   );
 }
 function asFolders(from, to) {
@@ -12382,16 +17254,16 @@ function asFolders(from, to) {
   const destination2 = asLoneFile(to);
   return [asLoneFile(from, destination2.loneName), destination2];
 }
-var import_node_path29;
+var import_node_path39;
 var init_copy = __esm({
   "src/transfer/copy.ts"() {
     "use strict";
-    import_node_path29 = __toESM(require_node_path(), 1);
+    import_node_path39 = __toESM(require_node_path(), 1);
     init_drops();
     init_endpoint();
     init_fence();
     init_excludes();
-    init_list3();
+    init_list4();
     init_overlap();
     init_changes3();
     init_copy_plan();
@@ -12413,18 +17285,18 @@ async function placesOf(text4, machines2, endpointOf2) {
   const endpoints = [...new Set(names2)].map(async (name) => endpointOf2(`${name}:${path2}`));
   return { endpoints: await Promise.all(endpoints), isSelection: true };
 }
-function routesOf(sources2, destination2) {
-  const isContainer = sources2.length > 1 || sources2[0].isSelection;
+function routesOf(sources, destination2) {
+  const isContainer = sources.length > 1 || sources[0].isSelection;
   const taken = /* @__PURE__ */ new Map();
-  return sources2.flatMap(
+  return sources.flatMap(
     ({ endpoints, isSelection }) => endpoints.flatMap((from) => {
       const folder = isSelection ? machineOf(from) : "";
-      const leaf = import_node_path30.posix.basename(from.world ? from.path : from.path.replaceAll("\\", "/"));
+      const leaf = import_node_path40.posix.basename(from.world ? from.path : from.path.replaceAll("\\", "/"));
       if (isContainer && /^(~|\.{0,2})$/.test(leaf)) {
-        throw new Error(`${shown(from)} has no name of its own to take: copy it by itself.`);
+        throw new Error(`${shown2(from)} has no name of its own to take: copy it by itself.`);
       }
       const rival = taken.get(`${folder}/${leaf}`.toLowerCase());
-      if (rival) throw new Error(`${shown(rival)} and ${shown(from)} would land on one name.`);
+      if (rival) throw new Error(`${shown2(rival)} and ${shown2(from)} would land on one name.`);
       taken.set(`${folder}/${leaf}`.toLowerCase(), from);
       return destination2.endpoints.map((to) => {
         const path2 = folder ? `${to.path}/${folder}` : to.path;
@@ -12434,42 +17306,38 @@ function routesOf(sources2, destination2) {
   );
 }
 async function copyAll(routes, options) {
-  const results = [];
   const total = { bytes: 0, totalBytes: 0, files: 0, totalFiles: 0 };
   const keys = Object.keys(total);
-  const waiting = routes.entries();
-  const work = async () => {
-    for (const [index, { from, to }] of waiting) {
-      if (options.signal?.aborted) return;
-      let counted2;
-      const onProgress = (progress) => {
-        for (const key of keys) total[key] += progress[key] - (counted2?.[key] ?? 0);
-        counted2 = { ...progress };
-        options.onProgress?.(total);
-      };
-      results[index] = await copy(from, to, { ...options, onProgress }).catch((error) => ({
-        from: shown(from),
-        to: shown(to),
-        error: error.message
-      }));
+  const results = await mapLimited(routes, AT_ONCE2, async ({ from, to }) => {
+    let counted2;
+    const onProgress = (progress) => {
+      for (const key of keys) total[key] += progress[key] - (counted2?.[key] ?? 0);
+      counted2 = { ...progress };
+      options.onProgress?.(total);
+    };
+    try {
+      options.signal?.throwIfAborted();
+      return await copy(from, to, { ...options, onProgress });
+    } catch (error) {
+      return { from: shown2(from), to: shown2(to), error: error.message };
     }
-  };
-  await Promise.all(Array.from({ length: AT_ONCE2 }, work));
+  });
   options.signal?.throwIfAborted();
   return results;
 }
-var import_node_path30, AT_ONCE2, machineOf, shown;
+var import_node_path40, AT_ONCE2, machineOf, shown2;
 var init_copy_many = __esm({
   "src/transfer/copy-many.ts"() {
     "use strict";
-    import_node_path30 = __toESM(require_node_path(), 1);
-    init_select();
+    import_node_path40 = __toESM(require_node_path(), 1);
     init_address();
+    init_select();
+    init_map_limited();
     init_copy();
     init_site2();
     AT_ONCE2 = 8;
     machineOf = ({ world }) => world?.machine.name ?? HUB;
-    shown = (endpoint) => `${machineOf(endpoint)}:${endpoint.path}`;
+    shown2 = (endpoint) => `${machineOf(endpoint)}:${endpoint.path}`;
   }
 });
 
@@ -12544,14 +17412,14 @@ Exit status: 0 done, 1 failed, 3 done but for the files listed.`,
       options: { ...COPY_OPTIONS, recursive: { type: "boolean", short: "r" } },
       operands: [2, Infinity],
       run: ({ values, operands, report: report2 }) => inSession(async (session) => {
-        const sources2 = [];
+        const sources = [];
         for (const text4 of operands) {
-          sources2.push(await placesOf(text4, session.machines, (one) => endpointOf(one, session)));
+          sources.push(await placesOf(text4, session.machines, (one) => endpointOf(one, session)));
         }
-        const destination2 = sources2.pop();
-        const routes = routesOf(sources2, destination2);
+        const destination2 = sources.pop();
+        const routes = routesOf(sources, destination2);
         const options = copyOptionsOf(values, session);
-        const isPlain = sources2.length === 1 && !sources2[0].isSelection && !destination2.isSelection;
+        const isPlain = sources.length === 1 && !sources[0].isSelection && !destination2.isSelection;
         const results = isPlain ? [await copy(routes[0].from, routes[0].to, options)] : await copyAll(routes, options);
         const dryRun = values["dry-run"] ?? false;
         const data = results.map((result) => ({ ...result, dryRun }));
@@ -12596,8 +17464,8 @@ function withGitIgnores(excludes, hubRoot, signal = new AbortController().signal
 }
 function outerIgnoreFiles(root) {
   const folders2 = [root];
-  while (!(0, import_node_fs10.existsSync)((0, import_node_path31.join)(folders2.at(-1), ".git"))) {
-    const parent = (0, import_node_path31.dirname)(folders2.at(-1));
+  while (!(0, import_node_fs23.existsSync)((0, import_node_path41.join)(folders2.at(-1), ".git"))) {
+    const parent = (0, import_node_path41.dirname)(folders2.at(-1));
     if (parent === folders2.at(-1)) {
       folders2.length = 1;
       break;
@@ -12605,10 +17473,10 @@ function outerIgnoreFiles(root) {
     folders2.push(parent);
   }
   return folders2.flatMap((folder) => {
-    const path2 = (0, import_node_path31.join)(folder, IGNORE_FILE);
-    if (!(0, import_node_fs10.existsSync)(path2) || !(0, import_node_fs10.statSync)(path2).isFile()) return [];
-    const way = toBytes((0, import_node_path31.relative)(folder, root).replaceAll(import_node_path31.sep, "/"));
-    return { content: (0, import_node_fs10.readFileSync)(path2, "latin1"), way };
+    const path2 = (0, import_node_path41.join)(folder, IGNORE_FILE);
+    if (!(0, import_node_fs23.existsSync)(path2) || !(0, import_node_fs23.statSync)(path2).isFile()) return [];
+    const way = toBytes((0, import_node_path41.relative)(folder, root).replaceAll(import_node_path41.sep, "/"));
+    return { content: (0, import_node_fs23.readFileSync)(path2, "latin1"), way };
   });
 }
 function likelyIn({ content, way }) {
@@ -12627,7 +17495,7 @@ async function rulesInTrees(trees, parse) {
       if ("sameAs" in parcel) rules.set(parcel.entry.name, rules.get(parcel.sameAs));
       else {
         const { content } = parcel;
-        const bytes2 = Buffer.isBuffer(content) ? content : await (0, import_consumers4.buffer)(content);
+        const bytes2 = Buffer.isBuffer(content) ? content : await (0, import_consumers6.buffer)(content);
         rules.set(parcel.entry.name, await parse(bytes2.toString("latin1")));
       }
     }
@@ -12649,13 +17517,13 @@ function ignoreFilesIn(tree) {
   const { path: path2, reason } = problemAt(tree, large.name, "is over 1 MiB, too large to follow");
   throw new Error(`${tree.site.name}:${path2} ${reason}.`);
 }
-var import_node_fs10, import_node_path31, import_consumers4, IGNORE_FILE, MAX_IGNORE_FILE_BYTES, MAX_LIKELY_PATTERNS;
+var import_node_fs23, import_node_path41, import_consumers6, IGNORE_FILE, MAX_IGNORE_FILE_BYTES, MAX_LIKELY_PATTERNS;
 var init_git_ignores = __esm({
   "src/transfer/list/git-ignores.ts"() {
     "use strict";
-    import_node_fs10 = __toESM(require_node_fs(), 1);
-    import_node_path31 = __toESM(require_node_path(), 1);
-    import_consumers4 = __toESM(require_consumers(), 1);
+    import_node_fs23 = __toESM(require_node_fs(), 1);
+    import_node_path41 = __toESM(require_node_path(), 1);
+    import_consumers6 = __toESM(require_consumers(), 1);
     init_bytes();
     init_rules();
     init_pace();
@@ -12677,7 +17545,7 @@ function doubtfulFiles(trees, before) {
     const last = before.get(a.name);
     const [only, second] = changedSides([a, b], last);
     if (only === void 0) continue;
-    const isNewer = second === void 0 && isBefore(last[only].mtimeMs, [a, b][only].mtimeMs);
+    const isNewer = second === void 0 && isBefore2(last[only].mtimeMs, [a, b][only].mtimeMs);
     if (!isNewer || sameContent(a, b)) doubtful.push([a, b]);
   }
   return doubtful;
@@ -12696,7 +17564,7 @@ function isTouched({ type: type2, mode, ctimeMs }, last) {
 function entriesAt([a, b], name) {
   return [a.entries.get(name), b.entries.get(name)];
 }
-var BOTH, other, SyncPlan, isBefore;
+var BOTH, other, SyncPlan, isBefore2;
 var init_sync_plan = __esm({
   "src/transfer/plan/sync-plan.ts"() {
     "use strict";
@@ -12759,7 +17627,7 @@ var init_sync_plan = __esm({
         if (last === void 0) return this.#conflict(a, "differs, and was never synced");
         if (second !== void 0) return this.#conflict(a, "changed on both sides");
         const lagMs = Math.max(skewMs(this.#trees[only], this.#trees[other(only)]), 0);
-        if (isBefore(entries[only].mtimeMs + lagMs, last[only].mtimeMs)) {
+        if (isBefore2(entries[only].mtimeMs + lagMs, last[only].mtimeMs)) {
           return this.#conflict(a, `older on ${this.#name(only)} than at the last sync, as if restored`);
         }
         this.#replace(entries, only);
@@ -12831,7 +17699,7 @@ var init_sync_plan = __esm({
         return a.site.id === b.site.id ? root : site.name;
       }
     };
-    isBefore = (aMs, bMs) => aMs < bMs && !sameTime(aMs, bMs);
+    isBefore2 = (aMs, bMs) => aMs < bMs && !sameTime(aMs, bMs);
   }
 });
 
@@ -12840,12 +17708,12 @@ function isAsRecorded(entry, last) {
   const hasSameCtime = entry.type !== "file" || entry.ctimeMs === last.ctimeMs;
   return hasSameCtime && entry.mode === last.mode && sameContent(entry, last);
 }
-var import_node_crypto17, import_node_path32, STATE, isStoredEntry, SyncRecord;
+var import_node_crypto29, import_node_path42, STATE, isStoredEntry, SyncRecord;
 var init_sync_record = __esm({
   "src/transfer/plan/sync-record.ts"() {
     "use strict";
-    import_node_crypto17 = __toESM(require_node_crypto(), 1);
-    import_node_path32 = __toESM(require_node_path(), 1);
+    import_node_crypto29 = __toESM(require_node_crypto(), 1);
+    import_node_path42 = __toESM(require_node_path(), 1);
     init_state();
     init_entries();
     STATE = /^(file|folder|link) (\d+) (\d+) (\S+) (\S+) (\d+) (\d+) (\S+) (\S+)(?: (.+))?$/s;
@@ -12860,8 +17728,8 @@ var init_sync_record = __esm({
         const folders2 = trees.map(({ site, root }) => `${site.id}:${root}`);
         this.#folders = folders2.toSorted();
         this.#isSwapped = folders2[0] !== this.#folders[0];
-        const key = (0, import_node_crypto17.createHash)("sha256").update(this.#folders.join("\0")).digest("hex").slice(0, 32);
-        this.#path = (0, import_node_path32.join)(farhandHome(), "sync", `${key}.json`);
+        const key = (0, import_node_crypto29.createHash)("sha256").update(this.#folders.join("\0")).digest("hex").slice(0, 32);
+        this.#path = (0, import_node_path42.join)(farhandHome(), "sync", `${key}.json`);
         for (const [name, state] of this.#file().read().entries) {
           const fields = STATE.exec(state);
           const entryFrom = (at) => ({
@@ -12945,7 +17813,7 @@ async function syncOnce(ends, sites, tallies, options) {
   checkDeletions(trees[1], trees[0], plan.changes[0], options, problems);
   for (const pair of plan.agreed) record.agree(pair[0].name, pair);
   const carry2 = async (from, to) => {
-    const undone = await send(trees[from], trees[to], plan.changes[to], {
+    const undone = await send3(trees[from], trees[to], plan.changes[to], {
       ...options,
       isShared: true,
       tally: tallies[from],
@@ -12974,9 +17842,9 @@ function noteLanded(record, { send: send4, copies, chmod, remove: remove2 }, fro
   }
 }
 async function listFolders(ends, sites, excludes, { noIgnore, signal }) {
-  const list3 = (index, skip) => listTree(sites[index], absolutePathOf(ends[index], sites[index].home), { skip });
+  const list3 = (index, skip) => listTree(sites[index], absolutePathOf(ends[index]), { skip });
   const local = ends.find(({ world }) => world === void 0);
-  const hubRoot = local && realHubPath(absolutePathOf(local, (0, import_node_os8.homedir)()));
+  const hubRoot = local && realHubPath(absolutePathOf(local));
   return listBoth(
     (skip) => Promise.all([list3(0, skip), list3(1, skip)]),
     noIgnore ? excludes : withGitIgnores(excludes, hubRoot, signal),
@@ -13002,18 +17870,16 @@ async function ignoredIn({ trees, hides }, excludes) {
   );
   return [...new Set(ignored.map(labelOf))].sort();
 }
-var import_node_os8;
 var init_sync = __esm({
   "src/transfer/sync.ts"() {
     "use strict";
-    import_node_os8 = __toESM(require_node_os(), 1);
     init_drops();
     init_endpoint();
     init_fence();
     init_paths();
     init_excludes();
     init_git_ignores();
-    init_list3();
+    init_list4();
     init_overlap();
     init_changes3();
     init_compare();
@@ -13030,7 +17896,7 @@ var sync_exports = {};
 __export(sync_exports, {
   sync: () => sync2
 });
-function describe3(result, dryRun) {
+function describe6(result, dryRun) {
   const { pushed, pulled, conflicts, held, ignored, problems } = result;
   const lines = [
     ...[pushed, pulled].flatMap(
@@ -13099,64 +17965,11 @@ Exit status: 0 done, 1 failed, 3 done but for the conflicts or files listed.`,
           });
           const dryRun = values["dry-run"] ?? false;
           session.status.clear();
-          report2({ ...result, dryRun }, describe3(result, dryRun));
+          report2({ ...result, dryRun }, describe6(result, dryRun));
           return result.conflicts.length + result.problems.length > 0 ? INCOMPLETE : 0;
         });
       }
     });
-  }
-});
-
-// src/forwards/route.ts
-function forwardError(code, message, values = {}) {
-  return new CodedError(code, message, { values });
-}
-function keyOf(machineId, { kind, port }) {
-  return kind === "local" ? String(port) : `${machineId}:${port}`;
-}
-function destinationText(to) {
-  if ("socket" in to) return to.socket;
-  return to.host === LOCALHOST ? String(to.port) : `${to.host}:${to.port}`;
-}
-function parseDestination(typed) {
-  const text4 = typed.trim();
-  if (text4.startsWith("/")) return checkDestination({ socket: text4 });
-  const [, bracketed, plain, port = ""] = /^(?:\[(.+)\]:|(.+):)?(.*)$/s.exec(text4) ?? [];
-  return checkDestination({ host: bracketed ?? plain ?? LOCALHOST, port: parsePort(port) });
-}
-function parsePort(typed) {
-  const port = /^\s*\d{1,9}\s*$/.test(String(typed)) ? Number(typed) : 0;
-  if (port >= 1 && port <= 65535) return port;
-  const message = `A port is a whole number from 1 to 65535, not ${JSON.stringify(typed)}.`;
-  throw forwardError("forward-bad-port", message, { port: typed });
-}
-function checkDestination(to) {
-  const isSocket = "socket" in to;
-  const text4 = isSocket ? to.socket : to.host;
-  if (!isSocket) parsePort(to.port);
-  if ((isSocket ? /^\/[^:[\]\\$%\p{Cc}]{1,102}$/u : /^[\w:][\w.:-]{0,252}$/).test(text4)) return to;
-  throw forwardError(
-    "forward-bad-destination",
-    `${JSON.stringify(text4)} is neither a host nor the full path of a socket.`,
-    { destination: text4 }
-  );
-}
-function describeForward({ machine, route, settingsFile }) {
-  if (route.kind === "proxy") {
-    const usage = settingsFile ? `. To use it in a shell there, run: . ${settingsFile}` : "";
-    return `${machine}:${route.port} is a proxy to the internet${usage}`;
-  }
-  const to = destinationText(route.to);
-  return route.kind === "local" ? `${machine}:${to} is at ${urlOf(route)}` : `${machine}:${route.port} leads to hub:${to}`;
-}
-var LOCALHOST, DEFAULT_PROXY_PORT, urlOf;
-var init_route = __esm({
-  "src/forwards/route.ts"() {
-    "use strict";
-    init_coded_error();
-    LOCALHOST = "localhost";
-    DEFAULT_PROXY_PORT = 3128;
-    urlOf = ({ port }) => `http://127.0.0.1:${port}/`;
   }
 });
 
@@ -13180,2956 +17993,6 @@ var init_adopt = __esm({
     "use strict";
     init_config();
     init_route();
-  }
-});
-
-// src/ssh/forward.ts
-function forwardPort(host, rule) {
-  return (host.master ? overMaster : byLogin)(host, rule);
-}
-function argumentsOf({ flag, port, to }) {
-  const destination2 = "socket" in to ? to.socket : `${(0, import_node_net2.isIPv6)(to.host) ? `[${to.host}]` : to.host}:${to.port}`;
-  return [flag, `127.0.0.1:${port}:${destination2}`];
-}
-async function overMaster({ target, config, master }, rule) {
-  const { socket, logFile } = master;
-  const tellMaster = (order) => (0, import_node_util10.promisify)(import_node_child_process4.execFile)(
-    "ssh",
-    overMasterArguments(socket, config, ["-O", order, ...argumentsOf(rule)]),
-    {
-      timeout: target.connectTimeoutSeconds * 1e3
-    }
-  ).then(
-    () => true,
-    () => false
-  );
-  if (!await tellMaster("forward")) return void 0;
-  return {
-    async isProhibited() {
-      const readLog2 = () => (0, import_promises18.readFile)(logFile, "latin1").catch(() => "");
-      const before = await readLog2();
-      await knock(rule.port);
-      return (await readLog2()).includes(PROHIBITED, before.length);
-    },
-    close: () => tellMaster("cancel").then(() => {
-    })
-  };
-}
-async function byLogin(host, rule) {
-  const marker = "farhand-forwarding";
-  const options = asOptions({
-    ClearAllForwardings: "no",
-    ExitOnForwardFailure: "no",
-    // ssh runs this once it listens.
-    PermitLocalCommand: "yes",
-    LocalCommand: `echo ${marker}`
-  });
-  const alone = host.config.options.has("controlpath") ? ["-S", "none"] : [];
-  const start = { command: "", input: "", marker };
-  const { channel } = await host.logInAgain(
-    ["-N", ...alone, ...options, ...argumentsOf(rule)],
-    start
-  );
-  const close = () => {
-    channel.close();
-    return channel.closed;
-  };
-  if (!new RegExp(`cannot listen to port: ${rule.port}\\b`).test(channel.output)) {
-    const isProhibited = () => knock(rule.port).then(() => channel.output.includes(PROHIBITED));
-    return { isProhibited, close };
-  }
-  await close();
-  return void 0;
-}
-async function knock(port) {
-  const socket = (0, import_node_net2.connect)(port, "127.0.0.1").end().resume();
-  await (0, import_node_events10.once)(socket, "close", { signal: AbortSignal.timeout(KNOCK_MS) }).catch(() => {
-  });
-  socket.destroy();
-}
-var import_node_child_process4, import_node_events10, import_promises18, import_node_net2, import_node_util10, PROHIBITED, KNOCK_MS;
-var init_forward = __esm({
-  "src/ssh/forward.ts"() {
-    "use strict";
-    import_node_child_process4 = __toESM(require_node_child_process(), 1);
-    import_node_events10 = __toESM(require_node_events(), 1);
-    import_promises18 = __toESM(require_promises3(), 1);
-    import_node_net2 = __toESM(require_node_net(), 1);
-    import_node_util10 = __toESM(require_node_util(), 1);
-    init_arguments();
-    PROHIBITED = "open failed: administratively prohibited";
-    KNOCK_MS = 3e3;
-  }
-});
-
-// src/forwards/local.ts
-async function freeLocalPort(port) {
-  const server = (0, import_node_net3.createServer)().listen(port, "127.0.0.1");
-  try {
-    await (0, import_node_events11.once)(server, "listening");
-    return server.address().port;
-  } catch (error) {
-    if (error.code !== "EACCES") throw inUse(port);
-    const message = `Port ${port} needs privileges on this computer; choose another.`;
-    throw forwardError("forward-port-privileged", message, { port });
-  } finally {
-    server.close();
-  }
-}
-async function openLocal(connection, machine, { port, to }, isFirst) {
-  const forward2 = await forwardPort(connection, { flag: "-L", port, to });
-  if (!forward2) throw inUse(port);
-  if (!isFirst || !await forward2.isProhibited()) return forward2;
-  await forward2.close();
-  throw forwardError(
-    "forward-prohibited",
-    `The sshd on ${machine} does not allow forwarding to ${destinationText(to)}: see AllowTcpForwarding and PermitOpen in its sshd_config, and the key's options.`,
-    { machine }
-  );
-}
-function inUse(port) {
-  const message = `Port ${port} is in use on this computer; choose another.`;
-  return forwardError("forward-port-in-use", message, { port });
-}
-var import_node_events11, import_node_net3;
-var init_local = __esm({
-  "src/forwards/local.ts"() {
-    "use strict";
-    import_node_events11 = __toESM(require_node_events(), 1);
-    import_node_net3 = __toESM(require_node_net(), 1);
-    init_forward();
-    init_route();
-  }
-});
-
-// builtin:node:dns/promises
-var require_promises5 = __commonJS({
-  "builtin:node:dns/promises"(exports, module) {
-    module.exports = process.getBuiltinModule("node:dns/promises");
-  }
-});
-
-// builtin:node:http
-var require_node_http = __commonJS({
-  "builtin:node:http"(exports, module) {
-    module.exports = process.getBuiltinModule("node:http");
-  }
-});
-
-// src/forwards/public-address.ts
-function isPublicAddress(address, ownNetworks = networks()) {
-  const isIn = (subnets) => listOf2(subnets).check(address, familyOf(address));
-  if ((0, import_node_net4.isIPv6)(address) && !isIn(GLOBAL_IPV6)) return false;
-  return !isIn([...NOT_PUBLIC_IPV4, ...IPV6_TUNNELS, ...ownNetworks]);
-}
-function networks() {
-  const addresses = Object.values((0, import_node_os9.networkInterfaces)()).flatMap((list3) => list3 ?? []);
-  return addresses.flatMap(({ cidr }) => cidr ?? []);
-}
-function listOf2(subnets) {
-  const list3 = new import_node_net4.BlockList();
-  for (const subnet of subnets) {
-    const [network = "", prefix] = subnet.split("/");
-    list3.addSubnet(network, Number(prefix), familyOf(network));
-  }
-  return list3;
-}
-var import_node_net4, import_node_os9, NOT_PUBLIC_IPV4, IPV6_TUNNELS, GLOBAL_IPV6, familyOf;
-var init_public_address = __esm({
-  "src/forwards/public-address.ts"() {
-    "use strict";
-    import_node_net4 = __toESM(require_node_net(), 1);
-    import_node_os9 = __toESM(require_node_os(), 1);
-    NOT_PUBLIC_IPV4 = [
-      "0.0.0.0/8",
-      "10.0.0.0/8",
-      "100.64.0.0/10",
-      "127.0.0.0/8",
-      "169.254.0.0/16",
-      "172.16.0.0/12",
-      "192.0.0.0/24",
-      "192.168.0.0/16",
-      "198.18.0.0/15",
-      "224.0.0.0/3"
-    ];
-    IPV6_TUNNELS = ["2001::/32", "2002::/16"];
-    GLOBAL_IPV6 = ["2000::/3"];
-    familyOf = (address) => (0, import_node_net4.isIPv6)(address) ? "ipv6" : "ipv4";
-  }
-});
-
-// src/forwards/proxy.ts
-function httpProxy(secret, internet = REAL_INTERNET) {
-  const credential = (0, import_node_crypto18.hash)("sha256", btoa(`${PROXY_USER}:${secret}`), "buffer");
-  async function reach2(request, url) {
-    const given = request.headers["proxy-authorization"]?.replace(/^basic +/i, "") ?? "";
-    if (!(0, import_node_crypto18.timingSafeEqual)((0, import_node_crypto18.hash)("sha256", given, "buffer"), credential)) {
-      throw new Refusal(407, "This proxy needs its credential.");
-    }
-    if (url?.protocol !== "http:") throw new Refusal(400, "Ask for an http URL, or use CONNECT.");
-    const addresses = await internet.addressesOf(url.hostname.replace(/^\[(.*)\]$/, "$1"));
-    if (!addresses.every((address) => isPublicAddress(address))) {
-      throw new Refusal(403, `${url.hostname} is not on the public internet.`);
-    }
-    const server = internet.connect(addresses, Number(url.port || 80));
-    await (0, import_node_events12.once)(server, "connect");
-    return server;
-  }
-  const proxy = (0, import_node_http.createServer)({ requestTimeout: 0 }, (request, response) => {
-    const url = URL.parse(request.url ?? "");
-    reach2(request, url).then((server) => relay(request, url, server, response)).catch((error) => refuse(request.socket, error));
-  }).on("connect", (request, client, head) => {
-    client.on("error", () => client.destroy());
-    reach2(request, URL.parse(`http://${request.url}`)).then(
-      (server) => {
-        client.write("HTTP/1.1 200 Connection established\r\n\r\n");
-        server.write(head);
-        splice(client, server);
-      },
-      (error) => refuse(client, error)
-    );
-  });
-  return (client) => void proxy.emit("connection", client);
-}
-function splice(one, other2) {
-  (0, import_node_stream9.pipeline)(one, other2, () => {
-  });
-  (0, import_node_stream9.pipeline)(other2, one, () => {
-  });
-}
-function relay(request, url, server, response) {
-  const onward = (0, import_node_http.request)({
-    createConnection: () => server,
-    method: request.method,
-    path: url.pathname + url.search,
-    headers: { ...endToEnd(request), host: url.host }
-  });
-  response.on("close", () => server.destroy());
-  onward.on("error", () => response.destroy());
-  onward.on("response", (answer3) => {
-    response.writeHead(answer3.statusCode < 100 ? 502 : answer3.statusCode, endToEnd(answer3));
-    (0, import_node_stream9.pipeline)(answer3, response, () => {
-    });
-  });
-  request.pipe(onward);
-}
-function endToEnd({ headers }) {
-  return Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_BY_HOP.test(name)));
-}
-function refuse(client, error) {
-  const status = error instanceof Refusal ? error.status : 502;
-  const body = `farhand: ${error.message || "The host cannot be reached."}
-`;
-  const head = [
-    `HTTP/1.1 ${status} ${import_node_http.STATUS_CODES[status]}`,
-    ...status === 407 ? [`Proxy-Authenticate: ${CHALLENGE}`] : [],
-    `Content-Length: ${Buffer.byteLength(body)}`,
-    "Connection: close"
-  ];
-  client.resume().end(`${head.join("\r\n")}\r
-\r
-${body}`);
-}
-var import_node_crypto18, import_promises19, import_node_events12, import_node_http, import_node_net5, import_node_stream9, PROXY_USER, REAL_INTERNET, CHALLENGE, HOP_BY_HOP, Refusal;
-var init_proxy = __esm({
-  "src/forwards/proxy.ts"() {
-    "use strict";
-    import_node_crypto18 = __toESM(require_node_crypto(), 1);
-    import_promises19 = __toESM(require_promises5(), 1);
-    import_node_events12 = __toESM(require_node_events(), 1);
-    import_node_http = __toESM(require_node_http(), 1);
-    import_node_net5 = __toESM(require_node_net(), 1);
-    import_node_stream9 = __toESM(require_node_stream(), 1);
-    init_public_address();
-    PROXY_USER = "farhand";
-    REAL_INTERNET = {
-      addressesOf: async (host) => (await (0, import_promises19.lookup)(host, { all: true })).map(({ address }) => address),
-      // Only to the addresses that were judged: a second look-up could give others.
-      connect: (addresses, port) => (0, import_node_net5.connect)({
-        host: "judged",
-        port,
-        allowHalfOpen: true,
-        autoSelectFamily: true,
-        lookup(_host, _options, answer3) {
-          const all = addresses.map((address) => ({ address, family: address.includes(":") ? 6 : 4 }));
-          process.nextTick(answer3, null, all);
-        }
-      })
-    };
-    CHALLENGE = 'Basic realm="farhand"';
-    HOP_BY_HOP = /^(proxy-.*|connection|keep-alive|te|trailer|upgrade)$/;
-    Refusal = class extends Error {
-      status;
-      constructor(status, message) {
-        super(message);
-        this.status = status;
-      }
-    };
-  }
-});
-
-// src/forwards/proxy-settings.ts
-async function proxySettingsFile(world, port) {
-  const { hostname, system } = await world.connect();
-  if (!system.hasSh) throw cannotWrite(world, "it runs Windows");
-  return `.local/state/farhand/proxy-${hostname.replaceAll(/[^\w-]/g, "_")}-${port}.sh`;
-}
-async function writeProxySettings(world, file, port, secret) {
-  const url = `http://${PROXY_USER}:${secret}@127.0.0.1:${port}`;
-  const direct = "localhost,127.0.0.1,::1${no_proxy:+,$no_proxy}";
-  const stdin = [
-    `export http_proxy=${url} https_proxy=${url} no_proxy="${direct}"`,
-    'export HTTP_PROXY="$http_proxy" HTTPS_PROXY="$https_proxy" NO_PROXY="$no_proxy"',
-    ""
-  ].join("\n");
-  const { home: cwd } = await world.connect();
-  const { exitCode, stderr } = await world.bare.run(["/bin/sh", "-c", WRITE, "sh", file], {
-    cwd,
-    stdin
-  });
-  if (exitCode !== 0) throw cannotWrite(world, lastLine(stderr.toString()));
-}
-async function removeProxySettings(world, file) {
-  await world.bare.run(["rm", "-f", file], { cwd: (await world.connect()).home });
-}
-function cannotWrite({ machine }, detail) {
-  const message = `The proxy's settings cannot be written on ${machine.name}: ${detail}.`;
-  return forwardError("forward-proxy-settings", message, { machine: machine.name, detail });
-}
-var WRITE;
-var init_proxy_settings = __esm({
-  "src/forwards/proxy-settings.ts"() {
-    "use strict";
-    init_printable();
-    init_proxy();
-    init_route();
-    WRITE = 'umask 077 && mkdir -p "${1%/*}" && rm -f "$1" && cat >"$1"';
-  }
-});
-
-// src/forwards/reverse.ts
-async function openReverse(world, connection, port, serve2) {
-  const machine = world.machine.name;
-  const values = { machine, port };
-  if ((await listenersOn(world, port)).length > 0) throw inUseThere(machine, port);
-  const gate = await openGate();
-  let forward2;
-  const close = async () => {
-    gate.close();
-    await forward2?.close();
-  };
-  try {
-    forward2 = await forwardPort(connection, { flag: "-R", port, to: gate.address });
-    const addresses = forward2 ? await awaitListeners(world, port) : [];
-    if (addresses.length === 0) {
-      const advice = "choose one above 1023, or see AllowTcpForwarding and PermitListen in its sshd_config";
-      throw forwardError(
-        "forward-prohibited",
-        `The sshd on ${machine} will not listen on port ${port}: ${advice}.`,
-        values
-      );
-    }
-    if (!addresses.every(isLoopback)) {
-      const advice = "set GatewayPorts to no or clientspecified in its sshd_config";
-      throw forwardError(
-        "forward-exposed",
-        `The sshd on ${machine} would open port ${port} to its whole network: ${advice}.`,
-        values
-      );
-    }
-  } catch (error) {
-    await close();
-    throw error;
-  }
-  gate.admit(serve2);
-  return { close };
-}
-function inUseThere(machine, port) {
-  const message = `Port ${port} is in use on ${machine}; choose another.`;
-  return forwardError("forward-remote-port-in-use", message, { machine, port });
-}
-async function openGate() {
-  const clients = /* @__PURE__ */ new Set();
-  let serve2 = (client) => void client.destroy();
-  const server = (0, import_node_net6.createServer)({ allowHalfOpen: true }, (client) => {
-    clients.add(client);
-    serve2(client.on("close", () => clients.delete(client)));
-  });
-  await (0, import_node_events13.once)(server.listen(0, "127.0.0.1"), "listening");
-  return {
-    address: { host: "127.0.0.1", port: server.address().port },
-    admit: (next) => void (serve2 = next),
-    close() {
-      server.close();
-      for (const client of clients) client.destroy();
-    }
-  };
-}
-async function awaitListeners(world, port) {
-  for (let look2 = 1; ; look2++) {
-    const addresses = await listenersOn(world, port);
-    if (addresses.length > 0 || look2 === LOOKS_FOR_LISTENER) return addresses;
-    await (0, import_promises20.setTimeout)(PAUSE_MS);
-  }
-}
-async function listenersOn(world, port) {
-  const { system } = await world.connect();
-  const { stdout } = await world.bare.run(
-    system.hasSh ? ["/bin/sh", "-c", LIST_LISTENERS] : ["netstat", "-an"]
-  );
-  return listeningAddresses(stdout.toString(), port);
-}
-function listeningAddresses(table2, port) {
-  const hexPort = port.toString(16).toUpperCase().padStart(4, "0");
-  const inProc = `^ *\\d+: ([0-9A-F]+):${hexPort} `;
-  const inNetstat = `^ *tcp\\S* .*?(\\S+)[.:]${port} +(?:\\*\\.\\*|0\\.0\\.0\\.0:0|\\[::\\]:0) `;
-  const matches = table2.matchAll(new RegExp(`${inProc}|${inNetstat}`, "gim"));
-  return Array.from(matches, ([, hex, text4]) => hex ?? text4 ?? "");
-}
-function isLoopback(address) {
-  return /^(127\.0\.0\.1|0100007F|7F000001)$/.test(address);
-}
-var import_node_events13, import_node_net6, import_promises20, LOOKS_FOR_LISTENER, PAUSE_MS, LIST_LISTENERS;
-var init_reverse = __esm({
-  "src/forwards/reverse.ts"() {
-    "use strict";
-    import_node_events13 = __toESM(require_node_events(), 1);
-    import_node_net6 = __toESM(require_node_net(), 1);
-    import_promises20 = __toESM(require_promises(), 1);
-    init_forward();
-    init_route();
-    LOOKS_FOR_LISTENER = 5;
-    PAUSE_MS = 200;
-    LIST_LISTENERS = 'grep -h " 0A " /proc/net/tcp /proc/net/tcp6 || [ -r /proc/net/tcp ] || netstat -an';
-  }
-});
-
-// src/forwards/opener.ts
-function openerOf(world, route, secret) {
-  return async (connection, isFirst) => {
-    const machine = world.machine.name;
-    if (!connection.sharesNetwork) {
-      throw forwardError(
-        "forward-other-network",
-        `${machine} has a network of its own, and ssh forwards only in that of its login. Add the host as a machine too, and forward from there to a published port or to this place's address.`,
-        { machine }
-      );
-    }
-    if (route.kind === "local") return openLocal(connection, machine, route, isFirst);
-    if (route.kind === "proxy") return openProxy(world, connection, route.port, secret);
-    return openReverse(world, connection, route.port, (client) => splice(client, dial2(route.to)));
-  };
-}
-function dial2(to) {
-  return (0, import_node_net7.connect)({ ..."socket" in to ? { path: to.socket } : to, allowHalfOpen: true });
-}
-async function openProxy(world, connection, port, secret) {
-  const file = await proxySettingsFile(world, port);
-  const opening = await openReverse(world, connection, port, httpProxy(secret));
-  await writeProxySettings(world, file, port, secret).catch(async (error) => {
-    await opening.close();
-    throw error;
-  });
-  return {
-    settingsFile: `~/${file}`,
-    async close() {
-      await opening.close();
-      if (world.link.connection === connection)
-        await removeProxySettings(world, file).catch(() => {
-        });
-    }
-  };
-}
-var import_node_net7;
-var init_opener = __esm({
-  "src/forwards/opener.ts"() {
-    "use strict";
-    import_node_net7 = __toESM(require_node_net(), 1);
-    init_local();
-    init_proxy_settings();
-    init_proxy();
-    init_reverse();
-    init_route();
-  }
-});
-
-// src/forwards/saved.ts
-function checkRoute(value) {
-  checkShape(value, { kind: /^(local|reverse|proxy)$/, port: "number" });
-  const route = value;
-  parsePort(route.port);
-  if (route.kind === "proxy") return;
-  checkShape(route, { to: {} });
-  checkDestination(route.to);
-}
-var import_node_path33, SavedForwards;
-var init_saved2 = __esm({
-  "src/forwards/saved.ts"() {
-    "use strict";
-    import_node_path33 = __toESM(require_node_path(), 1);
-    init_shape();
-    init_state();
-    init_route();
-    SavedForwards = class {
-      #file;
-      constructor(home) {
-        this.#file = new StateFile((0, import_node_path33.join)(home, "forwards.json"), {
-          version: 1,
-          empty: () => ({ forwards: [] }),
-          shape: {
-            forwards: [{ machineId: "string", route: checkRoute, "secret?": /^[0-9a-f]{32}$/ }]
-          }
-        });
-      }
-      /** By key. */
-      read() {
-        return new Map(
-          this.#file.read().forwards.map((record) => [keyOf(record.machineId, record.route), record])
-        );
-      }
-      /** With no record, forgets the key. */
-      async set(key, record) {
-        if (!record && !this.read().has(key)) return;
-        await this.#file.update((state) => {
-          const others = state.forwards.filter(
-            ({ machineId, route }) => keyOf(machineId, route) !== key
-          );
-          state.forwards = record ? [...others, record] : others;
-        });
-      }
-    };
-  }
-});
-
-// src/forwards/tunnel.ts
-var RETRY_MS, REDIAL_MS2, Tunnel;
-var init_tunnel = __esm({
-  "src/forwards/tunnel.ts"() {
-    "use strict";
-    init_coded_error();
-    RETRY_MS = 3e3;
-    REDIAL_MS2 = 3e4;
-    Tunnel = class {
-      world;
-      #open;
-      #closing = new AbortController();
-      #attached;
-      #attaching;
-      #attachError;
-      constructor(world, open4) {
-        this.world = world;
-        this.#open = open4;
-      }
-      get status() {
-        const { state, error = this.#attachError } = this.world.link;
-        const { settingsFile } = this.#attached?.opening ?? {};
-        if (this.#isOpen) return { state: "open", ...settingsFile && { settingsFile } };
-        return {
-          state: state === "idle" || state === "failed" ? "disconnected" : "waiting",
-          ...error !== void 0 && { fault: faultOf(error) }
-        };
-      }
-      /** Opens it now, or throws. */
-      async start() {
-        await this.#attach();
-        this.#follow();
-      }
-      /** Opens it whenever the machine can be reached. */
-      startWhenPossible() {
-        const dial3 = () => void this.world.connect().catch(() => {
-        });
-        this.#every(REDIAL_MS2, () => this.world.link.state === "failed" && dial3());
-        this.#follow();
-        dial3();
-        this.#restore();
-      }
-      async close() {
-        this.#closing.abort();
-        await this.#attaching;
-        await this.#attached?.opening.close();
-      }
-      get #isOpen() {
-        const { state, connection } = this.world.link;
-        return state === "connected" && this.#attached?.connection === connection;
-      }
-      #follow() {
-        const restore = () => this.#restore();
-        this.#every(RETRY_MS, restore);
-        this.world.link.on("state", restore);
-        this.#closing.signal.addEventListener("abort", () => this.world.link.off("state", restore));
-      }
-      #every(ms, act) {
-        const timer = setInterval(act, ms);
-        this.#closing.signal.addEventListener("abort", () => clearInterval(timer));
-      }
-      async #attach() {
-        const { connection } = await this.world.link.line();
-        const earlier = this.#attached?.opening;
-        this.#attached = void 0;
-        await earlier?.close();
-        const opening = await this.#open(connection, earlier === void 0);
-        this.#attached = { connection, opening };
-        this.#attachError = void 0;
-      }
-      #restore() {
-        if (this.#isOpen || this.world.link.state !== "connected") return;
-        this.#attaching ??= this.#attach().catch((error) => void (this.#attachError = error)).finally(() => this.#attaching = void 0);
-      }
-    };
-  }
-});
-
-// src/forwards/forwards.ts
-async function portFor(route, machine, isTaken) {
-  if (route.kind !== "local") {
-    if (isTaken(route.port)) throw inUseThere(machine, route.port);
-    return route.port;
-  }
-  const claim = async (port) => {
-    if (isTaken(port)) throw inUse(port);
-    return freeLocalPort(port);
-  };
-  if (route.port !== 0) return claim(route.port);
-  return claim("port" in route.to ? route.to.port : 0).catch(() => claim(0));
-}
-var import_node_crypto19, import_node_util11, MAX_FORWARDS, Forwards, newSecret;
-var init_forwards = __esm({
-  "src/forwards/forwards.ts"() {
-    "use strict";
-    import_node_crypto19 = __toESM(require_node_crypto(), 1);
-    import_node_util11 = __toESM(require_node_util(), 1);
-    init_queue();
-    init_local();
-    init_opener();
-    init_reverse();
-    init_route();
-    init_saved2();
-    init_tunnel();
-    MAX_FORWARDS = 100;
-    Forwards = class {
-      #machines;
-      #worlds;
-      #saved;
-      #live = /* @__PURE__ */ new Map();
-      /** Changes take turns, so that two cannot pick one free port. */
-      #turns = new Queue();
-      constructor(machines2, worlds) {
-        this.#machines = machines2;
-        this.#worlds = worlds;
-        this.#saved = new SavedForwards(machines2.home);
-      }
-      get areOpen() {
-        return this.#live.size > 0;
-      }
-      list() {
-        const saved = this.#saved.read();
-        const live = Array.from(this.#live, ([key, { record, tunnel }]) => {
-          const { machineId, route } = record;
-          const machine = this.#machines.byId(machineId) ?? tunnel.world.machine;
-          return {
-            key,
-            machineId,
-            machine: machine.name,
-            route,
-            saved: saved.has(key),
-            ...tunnel.status
-          };
-        });
-        const resting = [...saved].flatMap(([key, { machineId, route }]) => {
-          const machine = this.#machines.byId(machineId)?.name;
-          if (machine === void 0 || this.#live.has(key)) return [];
-          return [{ key, machineId, machine, route, saved: true, state: "saved" }];
-        });
-        return [...live, ...resting];
-      }
-      /** Asking again for a forward that exists returns it. */
-      async open({ machine, route, save }) {
-        if (route.kind !== "proxy") checkDestination(route.to);
-        if (route.kind !== "local" || route.port !== 0) parsePort(route.port);
-        await this.#worlds.get(machine).connect();
-        return this.#turns.run(async () => {
-          const record = await this.#recordFor(machine, route);
-          const key = keyOf(machine.id, record.route);
-          if (!this.#live.has(key)) {
-            const tunnel = this.#tunnelFor(machine, record);
-            await tunnel.start();
-            this.#keep(record, tunnel);
-          }
-          if (save) await this.#saved.set(key, record);
-          return this.list().find((forward2) => forward2.key === key);
-        });
-      }
-      /** Opens the saved ones, each as soon as its machine can be reached. */
-      restore() {
-        return this.#turns.run(async () => {
-          for (const [key, record] of this.#saved.read()) {
-            const machine = this.#machines.byId(record.machineId);
-            if (machine === void 0 || this.#live.has(key)) continue;
-            const tunnel = this.#tunnelFor(machine, record);
-            tunnel.startWhenPossible();
-            this.#keep(record, tunnel);
-          }
-        });
-      }
-      /** A saved one is forgotten too. */
-      async close(key) {
-        if (!this.#live.has(key) && !this.#saved.read().has(key)) {
-          const port = key.replace(/.*:/, "");
-          throw forwardError("forward-missing", `No forward listens on port ${port}.`, { port });
-        }
-        await this.#saved.set(key);
-        await this.#drop(key);
-      }
-      /** The saved ones stay saved. */
-      async closeAll() {
-        await this.#turns.run(() => Promise.all([...this.#live.keys()].map((key) => this.#drop(key))));
-      }
-      /** That of the same forward if there is one, else a new one on a port that is free. */
-      async #recordFor(machine, wanted) {
-        const all = this.list();
-        const same = all.find(
-          ({ machineId, route }) => machineId === machine.id && (0, import_node_util11.isDeepStrictEqual)(route, { ...wanted, port: wanted.port || route.port })
-        );
-        if (same) return this.#live.get(same.key)?.record ?? this.#saved.read().get(same.key);
-        if (all.length >= MAX_FORWARDS) {
-          const message = `There are ${MAX_FORWARDS} forwards; close one.`;
-          throw forwardError("forward-too-many", message, { limit: MAX_FORWARDS });
-        }
-        const isTaken = (port2) => all.some(({ key }) => key === keyOf(machine.id, { ...wanted, port: port2 }));
-        const port = await portFor(wanted, machine.name, isTaken);
-        const secret = wanted.kind === "proxy" && { secret: newSecret() };
-        return { machineId: machine.id, route: { ...wanted, port }, ...secret };
-      }
-      #tunnelFor(machine, { route, secret = newSecret() }) {
-        const world = this.#worlds.get(machine);
-        return new Tunnel(world, openerOf(world, route, secret));
-      }
-      #keep(record, tunnel) {
-        if (this.#live.size === 0) this.#machines.on("change", this.#closeThoseRemoved);
-        const wasAdded = this.#machines.byId(record.machineId) !== void 0;
-        this.#live.set(keyOf(record.machineId, record.route), { record, tunnel, wasAdded });
-      }
-      async #drop(key) {
-        const { tunnel } = this.#live.get(key) ?? {};
-        this.#live.delete(key);
-        if (this.#live.size === 0) this.#machines.off("change", this.#closeThoseRemoved);
-        await tunnel?.close();
-      }
-      #closeThoseRemoved = () => {
-        for (const [key, { record, wasAdded }] of this.#live) {
-          if (wasAdded && !this.#machines.byId(record.machineId)) this.close(key).catch(() => {
-          });
-        }
-      };
-    };
-    newSecret = () => (0, import_node_crypto19.randomBytes)(16).toString("hex");
-  }
-});
-
-// src/forwards/service.ts
-function forwardService({ machines: machines2, worlds }) {
-  const forwards = new Forwards(machines2, worlds);
-  return {
-    methods: {
-      "forward.list": () => forwards.list(),
-      "forward.open": (request) => forwards.open(request),
-      "forward.close": ({ key }) => forwards.close(key),
-      "forward.restore": () => forwards.restore()
-    },
-    busy: () => forwards.areOpen,
-    close: () => forwards.closeAll()
-  };
-}
-function forwardControl(owner, { machines: machines2, worlds }) {
-  return {
-    // With no owner, nothing is open and only the saved ones are left to list.
-    list: async () => await owner.ask("forward.list") ?? new Forwards(machines2, worlds).list(),
-    open: (request) => owner.call("forward.open", request),
-    close: (key) => owner.call("forward.close", { key }),
-    restore: () => owner.call("forward.restore")
-  };
-}
-var init_service = __esm({
-  "src/forwards/service.ts"() {
-    "use strict";
-    init_forwards();
-  }
-});
-
-// src/owner/socket.ts
-async function listen(callee) {
-  const path2 = WINDOWS3 ? `\\\\.\\pipe\\farhand-${(0, import_node_crypto20.randomUUID)()}` : `${await (0, import_promises21.mkdtemp)("/tmp/farhand-owner-")}/socket`;
-  const callers = /* @__PURE__ */ new Set();
-  const server = (0, import_node_net8.createServer)((socket) => {
-    callers.add(socket.unref());
-    socket.on("close", () => callers.delete(socket));
-    void answer(socket, callee);
-  });
-  await (0, import_node_events14.once)(server.listen(path2).unref(), "listening");
-  return {
-    path: path2,
-    async close() {
-      server.close();
-      for (const socket of callers) socket.end();
-      await removeSocket(path2);
-    }
-  };
-}
-async function removeSocket(path2) {
-  if (isOurs(path2)) await (0, import_promises21.rm)((0, import_node_path34.dirname)(path2), { recursive: true, force: true });
-}
-async function connect4(path2) {
-  if (!WINDOWS3 && !isOurs(path2)) return void 0;
-  return new Promise((resolve4, reject) => {
-    const socket = (0, import_node_net8.createConnection)(path2, () => resolve4(socket));
-    socket.on("error", (error) => {
-      if (["ENOENT", "ECONNREFUSED", "ECONNRESET"].includes(error.code ?? "")) resolve4(void 0);
-      else reject(error);
-    });
-  });
-}
-async function ask(socket, method, params) {
-  let text4 = "";
-  socket.setEncoding("utf8").on("data", (chunk) => text4 += chunk);
-  socket.write(`${JSON.stringify({ method, params })}
-`);
-  await (0, import_promises22.finished)(socket).catch(() => {
-  });
-  if (text4 === "") return void 0;
-  if (!text4.endsWith("\n")) {
-    throw new CodedError(
-      "owner-ended",
-      `The process that owns this hub ended during "${method}". Check the outcome.`
-    );
-  }
-  const reply = JSON.parse(text4);
-  if (reply.fault !== void 0) throw errorOf(reply.fault);
-  return reply;
-}
-function isOurs(path2) {
-  if (!/^\/tmp\/farhand-owner-\w+\/socket$/.test(path2)) return false;
-  const folder = (0, import_node_fs11.lstatSync)((0, import_node_path34.dirname)(path2), { throwIfNoEntry: false });
-  return folder !== void 0 && folder.uid === process.geteuid?.();
-}
-async function answer(socket, callee) {
-  const gone = new AbortController();
-  socket.on("error", () => socket.destroy()).on("close", () => gone.abort());
-  const line = await firstLine(socket);
-  if (line === void 0 || !callee.takesCalls()) return void socket.end();
-  socket.write(" ");
-  try {
-    const { method, params } = JSON.parse(line);
-    socket.end(`${JSON.stringify({ value: await callee.run(method, params, gone.signal) })}
-`);
-  } catch (error) {
-    socket.end(`${JSON.stringify({ fault: faultOf(error) })}
-`);
-  }
-}
-function firstLine(socket) {
-  return new Promise((resolve4) => {
-    (0, import_node_readline2.createInterface)({ input: socket }).once("line", resolve4).on("error", () => resolve4(void 0));
-    socket.once("close", () => resolve4(void 0));
-  });
-}
-var import_node_crypto20, import_node_events14, import_node_fs11, import_promises21, import_node_net8, import_node_path34, import_node_readline2, import_promises22, WINDOWS3;
-var init_socket = __esm({
-  "src/owner/socket.ts"() {
-    "use strict";
-    import_node_crypto20 = __toESM(require_node_crypto(), 1);
-    import_node_events14 = __toESM(require_node_events(), 1);
-    import_node_fs11 = __toESM(require_node_fs(), 1);
-    import_promises21 = __toESM(require_promises3(), 1);
-    import_node_net8 = __toESM(require_node_net(), 1);
-    import_node_path34 = __toESM(require_node_path(), 1);
-    import_node_readline2 = __toESM(require_node_readline(), 1);
-    import_promises22 = __toESM(require_promises4(), 1);
-    init_coded_error();
-    WINDOWS3 = process.platform === "win32";
-  }
-});
-
-// src/owner/owner.ts
-var import_node_events15, import_node_path35, import_promises23, POLL_MS2, Owner;
-var init_owner = __esm({
-  "src/owner/owner.ts"() {
-    "use strict";
-    import_node_events15 = __toESM(require_node_events(), 1);
-    import_node_path35 = __toESM(require_node_path(), 1);
-    import_promises23 = __toESM(require_promises(), 1);
-    init_state();
-    init_queue();
-    init_socket();
-    POLL_MS2 = 50;
-    Owner = class {
-      #file;
-      #startServices;
-      #closing = new AbortController();
-      #elections = new Queue();
-      #tenure;
-      #closed;
-      #callsUnderWay = 0;
-      #onlyVisiting = false;
-      constructor(home, startServices) {
-        this.#file = new StateFile((0, import_node_path35.join)(home, "owner.json"), {
-          version: 1,
-          empty: () => ({}),
-          shape: { "socket?": "string" }
-        });
-        this.#startServices = startServices;
-      }
-      get owning() {
-        return this.#tenure !== void 0;
-      }
-      /**
-       * For a process that is about to end. Were it to take others' calls, it would cut them short or
-       * drop what they left in its care, so they wait for it to go. `keep` and `idle` undo this.
-       */
-      onlyVisit() {
-        this.#onlyVisiting = true;
-      }
-      /** Runs a method in the owner, which this process becomes if there is none. */
-      async call(method, params) {
-        return await this.#send(method, params, () => this.#findOrBecome());
-      }
-      /** The same, but gives undefined and starts nothing if there is no owner. */
-      async ask(method, params) {
-        return await this.#send(method, params, () => this.#find());
-      }
-      /** Becomes the owner now, or as soon as the present one leaves. */
-      async keep() {
-        this.#onlyVisiting = false;
-        const { signal } = this.#closing;
-        while (!signal.aborted) {
-          const other2 = await this.#findOrBecome();
-          if (!other2) return;
-          await (0, import_node_events15.once)(other2.unref().resume(), "close", { signal }).catch(() => other2.destroy());
-        }
-      }
-      /** Waits while this process owns work that is not done. */
-      async idle() {
-        this.#onlyVisiting = false;
-        while (await this.busy()) await (0, import_promises23.setTimeout)(POLL_MS2);
-      }
-      async busy() {
-        if (this.#closed) return false;
-        const services = await this.#tenure?.services ?? [];
-        return this.#callsUnderWay > 0 || services.some((service) => service.busy());
-      }
-      close() {
-        this.#closing.abort(new Error("The owner is leaving."));
-        return this.#closed ??= this.#elections.run(() => this.#resign());
-      }
-      async #send(method, params, find) {
-        for (; ; ) {
-          const other2 = await find();
-          if (!other2) return this.owning ? this.#run(method, params, this.#closing.signal) : void 0;
-          const reply = await ask(other2, method, params);
-          if (reply) return reply.value;
-          await (0, import_promises23.setTimeout)(POLL_MS2);
-        }
-      }
-      async #run(name, params, callerGone) {
-        this.#closing.signal.throwIfAborted();
-        this.#callsUnderWay++;
-        try {
-          const services = await this.#tenure?.services ?? [];
-          const method = services.find(({ methods }) => Object.hasOwn(methods, name))?.methods[name];
-          if (!method)
-            throw new Error(`The running dsh or farhand does not know "${name}". Restart it.`);
-          return await method(params ?? {}, callerGone);
-        } finally {
-          this.#callsUnderWay--;
-        }
-      }
-      async #find() {
-        const { socket } = this.#file.read();
-        return this.owning || socket === void 0 ? void 0 : connect4(socket);
-      }
-      /** A connection to the owner, or undefined when that is this process. */
-      #findOrBecome() {
-        return this.#elections.run(async () => {
-          this.#closing.signal.throwIfAborted();
-          while (!this.owning) {
-            const { socket } = this.#file.read();
-            const other2 = socket === void 0 ? void 0 : await connect4(socket);
-            if (other2) return other2;
-            await this.#succeed(socket);
-          }
-          return void 0;
-        });
-      }
-      /** Of all who found the same dead socket, only the first still finds it in the file. */
-      async #succeed(dead) {
-        const socket = await listen({
-          takesCalls: () => this.owning && !this.#onlyVisiting && !this.#closing.signal.aborted,
-          run: (method, params, gone) => this.#run(method, params, gone)
-        });
-        try {
-          const won = await this.#file.update((record) => {
-            if (record.socket === dead) record.socket = socket.path;
-            return record.socket === socket.path;
-          });
-          if (!won) return await socket.close();
-          if (dead) await removeSocket(dead);
-          this.#tenure = { socket, services: this.#startServices() };
-          await this.#tenure.services;
-        } catch (error) {
-          this.#tenure = void 0;
-          await socket.close();
-          throw error;
-        }
-      }
-      async #resign() {
-        if (!this.#tenure) return;
-        const { socket, services } = this.#tenure;
-        await Promise.allSettled((await services).map((service) => service.close()));
-        await socket.close();
-        this.#tenure = void 0;
-      }
-    };
-  }
-});
-
-// src/fleet/certificate.ts
-function createTlsIdentity() {
-  const { privateKey, publicKey } = (0, import_node_crypto21.generateKeyPairSync)("ec", { namedCurve: "P-256" });
-  const name = sequence2(der(TAG.set, sequence2(COMMON_NAME, der(TAG.text, Buffer.from("farhand")))));
-  const body = sequence2(
-    der(TAG.integer, Buffer.of(1)),
-    ECDSA_WITH_SHA256,
-    name,
-    sequence2(
-      der(TAG.utcTime, Buffer.from("200101000000Z")),
-      der(TAG.time, Buffer.from("99991231235959Z"))
-    ),
-    name,
-    publicKey.export({ type: "spki", format: "der" })
-  );
-  const signature = der(TAG.bits, Buffer.of(0), (0, import_node_crypto21.sign)("sha256", body, privateKey));
-  return {
-    key: privateKey.export({ type: "pkcs8", format: "pem" }).toString(),
-    cert: new import_node_crypto21.X509Certificate(sequence2(body, ECDSA_WITH_SHA256, signature)).toString()
-  };
-}
-function publicKeyPin(cert) {
-  const key = new import_node_crypto21.X509Certificate(cert).publicKey.export({ type: "spki", format: "der" });
-  return (0, import_node_crypto21.createHash)("sha256").update(key).digest("base64");
-}
-function certificateHash(cert) {
-  return (0, import_node_crypto21.createHash)("sha256").update(new import_node_crypto21.X509Certificate(cert).raw).digest("base64");
-}
-function sequence2(...parts) {
-  return der(TAG.sequence, ...parts);
-}
-function der(tag, ...parts) {
-  const content = Buffer.concat(parts);
-  const size = content.length;
-  const length = size < 128 ? [size] : size < 256 ? [129, size] : [130, size >> 8, size & 255];
-  return Buffer.concat([Buffer.of(tag, ...length), content]);
-}
-var import_node_crypto21, ECDSA_WITH_SHA256, COMMON_NAME, TAG;
-var init_certificate = __esm({
-  "src/fleet/certificate.ts"() {
-    "use strict";
-    import_node_crypto21 = __toESM(require_node_crypto(), 1);
-    ECDSA_WITH_SHA256 = Buffer.from("300a06082a8648ce3d040302", "hex");
-    COMMON_NAME = Buffer.from("0603550403", "hex");
-    TAG = { integer: 2, bits: 3, text: 12, utcTime: 23, time: 24, sequence: 48, set: 49 };
-  }
-});
-
-// src/fleet/errors.ts
-var MESSAGES, FleetError;
-var init_errors4 = __esm({
-  "src/fleet/errors.ts"() {
-    "use strict";
-    init_coded_error();
-    MESSAGES = {
-      "fleet-closing": "Fleet is shutting down.",
-      "fleet-no-relay": "There is no relay yet. Add one: farhand relay add root@my-vps",
-      "fleet-unknown-relay": "No relay is named {relay}. See: farhand relay list",
-      "fleet-unknown-invitation": "No invitation has the id {id}. See: farhand list",
-      "fleet-unknown-machine": "No enrolled machine is named {machine}. See: farhand list",
-      "fleet-name-taken": "There is already a machine named {machine}.",
-      "fleet-bad-expiry": "An invitation must expire within 7 days.",
-      "fleet-too-many-invitations": "{count} invitations are open already. Withdraw some first.",
-      "fleet-invitation-ended": "Invitation {id} is not open any more ({state}).",
-      "fleet-bad-code": "A pairing code has ten letters and digits, such as 3F9A1-C07BE.",
-      "fleet-no-request": "No machine is waiting for approval.",
-      "fleet-wrong-code": "No request has that code. If you typed it right, the waiting request is a stranger’s: deny it.",
-      "fleet-request-ended": "That request is not waiting any more ({state}).",
-      "fleet-request-abandoned": "{machine} has stopped waiting, so it was not approved. If its script was interrupted, deny the request and invite it again.",
-      "fleet-key-in-use": "Another machine has the key in that request. Deny it.",
-      "fleet-update-failed": "{machine} was not updated, and is as it was: {detail}",
-      "fleet-update-unconfirmed": "{machine} began its update, but has not come back yet. See whether it does: farhand list",
-      "fleet-bad-relay-name": '"{typed}" cannot name a relay. Use up to 40 letters, digits, ".", "_" and "-".',
-      "fleet-bad-address": '"{typed}" is not a host name or an IP address.',
-      "fleet-bad-port": '"{typed}" is not a port from {first} to {last}.',
-      "fleet-bad-short-url": 'The short address must be like https://join.example.com, not "{typed}".',
-      "fleet-relay-has-command": "A relay is set up on the server itself, so leave out `{command}`.",
-      "fleet-relay-needs-name": "Give this relay a name of its own with --name.",
-      "fleet-relay-name-taken": "Relay {relay} is another server, at {address}. Choose another --name, or remove that relay first.",
-      "fleet-relay-known": "That server is already relay {relay}.",
-      "fleet-relay-cannot-move": "Machines look for relay {relay} at {address}, so it cannot move. Add another relay.",
-      "fleet-relay-in-use": "{machine} still uses relay {relay}. Revoke its machines first.",
-      "fleet-relay-full": "Relay {relay} is full. Add another: farhand relay add",
-      "fleet-setup-failed": "Relay set-up on {login} failed: {detail}",
-      "fleet-setup-port-in-use": "On {login}, port {port} is in use. Choose another with --port or --join-port.",
-      "fleet-setup-other-hub": '{login} serves another hub. "relay add --replace" takes it over and cuts off that fleet.',
-      "fleet-setup-old-openssh": "A relay needs OpenSSH 7.8 or later, and that of {login} is older.",
-      "fleet-relay-offline": "Relay {relay} failed: {detail}. Check that it is up, and that its firewall and your provider’s let TCP port {port} in.",
-      "fleet-relay-refuses": 'Relay {relay} failed: {detail}. If you reinstalled it, run "farhand relay add" again.',
-      "fleet-join-port-blocked": "The join port of relay {relay} cannot be reached, so no machine can join through it. Open TCP port {port} in its firewall and your provider’s.",
-      "fleet-relay-no-boot": "Relay {relay} will not start after a reboot.",
-      "fleet-relay-new-key": "Relay {relay} has a new key, so its machines ({count}) stay offline until each runs a new invitation. They keep their names and need no approval."
-    };
-    FleetError = class extends CodedError {
-      name = "FleetError";
-      constructor(code, values = {}) {
-        const message = MESSAGES[code].replaceAll(/\{(\w+)\}/g, (_, name) => `${values[name]}`);
-        super(code, message, { values });
-      }
-    };
-  }
-});
-
-// src/fleet/join-scripts.ts
-function joinLines(offer) {
-  const { relay: relay3, token } = offer;
-  const flags = (0, import_node_net9.isIPv6)(relay3.address) ? "-gsSk" : "-sSk";
-  const pinned2 = `${flags} --pinnedpubkey 'sha256//${publicKeyPin(offer.cert)}'`;
-  const url = `${baseUrl(relay3)}/${token}/join`;
-  const hash2 = (0, import_node_crypto22.createHash)("sha256").update(windowsScript(offer)).digest("hex");
-  return {
-    posix: `curl ${pinned2} ${OR_FAIL} ${(0, import_node_net9.isIPv6)(relay3.address) ? `'${url}'` : url} | bash`,
-    windows: packagedText("relay/join-line.ps1").replace(/^#.*\n/gm, "").replace(/\n\s*/g, " ").trim().replace("PINNED_URL", `${pinned2} '${url}.ps1'`).replace("SCRIPT_HASH", hash2),
-    ...relay3.shortUrl && { short: `curl -fsS ${OR_FAIL} ${relay3.shortUrl}/${token}/join | bash` }
-  };
-}
-function posixScript({ hubId, cert, relay: relay3, token }) {
-  const values = {
-    HUB: hubId,
-    BASE: baseUrl(relay3),
-    TOKEN: token,
-    PIN: publicKeyPin(cert),
-    MACHINE_SH: packagedText("relay/machine.sh"),
-    BOOT_SH: packagedText("relay/boot.sh")
-  };
-  const lines = Object.entries(values).map(([name, value]) => `${name}=${shellQuote(value)}
-`);
-  return `{
-${lines.join("")}${packagedText("relay/join.sh")}exit
-}
-`;
-}
-function windowsScript({ hubId, cert, relay: relay3, token }) {
-  const values = {
-    Hub: hubId,
-    Base: baseUrl(relay3),
-    Token: token,
-    Pin: publicKeyPin(cert),
-    CertificateHash: certificateHash(cert),
-    MachineScript: packagedText("relay/machine.ps1")
-  };
-  const lines = Object.entries(values).map(
-    ([name, value]) => `$${name} = '${value.replaceAll("'", "''")}'
-`
-  );
-  return `& {
-${lines.join("")}${packagedText("relay/join.ps1")}}
-`;
-}
-function refusalScript(message) {
-  return `{ echo ${shellQuote(`farhand: ${message}`)} >&2; exit 1; }
-`;
-}
-function baseUrl({ address, joinPort }) {
-  return `https://${(0, import_node_net9.isIPv6)(address) ? `[${address}]` : address}:${joinPort}`;
-}
-var import_node_crypto22, import_node_net9, OR_FAIL;
-var init_join_scripts = __esm({
-  "src/fleet/join-scripts.ts"() {
-    "use strict";
-    import_node_crypto22 = __toESM(require_node_crypto(), 1);
-    import_node_net9 = __toESM(require_node_net(), 1);
-    init_packaged();
-    init_shell_quote();
-    init_certificate();
-    OR_FAIL = String.raw`-w '\necho farhand: no answer. The invitation may have expired: make a new one. >&2; exit 1'`;
-  }
-});
-
-// src/fleet/records.ts
-function isOutdated({ edition = 1 }) {
-  return edition < SCRIPTS_EDITION;
-}
-function fleetPath(home, ...names2) {
-  return (0, import_node_path36.join)(home, "fleet", ...names2);
-}
-function recordsFile(home) {
-  return new StateFile(fleetPath(home, "records.json"), {
-    version: 1,
-    shape: SHAPE,
-    empty: () => ({ relays: [], invites: [], members: [] })
-  });
-}
-function isLive(invite3) {
-  return LIVE_STATES.some((state) => state === invite3.state) && Date.now() < invite3.expiresAt;
-}
-function stateOf2(invite3) {
-  const ended = ENDINGS.some((state) => state === invite3.state);
-  return ended || isLive(invite3) ? invite3.state : "expired";
-}
-var import_node_path36, LIVE_STATES, ENDINGS, IDENTITY_SHAPE, SHAPE, PATIENCE_MS4, SCRIPTS_EDITION;
-var init_records2 = __esm({
-  "src/fleet/records.ts"() {
-    "use strict";
-    import_node_path36 = __toESM(require_node_path(), 1);
-    init_identity();
-    init_state();
-    LIVE_STATES = ["open", "pending", "approved"];
-    ENDINGS = ["joined", "denied", "cancelled", "expired"];
-    IDENTITY_SHAPE = {
-      tunnelKey: "string",
-      hostKey: "string",
-      user: "string",
-      hostname: "string",
-      os: "string"
-    };
-    SHAPE = {
-      "hub?": { id: "string", publicKey: "string", tls: { key: "string", cert: "string" } },
-      relays: [
-        {
-          name: "string",
-          login: "string",
-          sshArgs: ["string"],
-          address: "string",
-          port: "number",
-          joinPort: "number",
-          hostKey: "string",
-          boot: "string",
-          "shortUrl?": "string",
-          "edition?": "number",
-          lastSlot: "number",
-          revoking: [{ id: isMachineId, name: "string" }]
-        }
-      ],
-      invites: [
-        {
-          id: "string",
-          tokenHash: "string",
-          relay: "string",
-          "name?": "string",
-          preApproved: "boolean",
-          state: new RegExp(`^(${[...LIVE_STATES, ...ENDINGS].join("|")})$`),
-          expiresAt: "number",
-          "request?": { ...IDENTITY_SHAPE, nonce: "string", code: "string" },
-          "memberId?": isMachineId
-        }
-      ],
-      members: [
-        {
-          ...IDENTITY_SHAPE,
-          id: isMachineId,
-          firstName: "string",
-          relay: "string",
-          slot: "number",
-          loginKey: "string",
-          "lastSeen?": "number",
-          "edition?": "number",
-          "stranded?": "boolean"
-        }
-      ]
-    };
-    PATIENCE_MS4 = 30 * 6e4;
-    SCRIPTS_EDITION = 2;
-  }
-});
-
-// src/fleet/keys.ts
-function keyPath(home, name) {
-  return fleetPath(home, "keys", name);
-}
-async function createKey(home, name) {
-  const path2 = keyPath(home, name);
-  (0, import_node_fs12.mkdirSync)(fleetPath(home, "keys"), { recursive: true, mode: 448 });
-  removeKey(home, name);
-  await (0, import_node_util12.promisify)(import_node_child_process5.execFile)("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-C", "", "-f", path2]);
-  return (0, import_node_fs12.readFileSync)(`${path2}.pub`, "utf8").trim().slice("ssh-ed25519 ".length);
-}
-function removeKey(home, name) {
-  for (const ending of ["", ".pub"]) removePath(keyPath(home, name) + ending);
-}
-function isPublicKey(text4) {
-  return /^AAAAC3NzaC1lZDI1NTE5AAAAI[A-P][A-Za-z0-9+/]{42}$/.test(text4);
-}
-var import_node_child_process5, import_node_fs12, import_node_util12, RELAY_KEY;
-var init_keys = __esm({
-  "src/fleet/keys.ts"() {
-    "use strict";
-    import_node_child_process5 = __toESM(require_node_child_process(), 1);
-    import_node_fs12 = __toESM(require_node_fs(), 1);
-    import_node_util12 = __toESM(require_node_util(), 1);
-    init_local_files();
-    init_records2();
-    RELAY_KEY = "relays";
-  }
-});
-
-// src/fleet/names.ts
-function parseFleetName(typed) {
-  const label2 = withoutPrefix(typed);
-  return parseMachineName(label2 && FLEET_PREFIX + label2);
-}
-function nameAfter(hostname, isTaken) {
-  const stem = FLEET_PREFIX + (slug(withoutPrefix(hostname).split(".")[0] ?? "") || "machine");
-  let name = stem;
-  for (let count = 2; isTaken(name); count++) name = `${stem}-${count}`;
-  return name;
-}
-function parseRelayName(typed) {
-  const name = typed.trim().toLowerCase();
-  if (/^[a-z0-9][a-z0-9._-]{0,39}$/.test(name)) return name;
-  throw new FleetError("fleet-bad-relay-name", { typed });
-}
-function slug(text4) {
-  return (text4.toLowerCase().match(/[a-z0-9]+/g) ?? []).join("-").slice(0, 32);
-}
-function withoutPrefix(typed) {
-  return typed.trim().replace(new RegExp(`^${FLEET_PREFIX}`, "i"), "");
-}
-var init_names2 = __esm({
-  "src/fleet/names.ts"() {
-    "use strict";
-    init_machine();
-    init_registry();
-    init_errors4();
-  }
-});
-
-// src/fleet/ssh-config.ts
-function sshConfigPath(home) {
-  return fleetPath(home, "ssh_config");
-}
-function machineAlias(id) {
-  return `farhand-${id}`;
-}
-function relayAlias(name) {
-  return `farhand-relay-${name}`;
-}
-async function writeSshConfig(machines2) {
-  const { home } = machines2;
-  const file = recordsFile(home);
-  if (!(0, import_node_fs13.existsSync)(file.path)) return;
-  await withLock(`${sshConfigPath(home)}.lock`, () => {
-    const { relays, members } = file.read();
-    const names2 = new Map(machines2.list().map(({ id, name }) => [id, name]));
-    replaceIfChanged(fleetPath(home, "known_hosts"), [
-      ...relays.map(({ name, hostKey }) => `${relayAlias(name)} ssh-ed25519 ${hostKey}`),
-      ...members.map(({ id, hostKey }) => `${machineAlias(id)} ssh-ed25519 ${hostKey}`)
-    ]);
-    replaceIfChanged(fleetPath(home, "hop.sh"), [packagedText("src/fleet/hop.sh").trimEnd()]);
-    replaceIfChanged(sshConfigPath(home), [
-      "# Written by farhand, which overwrites any change.",
-      ...relays.map((relay3) => relayBlock(home, relay3)),
-      ...members.map((member) => machineBlock(home, member, names2.get(member.id)))
-    ]);
-  });
-}
-function configPath(path2) {
-  return configWord(process.platform === "win32" ? path2.replaceAll("\\", "/") : path2);
-}
-function relayBlock(home, { name, address, port }) {
-  return block3([relayAlias(name)], {
-    HostName: address,
-    Port: port,
-    User: "farhand-hub",
-    ...pinned(home, relayAlias(name), RELAY_KEY),
-    // A tenth of the default's work. The session inside makes its own, stronger, exchange.
-    KexAlgorithms: "curve25519-sha256",
-    BatchMode: "yes",
-    ExitOnForwardFailure: "yes",
-    ConnectTimeout: 10,
-    ServerAliveInterval: 5,
-    ServerAliveCountMax: 4
-  });
-}
-function machineBlock(home, member, name = member.firstName) {
-  const hop = process.platform === "win32" ? `ssh -F "${sshConfigPath(home)}"` : `/bin/sh ${shellQuote(fleetPath(home, "hop.sh"))}`;
-  return block3([name, name.toLowerCase(), machineAlias(member.id)], {
-    // Never looked up, and unlike the name it cannot come to mean another machine.
-    HostName: machineAlias(member.id),
-    User: configWord(member.user),
-    ProxyCommand: `${withoutTokens(hop)} -W 127.77.0.1:${member.slot} ${relayAlias(member.relay)}`,
-    ...pinned(home, machineAlias(member.id), member.id)
-  });
-}
-function pinned(home, alias, key) {
-  return {
-    HostKeyAlias: alias,
-    UserKnownHostsFile: configPath(withoutTokens(fleetPath(home, "known_hosts"))),
-    StrictHostKeyChecking: "yes",
-    CheckHostIP: "no",
-    UpdateHostKeys: "no",
-    IdentityFile: configPath(withoutTokens(keyPath(home, key))),
-    IdentitiesOnly: "yes",
-    PreferredAuthentications: "publickey",
-    ForwardAgent: "no",
-    ForwardX11: "no"
-  };
-}
-function block3(aliases, options) {
-  const lines = Object.entries(options).map(([keyword, value]) => `
-  ${keyword} ${value}`);
-  return `
-Host ${[...new Set(aliases)].join(" ")}${lines.join("")}`;
-}
-function configWord(text4) {
-  return `"${text4.replace(/"|\\(?=[\\"']|$)/g, "\\$&")}"`;
-}
-function withoutTokens(path2) {
-  return path2.replaceAll("%", "%%");
-}
-function replaceIfChanged(path2, lines) {
-  const text4 = `${lines.join("\n")}
-`;
-  if (!(0, import_node_fs13.existsSync)(path2) || (0, import_node_fs13.readFileSync)(path2, "utf8") !== text4) writePrivateFile(path2, text4);
-}
-var import_node_fs13;
-var init_ssh_config = __esm({
-  "src/fleet/ssh-config.ts"() {
-    "use strict";
-    import_node_fs13 = __toESM(require_node_fs(), 1);
-    init_lock();
-    init_local_files();
-    init_packaged();
-    init_shell_quote();
-    init_keys();
-    init_records2();
-  }
-});
-
-// src/fleet/members.ts
-async function admit(ledger, pending, chosenName) {
-  if (!pending.request) throw new FleetError("fleet-no-request");
-  const { code: _code, nonce: _nonce, ...identity } = pending.request;
-  if (ledger.records.members.some(({ tunnelKey }) => tunnelKey === identity.tunnelKey)) {
-    throw new FleetError("fleet-key-in-use");
-  }
-  const id = randomMachineId();
-  const slot = freeSlot(ledger, pending.relay);
-  const loginKey = await createKey(ledger.home, id);
-  const firstName = availableName(ledger, chosenName ?? pending.name, identity.hostname);
-  const member = { ...identity, id, firstName, relay: pending.relay, slot, loginKey };
-  await ledger.change(({ members, relays, invites }) => {
-    members.push(member);
-    for (const relay3 of relays) if (relay3.name === member.relay) relay3.lastSlot = slot;
-    const approval = { state: "approved", memberId: id, expiresAt: Date.now() + PATIENCE_MS4 };
-    for (const one of invites) if (one.id === pending.id) Object.assign(one, approval);
-  });
-  await register(ledger, member);
-  ledger.audit("approved", `${firstName} (${identity.user}@${identity.hostname})`);
-  return member;
-}
-function availableName({ machines: machines2 }, wanted, hostname = "") {
-  const isTaken = (name) => machines2.find(name) !== void 0;
-  return wanted && !isTaken(wanted) ? wanted : nameAfter(wanted ?? hostname, isTaken);
-}
-function freeSlot(ledger, relay3) {
-  const taken = new Set(ledger.membersOn(relay3).map(({ slot }) => slot));
-  const next = Math.max(0, ledger.relay(relay3).lastSlot + 1 - FIRST_SLOT);
-  for (let step = 0; step < SLOT_COUNT; step++) {
-    const slot = FIRST_SLOT + (next + step) % SLOT_COUNT;
-    if (!taken.has(slot)) return slot;
-  }
-  throw new FleetError("fleet-relay-full", { relay: relay3 });
-}
-async function register(ledger, member) {
-  await ledger.machines.add(
-    availableName(ledger, member.firstName),
-    {
-      login: machineAlias(member.id),
-      sshArgs: ["-F", sshConfigPath(ledger.home)],
-      hostKeyPolicy: "strict"
-    },
-    { id: member.id, source: "fleet" }
-  );
-  await writeSshConfig(ledger.machines);
-}
-async function revoke(fleet, nameOrId) {
-  const { ledger, keepers } = fleet;
-  const { id, name, relay: relay3, outdated } = await ledger.queue.run(async () => {
-    const member = findMember(ledger, nameOrId);
-    return { ...member, outdated: isOutdated(member), name: await expel(fleet, member) };
-  });
-  const keeper = keepers.of(relay3);
-  await settlesWithin(keeper.settle(), CONFIRMATION_MS);
-  const { revoking, port } = ledger.relay(relay3);
-  if (!revoking.some((one) => one.id === id)) return { name, outdated, unconfirmed: void 0 };
-  const silence2 = new FleetError("fleet-relay-offline", { relay: relay3, port, detail: "no answer" });
-  return { name, outdated, unconfirmed: keeper.fault ?? faultOf(silence2) };
-}
-async function expel({ ledger, worlds }, member) {
-  const gone = { id: member.id, name: ledger.nameOf(member) };
-  await settlesWithin(worlds.close(gone.id), FAREWELL_MS);
-  removeKey(ledger.home, gone.id);
-  await ledger.change((records) => {
-    records.members = records.members.filter((other2) => other2.id !== gone.id);
-    records.relays.find((one) => one.name === member.relay)?.revoking.push(gone);
-    for (const invite3 of records.invites) {
-      if (invite3.memberId !== gone.id || !isLive(invite3)) continue;
-      Object.assign(invite3, { state: "denied", expiresAt: Date.now() });
-    }
-  });
-  ledger.audit("revoked", gone.name);
-  await forget2(ledger, gone.id);
-  return gone.name;
-}
-async function recover(ledger) {
-  const { members, relays } = ledger.records;
-  const listed = new Set(ledger.machines.list().map(({ id }) => id));
-  for (const { id } of relays.flatMap(({ revoking }) => revoking)) await forget2(ledger, id);
-  for (const member of members) if (!listed.has(member.id)) await register(ledger, member);
-  await writeSshConfig(ledger.machines);
-}
-async function forget2({ machines: machines2 }, id) {
-  if (machines2.byId(id)) await machines2.remove(id);
-  await writeSshConfig(machines2);
-}
-function findMember(ledger, nameOrId) {
-  const name = parseFleetName(nameOrId);
-  const member = ledger.member(nameOrId) ?? ledger.member(ledger.machines.find(name)?.id);
-  if (!member) throw new FleetError("fleet-unknown-machine", { machine: name });
-  return member;
-}
-var FIRST_SLOT, SLOT_COUNT, FAREWELL_MS, CONFIRMATION_MS;
-var init_members = __esm({
-  "src/fleet/members.ts"() {
-    "use strict";
-    init_coded_error();
-    init_waiting();
-    init_identity();
-    init_errors4();
-    init_keys();
-    init_names2();
-    init_records2();
-    init_ssh_config();
-    FIRST_SLOT = 61e3;
-    SLOT_COUNT = 65536 - FIRST_SLOT;
-    FAREWELL_MS = 200;
-    CONFIRMATION_MS = 8e3;
-  }
-});
-
-// src/fleet/pairing.ts
-function createToken() {
-  return (0, import_node_crypto23.randomBytes)(16).toString("base64url");
-}
-function hashToken(token) {
-  return (0, import_node_crypto23.createHash)("sha256").update(token).digest("hex");
-}
-function pairingCode(pin, token, who, nonce) {
-  const parts = [pin, token, who.tunnelKey, who.hostKey, who.user, nonce];
-  const hash2 = (0, import_node_crypto23.createHash)("sha256").update(`${parts.join("\n")}
-`);
-  return parseCode(hash2.digest("hex").slice(0, 10));
-}
-function parseCode(typed) {
-  const digits = typed.normalize("NFKC").toUpperCase().replace(/[\s\p{Pd}]/gu, "").replaceAll("O", "0").replace(/[IL]/g, "1");
-  if (!/^[0-9A-F]{10}$/.test(digits)) throw new FleetError("fleet-bad-code");
-  return `${digits.slice(0, 5)}-${digits.slice(5)}`;
-}
-function parseIdentity(form) {
-  const field = (name) => form.get(name) ?? "";
-  const [tunnelKey, hostKey, user] = [field("tunnelKey"), field("hostKey"), field("user")];
-  if (!isPublicKey(tunnelKey) || !isPublicKey(hostKey)) {
-    throw new Refusal2(400, "The request needs two ssh-ed25519 public keys.");
-  }
-  if (!/^[\p{L}\p{N}_][\p{L}\p{N}_.@ \\-]{0,63}(?<![ \\])$/u.test(user)) {
-    throw new Refusal2(400, "This user name has characters that ssh could misread.");
-  }
-  const [hostname, os] = [label(field("hostname"), 64), label(field("os"), 80)];
-  return { tunnelKey, hostKey, user, hostname, os };
-}
-function label(text4, length) {
-  return printable(text4).replace(/\s+/g, " ").trim().slice(0, length);
-}
-var import_node_crypto23, Refusal2;
-var init_pairing = __esm({
-  "src/fleet/pairing.ts"() {
-    "use strict";
-    import_node_crypto23 = __toESM(require_node_crypto(), 1);
-    init_printable();
-    init_errors4();
-    init_keys();
-    Refusal2 = class extends Error {
-      status;
-      constructor(status, message) {
-        super(message);
-        this.status = status;
-      }
-    };
-  }
-});
-
-// src/fleet/invitations.ts
-async function invite(fleet, options, memberId) {
-  const { ledger, keepers } = fleet;
-  const { minutes = 10 } = options;
-  if (!(minutes > 0 && minutes <= 7 * DAY_MINUTES)) throw new FleetError("fleet-bad-expiry");
-  if (ledger.records.invites.filter(isLive).length >= MAX_LIVE_INVITES) {
-    throw new FleetError("fleet-too-many-invitations", { count: MAX_LIVE_INVITES });
-  }
-  const name = options.name ? freeName(ledger, options.name) : void 0;
-  const relay3 = await chooseRelay(fleet, options.relay);
-  const token = createToken();
-  const id = (0, import_node_crypto24.randomBytes)(4).toString("hex");
-  const preApproved = options.preApproved === true;
-  const expiresAt = Date.now() + Math.round(minutes * MINUTE_MS);
-  const made = { id, relay: relay3, expiresAt, preApproved };
-  await ledger.change((records) => {
-    records.invites = records.invites.filter((one) => one.expiresAt > Date.now() - REMEMBERED_MS);
-    records.invites.push({ ...made, tokenHash: hashToken(token), name, memberId, state: "open" });
-  });
-  try {
-    await keepers.of(relay3).settle();
-  } catch (error) {
-    await ledger.changeInvite(id, { state: "cancelled", expiresAt: 0 });
-    throw error;
-  }
-  ledger.audit(preApproved ? "invited-pre-approved" : "invited", subjectOf(ledger, id));
-  return { ...made, lines: joinLines(ledger.offer(relay3, token)) };
-}
-async function approve({ ledger, keepers, waitingRoom }, typedCode, typedName) {
-  const code = parseCode(typedCode);
-  const { id, relay: relay3 } = requestWith(ledger, code);
-  keepers.of(relay3).nudge();
-  await ledger.until(() => waitingRoom.presenceOf(id) !== "unsure", MINUTE_MS);
-  return ledger.queue.run(() => {
-    const pending = requestWith(ledger, code);
-    if (waitingRoom.presenceOf(id) === "gone") {
-      throw new FleetError("fleet-request-abandoned", { machine: subjectOf(ledger, id) });
-    }
-    return admit(ledger, pending, typedName ? freeName(ledger, typedName) : void 0);
-  });
-}
-function deny(ledger, id) {
-  return ledger.queue.run(async () => {
-    const state = stateOf2(ledger.invite(id));
-    if (state !== "open" && state !== "pending") {
-      throw new FleetError("fleet-invitation-ended", { id, state });
-    }
-    const ending = state === "open" ? "cancelled" : "denied";
-    await endInvite(ledger, id, ending);
-    return ending;
-  });
-}
-function dismiss(ledger, id) {
-  return ledger.change((records) => {
-    records.invites = records.invites.filter((one) => one.id !== id || isLive(one));
-  });
-}
-function expire(ledger) {
-  return ledger.queue.run(async () => {
-    for (const { id, expiresAt } of ledger.records.invites.filter(isOverdue)) {
-      await endInvite(ledger, id, "expired", expiresAt);
-    }
-  });
-}
-async function endInvite(ledger, id, state, at = Date.now()) {
-  await ledger.changeInvite(id, { state, expiresAt: at });
-  ledger.audit(state, subjectOf(ledger, id), at);
-}
-function isOverdue(one) {
-  return stateOf2(one) !== one.state;
-}
-function subjectOf(ledger, id) {
-  const { name, request, memberId } = ledger.invite(id);
-  const member = ledger.member(memberId);
-  if (member) return ledger.nameOf(member);
-  if (request) return `${request.user}@${request.hostname}`;
-  return name ? `${id} (${name})` : id;
-}
-function requestWith(ledger, code) {
-  const { invites } = ledger.records;
-  const match = invites.find(({ request }) => request?.code === code);
-  if (match && stateOf2(match) === "pending") return match;
-  if (match) throw new FleetError("fleet-request-ended", { state: stateOf2(match) });
-  if (!invites.some((one) => stateOf2(one) === "pending")) throw new FleetError("fleet-no-request");
-  ledger.audit("wrong-code", "");
-  throw new FleetError("fleet-wrong-code");
-}
-function freeName(ledger, typed) {
-  const name = parseFleetName(typed);
-  if (ledger.machines.find(name)) throw new FleetError("fleet-name-taken", { machine: name });
-  return name;
-}
-async function chooseRelay({ ledger, status }, wanted) {
-  const { relays, members, invites } = ledger.records;
-  const load = [...members, ...invites.filter((one) => isLive(one) && !one.memberId)];
-  const rank = (name) => load.filter(({ relay: relay3 }) => relay3 === name).length + (status.joinPorts.get(name)?.fault ? load.length + 1 : 0);
-  const names2 = (wanted ? [ledger.relay(wanted)] : relays).map(({ name }) => name);
-  let fault2 = new FleetError("fleet-no-relay");
-  for (const name of names2.sort((one, other2) => rank(one) - rank(other2))) {
-    const found = await status.checkRelay(name);
-    if (!found) return name;
-    fault2 = found;
-  }
-  throw new CodedError(fault2.code, fault2.message, { values: fault2.values });
-}
-var import_node_crypto24, MINUTE_MS, DAY_MINUTES, MAX_LIVE_INVITES, REMEMBERED_MS;
-var init_invitations = __esm({
-  "src/fleet/invitations.ts"() {
-    "use strict";
-    import_node_crypto24 = __toESM(require_node_crypto(), 1);
-    init_coded_error();
-    init_errors4();
-    init_join_scripts();
-    init_members();
-    init_names2();
-    init_pairing();
-    init_records2();
-    MINUTE_MS = 6e4;
-    DAY_MINUTES = 24 * 60;
-    MAX_LIVE_INVITES = 500;
-    REMEMBERED_MS = DAY_MINUTES * MINUTE_MS;
-  }
-});
-
-// src/fleet/desk.ts
-function refuseIfEnded(invite3) {
-  const ending = ENDINGS2[stateOf2(invite3)];
-  if (ending) throw new Refusal2(410, ending);
-  return invite3;
-}
-var import_node_crypto25, import_promises24, REQUESTS_A_MINUTE, LONG_POLL_MS, FIRST_CONTACT_MS, USED, NOT_THAT_MACHINE, ENDINGS2, Desk;
-var init_desk = __esm({
-  "src/fleet/desk.ts"() {
-    "use strict";
-    import_node_crypto25 = __toESM(require_node_crypto(), 1);
-    import_promises24 = __toESM(require_promises(), 1);
-    init_certificate();
-    init_invitations();
-    init_join_scripts();
-    init_members();
-    init_pairing();
-    init_records2();
-    REQUESTS_A_MINUTE = 120;
-    LONG_POLL_MS = 2e4;
-    FIRST_CONTACT_MS = 3e4;
-    USED = "This invitation was already used. If not by you, deny or revoke that machine.";
-    NOT_THAT_MACHINE = "Its keys are not under this account’s home. Run a new invitation there, as when it joined.";
-    ENDINGS2 = {
-      expired: "This invitation has expired. Make a new one on the hub.",
-      cancelled: "This invitation was withdrawn on the hub.",
-      denied: "The request to join was denied on the hub."
-    };
-    Desk = class {
-      #fleet;
-      #ledger;
-      #reuseLogged = /* @__PURE__ */ new Set();
-      #rate = { minute: 0, counts: /* @__PURE__ */ new Map() };
-      constructor(fleet) {
-        this.#fleet = fleet;
-        this.#ledger = fleet.ledger;
-      }
-      get isClosing() {
-        return this.#ledger.closing.aborted;
-      }
-      script(token, platform) {
-        const invite3 = this.#find(token);
-        if (invite3.state !== "open") this.#refuseReuse(invite3);
-        const offer = this.#ledger.offer(invite3.relay, token);
-        return platform === "windows" ? windowsScript(offer) : posixScript(offer);
-      }
-      /** Spends the token. Changes run one at a time, so of two machines only one finds it open. */
-      enrol(token, form, gone) {
-        const ledger = this.#ledger;
-        const { id } = this.#find(token);
-        const identity = parseIdentity(form);
-        this.#fleet.waitingRoom.enter(id, gone);
-        return ledger.queue.run(async () => {
-          const invite3 = refuseIfEnded(ledger.invite(id));
-          if (invite3.state === "open") await this.#file(invite3, token, identity, form.get("earlierKey"));
-          else if (invite3.request?.tunnelKey !== identity.tunnelKey) this.#refuseReuse(invite3);
-          const filed = ledger.invite(id);
-          if (filed.preApproved && filed.state === "pending") await admit(ledger, filed);
-          return this.#receipt(ledger.invite(id));
-        });
-      }
-      async wait(token, form, gone) {
-        const { ledger, keepers, waitingRoom } = this.#fleet;
-        const { id } = this.#ownInvite(token, form);
-        waitingRoom.enter(id, gone);
-        ledger.emit("change");
-        const admitted = () => {
-          const member2 = this.#memberOf(refuseIfEnded(ledger.invite(id)));
-          return member2 && keepers.of(member2.relay).knows(member2.id) ? member2 : void 0;
-        };
-        const member = await ledger.until(admitted, LONG_POLL_MS, gone);
-        if (!member) return "waiting";
-        const { address, port, hostKey } = ledger.relay(member.relay);
-        const name = ledger.nameOf(member);
-        return ["approved", name, member.slot, address, port, hostKey, member.loginKey].join(" ");
-      }
-      /** Lets the machine say truthfully whether the hub reaches it. */
-      async confirm(token, form) {
-        const { ledger, status } = this.#fleet;
-        const invite3 = this.#ownInvite(token, form);
-        const member = this.#memberOf(invite3);
-        if (!member) throw new Refusal2(409, "This machine is not approved yet.");
-        const deadline = Date.now() + FIRST_CONTACT_MS;
-        let online = await status.probe(member);
-        for (let pauseMs = 100; !online && Date.now() < deadline; pauseMs *= 1.3) {
-          await (0, import_promises24.setTimeout)(pauseMs, void 0, { signal: ledger.closing });
-          online = await status.probe(member);
-        }
-        await status.saveSightings();
-        const renewed = { edition: SCRIPTS_EDITION, stranded: void 0 };
-        await ledger.change(({ members }) => {
-          for (const one of members) if (one.id === member.id) Object.assign(one, renewed);
-        });
-        await ledger.queue.run(async () => {
-          if (ledger.invite(invite3.id).state === "approved")
-            await endInvite(ledger, invite3.id, "joined");
-        });
-        return online ? "online" : "offline";
-      }
-      async #file(invite3, token, who, earlierKey) {
-        const ledger = this.#ledger;
-        if (ledger.records.members.some(({ tunnelKey }) => tunnelKey === who.tunnelKey)) {
-          throw new Refusal2(409, "Another machine has this key.");
-        }
-        const earlier = ledger.records.members.find(({ tunnelKey }) => tunnelKey === earlierKey);
-        if (invite3.memberId && invite3.memberId !== earlier?.id) throw new Refusal2(409, NOT_THAT_MACHINE);
-        const nonce = (0, import_node_crypto25.randomBytes)(16).toString("hex");
-        const code = pairingCode(publicKeyPin(ledger.hub.tls.cert), token, who, nonce);
-        await ledger.changeInvite(invite3.id, {
-          request: { ...who, nonce, code },
-          expiresAt: Date.now() + PATIENCE_MS4,
-          ...earlier ? { state: "approved", memberId: earlier.id } : { state: "pending" }
-        });
-        ledger.audit("requested", `${who.user}@${who.hostname}`);
-      }
-      #find(token) {
-        const hash2 = hashToken(token);
-        const invite3 = this.#ledger.records.invites.find(({ tokenHash }) => tokenHash === hash2);
-        this.#count(invite3?.id ?? "unknown");
-        if (!invite3) throw new Refusal2(404, "The hub does not know this invitation. Copy it whole.");
-        return refuseIfEnded(invite3);
-      }
-      #ownInvite(token, form) {
-        const invite3 = this.#find(token);
-        if (invite3.request?.tunnelKey === form.get("tunnelKey")) return invite3;
-        throw new Refusal2(403, "This machine has no request under this invitation.");
-      }
-      #memberOf(invite3) {
-        return this.#ledger.member(invite3.memberId);
-      }
-      #receipt(invite3) {
-        const member = this.#memberOf(invite3);
-        if (member && member.tunnelKey !== invite3.request?.tunnelKey) return "known";
-        return member ? "approved" : `pending ${invite3.request?.nonce}`;
-      }
-      #refuseReuse(invite3) {
-        if (!this.#reuseLogged.has(invite3.id)) this.#ledger.audit("reuse-refused", invite3.id);
-        this.#reuseLogged.add(invite3.id);
-        throw new Refusal2(410, USED);
-      }
-      #count(caller) {
-        const minute = Math.floor(Date.now() / 6e4);
-        if (minute !== this.#rate.minute) this.#rate = { minute, counts: /* @__PURE__ */ new Map() };
-        const count = (this.#rate.counts.get(caller) ?? 0) + 1;
-        this.#rate.counts.set(caller, count);
-        if (count > REQUESTS_A_MINUTE) throw new Refusal2(429, "Too many requests. Wait a minute.");
-      }
-    };
-  }
-});
-
-// builtin:node:https
-var require_node_https = __commonJS({
-  "builtin:node:https"(exports, module) {
-    module.exports = process.getBuiltinModule("node:https");
-  }
-});
-
-// src/fleet/join-server.ts
-async function startJoinServer(tls, desk) {
-  const options = {
-    ...tls,
-    maxHeaderSize: MAX_BODY_BYTES,
-    handshakeTimeout: PATIENCE_MS5,
-    headersTimeout: PATIENCE_MS5,
-    requestTimeout: PATIENCE_MS5,
-    connectionsCheckingInterval: PATIENCE_MS5 / 2
-  };
-  const server = (0, import_node_https.createServer)(options, (request, response) => void answer2(request, response, desk));
-  server.maxConnections = MAX_CONNECTIONS;
-  await (0, import_node_events16.once)(server.listen(0, "127.0.0.1"), "listening");
-  return {
-    port: server.address().port,
-    async close() {
-      await settlesWithin((0, import_node_events16.once)(server.close(), "close"), LAST_WORDS_MS);
-      server.closeAllConnections();
-    }
-  };
-}
-async function answer2(request, response, desk) {
-  const [, token = "", route] = /^\/([^/]+)\/([^/]+)\/?$/.exec(request.url ?? "") ?? [];
-  const gone = new AbortController();
-  response.on("close", () => gone.abort());
-  async function dispatch() {
-    switch (`${request.method} ${route}`) {
-      case "GET join":
-        return desk.script(token, "posix");
-      case "GET join.ps1":
-        return desk.script(token, "windows");
-      case "POST enrol":
-        return desk.enrol(token, await readForm(request), gone.signal);
-      case "POST wait":
-        return desk.wait(token, await readForm(request), gone.signal);
-      case "POST confirm":
-        return desk.confirm(token, await readForm(request));
-      default:
-        throw new Refusal2(404, "There is nothing at this address. Copy the whole invitation.");
-    }
-  }
-  try {
-    send3(response, 200, await dispatch());
-  } catch (error) {
-    if (desk.isClosing) return void response.destroy();
-    const { status, message } = error instanceof Refusal2 ? error : new Refusal2(500, "The hub could not save the request.");
-    send3(response, status, request.method === "GET" ? refusalScript(message) : `refused ${message}`);
-  }
-}
-async function readForm(request) {
-  if (!(Number(request.headers["content-length"]) <= MAX_BODY_BYTES)) {
-    throw new Refusal2(413, `A request must state its length, of ${MAX_BODY_BYTES} bytes at most.`);
-  }
-  return new URLSearchParams(Buffer.concat(await request.toArray()).toString());
-}
-function send3(response, status, body) {
-  response.writeHead(status, {
-    "content-type": "text/plain; charset=utf-8",
-    "content-length": Buffer.byteLength(body),
-    "cache-control": "no-store",
-    connection: "close"
-  });
-  response.end(body);
-}
-var import_node_events16, import_node_https, MAX_BODY_BYTES, MAX_CONNECTIONS, PATIENCE_MS5, LAST_WORDS_MS;
-var init_join_server = __esm({
-  "src/fleet/join-server.ts"() {
-    "use strict";
-    import_node_events16 = __toESM(require_node_events(), 1);
-    import_node_https = __toESM(require_node_https(), 1);
-    init_waiting();
-    init_join_scripts();
-    init_pairing();
-    MAX_BODY_BYTES = 4096;
-    MAX_CONNECTIONS = 600;
-    PATIENCE_MS5 = 1e4;
-    LAST_WORDS_MS = 1e3;
-  }
-});
-
-// builtin:node:tls
-var require_node_tls = __commonJS({
-  "builtin:node:tls"(exports, module) {
-    module.exports = process.getBuiltinModule("node:tls");
-  }
-});
-
-// src/fleet/relay-link.ts
-var CAN_SHARE, DEADLINE_MS2, PROBE_MS, MAX_OUTPUT, RelayLink;
-var init_relay_link = __esm({
-  "src/fleet/relay-link.ts"() {
-    "use strict";
-    init_local_files();
-    init_printable();
-    init_scratch();
-    init_errors4();
-    CAN_SHARE = process.platform !== "win32";
-    DEADLINE_MS2 = 15e3;
-    PROBE_MS = 5e3;
-    MAX_OUTPUT = 1 << 17;
-    RelayLink = class {
-      #relay;
-      #destination;
-      #scratch;
-      #master;
-      #closed = false;
-      constructor(relay3, destination2) {
-        this.#relay = relay3;
-        this.#destination = destination2;
-      }
-      async connect() {
-        if (!this.#master) {
-          this.#master = this.#openMaster();
-          const forget3 = () => this.#master = void 0;
-          void this.#master.then(({ closed }) => closed).then(forget3, forget3);
-        }
-        await this.#master;
-      }
-      async run(command2, input = "") {
-        await this.connect();
-        const { child, ended } = this.#spawn(this.#shared(), command2);
-        const deadline = setTimeout(() => child.kill("SIGKILL"), DEADLINE_MS2);
-        let output2 = "";
-        child.stdout.on("data", (chunk) => {
-          output2 = (output2 + chunk.toString()).slice(0, MAX_OUTPUT);
-        });
-        child.stdin.end(input);
-        const complaint = await ended;
-        clearTimeout(deadline);
-        if (complaint !== void 0) throw this.#error(complaint);
-        return output2;
-      }
-      /** Opens the relay's join port, taking it from a connection that an earlier owner left. */
-      async publish(joinPort, localPort) {
-        await this.run("takeover");
-        return this.#hold(["-R", `*:${joinPort}:127.0.0.1:${localPort}`], "hold-join-port");
-      }
-      /**
-       * The round trip to the sshd behind a slot, or undefined if none answers. An sshd greets first
-       * and rejects a bad greeting at once, so timing that leaves out the start of both programs.
-       */
-      async probe(slot) {
-        await this.connect();
-        const { child, ended } = this.#spawn([...this.#shared(), "-W", `127.77.0.1:${slot}`]);
-        const deadline = setTimeout(() => child.kill("SIGKILL"), PROBE_MS);
-        let sentAt;
-        const answered = new Promise((resolve4) => {
-          child.stdout.once("data", (greeting) => {
-            if (!greeting.toString("latin1").startsWith("SSH-2.0-")) return resolve4();
-            sentAt = performance.now();
-            child.stdin.write("farhand probe\r\n");
-            child.stdout.once("data", () => resolve4());
-          });
-        });
-        await Promise.race([answered, ended]);
-        clearTimeout(deadline);
-        const roundTripMs = sentAt === void 0 ? void 0 : performance.now() - sentAt;
-        child.kill("SIGKILL");
-        return roundTripMs;
-      }
-      async close() {
-        this.#closed = true;
-        await this.#scratch?.dispose();
-      }
-      async #openMaster() {
-        removePath(this.#socket());
-        return this.#hold(CAN_SHARE ? ["-M", ...this.#shared()] : [], "hold");
-      }
-      #shared() {
-        return CAN_SHARE ? ["-S", this.#socket()] : [];
-      }
-      #socket() {
-        return `${this.#open().folder}/relay`;
-      }
-      #open() {
-        if (this.#closed) throw new FleetError("fleet-closing");
-        return this.#scratch ??= new Scratch();
-      }
-      async #hold(options, command2) {
-        const { child, ended } = this.#spawn(options, command2);
-        const deadline = setTimeout(() => child.kill("SIGKILL"), DEADLINE_MS2);
-        const ready = new Promise((resolve4) => child.stdout.on("data", () => resolve4("ready")));
-        const outcome2 = await Promise.race([ready, ended.then((complaint) => ({ complaint }))]);
-        clearTimeout(deadline);
-        if (outcome2 !== "ready") throw this.#error(outcome2.complaint ?? "it hung up");
-        const closed = ended.then(() => {
-        });
-        return {
-          closed,
-          close() {
-            child.kill();
-            return closed;
-          }
-        };
-      }
-      #spawn(options, ...command2) {
-        const child = this.#open().spawnSsh([...options, ...this.#destination, ...command2], process.env);
-        let complaint = "";
-        child.stdin.on("error", () => {
-        });
-        child.stderr.on("data", (chunk) => {
-          complaint = (complaint + chunk.toString()).slice(-1e3);
-        });
-        child.on("exit", (_code, signal) => {
-          if (signal) for (const pipe of [child.stdout, child.stderr]) pipe.destroy();
-        });
-        const ended = new Promise((resolve4) => {
-          child.on("error", (error) => resolve4(error.message));
-          child.on(
-            "close",
-            (code) => resolve4(code === 0 ? void 0 : lastLine(complaint) || "no answer")
-          );
-        });
-        return { child, ended };
-      }
-      #error(complaint) {
-        const { name: relay3, port } = this.#relay;
-        const refuses = /Host key|Permission denied \(/.test(complaint);
-        const values = { relay: relay3, port, detail: complaint.replace(/\.$/, "") };
-        return new FleetError(refuses ? "fleet-relay-refuses" : "fleet-relay-offline", values);
-      }
-    };
-  }
-});
-
-// src/fleet/relay-keeper.ts
-var import_node_events17, import_node_tls, GRACE_MS3, LONGEST_PAUSE_MS2, JOIN_PORT_CHECK_MS, RelayKeeper;
-var init_relay_keeper = __esm({
-  "src/fleet/relay-keeper.ts"() {
-    "use strict";
-    import_node_events17 = __toESM(require_node_events(), 1);
-    import_node_tls = __toESM(require_node_tls(), 1);
-    init_coded_error();
-    init_queue();
-    init_errors4();
-    init_records2();
-    init_relay_link();
-    init_ssh_config();
-    GRACE_MS3 = 10 * 6e4;
-    LONGEST_PAUSE_MS2 = 15e3;
-    JOIN_PORT_CHECK_MS = 5e3;
-    RelayKeeper = class {
-      link;
-      /** Why the last attempt failed, if it did. */
-      fault;
-      #ledger;
-      #name;
-      #joinServerPort;
-      #attempts = new Queue();
-      /** The machines in the table that the relay last confirmed. */
-      #known;
-      #joinPort;
-      #checksUnderWay = 0;
-      #retry;
-      #pauseMs = 0;
-      #closed = false;
-      constructor(ledger, relay3, joinServerPort) {
-        this.#ledger = ledger;
-        this.#name = relay3.name;
-        this.#joinServerPort = joinServerPort;
-        this.link = new RelayLink(relay3, ["-F", sshConfigPath(ledger.home), relayAlias(relay3.name)]);
-      }
-      knows(id) {
-        return this.#known?.has(id) === true;
-      }
-      /** One attempt, now. If it fails, others follow by themselves. */
-      settle() {
-        return this.#attempts.run(() => this.#attempt());
-      }
-      /** Acts only on what the records ask for, so a quiet fleet costs no connection. */
-      nudge() {
-        if (this.#closed || this.#retry) return;
-        const revoking = this.#ledger.relay(this.#name).revoking.length > 0;
-        const publishing = this.#joinPort !== void 0 || this.#needsJoinPort();
-        if (revoking || publishing || this.#isAwaited()) this.#settleIn(0);
-      }
-      /** Opens the join port if need be, and comes to it from outside, as a machine would. */
-      async checkJoinPort() {
-        this.#checksUnderWay++;
-        try {
-          await this.settle();
-          await this.#greetJoinServer();
-        } finally {
-          this.#checksUnderWay--;
-        }
-      }
-      close() {
-        this.#closed = true;
-        clearTimeout(this.#retry);
-        return this.link.close();
-      }
-      async #attempt() {
-        clearTimeout(this.#retry);
-        this.#retry = void 0;
-        try {
-          await this.#sendTable();
-          await this.#publish();
-          this.fault = void 0;
-          this.#pauseMs = 0;
-        } catch (error) {
-          this.fault = faultOf(error);
-          this.#pauseMs = Math.min(LONGEST_PAUSE_MS2, this.#pauseMs * 2 || 250);
-          this.#settleIn(this.#pauseMs);
-          throw error;
-        } finally {
-          this.#ledger.emit("change");
-        }
-      }
-      async #sendTable() {
-        const ledger = this.#ledger;
-        const members = ledger.membersOn(this.#name);
-        const { revoking } = ledger.relay(this.#name);
-        if (this.#known && revoking.length === 0 && members.every(({ id }) => this.knows(id))) return;
-        const table2 = members.map(({ id, slot, tunnelKey }) => `${id} ${slot} ${tunnelKey}
-`);
-        const unconfirmed = (await this.link.run("sync", `${table2.join("")}end
-`)).split("\n");
-        this.#known = new Set(members.map(({ id }) => id));
-        const confirmed = revoking.filter(({ id }) => !unconfirmed.includes(id));
-        if (confirmed.length === 0) return;
-        await ledger.change(({ relays }) => {
-          for (const relay3 of relays) {
-            relay3.revoking = relay3.revoking.filter(({ id }) => !confirmed.some((one) => one.id === id));
-          }
-        });
-        for (const { name } of confirmed) ledger.audit("revoke-confirmed", name);
-      }
-      async #publish() {
-        if (!this.#needsJoinPort()) return this.#joinPort?.close();
-        if (this.#joinPort) return;
-        const { joinPort } = this.#ledger.relay(this.#name);
-        this.#joinPort = await this.link.publish(joinPort, await this.#joinServerPort());
-        void this.#joinPort.closed.then(() => this.#joinPort = void 0);
-      }
-      async #greetJoinServer() {
-        const { address: host, joinPort: port } = this.#ledger.relay(this.#name);
-        const ca = this.#ledger.hub.tls.cert;
-        const socket = (0, import_node_tls.connect)({ host, port, ca, checkServerIdentity: () => void 0 });
-        try {
-          await (0, import_node_events17.once)(socket, "secureConnect", { signal: AbortSignal.timeout(JOIN_PORT_CHECK_MS) });
-        } catch {
-          throw new FleetError("fleet-join-port-blocked", { relay: this.#name, port });
-        } finally {
-          socket.destroy();
-        }
-      }
-      /** A machine that joins again stays on its relay, whichever one the invitation went through. */
-      #isAwaited() {
-        const { invites } = this.#ledger.records;
-        const joining = new Set(invites.filter(isLive).map(({ memberId }) => memberId));
-        return this.#ledger.membersOn(this.#name).some(({ id }) => joining.has(id));
-      }
-      #needsJoinPort() {
-        const since2 = Date.now() - GRACE_MS3;
-        return this.#checksUnderWay > 0 || this.#ledger.records.invites.some((one) => one.relay === this.#name && one.expiresAt > since2);
-      }
-      #settleIn(ms) {
-        if (this.#closed) return;
-        clearTimeout(this.#retry);
-        this.#retry = setTimeout(() => void this.settle().catch(() => {
-        }), ms).unref();
-      }
-    };
-  }
-});
-
-// src/fleet/keepers.ts
-var Keepers;
-var init_keepers = __esm({
-  "src/fleet/keepers.ts"() {
-    "use strict";
-    init_relay_keeper();
-    Keepers = class {
-      #ledger;
-      #startJoinServer;
-      #byRelay = /* @__PURE__ */ new Map();
-      #joinServer;
-      constructor(ledger, startJoinServer2) {
-        this.#ledger = ledger;
-        this.#startJoinServer = startJoinServer2;
-      }
-      of(relay3) {
-        this.#ledger.closing.throwIfAborted();
-        const keeper = this.#byRelay.get(relay3) ?? new RelayKeeper(this.#ledger, this.#ledger.relay(relay3), () => this.#joinServerPort());
-        this.#byRelay.set(relay3, keeper);
-        return keeper;
-      }
-      async drop(relay3) {
-        const keeper = this.#byRelay.get(relay3);
-        this.#byRelay.delete(relay3);
-        await keeper?.close();
-      }
-      async close() {
-        await (await this.#joinServer)?.close();
-        await Promise.all([...this.#byRelay.values()].map((keeper) => keeper.close()));
-      }
-      async #joinServerPort() {
-        this.#ledger.closing.throwIfAborted();
-        this.#joinServer ??= this.#startJoinServer();
-        return (await this.#joinServer).port;
-      }
-    };
-  }
-});
-
-// src/fleet/audit.ts
-function audit(home, event, subject, at = Date.now()) {
-  const path2 = fleetPath(home, "audit.log");
-  const entry = { version: 1, at: new Date(at).toISOString(), event, subject };
-  if ((0, import_node_fs14.existsSync)(path2) && (0, import_node_fs14.statSync)(path2).size > ROTATE_BYTES) (0, import_node_fs14.renameSync)(path2, `${path2}.1`);
-  (0, import_node_fs14.appendFileSync)(path2, `${JSON.stringify(entry)}
-`, { mode: 384 });
-}
-function readAudit(home, limit = Infinity) {
-  const path2 = fleetPath(home, "audit.log");
-  return [`${path2}.1`, path2].flatMap((file) => (0, import_node_fs14.existsSync)(file) ? (0, import_node_fs14.readFileSync)(file, "utf8").split("\n") : []).filter((line) => line !== "").slice(-limit).flatMap(parseEntry).reverse();
-}
-function parseEntry(line) {
-  try {
-    return [JSON.parse(line.slice(line.lastIndexOf('{"version"')))];
-  } catch {
-    return [];
-  }
-}
-var import_node_fs14, ROTATE_BYTES;
-var init_audit = __esm({
-  "src/fleet/audit.ts"() {
-    "use strict";
-    import_node_fs14 = __toESM(require_node_fs(), 1);
-    init_records2();
-    ROTATE_BYTES = 1 << 20;
-  }
-});
-
-// src/fleet/ledger.ts
-var import_node_crypto26, import_node_events18, Ledger;
-var init_ledger = __esm({
-  "src/fleet/ledger.ts"() {
-    "use strict";
-    import_node_crypto26 = __toESM(require_node_crypto(), 1);
-    import_node_events18 = __toESM(require_node_events(), 1);
-    init_queue();
-    init_audit();
-    init_certificate();
-    init_errors4();
-    init_keys();
-    init_records2();
-    Ledger = class extends import_node_events18.EventEmitter {
-      machines;
-      home;
-      /** For work that checks the records and then changes them. */
-      queue = new Queue();
-      #file;
-      #closing = new AbortController();
-      constructor(machines2) {
-        super();
-        this.setMaxListeners(0);
-        this.machines = machines2;
-        this.home = machines2.home;
-        this.#file = recordsFile(this.home);
-      }
-      get records() {
-        return this.#file.read();
-      }
-      get closing() {
-        return this.#closing.signal;
-      }
-      get hub() {
-        if (!this.records.hub) throw new FleetError("fleet-no-relay");
-        return this.records.hub;
-      }
-      /** Makes the hub's keys on first use. */
-      identify() {
-        return this.queue.run(async () => {
-          if (!this.records.hub) {
-            const publicKey = await createKey(this.home, RELAY_KEY);
-            const hub = { id: (0, import_node_crypto26.randomBytes)(4).toString("hex"), publicKey, tls: createTlsIdentity() };
-            await this.change((records) => void (records.hub = hub));
-          }
-          return this.hub.publicKey;
-        });
-      }
-      async change(edit) {
-        this.closing.throwIfAborted();
-        await this.#file.update(edit);
-        this.emit("saved");
-      }
-      changeInvite(id, fields) {
-        return this.change(({ invites }) => {
-          for (const invite3 of invites) if (invite3.id === id) Object.assign(invite3, fields);
-        });
-      }
-      /** The first truthy result of `check`, or undefined when time is up or the caller has gone. */
-      async until(check, ms, gone) {
-        let isOver = false;
-        const timer = setTimeout(() => {
-          isOver = true;
-          this.emit("change");
-        }, ms);
-        try {
-          for (; ; ) {
-            if (gone?.aborted || this.closing.aborted) return void 0;
-            const result = check();
-            if (result || isOver) return result || void 0;
-            await (0, import_node_events18.once)(this, "change");
-          }
-        } finally {
-          clearTimeout(timer);
-        }
-      }
-      audit(event, subject, at) {
-        audit(this.home, event, subject, at);
-      }
-      relay(name) {
-        const relay3 = this.records.relays.find((one) => one.name === name.toLowerCase());
-        if (!relay3) throw new FleetError("fleet-unknown-relay", { relay: name });
-        return relay3;
-      }
-      invite(id) {
-        const invite3 = this.records.invites.find((one) => one.id === id);
-        if (!invite3) throw new FleetError("fleet-unknown-invitation", { id });
-        return invite3;
-      }
-      member(id) {
-        return this.records.members.find((member) => member.id === id);
-      }
-      membersOn(relay3) {
-        return this.records.members.filter((member) => member.relay === relay3);
-      }
-      nameOf(member) {
-        return this.machines.byId(member.id)?.name ?? member.firstName;
-      }
-      offer(relay3, token) {
-        return { hubId: this.hub.id, cert: this.hub.tls.cert, relay: this.relay(relay3), token };
-      }
-      async close() {
-        await this.queue.run(() => this.#closing.abort(new FleetError("fleet-closing")));
-        this.emit("change");
-      }
-    };
-  }
-});
-
-// src/fleet/overview.ts
-function overview(fleet) {
-  const { records, machines: machines2 } = fleet.ledger;
-  const names2 = new Map(machines2.list().map(({ id, name }) => [id, name]));
-  const invites = records.invites.filter(({ memberId, expiresAt }) => !memberId && expiresAt > Date.now() - REMEMBERED_MS).map((invite3) => viewInvite(fleet, invite3));
-  return {
-    relays: records.relays.map((relay3) => viewRelay(fleet, relay3)),
-    machines: records.members.map((member) => viewMachine(fleet, member, names2.get(member.id) ?? member.firstName)).sort((one, other2) => one.name.localeCompare(other2.name, "en", { numeric: true })),
-    invites: invites.filter(({ state }) => state === "open"),
-    requests: invites.filter(({ state }) => state === "pending"),
-    expired: invites.filter(({ state }) => state === "expired")
-  };
-}
-function viewRelay({ ledger, keepers, status }, relay3) {
-  const { name, address, port, joinPort, boot: boot2, revoking } = relay3;
-  const check = status.relays.get(name);
-  const blocked = status.joinPorts.get(name)?.fault;
-  return {
-    name,
-    address,
-    port,
-    joinPort,
-    boot: boot2,
-    machines: ledger.membersOn(name).length,
-    invitations: ledger.records.invites.filter((one) => one.relay === name && isLive(one)).length,
-    online: check && status.isFresh(check.at) ? check.fault === void 0 : void 0,
-    fault: check?.fault ?? keepers.of(name).fault ?? (blocked?.code === "fleet-join-port-blocked" ? blocked : void 0),
-    outdated: isOutdated(relay3),
-    revoking: revoking.map((machine) => machine.name)
-  };
-}
-function viewInvite({ ledger, waitingRoom }, invite3) {
-  const { id, relay: relay3, preApproved, expiresAt, request, memberId } = invite3;
-  const member = ledger.member(memberId);
-  const state = stateOf2(invite3);
-  return {
-    id,
-    relay: relay3,
-    preApproved,
-    expiresAt,
-    state,
-    name: member ? ledger.nameOf(member) : invite3.name,
-    request: request && { user: request.user, hostname: request.hostname, os: request.os },
-    abandoned: state === "pending" && waitingRoom.presenceOf(id) === "gone"
-  };
-}
-function viewMachine({ status }, member, name) {
-  const { id, relay: relay3, user, hostname, os } = member;
-  const { roundTripMs, at = 0 } = status.sightings.get(id) ?? {};
-  const online = status.isFresh(at) ? roundTripMs !== void 0 : void 0;
-  return {
-    id,
-    name,
-    relay: relay3,
-    user,
-    hostname,
-    os,
-    online,
-    roundTripMs: online ? roundTripMs && Math.round(roundTripMs * 10) / 10 : void 0,
-    lastSeen: roundTripMs === void 0 ? member.lastSeen : at,
-    duplicate: status.duplicates.get(relay3)?.has(id) === true,
-    stranded: member.stranded === true,
-    outdated: isOutdated(member)
-  };
-}
-var init_overview = __esm({
-  "src/fleet/overview.ts"() {
-    "use strict";
-    init_invitations();
-    init_records2();
-  }
-});
-
-// src/fleet/relays.ts
-async function saveRelay(fleet, settings) {
-  const { ledger, keepers, status } = fleet;
-  const { name: relay3, hostKey, boot: boot2 } = settings;
-  await ledger.queue.run(async () => {
-    const twin = ledger.records.relays.find((one) => one.hostKey === hostKey && one.name !== relay3);
-    if (twin) throw new FleetError("fleet-relay-known", { relay: twin.name });
-    await ledger.change(({ relays, members }) => {
-      const earlier = relays.find((one) => one.name === relay3);
-      for (const member of members) {
-        if (member.relay === relay3 && earlier?.hostKey !== hostKey) member.stranded = true;
-      }
-      if (earlier) Object.assign(earlier, settings);
-      else relays.push({ ...settings, lastSlot: 0, revoking: [] });
-    });
-    await writeSshConfig(ledger.machines);
-    await keepers.drop(relay3);
-  });
-  ledger.audit("relay-added", relay3);
-  const count = ledger.membersOn(relay3).filter(({ stranded }) => stranded).length;
-  return [
-    count > 0 && faultOf(new FleetError("fleet-relay-new-key", { relay: relay3, count })),
-    boot2 === "none" && faultOf(new FleetError("fleet-relay-no-boot", { relay: relay3 })),
-    await status.checkRelay(relay3)
-  ].filter((warning) => !!warning);
-}
-function unusedRelay(ledger, typedName) {
-  const relay3 = ledger.relay(typedName);
-  const [user] = ledger.membersOn(relay3.name);
-  if (!user) return relay3;
-  throw new FleetError("fleet-relay-in-use", { relay: relay3.name, machine: ledger.nameOf(user) });
-}
-function withdrawInvites(ledger, relay3) {
-  return ledger.queue.run(async () => {
-    const open4 = ledger.records.invites.filter((one) => one.relay === relay3 && isLive(one));
-    for (const { id } of open4) await endInvite(ledger, id, "cancelled");
-    return open4.length;
-  });
-}
-async function revokeAllOn(fleet, typedName) {
-  const { ledger, keepers } = fleet;
-  const { name: relay3 } = ledger.relay(typedName);
-  const names2 = [];
-  await ledger.queue.run(async () => {
-    for (const member of ledger.membersOn(relay3)) names2.push(await expel(fleet, member));
-  });
-  if (names2.length > 0) await settlesWithin(keepers.of(relay3).settle(), CONFIRMATION_MS);
-  return names2;
-}
-function forgetRelay({ ledger, keepers }, typedName) {
-  return ledger.queue.run(async () => {
-    const { name } = unusedRelay(ledger, typedName);
-    await ledger.change((records) => {
-      records.relays = records.relays.filter((relay3) => relay3.name !== name);
-    });
-    await keepers.drop(name);
-    await writeSshConfig(ledger.machines);
-    ledger.audit("relay-removed", name);
-  });
-}
-var init_relays = __esm({
-  "src/fleet/relays.ts"() {
-    "use strict";
-    init_coded_error();
-    init_waiting();
-    init_errors4();
-    init_invitations();
-    init_members();
-    init_records2();
-    init_ssh_config();
-  }
-});
-
-// src/fleet/status.ts
-async function faultIn(work) {
-  try {
-    await work();
-    return void 0;
-  } catch (error) {
-    return faultOf(error);
-  }
-}
-var PARALLEL_PROBES, SHORTEST_REST_MS, REST_PER_MACHINE_MS, SLOWEST_ANSWER_MS, JOIN_PORT_REST_MS, StatusBoard;
-var init_status = __esm({
-  "src/fleet/status.ts"() {
-    "use strict";
-    init_coded_error();
-    PARALLEL_PROBES = 12;
-    SHORTEST_REST_MS = 4e3;
-    REST_PER_MACHINE_MS = 100;
-    SLOWEST_ANSWER_MS = 2e4;
-    JOIN_PORT_REST_MS = 5 * 6e4;
-    StatusBoard = class {
-      sightings = /* @__PURE__ */ new Map();
-      relays = /* @__PURE__ */ new Map();
-      joinPorts = /* @__PURE__ */ new Map();
-      /** By relay, the machines whose identity two computers take turns to use. */
-      duplicates = /* @__PURE__ */ new Map();
-      #ledger;
-      #keepers;
-      #watchedJoinPorts = /* @__PURE__ */ new Set();
-      #round;
-      #roundEndedAt = 0;
-      constructor(ledger, keepers) {
-        this.#ledger = ledger;
-        this.#keepers = keepers;
-      }
-      /** Whether what was found at that time may still be shown as the present. */
-      isFresh(at) {
-        return Date.now() - at < 2 * this.#restMs() + SLOWEST_ANSWER_MS;
-      }
-      /** Probes every machine. Callers at the same time share one round. */
-      refresh() {
-        this.#round ??= this.#probeAll().finally(() => {
-          this.#round = void 0;
-          this.#roundEndedAt = Date.now();
-        });
-        return this.#round;
-      }
-      /** For as long as somebody looks, this keeps the probes going. */
-      refreshIfStale() {
-        if (Date.now() - this.#roundEndedAt > this.#restMs()) this.refresh().catch(() => {
-        });
-        for (const { name } of this.#ledger.records.relays) {
-          const { fault: fault2, at = 0 } = this.joinPorts.get(name) ?? {};
-          const isDue = Date.now() - at > (fault2 ? SHORTEST_REST_MS : JOIN_PORT_REST_MS);
-          if (!isDue || this.#watchedJoinPorts.has(name)) continue;
-          this.#watchedJoinPorts.add(name);
-          void this.checkRelay(name).finally(() => this.#watchedJoinPorts.delete(name));
-        }
-      }
-      /** Why no machine could join through this relay now, if none could. */
-      async checkRelay(name) {
-        const fault2 = await this.#probeRelay(name) ?? await faultIn(() => this.#keepers.of(name).checkJoinPort());
-        this.joinPorts.set(name, { fault: fault2, at: Date.now() });
-        return fault2;
-      }
-      async probe({ id, relay: relay3, slot }) {
-        const { link } = this.#keepers.of(relay3);
-        const roundTripMs = await link.probe(slot).catch(() => void 0);
-        this.sightings.set(id, { roundTripMs, at: Date.now() });
-        return roundTripMs !== void 0;
-      }
-      isOnline(id) {
-        return this.sightings.get(id)?.roundTripMs !== void 0;
-      }
-      /** To the minute: finer would mean a write for every round. */
-      async saveSightings() {
-        const seenAt = ({ id, lastSeen = 0 }) => this.isOnline(id) ? this.sightings.get(id)?.at ?? lastSeen : lastSeen;
-        const isBehind = (member) => seenAt(member) - (member.lastSeen ?? 0) > 6e4;
-        if (!this.#ledger.records.members.some(isBehind)) return;
-        await this.#ledger.change(({ members }) => {
-          for (const member of members.filter(isBehind)) member.lastSeen = seenAt(member);
-        });
-      }
-      #restMs() {
-        return Math.max(SHORTEST_REST_MS, this.#ledger.records.members.length * REST_PER_MACHINE_MS);
-      }
-      async #probeAll() {
-        await Promise.all(
-          this.#ledger.records.relays.map(async ({ name }) => {
-            const members = this.#ledger.membersOn(name).values();
-            const fault2 = await this.#probeRelay(name);
-            const work = async () => {
-              for (const member of members) {
-                if (fault2) this.sightings.set(member.id, { roundTripMs: void 0, at: Date.now() });
-                else await this.probe(member);
-              }
-            };
-            await Promise.all(Array.from({ length: PARALLEL_PROBES }, work));
-          })
-        );
-        await this.saveSightings();
-      }
-      async #probeRelay(name) {
-        const fault2 = await faultIn(async () => {
-          const duplicates = await this.#keepers.of(name).link.run("duplicates");
-          this.duplicates.set(name, new Set(duplicates.split("\n")));
-        });
-        this.relays.set(name, { fault: fault2, at: Date.now() });
-        return fault2;
-      }
-    };
-  }
-});
-
-// src/fleet/update.ts
-async function updateMachine(fleet, nameOrId) {
-  const { ledger, status } = fleet;
-  const member = findMember(ledger, nameOrId);
-  const machine = ledger.nameOf(member);
-  const { id, lines } = await invite(fleet, { relay: member.relay }, member.id);
-  const failure2 = await runLine(ledger.home, member, lines);
-  const hasBegun = () => ledger.invite(id).state !== "open";
-  if (failure2 === void 0 || hasBegun()) {
-    await ledger.until(() => !isLive(ledger.invite(id)), PATIENCE_MS6);
-  }
-  if (!hasBegun()) {
-    await endInvite(ledger, id, "cancelled");
-    throw new FleetError("fleet-update-failed", { machine, detail: failure2 ?? "no answer" });
-  }
-  if (ledger.invite(id).state !== "joined" || !status.isOnline(member.id)) {
-    throw new FleetError("fleet-update-unconfirmed", { machine });
-  }
-  await ledger.queue.run(() => ledger.audit("updated", machine));
-}
-async function runLine(home, member, lines) {
-  const [command2, input] = /\bWindows\b/.test(member.os) ? ["powershell -NoProfile -NonInteractive -Command -", outsideSession(lines.windows)] : ["sh", lines.posix];
-  const options = ["-F", sshConfigPath(home), "-o", "BatchMode=yes", "-o", "ServerAliveInterval=5"];
-  const child = (0, import_node_child_process6.spawn)("ssh", [...options, machineAlias(member.id), command2], {
-    stdio: ["pipe", "ignore", "pipe"],
-    timeout: PATIENCE_MS6,
-    windowsHide: true
-  });
-  let said = "";
-  child.stderr.setEncoding("utf8").on("data", (text4) => {
-    said = (said + text4).slice(-MAX_OUTPUT2);
-  });
-  child.stdin.on("error", () => {
-  }).end(`${input}
-`);
-  const [code] = await (0, import_node_events19.once)(child, "close");
-  if (code === 0) return void 0;
-  return lastLine(/^farhand: (.*)/m.exec(said)?.[1] ?? said) || "no answer";
-}
-function outsideSession(line) {
-  const encoded2 = Buffer.from(line, "utf16le").toString("base64");
-  return packagedText("relay/detach.ps1").replace("ENCODED_LINE", encoded2);
-}
-var import_node_child_process6, import_node_events19, PATIENCE_MS6, MAX_OUTPUT2;
-var init_update = __esm({
-  "src/fleet/update.ts"() {
-    "use strict";
-    import_node_child_process6 = __toESM(require_node_child_process(), 1);
-    import_node_events19 = __toESM(require_node_events(), 1);
-    init_packaged();
-    init_printable();
-    init_errors4();
-    init_invitations();
-    init_members();
-    init_records2();
-    init_ssh_config();
-    PATIENCE_MS6 = 12e4;
-    MAX_OUTPUT2 = 4096;
-  }
-});
-
-// src/fleet/waiting-room.ts
-var SILENCE_MS2, FIRST_SILENCE_MS, WaitingRoom;
-var init_waiting_room = __esm({
-  "src/fleet/waiting-room.ts"() {
-    "use strict";
-    SILENCE_MS2 = 8e3;
-    FIRST_SILENCE_MS = 2e4;
-    WaitingRoom = class {
-      #openedAt = Date.now();
-      #visits = /* @__PURE__ */ new Map();
-      /** Counts the machine as present until its question ends. */
-      enter(inviteId, questionEnded) {
-        const visit = this.#visits.get(inviteId) ?? { asking: 0, heardAt: Date.now() };
-        this.#visits.set(inviteId, visit);
-        if (questionEnded.aborted) return;
-        visit.asking++;
-        questionEnded.addEventListener("abort", () => {
-          visit.asking--;
-          visit.heardAt = Date.now();
-        });
-      }
-      /** `unsure` lasts a few seconds at most. */
-      presenceOf(inviteId) {
-        const visit = this.#visits.get(inviteId);
-        if (visit?.asking) return "present";
-        const deadline = visit ? visit.heardAt + SILENCE_MS2 : this.#openedAt + FIRST_SILENCE_MS;
-        return Date.now() < deadline ? "unsure" : "gone";
-      }
-    };
-  }
-});
-
-// src/fleet/service.ts
-function methodsOf(fleet) {
-  const { ledger, status } = fleet;
-  return {
-    hubKey: () => ledger.identify(),
-    saveRelay: (settings) => saveRelay(fleet, settings),
-    unusedRelay: ({ name }) => unusedRelay(ledger, name),
-    withdrawInvites: ({ name }) => withdrawInvites(ledger, name),
-    revokeAllOn: ({ name }) => revokeAllOn(fleet, name),
-    forgetRelay: ({ name }) => forgetRelay(fleet, name),
-    invite: (options) => invite(fleet, options),
-    deny: ({ id }) => deny(ledger, id),
-    dismiss: ({ id }) => dismiss(ledger, id),
-    revoke: ({ name }) => revoke(fleet, name),
-    update: ({ name }) => updateMachine(fleet, name),
-    async approve({ code, name }) {
-      const member = await approve(fleet, code, name);
-      const inviteId = ledger.records.invites.find(({ memberId }) => memberId === member.id)?.id;
-      return { ...viewMachine(fleet, member, member.firstName), inviteId: inviteId ?? "" };
-    },
-    /** Waits for what `probe` names. Otherwise answers at once, from probes that it keeps going. */
-    async overview({ probe }) {
-      if (probe) {
-        const names2 = ledger.records.relays.map(({ name }) => name);
-        const due = names2.filter((name) => probe === "relays" || status.joinPorts.get(name)?.fault);
-        const checks2 = due.map((name) => status.checkRelay(name));
-        await Promise.all([...checks2, probe === "all" && status.refresh()]);
-      } else status.refreshIfStale();
-      return overview(fleet);
-    },
-    /** Answers when the invitation has left the state `since`, or after a while. */
-    async watchInvite({ id, since: since2 }, gone) {
-      await ledger.until(() => stateOf2(ledger.invite(id)) !== since2, WATCH_MS, gone);
-      const watched = ledger.invite(id);
-      return { ...viewInvite(fleet, watched), online: status.isOnline(watched.memberId ?? "") };
-    }
-  };
-}
-function callFleet(owner, name, params) {
-  return owner.call(`fleet.${name}`, params);
-}
-async function fleetService(machines2, worlds) {
-  const ledger = new Ledger(machines2);
-  await recover(ledger);
-  await expire(ledger);
-  const keepers = new Keepers(ledger, () => startJoinServer(ledger.hub.tls, new Desk(fleet)));
-  const status = new StatusBoard(ledger, keepers);
-  const fleet = { ledger, keepers, status, worlds, waitingRoom: new WaitingRoom() };
-  ledger.on("saved", () => review(fleet));
-  const ticker = setInterval(() => review(fleet), TICK_MS2).unref();
-  const lookout = setInterval(() => status.refresh().catch(() => {
-  }), LAST_SEEN_MS).unref();
-  const methods = Object.entries(methodsOf(fleet));
-  return {
-    methods: Object.fromEntries(methods.map(([name, method]) => [`fleet.${name}`, method])),
-    busy: () => ledger.records.invites.some(isLive) || ledger.records.relays.some(({ revoking }) => revoking.length > 0),
-    async close() {
-      for (const timer of [ticker, lookout]) clearInterval(timer);
-      await ledger.close();
-      await keepers.close();
-    }
-  };
-}
-function review({ ledger, keepers }) {
-  const act = async () => {
-    for (const { name } of ledger.records.relays) keepers.of(name).nudge();
-    await expire(ledger);
-  };
-  act().catch(() => {
-  });
-  ledger.emit("change");
-}
-var TICK_MS2, WATCH_MS, LAST_SEEN_MS;
-var init_service2 = __esm({
-  "src/fleet/service.ts"() {
-    "use strict";
-    init_desk();
-    init_invitations();
-    init_join_server();
-    init_keepers();
-    init_ledger();
-    init_members();
-    init_overview();
-    init_records2();
-    init_relays();
-    init_status();
-    init_update();
-    init_waiting_room();
-    TICK_MS2 = 1e3;
-    WATCH_MS = 3e4;
-    LAST_SEEN_MS = 5 * 6e4;
-  }
-});
-
-// src/dsh/hub-owner.ts
-function hubOwner({ machines: machines2, worlds }) {
-  const owner = owners.get(worlds) ?? new Owner(machines2.home, async () => [
-    await fleetService(machines2, worlds),
-    forwardService({ machines: machines2, worlds }),
-    commandService(worlds)
-  ]);
-  owners.set(worlds, owner);
-  return owner;
-}
-function hubForwards(hub) {
-  return forwardControl(hubOwner(hub), hub);
-}
-async function becomeOwner(hub) {
-  const owner = hubOwner(hub);
-  await owner.keep();
-  if (owner.owning) await hubForwards(hub).restore();
-}
-async function unreachedCommands(hub, id) {
-  return await hubOwner(hub).ask("commands.unreached", { id }) ?? 0;
-}
-function commandService(worlds) {
-  return {
-    methods: {
-      "commands.unreached"({ id }) {
-        const world = worlds.peek(id);
-        return world && world.link.state !== "connected" ? world.runningCommands : 0;
-      }
-    },
-    busy: () => false,
-    close: async () => {
-    }
-  };
-}
-var owners;
-var init_hub_owner = __esm({
-  "src/dsh/hub-owner.ts"() {
-    "use strict";
-    init_service();
-    init_owner();
-    init_service2();
-    owners = /* @__PURE__ */ new WeakMap();
-  }
-});
-
-// src/cli/fleet/with-owner.ts
-function withOwner(work) {
-  return open3(async (owner, hub) => {
-    const result = await work(owner, hub);
-    await owner.idle();
-    return result;
-  });
-}
-function visitOwner(work) {
-  return open3((owner, hub) => {
-    owner.onlyVisit();
-    return work(owner, hub);
-  });
-}
-async function open3(work) {
-  const hub = { machines: new Machines(), worlds: new Worlds(terminalAsker()) };
-  const owner = hubOwner(hub);
-  const close = () => owner.close().then(() => hub.worlds.closeAll());
-  let leaving = false;
-  for (const [signal, status] of Object.entries(SIGNAL_STATUS)) {
-    process.once(signal, () => {
-      leaving = true;
-      void close().finally(() => process.exit(status));
-    });
-  }
-  try {
-    return await work(owner, hub);
-  } finally {
-    await (leaving ? new Promise(() => {
-    }) : close());
-  }
-}
-var SIGNAL_STATUS;
-var init_with_owner = __esm({
-  "src/cli/fleet/with-owner.ts"() {
-    "use strict";
-    init_hub_owner();
-    init_registry();
-    init_askpass();
-    init_worlds();
-    SIGNAL_STATUS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
   }
 });
 
@@ -16190,7 +18053,7 @@ var init_forward2 = __esm({
     init_adopt();
     init_route();
     init_route();
-    init_service();
+    init_service2();
     init_command();
     init_with_owner();
     init_output();
@@ -16322,7 +18185,7 @@ var init_relay_plan = __esm({
     init_machine();
     init_command_line();
     init_config();
-    init_target2();
+    init_target();
     init_words();
     init_errors4();
     init_names2();
@@ -16372,7 +18235,7 @@ async function runInit(setup2, relay3, args) {
     setup2.asker
   );
   const { stdin, stdout } = connection.first;
-  const deadline = setTimeout(() => connection.first.close(), PATIENCE_MS7);
+  const deadline = setTimeout(() => connection.first.close(), PATIENCE_MS8);
   stdin.end();
   let printed = "";
   for await (const text4 of stdout.setEncoding("utf8")) {
@@ -16405,7 +18268,7 @@ function failure(relay3, status, output2) {
   const detail = lastLine(output2).replace("farhand relay: ", "") || "no answer";
   return new FleetError("fleet-setup-failed", { login, detail });
 }
-var BEGUN, READY, STATUS, MAX_OUTPUT3, PATIENCE_MS7;
+var BEGUN, READY, STATUS, MAX_OUTPUT3, PATIENCE_MS8;
 var init_relay_setup = __esm({
   "src/fleet/relay-setup.ts"() {
     "use strict";
@@ -16417,52 +18280,14 @@ var init_relay_setup = __esm({
     init_connection();
     init_errors4();
     init_keys();
-    init_records2();
+    init_records();
     init_relay_plan();
-    init_service2();
+    init_service();
     BEGUN = "farhand-relay-begun";
     READY = /^farhand-relay-ready (\w+) ssh-ed25519 (\S+).*$/m;
     STATUS = /^farhand-relay-status (\d+)$/m;
     MAX_OUTPUT3 = 1 << 16;
-    PATIENCE_MS7 = 12e4;
-  }
-});
-
-// src/cli/fleet/listing.ts
-async function fleetListing() {
-  if (recordsFile(farhandHome()).read().relays.length === 0) return void 0;
-  const fleet = await visitOwner((owner) => callFleet(owner, "overview", { probe: "all" }));
-  const notes = [
-    ...fleet.relays.flatMap(({ fault: fault2 }) => fault2?.message ?? []),
-    ...fleet.relays.flatMap(
-      ({ name, revoking }) => revoking.map((machine) => `${machine} is revoked, but relay ${name} has yet to confirm.`)
-    ),
-    ...fleet.machines.filter(({ duplicate }) => duplicate).map(
-      ({ name }) => `Two computers are using the identity of ${name}. Run "leave" on the copy.`
-    ),
-    ...fleet.machines.filter(({ stranded }) => stranded).map(({ name }) => `${name} needs a new invitation, since its relay has a new key.`),
-    ...[...fleet.relays, ...fleet.machines].some(({ outdated }) => outdated) ? [OUTDATED] : [],
-    ...fleet.requests.map(
-      ({ id, request, abandoned }) => abandoned ? `${request?.user}@${request?.hostname} has stopped waiting to join: farhand deny ${id}` : `${request?.user}@${request?.hostname} asks to join: farhand approve <its code>, or farhand deny ${id}`
-    ),
-    ...fleet.invites.map(
-      ({ id, expiresAt }) => `An invitation is open until ${new Date(expiresAt).toLocaleString()}. To withdraw it: farhand deny ${id}`
-    )
-  ];
-  return { ...fleet, relays: fleet.relays.map(withProblem), notes };
-}
-function withProblem(relay3) {
-  return { ...relay3, problem: relay3.fault?.message };
-}
-var OUTDATED;
-var init_listing3 = __esm({
-  "src/cli/fleet/listing.ts"() {
-    "use strict";
-    init_records2();
-    init_service2();
-    init_state();
-    init_with_owner();
-    OUTDATED = "Some machines or relays run an earlier release’s scripts. Run: farhand update";
+    PATIENCE_MS8 = 12e4;
   }
 });
 
@@ -16484,10 +18309,10 @@ var init_relay = __esm({
     "use strict";
     init_relay_plan();
     init_relay_setup();
-    init_service2();
+    init_service();
     init_command();
     init_output();
-    init_listing3();
+    init_listing2();
     init_with_owner();
     relay2 = defineCommand({
       usage: "add <ssh destination> [options] [-- <ssh options>] | list | remove <name> [options]",
@@ -16591,7 +18416,7 @@ async function nextState(owner, id, since2) {
   }
 }
 async function askForCode(owner, id, decided) {
-  const lines = (0, import_promises25.createInterface)({ input: process.stdin, terminal: false, signal: decided });
+  const lines = (0, import_promises26.createInterface)({ input: process.stdin, terminal: false, signal: decided });
   const prompt = () => process.stderr.write('The code that it shows, or "deny": ');
   prompt();
   for await (const code of lines) {
@@ -16606,12 +18431,12 @@ async function askForCode(owner, id, decided) {
   }
   lines.close();
 }
-var import_promises25;
+var import_promises26;
 var init_follow2 = __esm({
   "src/cli/fleet/follow.ts"() {
     "use strict";
-    import_promises25 = __toESM(require_promises2(), 1);
-    init_service2();
+    import_promises26 = __toESM(require_promises2(), 1);
+    init_service();
     init_output();
   }
 });
@@ -16650,7 +18475,7 @@ var UNIT_MINUTES, invite2;
 var init_invite = __esm({
   "src/cli/fleet/invite.ts"() {
     "use strict";
-    init_service2();
+    init_service();
     init_command();
     init_output();
     init_follow2();
@@ -16705,8 +18530,8 @@ var COMMANDS_RUN_ON, COMMANDS_END, approve2, deny2, revoke2;
 var init_decide = __esm({
   "src/cli/fleet/decide.ts"() {
     "use strict";
-    init_records2();
-    init_service2();
+    init_records();
+    init_service();
     init_command();
     init_output();
     init_follow2();
@@ -16782,7 +18607,8 @@ var init_update2 = __esm({
     "use strict";
     init_coded_error();
     init_relay_setup();
-    init_service2();
+    init_service();
+    init_map_limited();
     init_command();
     init_output();
     init_with_owner();
@@ -16795,24 +18621,25 @@ renews just those, outdated or not. A machine's link drops for a moment: its com
 open terminals close. A relay is reached by the login that added it.`,
       operands: [0, Infinity],
       run: ({ operands, report: report2 }) => visitOwner(async (owner, { machines: machines2, worlds }) => {
-        const fleet = await callFleet(owner, "overview", { probe: "relays" });
-        const outdated = [...fleet.relays, ...fleet.machines].filter((one) => one.outdated);
+        const fleet2 = await callFleet(owner, "overview", { probe: "relays" });
+        const outdated = [...fleet2.relays, ...fleet2.machines].filter((one) => one.outdated);
         const names2 = operands.length > 0 ? operands : outdated.map(({ name }) => name);
-        const isRelay = (name) => fleet.relays.some((relay3) => relay3.name === name.toLowerCase());
+        const isRelay = (name) => fleet2.relays.some((relay3) => relay3.name === name.toLowerCase());
         const outcomes = [];
-        async function attempt(name, work2) {
-          const problem = await work2().then(
+        async function attempt(name, work) {
+          const problem = await work().then(
             () => void 0,
             (error) => faultOf(error).message
           );
           outcomes.push({ name, ...problem && { problem } });
           note(problem ?? `${name} is up to date.`);
         }
-        const waiting = names2.filter((name) => !isRelay(name)).values();
-        const work = async () => {
-          for (const name of waiting) await attempt(name, () => callFleet(owner, "update", { name }));
-        };
-        await Promise.all(Array.from({ length: MACHINES_AT_ONCE }, work));
+        const enrolled = names2.filter((name) => !isRelay(name));
+        await mapLimited(
+          enrolled,
+          MACHINES_AT_ONCE,
+          (name) => attempt(name, () => callFleet(owner, "update", { name }))
+        );
         const setup2 = { owner, home: machines2.home, asker: worlds.asker };
         for (const name of names2.filter(isRelay)) {
           await attempt(name, async () => {
@@ -16831,7 +18658,7 @@ open terminals close. A relay is reached by the login that added it.`,
 
 // src/fleet/ssh-include.ts
 function userSshConfigPath() {
-  return (0, import_node_path37.join)((0, import_node_os10.homedir)(), ".ssh", "config");
+  return (0, import_node_path43.join)((0, import_node_os14.homedir)(), ".ssh", "config");
 }
 function includeLine(home) {
   const pattern = configPath(sshConfigPath(home)).replace(/[*?[$]/g, "[$&]");
@@ -16845,30 +18672,28 @@ function setIncluded(home, included) {
   const others = lines.filter((line) => !isOurs2(line, home));
   if (!included && others.length === lines.length) return;
   const ending = others[0]?.endsWith("\r\n") ? "\r\n" : "\n";
-  const ours = included ? asBytes(includeLine(home)) + ending : "";
+  const ours = included ? toBytes(includeLine(home)) + ending : "";
   const rest = others.join("").replace(/^\xef\xbb\xbf/, "");
   const path2 = userSshConfigPath();
-  (0, import_node_fs15.mkdirSync)((0, import_node_path37.dirname)(path2), { recursive: true, mode: 448 });
-  const target = (0, import_node_fs15.existsSync)(path2) ? (0, import_node_fs15.realpathSync)(path2) : path2;
+  (0, import_node_fs24.mkdirSync)((0, import_node_path43.dirname)(path2), { recursive: true, mode: 448 });
+  const target = (0, import_node_fs24.existsSync)(path2) ? (0, import_node_fs24.realpathSync)(path2) : path2;
   writePrivateFile(target, Buffer.from(ours + rest, "latin1"));
 }
 function isOurs2(line, home) {
-  return line.replace(/\r?\n$/, "") === asBytes(includeLine(home));
+  return line.replace(/\r?\n$/, "") === toBytes(includeLine(home));
 }
 function readLines() {
   const path2 = userSshConfigPath();
-  return (0, import_node_fs15.existsSync)(path2) ? (0, import_node_fs15.readFileSync)(path2, "latin1").split(/(?<=\n)/) : [];
+  return (0, import_node_fs24.existsSync)(path2) ? (0, import_node_fs24.readFileSync)(path2, "latin1").split(/(?<=\n)/) : [];
 }
-function asBytes(text4) {
-  return Buffer.from(text4).toString("latin1");
-}
-var import_node_fs15, import_node_os10, import_node_path37;
+var import_node_fs24, import_node_os14, import_node_path43;
 var init_ssh_include = __esm({
   "src/fleet/ssh-include.ts"() {
     "use strict";
-    import_node_fs15 = __toESM(require_node_fs(), 1);
-    import_node_os10 = __toESM(require_node_os(), 1);
-    import_node_path37 = __toESM(require_node_path(), 1);
+    import_node_fs24 = __toESM(require_node_fs(), 1);
+    import_node_os14 = __toESM(require_node_os(), 1);
+    import_node_path43 = __toESM(require_node_path(), 1);
+    init_bytes();
     init_local_files();
     init_ssh_config();
   }
@@ -16963,1783 +18788,58 @@ retries revokes and holds saved forwards. Enrolled machines need neither.`,
   }
 });
 
-// src/cli/setup/profile.ts
-function parseProfiles(typed) {
-  const names2 = typed.flatMap((list3) => list3.split(",")).map((name) => name.trim());
-  const bad = names2.find((name) => /^(|\.\.?|node_modules|-.*)$|[\\/]/.test(name));
-  if (bad !== void 0) throw new UsageError(`${JSON.stringify(bad)} cannot name a dsh profile.`);
-  return [...new Set(names2)];
-}
-function profileFolder(profile) {
-  return (0, import_node_path38.join)(dshHome(), "profiles", profile);
-}
-function installedPath(profile, file) {
-  return (0, import_node_path38.join)(profileFolder(profile), "node_modules", PACKAGE_NAME, file);
-}
-function installedSpec(profile) {
-  return manifestOf(profile)?.dependencies?.[PACKAGE_NAME];
-}
-function manifestOf(profile) {
-  const file = (0, import_node_path38.join)(profileFolder(profile), "package.json");
-  if (!(0, import_node_fs16.existsSync)(file)) return void 0;
-  try {
-    return JSON.parse((0, import_node_fs16.readFileSync)(file, "utf8"));
-  } catch (cause) {
-    throw new Error(`Cannot read ${file}: ${cause.message}`, { cause });
-  }
-}
-function profilesWithPlugin() {
-  const folder = (0, import_node_path38.join)(dshHome(), "profiles");
-  return (0, import_node_fs16.existsSync)(folder) ? (0, import_node_fs16.readdirSync)(folder).filter(installedSpec) : [];
-}
-var import_node_fs16, import_node_path38, PACKAGE_NAME, PROFILE_OPTIONS;
-var init_profile2 = __esm({
-  "src/cli/setup/profile.ts"() {
-    "use strict";
-    import_node_fs16 = __toESM(require_node_fs(), 1);
-    import_node_path38 = __toESM(require_node_path(), 1);
-    init_state();
-    init_command();
-    PACKAGE_NAME = "dsh-farhand";
-    PROFILE_OPTIONS = {
-      profile: { type: "string", multiple: true },
-      "dry-run": { type: "boolean" }
-    };
-  }
-});
-
-// src/cli/setup/desktop.ts
-function withDesktopAdvice(cause, command2) {
-  const advice = `For the desktop app, quit it, and name the dsh command that comes with it:
-  farhand ${command2} --profile desktop --dsh "<that command>"`;
-  return new Error(`${cause.message}
-${advice}`, { cause });
-}
-function hasDesktopApp() {
-  return manifestOf(DESKTOP) !== void 0;
-}
-var DESKTOP;
-var init_desktop = __esm({
-  "src/cli/setup/desktop.ts"() {
-    "use strict";
-    init_profile2();
-    DESKTOP = "desktop";
-  }
-});
-
-// src/cli/setup/dsh.ts
-function defaultArgv(onPath) {
-  if (onPath === void 0) return scriptIn((0, import_node_path39.join)(dshHome(), "profiles", PACKAGE)) ?? ["dsh"];
-  return (WINDOWS4 ? scriptIn((0, import_node_path39.join)((0, import_node_path39.dirname)(onPath), PACKAGE)) : void 0) ?? [onPath];
-}
-function scriptIn(folder) {
-  const manifest = (0, import_node_path39.join)(folder, "package.json");
-  if (!(0, import_node_fs17.existsSync)(manifest)) return void 0;
-  const { bin } = JSON.parse((0, import_node_fs17.readFileSync)(manifest, "utf8"));
-  return [process.execPath, (0, import_node_path39.join)(folder, bin.dsh)];
-}
-function commandFile() {
-  return (0, import_node_path39.join)(farhandHome(), "dsh-command");
-}
-function rememberedCommand() {
-  return (0, import_node_fs17.existsSync)(commandFile()) ? (0, import_node_fs17.readFileSync)(commandFile(), "utf8") : void 0;
-}
-function findProgram(name) {
-  const folders2 = (0, import_node_path39.basename)(name) === name ? (process.env["PATH"] ?? "").split(import_node_path39.delimiter) : [""];
-  const endings = WINDOWS4 && !/\.(exe|cmd|bat)$/i.test(name) ? [".exe", ".cmd", ".bat"] : [""];
-  return folders2.flatMap((folder) => endings.map((ending) => (folder ? (0, import_node_path39.join)(folder, name) : name) + ending)).find((path2) => (0, import_node_fs17.existsSync)(path2));
-}
-function forCmd2(word3) {
-  if (/["%!\r\n]/.test(word3)) {
-    throw new Error(
-      `cmd.exe would change ${JSON.stringify(word3)}. Reword it, or install dsh with \`npm install -g\`.`
-    );
-  }
-  return /^[\w@./:=-]+$/.test(word3) ? word3 : `"${word3}"`;
-}
-var import_node_child_process7, import_node_events20, import_node_fs17, import_node_path39, import_consumers5, WINDOWS4, PACKAGE, DSH_OPTION, DshProgram;
-var init_dsh = __esm({
-  "src/cli/setup/dsh.ts"() {
-    "use strict";
-    import_node_child_process7 = __toESM(require_node_child_process(), 1);
-    import_node_events20 = __toESM(require_node_events(), 1);
-    import_node_fs17 = __toESM(require_node_fs(), 1);
-    import_node_path39 = __toESM(require_node_path(), 1);
-    import_consumers5 = __toESM(require_consumers(), 1);
-    init_local_files();
-    init_state();
-    init_words();
-    init_command();
-    WINDOWS4 = process.platform === "win32";
-    PACKAGE = (0, import_node_path39.join)("node_modules", "@deepseek-ai", "dsh");
-    DSH_OPTION = { dsh: { type: "string" } };
-    DshProgram = class {
-      /** How the user starts it, for the commands that we print. */
-      typed;
-      #argv;
-      constructor(typed) {
-        const onPath = findProgram("dsh");
-        const command2 = typed ?? (onPath ? void 0 : rememberedCommand());
-        this.typed = command2?.trim() ?? "dsh";
-        if (this.typed === "") throw new UsageError("--dsh needs a command.");
-        this.#argv = command2 === void 0 ? defaultArgv(onPath) : splitWords(this.typed);
-      }
-      /** So that later commands need no `--dsh`. */
-      remember() {
-        (0, import_node_fs17.mkdirSync)(farhandHome(), { recursive: true, mode: 448 });
-        writePrivateFile(commandFile(), `${this.typed}
-`);
-      }
-      async start(args, options) {
-        const [program2, ...words2] = [this.#program(), ...this.#argv.slice(1), ...args];
-        const child = WINDOWS4 && !/\.exe$/i.test(program2) ? (0, import_node_child_process7.spawn)([program2, ...words2].map(forCmd2).join(" "), { ...options, shell: true }) : (0, import_node_child_process7.spawn)(program2, words2, options);
-        await (0, import_node_events20.once)(child, "spawn");
-        return child;
-      }
-      /** Turns this process into dsh, so that each signal reaches it once. Returns where it cannot. */
-      become(args, env) {
-        if (WINDOWS4) return;
-        process.execve?.("/usr/bin/env", ["env", this.#program(), ...this.#argv.slice(1), ...args], env);
-      }
-      /** Returns what it printed. If it fails, the error quotes that. */
-      async run(args) {
-        const child = await this.start(args, { stdio: ["ignore", "pipe", "pipe"] });
-        const [stdout, stderr] = await Promise.all([
-          ...[child.stdout, child.stderr].map((stream) => (0, import_consumers5.text)(stream)),
-          (0, import_node_events20.once)(child, "close")
-        ]);
-        if (child.exitCode === 0) return stdout;
-        const said = `${stdout}${stderr}`.trim();
-        const lacksPnpm = args[0] === "plugin" && !findProgram("pnpm");
-        const next = lacksPnpm ? "\npnpm is not on PATH. Get it with `npm install -g pnpm`." : "";
-        throw new Error(`\`${this.typed} ${args.join(" ")}\` failed:
-${said}${next}`);
-      }
-      async version() {
-        return (await this.run(["--version"])).trim();
-      }
-      #program() {
-        const [name = ""] = this.#argv;
-        const found = findProgram(name);
-        if (found !== void 0) return found;
-        throw new Error(
-          `Cannot run ${name}: install dsh, or say how you start it, as in --dsh "npx @deepseek-ai/dsh".`
-        );
-      }
-    };
-  }
-});
-
-// src/cli/setup/package-copy.ts
-function removeUnusedCopies(profile) {
-  const folder = profileFolder(profile);
-  const copies = (0, import_node_fs18.readdirSync)(folder).filter((name) => COPY_NAME.test(name));
-  for (const name of copies) {
-    if (!installedSpec(profile)?.endsWith(name)) removePath((0, import_node_path40.join)(folder, name));
-  }
-}
-var import_node_crypto27, import_node_fs18, import_node_path40, COPY_NAME, PackageCopy;
-var init_package_copy = __esm({
-  "src/cli/setup/package-copy.ts"() {
-    "use strict";
-    import_node_crypto27 = __toESM(require_node_crypto(), 1);
-    import_node_fs18 = __toESM(require_node_fs(), 1);
-    import_node_path40 = __toESM(require_node_path(), 1);
-    init_local_files();
-    init_packaged();
-    init_profile2();
-    COPY_NAME = new RegExp(`^${PACKAGE_NAME}-[0-9a-f]{12}$`);
-    PackageCopy = class {
-      version;
-      /** Relative to a profile. It names the content, so that pnpm sees an upgrade as one. */
-      spec;
-      #root = (0, import_node_path40.dirname)(packagedPath("package.json"));
-      #files;
-      #name;
-      constructor() {
-        const manifest = JSON.parse(packagedText("package.json"));
-        const patterns = manifest.files.flatMap((pattern) => [pattern, `${pattern}/**`]);
-        this.#files = (0, import_node_fs18.globSync)(["package.json", "LICENSE", ...patterns], { cwd: this.#root }).filter((file) => (0, import_node_fs18.statSync)((0, import_node_path40.join)(this.#root, file)).isFile()).sort();
-        const hash2 = (0, import_node_crypto27.createHash)("sha256");
-        for (const file of this.#files) hash2.update(file).update((0, import_node_fs18.readFileSync)((0, import_node_path40.join)(this.#root, file)));
-        this.version = manifest.version;
-        this.#name = `${PACKAGE_NAME}-${hash2.digest("hex").slice(0, 12)}`;
-        this.spec = `file:${this.#name}`;
-      }
-      placeIn(profile) {
-        const folder = (0, import_node_path40.join)(profileFolder(profile), this.#name);
-        if ((0, import_node_fs18.existsSync)(folder) && installedSpec(profile) === this.spec) return;
-        for (const file of this.#files) {
-          (0, import_node_fs18.mkdirSync)((0, import_node_path40.dirname)((0, import_node_path40.join)(folder, file)), { recursive: true });
-          (0, import_node_fs18.copyFileSync)((0, import_node_path40.join)(this.#root, file), (0, import_node_path40.join)(folder, file));
-        }
-      }
-    };
-  }
-});
-
-// src/dsh/selftest/protocol.ts
-var MARK, SELFTEST_SERVICE;
-var init_protocol = __esm({
-  "src/dsh/selftest/protocol.ts"() {
-    "use strict";
-    MARK = "farhand-selftest ";
-    SELFTEST_SERVICE = "farhandSelftest";
-  }
-});
-
-// src/cli/setup/installed.ts
-function workspacePatch() {
-  const patch = installedPath(HEADLESS, "patches/workspace-on-machine.patch.yml");
-  if ((0, import_node_fs19.existsSync)(patch)) return patch;
-  throw new Error(`The plugin is not in dsh's ${HEADLESS} profile yet: run \`farhand setup\`.`);
-}
-function versionOf(profile) {
-  const file = profile ? installedPath(profile, "package.json") : packagedPath("package.json");
-  return JSON.parse((0, import_node_fs19.readFileSync)(file, "utf8")).version;
-}
-function outdatedPlugin(profiles = profilesWithPlugin()) {
-  const ours = versionOf();
-  const advice = "run `farhand setup`, and restart dsh if it is open.";
-  for (const profile of profiles) {
-    if (!(0, import_node_fs19.existsSync)(installedPath(profile, "package.json"))) continue;
-    const theirs = versionOf(profile);
-    const plugin = `The plugin in dsh's ${profile} profile`;
-    if (isBefore2(theirs, ours)) {
-      return `${plugin} is ${theirs}, older than this command (${ours}): ${advice}`;
-    }
-    if (theirs === ours && CODE.some((file) => differs(installedPath(profile, file), file))) {
-      return `${plugin} is another build of ${ours} than this command: ${advice}`;
-    }
-  }
-  return void 0;
-}
-function isBefore2(version, other2) {
-  const key = (each) => each.includes("-") ? each : `${each}-z`;
-  return key(version).localeCompare(key(other2), "en", { numeric: true }) < 0;
-}
-function differs(installed, file) {
-  const ours = packagedPath(file);
-  if (!(0, import_node_fs19.existsSync)(ours) || !(0, import_node_fs19.existsSync)(installed)) return false;
-  return !(0, import_node_fs19.readFileSync)(ours).equals((0, import_node_fs19.readFileSync)(installed));
-}
-var import_node_fs19, HEADLESS, CODE;
-var init_installed = __esm({
-  "src/cli/setup/installed.ts"() {
-    "use strict";
-    import_node_fs19 = __toESM(require_node_fs(), 1);
-    init_packaged();
-    init_profile2();
-    HEADLESS = "headless";
-    CODE = ["dist/index.js", "dist/shared.js"];
-  }
-});
-
-// src/cli/setup/trial.ts
-async function withTrial(dsh, { profile, workspace, signal }, work) {
-  const folder = (0, import_node_fs20.mkdtempSync)((0, import_node_path41.join)((0, import_node_os11.tmpdir)(), "farhand-trial-"));
-  try {
-    const patch = (0, import_node_path41.join)(folder, "trial.patch.yml");
-    (0, import_node_fs20.writeFileSync)(patch, JSON.stringify(trialRows(folder, workspace !== void 0)));
-    const patches = workspace === void 0 ? [patch] : [workspacePatch(), patch];
-    const bundles = manifestOf(profile)?.dsh?.profile?.bundles ?? [];
-    const args = ["--profile", profile, ...patches.flatMap((file) => ["--patch", file])];
-    const child = await dsh.start([...args, ...bundles.flatMap((name) => APP_ARGS[name] ?? [])], {
-      env: {
-        ...process.env,
-        FARHAND_WORKSPACE: workspace,
-        DSH_TELEMETRY_DISABLED: "1",
-        DSH_TOOLS_MODE: void 0
-      }
-    });
-    const trial = new Trial(child, signal);
-    return await work(trial).finally(() => trial.end());
-  } finally {
-    removePath(folder);
-  }
-}
-function trialRows(folder, onMachine) {
-  const awaited = ["headlessStartup", SELFTEST_SERVICE, ...onMachine ? ["farhandWorkspace"] : []];
-  return [
-    { insert: [{ id: "farhand-selftest", name: "dsh-farhand/selftest" }] },
-    { id: "headless-runner", inject: awaited },
-    { id: "farhand-world", disabled: !onMachine },
-    { id: "session-persistence-jsonl", config: { root: (0, import_node_path41.join)(folder, "sessions") } },
-    { id: "storage-json", config: { root: (0, import_node_path41.join)(folder, "storages") } },
-    // The user's own `dsh web` may be running.
-    { id: "webserver", config: { host: "127.0.0.1", port: 0 } }
-  ];
-}
-var import_node_events21, import_node_fs20, import_node_os11, import_node_path41, import_node_readline3, PATIENCE_MS8, EXIT_MS, MAX_STDERR_LENGTH, TRACE, APP_ARGS, Trial;
-var init_trial = __esm({
-  "src/cli/setup/trial.ts"() {
-    "use strict";
-    import_node_events21 = __toESM(require_node_events(), 1);
-    import_node_fs20 = __toESM(require_node_fs(), 1);
-    import_node_os11 = __toESM(require_node_os(), 1);
-    import_node_path41 = __toESM(require_node_path(), 1);
-    import_node_readline3 = __toESM(require_node_readline(), 1);
-    init_protocol();
-    init_local_files();
-    init_installed();
-    init_profile2();
-    PATIENCE_MS8 = 18e4;
-    EXIT_MS = 2e4;
-    MAX_STDERR_LENGTH = 4e3;
-    TRACE = /^(\s*$|file:|\t|\s+(at\b|\[cause\]|\}))/;
-    APP_ARGS = {
-      "@deepseek-ai/dsh-headless": ["Self-test"],
-      "@deepseek-ai/dsh-web-app": ["--no-open"]
-    };
-    Trial = class {
-      #child;
-      #signal;
-      #closed;
-      #reports = [];
-      #stderr = "";
-      #onReport = () => {
-      };
-      constructor(child, signal) {
-        this.#child = child;
-        this.#signal = signal;
-        this.#closed = (0, import_node_events21.once)(child, "close");
-        child.stdin?.on("error", () => void 0);
-        child.stderr?.setEncoding("utf8").on("data", (text4) => {
-          this.#stderr = (this.#stderr + text4).slice(0, MAX_STDERR_LENGTH);
-        });
-        (0, import_node_readline3.createInterface)({ input: child.stdout }).on("line", (line) => {
-          if (!line.startsWith(MARK)) return;
-          this.#reports.push(JSON.parse(line.slice(MARK.length)));
-          this.#onReport();
-        });
-      }
-      /** Resolves once the plugin has loaded. */
-      async booted() {
-        if ((await this.next("booted")).loaded) return;
-        await this.end();
-        throw this.#failure("dsh did not load the plugin");
-      }
-      /** Resolves to the tool's result. */
-      async call(call) {
-        this.#child.stdin?.write(`${JSON.stringify(call)}
-`);
-        return (await this.next("asked")).result;
-      }
-      async next(kind) {
-        const limits = [AbortSignal.timeout(PATIENCE_MS8), ...this.#signal ? [this.#signal] : []];
-        const limit = AbortSignal.any(limits);
-        for (let ended = false; ; ) {
-          this.#signal?.throwIfAborted();
-          const index = this.#reports.findIndex((report2) => report2.kind === kind);
-          if (index >= 0) return this.#reports.splice(index, 1)[0];
-          if (ended) throw this.#failure("dsh stopped");
-          if (limit.aborted) throw this.#failure("dsh was silent for 3 minutes");
-          ended = await new Promise((resolve4) => {
-            this.#onReport = limit.onabort = () => resolve4(false);
-            void this.#closed.then(() => resolve4(true));
-          });
-        }
-      }
-      async end() {
-        this.#child.stdin?.end();
-        const overdue = setTimeout(() => this.#child.kill("SIGKILL"), EXIT_MS);
-        await this.#closed.finally(() => clearTimeout(overdue));
-      }
-      #failure(what) {
-        const said = this.#stderr.split("\n").filter((line) => !TRACE.test(line));
-        return new Error(said.length > 0 ? `${what}:
-${said.join("\n")}` : `${what}.`);
-      }
-    };
-  }
-});
-
-// src/cli/setup/setup.ts
-var setup_exports = {};
-__export(setup_exports, {
-  setup: () => setup
-});
-async function install(dsh, copy2, profile) {
-  const pnpm = (...args) => dsh.run(["plugin", "--profile", profile, ...args]);
-  const previous = installedSpec(profile);
-  copy2.placeIn(profile);
-  try {
-    await pnpm("add", copy2.spec);
-    await verify2(dsh, profile);
-  } catch (error) {
-    if (installedSpec(profile) !== previous) {
-      await (previous ? pnpm("add", `${PACKAGE_NAME}@${previous}`) : pnpm("remove", PACKAGE_NAME));
-    }
-    throw error;
-  } finally {
-    removeUnusedCopies(profile);
-  }
-}
-async function verify2(dsh, profile) {
-  if (!manifestOf(profile)?.dsh?.profile?.bundles?.includes(PACKAGE_NAME)) {
-    throw new Error(
-      `pnpm installed ${PACKAGE_NAME}, but dsh's ${profile} profile does not list it.`
-    );
-  }
-  if (profile === DESKTOP) return;
-  await withTrial(dsh, { profile }, (trial) => trial.booted()).catch((cause) => {
-    const what = `dsh's ${profile} profile does not start with this ${PACKAGE_NAME}, so it was not installed.`;
-    throw new Error(`${what}
-${cause.message}`, { cause });
-  });
-}
-function nextSteps({ typed }, profiles) {
-  const steps = {
-    web: `Next, start or restart \`${typed} web\`, and open Settings → Machines.`,
-    [DESKTOP]: "Start the desktop app, and look for Settings → Machines: only it can load the plugin.",
-    headless: 'To try a machine with no API key, and then to give it a task:\n  farhand selftest <ssh host>\n  farhand run <ssh host>:<folder> "<task>"'
-  };
-  return Object.entries(steps).flatMap(
-    ([profile, step]) => profiles.includes(profile) ? step : []
-  );
-}
-var setup;
-var init_setup = __esm({
-  "src/cli/setup/setup.ts"() {
-    "use strict";
-    init_command();
-    init_output();
-    init_desktop();
-    init_dsh();
-    init_package_copy();
-    init_profile2();
-    init_trial();
-    setup = defineCommand({
-      usage: '[--profile <name>] [--dsh "<command>"] [--dry-run]',
-      help: `
-Installs this copy of the plugin in dsh, and starts dsh once to check that it loads. If it does not,
-the profile is put back as it was. Run it again to upgrade.
-
-  --profile <name>    Only in this profile, rather than in web, headless and the desktop app's.
-                      May be repeated
-  --dsh "<command>"   How you start dsh, as in --dsh "npx @deepseek-ai/dsh". It is remembered
-  --dry-run           Say what would be done`,
-      options: { ...PROFILE_OPTIONS, ...DSH_OPTION },
-      async run({ values, report: report2 }) {
-        const usual = ["web", "headless", ...hasDesktopApp() ? [DESKTOP] : []];
-        const profiles = parseProfiles(values.profile ?? usual);
-        const dsh = new DshProgram(values.dsh);
-        const copy2 = new PackageCopy();
-        const result = { version: copy2.version, profiles, dryRun: values["dry-run"] === true };
-        if (result.dryRun) {
-          const plan = profiles.flatMap((profile) => [
-            `Would copy ${PACKAGE_NAME} ${copy2.version} into ${profileFolder(profile)}, and run:`,
-            `  ${dsh.typed} plugin --profile ${profile} add ${copy2.spec}`
-          ]);
-          return report2(result, plan.join("\n"));
-        }
-        const dshVersion = await dsh.version();
-        const installed = [];
-        for (const profile of profiles) {
-          note(`Installing in the ${profile} profile…`);
-          try {
-            await install(dsh, copy2, profile);
-            installed.push(profile);
-          } catch (cause) {
-            if (profile !== DESKTOP) throw cause;
-            const advised = withDesktopAdvice(cause, "setup");
-            if (values.profile) throw advised;
-            note(advised.message);
-          }
-        }
-        const booted = installed.some((profile) => profile !== DESKTOP);
-        if (booted && values.dsh !== void 0) dsh.remember();
-        const done = `${PACKAGE_NAME} ${copy2.version} is installed in dsh ${dshVersion}${booted ? ", and loads" : ""}.`;
-        const text4 = [done, ...nextSteps(dsh, installed)].join("\n\n");
-        report2({ ...result, profiles: installed, dshVersion }, text4);
-      }
-    });
-  }
-});
-
-// src/dsh/run/options.ts
-var RUN_VARIABLE;
-var init_options = __esm({
-  "src/dsh/run/options.ts"() {
-    "use strict";
-    RUN_VARIABLE = "FARHAND_RUN";
-  }
-});
-
-// src/cli/setup/run.ts
-var run_exports = {};
-__export(run_exports, {
-  run: () => run
-});
-var import_node_events22, import_node_os12, import_consumers6, run;
-var init_run2 = __esm({
-  "src/cli/setup/run.ts"() {
-    "use strict";
-    import_node_events22 = __toESM(require_node_events(), 1);
-    import_node_os12 = __toESM(require_node_os(), 1);
-    import_consumers6 = __toESM(require_consumers(), 1);
-    init_options();
-    init_address();
-    init_command();
-    init_output();
-    init_dsh();
-    init_installed();
-    run = defineCommand({
-      usage: "<machine>:<folder> <task> [options]",
-      help: `
-Runs dsh once, with that folder as its workspace, and prints the answer. The machine is a name, an
-ssh alias or user@host. The status is dsh's own. Nobody is asked to approve a step, so by default
-the agent writes only in that folder, the temporary ones and the machine's \`writable\` ones.
-Text that is piped in, up to 1 MiB, goes to the model with the task.
-
-  --permission-mode <mode>   read-only, workspace-write or danger-full-access
-  --add-dir <folder>         Let the agent write in this folder of the machine too. May be repeated
-  --session-id <id>          Go on with an earlier run, in a dsh that can (not 0.1.0-rc.8)
-  --stdin                    Wait for the input, however long it takes to begin
-  -n, --no-stdin             Leave the input unread, as inside \`while read\`
-  --dsh "<command>"          How you start dsh, if it is not on PATH
-
-  farhand run devbox:/srv/app "run the tests, and fix what fails"
-  cat err.log | farhand run devbox:/srv/app "explain this error"`,
-      options: {
-        ...DSH_OPTION,
-        "permission-mode": { type: "string" },
-        "add-dir": { type: "string", multiple: true, default: [] },
-        "session-id": { type: "string" },
-        stdin: { type: "boolean" },
-        "no-stdin": { type: "boolean", short: "n" }
-      },
-      operands: [2, Infinity],
-      async run({ values, operands: [address = "", ...words2], json, report: report2 }) {
-        parseAddress(address);
-        const task = words2.join(" ");
-        if (task.trim() === "") throw new UsageError("The task is empty.");
-        const options = {
-          input: values["no-stdin"] ? "none" : values.stdin ? "wait" : "auto",
-          permissionMode: values["permission-mode"]?.trim().toLowerCase(),
-          folders: values["add-dir"]
-        };
-        const patch = workspacePatch();
-        const outdated = outdatedPlugin([HEADLESS]);
-        if (outdated && options.permissionMode !== void 0) throw new Error(outdated);
-        if (outdated) note(`farhand: ${outdated}`);
-        const resume = values["session-id"] === void 0 ? [] : ["--session-id", values["session-id"]];
-        const args = ["--profile", HEADLESS, "--patch", patch, "--", ...resume, "--", task];
-        const env = {
-          ...process.env,
-          FARHAND_WORKSPACE: address,
-          [RUN_VARIABLE]: JSON.stringify(options)
-        };
-        const dsh = new DshProgram(values.dsh);
-        if (!json) dsh.become(args, env);
-        const detached = process.platform !== "win32";
-        const stdout = json ? "pipe" : "inherit";
-        const child = await dsh.start(args, { env, detached, stdio: ["inherit", stdout, "inherit"] });
-        for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
-          process.on(signal, () => detached && !child.killed && child.kill(signal));
-        }
-        const [answer3] = await Promise.all([child.stdout && (0, import_consumers6.text)(child.stdout), (0, import_node_events22.once)(child, "close")]);
-        const exitCode = child.exitCode ?? 128 + import_node_os12.constants.signals[child.signalCode ?? "SIGKILL"];
-        if (json) report2({ answer: answer3?.trimEnd(), exitCode }, "");
-        return exitCode;
-      }
-    });
-  }
-});
-
-// src/world/account/finding.ts
-function finding(level, id, values, text4, fix) {
-  const topic = id.slice(0, id.indexOf("."));
-  const shown3 = Object.entries(values).map(([name, value]) => [name, printable(String(value))]);
-  return {
-    id,
-    topic,
-    level,
-    values: Object.fromEntries(shown3),
-    text: printable(text4),
-    ...fix && { fix: printable(fix) }
-  };
-}
-var init_finding = __esm({
-  "src/world/account/finding.ts"() {
-    "use strict";
-    init_printable();
-  }
-});
-
-// src/world/sandbox/caches.ts
-function withPackageCaches(writable) {
-  return [.../* @__PURE__ */ new Set([...writable, ...PACKAGE_CACHES])];
-}
-var PACKAGE_CACHES;
-var init_caches = __esm({
-  "src/world/sandbox/caches.ts"() {
-    "use strict";
-    PACKAGE_CACHES = [
-      "~/.cache",
-      "~/.npm",
-      "~/.local/share/pnpm/store",
-      "~/.conda/pkgs",
-      "~/.cargo/registry",
-      "~/.cargo/git",
-      "~/go/pkg",
-      "~/.m2/repository",
-      "~/.gradle/caches",
-      "~/.nv",
-      "~/.triton"
-    ];
-  }
-});
-
-// src/world/account/findings.ts
-function accountFindings(machine, facts, account2) {
-  return [
-    ...shellFindings(machine, facts, account2),
-    ...toolFindings(facts, account2),
-    ...sandboxFindings(machine, account2)
-  ];
-}
-function shellFindings(machine, facts, account2) {
-  const { loginFaults, profile } = account2;
-  const { shell: shell2, os, arch: arch2, home } = facts;
-  const text4 = `${shell2} on ${os} ${arch2}, at home in ${home}.`;
-  const fix = "Make the start-up files finish unattended, or set PATH in this machine's `env`.";
-  const findings = [
-    finding("ok", "shell.ok", { shell: shell2, os, arch: arch2, home }, text4),
-    ...loginFaults.map(
-      (fault2) => finding("warning", "shell.no-login-environment", { shell: shell2 }, fault2, fix)
-    )
-  ];
-  const withheld = withheldNames(allNames(profile, facts), machine, facts).sort();
-  if (withheld.length > 0) {
-    const names2 = withheld.join(", ");
-    findings.push(
-      finding(
-        "ok",
-        "shell.withheld",
-        { names: names2 },
-        `These look like secrets, so the model's commands do not get them: ${names2}.`,
-        `To pass one on: farhand set ${machine.name} passEnv=${[...machine.passEnv, withheld[0]].join(",")}`
-      )
-    );
-  }
-  if (facts.stateDir === void 0) {
-    findings.push(
-      finding(
-        "warning",
-        "shell.nothing-writable",
-        {},
-        "No folder is writable, so commands end if the link drops, and long output is cut.",
-        "Let the account write in /tmp or its home."
-      )
-    );
-  }
-  return findings;
-}
-function toolFindings({ system }, { programs }) {
-  const toolSet = { gnu: "GNU", busybox: "BusyBox", bsd: "BSD", powershell: "PowerShell" }[system.tools];
-  const extras = ["bash", "rg", "git"].filter((name) => programs[name]);
-  const found = [toolSet, ...extras].join(", ");
-  const findings = [finding("ok", "tools.ok", { found }, `Found ${found}.`)];
-  if (system.name === "posix" && !programs["bash"]) {
-    const text4 = "There is no bash, so the model's commands run in sh, and some will fail.";
-    findings.push(finding("warning", "tools.no-bash", {}, text4, "Install bash there."));
-  }
-  if (!programs["rg"]) {
-    const text4 = "There is no ripgrep, so grep uses slower stock tools.";
-    const fix = "For large trees, install ripgrep there.";
-    findings.push(finding("warning", "tools.no-ripgrep", {}, text4, fix));
-  }
-  return findings;
-}
-function sandboxFindings({ name, writable }, account2) {
-  const { sandbox: runner, sandboxFaults, survey: survey2 } = account2;
-  if (runner === "account") {
-    const text5 = "This account is the sandbox: commands can do all that it can.";
-    return [finding("ok", "sandbox.account", {}, text5)];
-  }
-  if (writable.includes("/")) {
-    const text5 = "`writable` has /, so workspace-write means full access to this machine.";
-    return [finding("ok", "sandbox.full-access", {}, text5)];
-  }
-  if (runner === void 0) {
-    const text5 = `Nothing can confine commands, so each needs your approval or full access. ${whyNoSandbox(account2)}`;
-    const fix = `If the account itself is the sandbox, as in a container: farhand set ${name} confinement=account`;
-    return [{ ...finding("warning", "sandbox.none", {}, text5, fix), faults: sandboxFaults }];
-  }
-  const values = { runner, writable: writable.join(", ") };
-  const also = values.writable && ` They may also write in ${values.writable}.`;
-  const text4 = `Commands are confined by ${runner}, which a probe confirmed.${also}`;
-  const setting = shellQuote(`writable=${withPackageCaches(writable).join(",")}`);
-  const offer = writable.includes("~/.cache") ? void 0 : `To let them fill the usual package caches: farhand set ${name} ${setting}`;
-  const findings = [finding("ok", "sandbox.ok", values, text4, offer)];
-  const version = survey2?.landlockVersion ?? 0;
-  if (runner === "landlock" && version < 3) findings.push(oldLandlock(version));
-  return findings;
-}
-function oldLandlock(version) {
-  const renames = version < 2 ? " It also refuses to rename a file into another folder: mv copies instead, but some package managers fail." : "";
-  return finding(
-    "warning",
-    "sandbox.old-landlock",
-    { version },
-    `This kernel's Landlock cannot stop a program from emptying a file outside the workspace with truncate().${renames}`,
-    "Use Linux 6.2 or later, or allow this account user namespaces."
-  );
-}
-var init_findings = __esm({
-  "src/world/account/findings.ts"() {
-    "use strict";
-    init_shell_quote();
-    init_caches();
-    init_consent();
-    init_environment();
-    init_finding();
-    init_withheld();
-  }
-});
-
-// src/world/doctor.ts
-async function* examine(world) {
-  let topic = "ssh";
-  try {
-    const config = await resolveSshConfig(world.machine);
-    yield* sshFindings(world.machine, config);
-    topic = "login";
-    const facts = await world.connect();
-    const { user, hostname } = facts;
-    yield finding("ok", "login.ok", { user, hostname }, `Logged in as ${user} on ${hostname}.`);
-    yield* await channelFindings(world);
-    topic = "shell";
-    yield* accountFindings(world.machine, facts, await world.account());
-    topic = "round-trip";
-    yield await roundTripFinding(world);
-  } catch (error) {
-    const code = error instanceof SshError ? error.code : "failed";
-    const isStartUp = START_UP_FAULTS.some((known) => known === code);
-    const fault2 = faultOf(error);
-    const id = isStartUp ? "shell.start-up" : `${topic}.${code}`;
-    yield { ...finding("error", id, fault2.values, fault2.message), faults: [fault2] };
-  }
-}
-function sshFindings(machine, config) {
-  const { options, version } = config;
-  const enter = joinWords(machine.enter);
-  const place = `${options.get("user")}@${options.get("hostname")}:${options.get("port")}`;
-  const proxy = options.get("proxyjump") ?? (options.has("proxycommand") ? "ProxyCommand" : "");
-  const text4 = `${version} will dial ${place}${proxy && `, through ${proxy}`}${enter && `, then run \`${enter}\``}.`;
-  const findings = [finding("ok", "ssh.ok", { version, place, proxy, enter }, text4)];
-  if (staysBehind(machine, config)) {
-    findings.push(
-      finding(
-        "warning",
-        "ssh.remote-command",
-        {},
-        "The RemoteCommand in ssh_config may lead elsewhere, but this machine works at the login itself.",
-        "To work where it leads, add the alias again under another name: that is a machine of its own."
-      )
-    );
-  }
-  if (options.has("remoteforward")) {
-    findings.push(
-      finding(
-        "warning",
-        "ssh.remote-forward",
-        {},
-        "The RemoteForward in ssh_config is not opened, so that your own logins can still have it.",
-        `If commands there rely on it, as for a proxy, run \`farhand forward --adopt ${machine.name}\`.`
-      )
-    );
-  }
-  if (options.get("forwardagent") !== "no") {
-    findings.push(
-      finding(
-        "warning",
-        "ssh.agent-forwarded",
-        {},
-        "Your ssh agent is forwarded, so the model's commands can use its keys.",
-        "Unless that is what you want, add `-a` to the `sshArgs` of this machine."
-      )
-    );
-  }
-  return findings;
-}
-async function channelFindings(world) {
-  const marker = "farhand-doctor";
-  try {
-    const channel = await world.link.connection?.open({
-      command: `echo ${marker}`,
-      input: "",
-      marker
-    });
-    channel?.close();
-    return [];
-  } catch (error) {
-    if (!(error instanceof SshError) || error.code !== "no-channel") throw error;
-    const text4 = "There is one channel only, so terminals, language servers and copies will not work.";
-    return [finding("warning", "login.one-channel", {}, text4, error.message)];
-  }
-}
-async function roundTripFinding({ link }) {
-  let best = Infinity;
-  for (let ping2 = 0; ping2 < PINGS; ping2++) best = Math.min(best, await link.ping());
-  const ms = best.toFixed(best < 10 ? 1 : 0);
-  const text4 = `${ms} ms, which each step of the agent pays about once.`;
-  if (best < SLOW_ROUND_TRIP_MS) return finding("ok", "round-trip.ok", { ms }, text4);
-  const fix = "A nearer jump host or relay, or none, may shorten it.";
-  return finding("warning", "round-trip.slow", { ms }, text4, fix);
-}
-var PINGS, SLOW_ROUND_TRIP_MS, START_UP_FAULTS;
-var init_doctor = __esm({
-  "src/world/doctor.ts"() {
-    "use strict";
-    init_coded_error();
-    init_typed();
-    init_config();
-    init_errors();
-    init_words();
-    init_findings();
-    init_finding();
-    PINGS = 3;
-    SLOW_ROUND_TRIP_MS = 300;
-    START_UP_FAULTS = ["shell-hangs", "shell-exited", "start-up"];
-  }
-});
-
-// src/cli/machines/assignments.ts
-function parseAssignments(words2, currentEnv = {}) {
-  const settings = /* @__PURE__ */ new Map();
-  const env = new Map(Object.entries(currentEnv));
-  for (const word3 of words2) {
-    const [, inEnv, key, value] = /^(env\.)?([^=]+)=(.*)$/is.exec(word3) ?? [];
-    if (key === void 0) {
-      throw new UsageError(`Write a setting as key=value, not as ${JSON.stringify(word3)}.`);
-    }
-    if (!inEnv) settings.set(settingNamed(key), asTyped(settingNamed(key), value) || null);
-    else if (value) env.set(key, value);
-    else env.delete(key);
-    if (inEnv) settings.set("env", Object.fromEntries(env));
-  }
-  return Object.fromEntries(settings);
-}
-function asTyped(setting, value = "") {
-  const rest = value.slice((0, import_node_os13.homedir)().length);
-  const wasExpanded = value.startsWith((0, import_node_os13.homedir)()) && /^($|[/,])/.test(rest);
-  return wasExpanded && (setting === "writable" || setting === "enter") ? `~${rest}` : value;
-}
-var import_node_os13;
-var init_assignments = __esm({
-  "src/cli/machines/assignments.ts"() {
-    "use strict";
-    import_node_os13 = __toESM(require_node_os(), 1);
-    init_machine();
-    init_command();
-  }
-});
-
-// src/cli/machines/doctor.ts
-var doctor_exports = {};
-__export(doctor_exports, {
-  doctor: () => doctor
-});
-async function* checks(world) {
-  const outdated = outdatedPlugin();
-  if (outdated) yield finding("warning", "tools.outdated-plugin", {}, outdated);
-  yield* examine(world);
-}
-async function machineToExamine(machines2, name, settings) {
-  try {
-    return await machines2.resolve(name, settings);
-  } catch (error) {
-    if (!(error instanceof SshError)) throw error;
-    return { ...parseMachineSettings({ ...settings, login: name }), id: "", name, source: "ad-hoc" };
-  }
-}
-function withoutPath(typed) {
-  const address = splitAddress(typed);
-  return address && /^[/~]/.test(address.path) && !typed.startsWith("ssh://") ? address.login : typed;
-}
-function describe4({ level, topic, text: text4, fix }) {
-  const head = `${MARKS[level]}  ${topic.padEnd(TOPIC_WIDTH)}  `;
-  return head + text4 + (fix ? `
-${" ".repeat(head.length)}${fix}` : "");
-}
-var MARKS, TOPIC_WIDTH, doctor;
-var init_doctor2 = __esm({
-  "src/cli/machines/doctor.ts"() {
-    "use strict";
-    init_address();
-    init_machine();
-    init_errors();
-    init_finding();
-    init_doctor();
-    init_installed();
-    init_session();
-    init_command();
-    init_assignments();
-    MARKS = { ok: "ok  ", warning: "warn", error: "FAIL" };
-    TOPIC_WIDTH = "round-trip".length;
-    doctor = defineCommand({
-      usage: "[<machine>] [--set <key=value>] [-- <ssh options>]",
-      help: `
-Checks ssh, the login, the shell, the tools, the sandbox and the round trip, and says what to do
-about each finding. The machine is a name, an ssh alias or user@host; without one, the default.
-The status is 1 if a layer fails, and 0 if there are only warnings.
-
-  --set <key=value>   Try a setting without saving it; see \`farhand set --help\``,
-      options: { set: { type: "string", multiple: true, default: [] } },
-      operands: [0, 1],
-      takesRest: true,
-      run: ({ values, operands: [typed], rest, json, report: report2 }) => inSession(async ({ machines: machines2, worlds, signal }) => {
-        const name = typed === void 0 ? machines2.default?.name : withoutPath(typed);
-        if (name === void 0) throw new UsageError("Name a machine, an ssh alias or user@host.");
-        const saved = machines2.find(name);
-        const machine = await machineToExamine(machines2, name, {
-          // ssh keeps the first value that it sees.
-          sshArgs: [...rest, ...saved?.sshArgs ?? []],
-          ...parseAssignments(values.set, saved?.env)
-        });
-        signal.addEventListener("abort", () => void worlds.closeAll());
-        const findings = [];
-        for await (const finding2 of checks(worlds.get(machine))) {
-          signal.throwIfAborted();
-          findings.push(finding2);
-          if (!json) report2(finding2, describe4(finding2));
-        }
-        const healthy = findings.every(({ level }) => level !== "error");
-        const verdict = healthy ? `
-${machine.name} is ready: farhand run ${machine.name}:<folder> "<task>"` : "";
-        report2({ machine: machine.name, ok: healthy, findings }, verdict);
-        return healthy ? 0 : 1;
-      })
-    });
-  }
-});
-
-// src/dsh/anchor-path.ts
-function rulesOf(absolutePath) {
-  return absolutePath.startsWith("/") ? import_node_path42.default.posix : import_node_path42.default.win32;
-}
-function anchorSegments(place) {
-  const rules = rulesOf(place.path);
-  if (!rules.isAbsolute(place.path)) throw new Error(`"${place.path}" is not an absolute path`);
-  const directory = rules.resolve(place.path);
-  const { root } = rules.parse(directory);
-  const names2 = directory.slice(root.length).split(rules.sep).filter(Boolean);
-  const hash2 = (0, import_node_crypto28.createHash)("sha256").update(directory).digest("hex").slice(0, 12);
-  return rules === import_node_path42.default.posix ? [place.machineId, `posix-${hash2}`, ...names2.map(escapeName)] : [place.machineId, `windows-${hash2}`, ...[root.slice(0, -1), ...names2].map(escapeName)];
-}
-function escapeName(name) {
-  return name.replace(FORBIDDEN, (char) => `%${char.charCodeAt(0).toString(16).padStart(2, "0")}`);
-}
-var import_node_crypto28, import_node_path42, FORBIDDEN;
-var init_anchor_path = __esm({
-  "src/dsh/anchor-path.ts"() {
-    "use strict";
-    import_node_crypto28 = __toESM(require_node_crypto(), 1);
-    import_node_path42 = __toESM(require_node_path(), 1);
-    FORBIDDEN = /[%<>:"/\\|?*\x00-\x1f]|[. ]$|^(?=(?:con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]) *(?:\.|$))./gis;
-  }
-});
-
-// src/dsh/anchors.ts
-function isRetired(anchor) {
-  return (0, import_node_fs21.statSync)(anchor, { throwIfNoEntry: false })?.isFile() === true;
-}
-function readRecord(file, root) {
-  try {
-    const { machineId, machineName, path: path2 } = JSON.parse((0, import_node_fs21.readFileSync)(file, "utf8"));
-    return {
-      machineId,
-      machineName,
-      path: path2,
-      anchor: (0, import_node_path43.join)(root, ...anchorSegments({ machineId, path: path2 }))
-    };
-  } catch {
-    return void 0;
-  }
-}
-function notice(machineName, path2) {
-  return `# Stop: this is not the project
-
-This empty folder stands for ${JSON.stringify(path2)} on the machine ${JSON.stringify(machineName)}.
-The dsh-farhand plugin, which takes your tools there, is not loaded, so they would act on the wrong
-computer. Run no command and change no file. Tell the user to run \`farhand setup\` and restart dsh,
-or to delete this workspace.
-`;
-}
-var import_node_fs21, import_node_path43, NOTICE_FILE, Anchors;
-var init_anchors = __esm({
-  "src/dsh/anchors.ts"() {
-    "use strict";
-    import_node_fs21 = __toESM(require_node_fs(), 1);
-    import_node_path43 = __toESM(require_node_path(), 1);
-    init_local_files();
-    init_state();
-    init_anchor_path();
-    NOTICE_FILE = "AGENTS.md";
-    Anchors = class {
-      #home;
-      constructor(home = farhandHome()) {
-        this.#home = home;
-      }
-      /** Make the anchor for a remote directory, given by its real path, and return it. */
-      create(machine, path2) {
-        const place = { machineId: machine.id, path: path2 };
-        const anchor = (0, import_node_path43.join)(this.#root(), ...anchorSegments(place));
-        if (isRetired(anchor)) removePath(anchor);
-        (0, import_node_fs21.mkdirSync)(anchor, { recursive: true, mode: 448 });
-        writePrivateFile((0, import_node_path43.join)(anchor, NOTICE_FILE), notice(machine.name, path2));
-        this.#writeRecord(place, machine.name);
-        return anchor;
-      }
-      /** So that a machine which is removed later is called by its last name. */
-      rename(machineId, machineName) {
-        for (const anchor of this.list(machineId)) {
-          if (anchor.machineName !== machineName) this.#writeRecord(anchor, machineName);
-        }
-      }
-      /** Only for a workspace that no stored session is in. */
-      remove({ machineId, path: path2 }) {
-        const [machineFolder, tree] = anchorSegments({ machineId, path: path2 });
-        for (const name of [tree, `${tree}.json`]) removePath((0, import_node_path43.join)(this.#root(), machineFolder, name));
-      }
-      /** Every anchor, or one machine's. Retired ones are included. */
-      list(machineId) {
-        const root = this.#root();
-        return (0, import_node_fs21.readdirSync)(root, { withFileTypes: true }).filter((entry) => entry.isDirectory()).flatMap(({ name }) => (0, import_node_fs21.readdirSync)((0, import_node_path43.join)(root, name)).map((file) => (0, import_node_path43.join)(root, name, file))).filter((file) => file.endsWith(".json")).flatMap((file) => readRecord(file, root) ?? []).filter((anchor) => machineId === void 0 || anchor.machineId === machineId);
-      }
-      /**
-       * Turn anchors into plain files, so that a dsh without the plugin can neither run nor write in
-       * them; a deleted folder would simply be made again. `create` brings one back.
-       */
-      retire(machineId) {
-        const live = this.list(machineId).filter(({ anchor }) => !isRetired(anchor));
-        for (const { anchor, machineName, path: path2 } of live) {
-          (0, import_node_fs21.mkdirSync)(anchor, { recursive: true, mode: 448 });
-          removePath((0, import_node_path43.join)(anchor, NOTICE_FILE));
-          if ((0, import_node_fs21.readdirSync)(anchor).length > 0) (0, import_node_fs21.renameSync)(anchor, `${anchor}.kept-${Date.now()}`);
-          else removePath(anchor);
-          writePrivateFile(anchor, notice(machineName, path2));
-        }
-        return live;
-      }
-      #writeRecord({ machineId, path: path2 }, machineName) {
-        const [machineFolder, tree] = anchorSegments({ machineId, path: path2 });
-        const record = JSON.stringify({ version: 1, machineId, machineName, path: path2 });
-        writePrivateFile((0, import_node_path43.join)(this.#root(), machineFolder, `${tree}.json`), `${record}
-`);
-      }
-      /** dsh compares workspaces by their real paths. */
-      #root() {
-        const root = (0, import_node_path43.join)(this.#home, "workspaces");
-        (0, import_node_fs21.mkdirSync)(root, { recursive: true, mode: 448 });
-        return import_node_fs21.realpathSync.native(root);
-      }
-    };
-  }
-});
-
-// src/cli/setup/selftest/scratch.ts
-var import_node_crypto29, import_node_fs22, SEED_FILE, Scratch2;
-var init_scratch2 = __esm({
-  "src/cli/setup/selftest/scratch.ts"() {
-    "use strict";
-    import_node_crypto29 = __toESM(require_node_crypto(), 1);
-    import_node_fs22 = __toESM(require_node_fs(), 1);
-    init_anchors();
-    init_target();
-    SEED_FILE = "seed.txt";
-    Scratch2 = class {
-      world;
-      facts;
-      /** Unguessable, so that only the real file can have given it. */
-      word = (0, import_node_crypto29.randomBytes)(8).toString("hex");
-      /** In the home folder, because any mode but read-only may write in the temporary ones. */
-      root;
-      workspace;
-      #rules;
-      constructor(world, facts) {
-        this.world = world;
-        this.facts = facts;
-        this.#rules = facts.system.paths;
-        this.root = this.#rules.join(facts.home, `farhand-selftest-${(0, import_node_crypto29.randomBytes)(4).toString("hex")}`);
-        this.workspace = this.#rules.join(this.root, "workspace");
-      }
-      pathOf(name) {
-        return this.#rules.join(this.workspace, name);
-      }
-      async create() {
-        const { files } = this.world;
-        const policy = { mode: "danger-full-access", root: this.root };
-        const seed = await files.resolve(this.pathOf(SEED_FILE));
-        await files.writeText(seed, `${this.word}
-`, { kind: "createIfAbsent" }, policy);
-      }
-      /** Nothing, if there is no such file. */
-      async read(name) {
-        const { files } = this.world;
-        this.world.beginStep();
-        const file = await files.resolve(this.pathOf(name));
-        return await files.stat(file) && files.readText(file);
-      }
-      /** As when the machine is this computer, or the home folder is on a share. */
-      get isOnHubToo() {
-        return (0, import_node_fs22.existsSync)(this.pathOf(SEED_FILE));
-      }
-      /** The hub folder that dsh has for the workspace. Its path is the real one, which links may change. */
-      anchor() {
-        const name = this.#rules.basename(this.root);
-        return new Anchors().list(this.world.machine.id).find(({ path: path2 }) => path2.includes(name));
-      }
-      async remove() {
-        const anchor = this.anchor();
-        if (anchor !== void 0) new Anchors().remove(anchor);
-        const argv = this.facts.system.name === "windows" ? powershellArgv("pwsh", "Remove-Item -Recurse -Force -LiteralPath $env:FOLDER") : ["rm", "-rf", this.root];
-        const options = { cwd: this.facts.home, env: { FOLDER: this.root } };
-        const { exitCode, stderr } = await this.world.processes.run(argv, options);
-        if (exitCode !== 0) throw new Error(`${this.root} is left: ${stderr.toString().trim()}`);
-      }
-    };
-  }
-});
-
-// src/cli/setup/selftest/checks.ts
-async function command({ scratch, call }, commands, more = {}, mode) {
-  const tool = scratch.facts.system.name === "windows" ? "pwsh" : "bash";
-  const { sandbox } = await scratch.world.account();
-  const args = { command: commands[tool], description: "Self-test", ...more };
-  return call(tool, args, mode ?? (sandbox ? void 0 : FULL_ACCESS));
-}
-async function expectFile(scratch, name, wanted, result) {
-  const found = (await scratch.read(name))?.trim();
-  const shown3 = (text4) => text4 === void 0 ? "absent" : JSON.stringify(text4);
-  expect(
-    found === wanted,
-    `On the machine, ${name} is ${shown3(found)}, not ${shown3(wanted)}.`,
-    result
-  );
-}
-function expect(holds2, fault2, result) {
-  if (holds2) return;
-  throw new Error(result === void 0 ? fault2 : `${fault2} The tool said:
-${result.slice(0, 500)}`);
-}
-var import_node_fs23, import_promises26, FULL_ACCESS, STILL_MS, START_MS, CHECKS;
-var init_checks2 = __esm({
-  "src/cli/setup/selftest/checks.ts"() {
-    "use strict";
-    import_node_fs23 = __toESM(require_node_fs(), 1);
-    import_promises26 = __toESM(require_promises(), 1);
-    init_policy();
-    init_scratch2();
-    FULL_ACCESS = "danger-full-access";
-    STILL_MS = 1500;
-    START_MS = 3e4;
-    CHECKS = {
-      async prompt({ scratch, context }) {
-        expect(context.includes(scratch.facts.hostname), "The model was not told of the machine.");
-        expect(
-          !context.includes(scratch.anchor()?.anchor ?? ""),
-          "The model was shown a folder of this computer."
-        );
-      },
-      async read({ scratch, call }) {
-        const result = await call("read", { file_path: scratch.pathOf(SEED_FILE) });
-        expect(result.includes(scratch.word), "It did not give the file on the machine.", result);
-      },
-      async write({ scratch, call }) {
-        const result = await call("write", { file_path: "new.txt", content: "one 一\n" });
-        await expectFile(scratch, "new.txt", "one 一", result);
-      },
-      async edit({ scratch, call }) {
-        const edit = { file_path: scratch.pathOf("new.txt"), old_string: "one", new_string: "two" };
-        await expectFile(scratch, "new.txt", "two 一", await call("edit", edit));
-      },
-      async search({ scratch, call }) {
-        const found = await call("grep", { pattern: scratch.word });
-        expect(found.includes(SEED_FILE), "grep did not find the file on the machine.", found);
-        const listed = await call("glob", { pattern: "seed.*" });
-        expect(listed.includes(SEED_FILE), "glob did not find the file on the machine.", listed);
-      },
-      async run(bench) {
-        const { scratch } = bench;
-        const result = await command(bench, {
-          bash: `tee ran.txt <${SEED_FILE}; exit 7`,
-          pwsh: `Copy-Item ${SEED_FILE} ran.txt; Get-Content ran.txt; exit 7`
-        });
-        await expectFile(scratch, "ran.txt", scratch.word, result);
-        const whole = result.includes(scratch.word) && /\b7\b/.test(result);
-        expect(whole, "Its output or its exit status did not come back.", result);
-      },
-      async stop(bench) {
-        const { scratch, call } = bench;
-        const beating = {
-          bash: "(while echo . >>beat.txt; do sleep 0.2 || sleep 1; done) & wait",
-          pwsh: "while ($true) { Add-Content beat.txt .; Start-Sleep -Milliseconds 200 }"
-        };
-        const started = await command(bench, beating, { run_in_background: true });
-        const job_id = /\b(bash|pwsh)-\w+/.exec(started)?.[0];
-        expect(job_id !== void 0, "No job was started.", started);
-        for (const deadline = Date.now() + START_MS; !await scratch.read("beat.txt"); ) {
-          expect(Date.now() < deadline, "The job did not begin on the machine.", started);
-          await (0, import_promises26.setTimeout)(100);
-        }
-        const result = await call("job_kill", { job_id });
-        await call("job_output", { job_id, wait: true });
-        const before = await scratch.read("beat.txt");
-        await (0, import_promises26.setTimeout)(STILL_MS);
-        expect(before === await scratch.read("beat.txt"), "The job ran on.", result);
-      },
-      async sandbox(bench) {
-        const { scratch, call } = bench;
-        const { world, workspace } = scratch;
-        const outside = "../outside.txt";
-        const fence = await world.fence({ mode: "workspace-write", root: workspace });
-        const { realPath } = await world.files.resolve(scratch.pathOf(outside));
-        if (allows(fence, realPath))
-          return { skipped: "The settings let the agent write in the home folder." };
-        const written = await call("write", { file_path: outside, content: "out" });
-        await expectFile(scratch, outside, void 0, written);
-        const { sandbox } = await world.account();
-        if (sandbox === "account") return "File tools only: the account is set to be the sandbox.";
-        const escape = { bash: `echo out >${outside}`, pwsh: `Set-Content ${outside} out` };
-        await expectFile(
-          scratch,
-          outside,
-          void 0,
-          await command(bench, escape, {}, "workspace-write")
-        );
-        return sandbox ? void 0 : "Nothing confines commands here, so each needs approval or full access.";
-      },
-      async hub({ scratch }) {
-        const anchor = scratch.anchor()?.anchor;
-        expect(anchor !== void 0, "dsh has no folder for the workspace.");
-        const strays2 = (0, import_node_fs23.readdirSync)(anchor).filter((name) => name !== "AGENTS.md");
-        expect(strays2.length === 0, `These were written on this computer: ${strays2.join(", ")}.`);
-        if (scratch.isOnHubToo)
-          return { skipped: "The machine shares its home folder with this computer." };
-        expect(!(0, import_node_fs23.existsSync)(scratch.root), "The machine's folder was made on this computer too.");
-        return void 0;
-      }
-    };
-  }
-});
-
-// src/cli/setup/selftest/selftest.ts
-var selftest_exports = {};
-__export(selftest_exports, {
-  selftest: () => selftest
-});
-function checkInstalled() {
-  workspacePatch();
-  if ((0, import_node_fs24.existsSync)(installedPath(HEADLESS, "dist/selftest.js"))) return;
-  throw new Error(
-    "The plugin in dsh is older than this command, and has no self-test: run `farhand setup`."
-  );
-}
-async function runChecks(trial, scratch, attempt) {
-  let context = "";
-  const started = await attempt("start", async () => {
-    await trial.booted();
-    context = (await trial.next("asked")).context;
-  });
-  if (!started) return;
-  const call = (name, args, mode = "workspace-write") => trial.call({ name, args, mode });
-  for (const [name, check] of Object.entries(CHECKS)) {
-    await attempt(name, () => check({ scratch, context, call }));
-  }
-}
-async function resultOf(name, check, homes) {
-  try {
-    const said = await check();
-    if (typeof said === "object") return { name, outcome: "skipped", detail: said.skipped };
-    return { name, outcome: "ok", ...said && { detail: said } };
-  } catch (error) {
-    return { name, outcome: "failed", detail: fitToShare(error.message, homes) };
-  }
-}
-function fitToShare(text4, homes) {
-  const secrets = Object.entries(process.env).flatMap(
-    ([name, value = ""]) => /KEY|PASSWORD|SECRET|TOKEN/i.test(name) && value.length >= 8 ? [value] : []
-  );
-  let fit = text4.replaceAll(/\bsk-[\w-]{8,}/g, "[hidden]");
-  for (const secret of secrets) fit = fit.replaceAll(secret, "[hidden]");
-  for (const home of homes) if (home.length > 1) fit = fit.replaceAll(home, "~");
-  return fit;
-}
-function describe5({ name, outcome: outcome2, detail = "" }) {
-  const head = `${MARKS2[outcome2]}  ${name.padEnd("sandbox".length)}  `;
-  return (head + detail.replaceAll("\n", `
-${" ".repeat(head.length)}`)).trimEnd();
-}
-var import_node_fs24, import_node_os14, MARKS2, selftest;
-var init_selftest = __esm({
-  "src/cli/setup/selftest/selftest.ts"() {
-    "use strict";
-    import_node_fs24 = __toESM(require_node_fs(), 1);
-    import_node_os14 = __toESM(require_node_os(), 1);
-    init_command();
-    init_output();
-    init_session();
-    init_dsh();
-    init_installed();
-    init_profile2();
-    init_trial();
-    init_checks2();
-    init_scratch2();
-    MARKS2 = { ok: "ok  ", skipped: "skip", failed: "FAIL" };
-    selftest = defineCommand({
-      usage: '[<machine>] [--dsh "<command>"]',
-      help: `
-Starts your dsh with a built-in model that follows a script, so it needs no API key. In a scratch
-folder on the machine, dsh's tools read, write, edit, search, run, stop a job and try to leave the
-sandbox. A second connection checks that each happened there. The folder and the session are then
-removed. The output is fit for a bug report. The status is 1 if a check fails.
-
-  --dsh "<command>"   How you start dsh, if it is not on PATH`,
-      options: DSH_OPTION,
-      operands: [0, 1],
-      run: ({ values, operands: [typed], json, report: report2 }) => inSession(async ({ machines: machines2, worlds, signal }) => {
-        const name = typed ?? machines2.default?.name;
-        if (name === void 0) throw new UsageError("Name a machine, an ssh alias or user@host.");
-        checkInstalled();
-        const dsh = new DshProgram(values.dsh);
-        const world = worlds.get(await machines2.resolve(name));
-        const [dshVersion, facts] = await Promise.all([dsh.version(), world.connect(signal)]);
-        const { sandbox = "none" } = await world.account();
-        const versions = {
-          farhand: versionOf(),
-          plugin: versionOf(HEADLESS),
-          dsh: dshVersion,
-          computer: `${(0, import_node_os14.type)()} ${(0, import_node_os14.release)()} ${(0, import_node_os14.arch)()}, Node ${process.version}`,
-          machine: `${facts.os} ${facts.arch}, ${facts.system.tools} tools, sandbox: ${sandbox}`
-        };
-        if (!json) report2(versions, `${table(Object.entries(versions))}
-`);
-        const results = [];
-        const attempt = async (check, work) => {
-          const result = await resultOf(check, work, [facts.home, (0, import_node_os14.homedir)()]);
-          signal.throwIfAborted();
-          results.push(result);
-          if (!json) report2(result, describe5(result));
-          return result.outcome !== "failed";
-        };
-        const scratch = new Scratch2(world, facts);
-        await scratch.create();
-        const workspace = `${world.machine.name}:${scratch.workspace}`;
-        await withTrial(
-          dsh,
-          { profile: HEADLESS, workspace, signal },
-          (trial) => runChecks(trial, scratch, attempt)
-        ).finally(() => scratch.remove());
-        const ok = results.every(({ outcome: outcome2 }) => outcome2 !== "failed");
-        const verdict = ok ? `dsh's tools work on ${name}.` : `\`farhand doctor ${name}\` may say why. If not, put this output in a bug report.`;
-        report2(
-          { ok, versions, checks: results },
-          ["", outdatedPlugin([HEADLESS]) ?? [], verdict].flat().join("\n")
-        );
-        return ok ? 0 : 1;
-      })
-    });
-  }
-});
-
-// src/cli/setup/uninstall.ts
-var uninstall_exports = {};
-__export(uninstall_exports, {
-  uninstall: () => uninstall
-});
-function whatRemains() {
-  try {
-    const machines2 = new Machines().list();
-    const enrolled = machines2.filter(({ source: source2 }) => source2 === "fleet").map(({ name }) => name);
-    return [
-      machines2.length > 0 && `Your machines stay saved in ${farhandHome()}.`,
-      enrolled.length > 0 && `Still enrolled, until \`farhand revoke\`: ${enrolled.join(", ")}.`
-    ].filter((line) => line !== false);
-  } catch (error) {
-    return [error.message];
-  }
-}
-var uninstall;
-var init_uninstall = __esm({
-  "src/cli/setup/uninstall.ts"() {
-    "use strict";
-    init_anchors();
-    init_registry();
-    init_state();
-    init_command();
-    init_desktop();
-    init_dsh();
-    init_package_copy();
-    init_profile2();
-    uninstall = defineCommand({
-      usage: '[--profile <name>] [--dsh "<command>"] [--dry-run]',
-      help: `
-Removes the plugin from dsh, and retires the remote workspaces so that no old session acts on this
-computer instead. Saved machines are kept, and nothing on them is touched.
-
-  --profile <name>    Only from this profile. May be repeated
-  --dsh "<command>"   How you start dsh
-  --dry-run           Say what would be done`,
-      options: { ...PROFILE_OPTIONS, ...DSH_OPTION },
-      async run({ values, report: report2 }) {
-        const dsh = new DshProgram(values.dsh);
-        const dryRun = values["dry-run"] === true;
-        const installed = profilesWithPlugin();
-        const wanted = values.profile ? parseProfiles(values.profile) : installed;
-        const absent = wanted.find((profile) => !installed.includes(profile));
-        if (absent) throw new Error(`${PACKAGE_NAME} is not installed in the ${absent} profile.`);
-        if (!dryRun && wanted.length > 0) await dsh.version();
-        const anchors = new Anchors();
-        const retired = (dryRun ? anchors.list() : anchors.retire()).map(
-          ({ machineName, path: path2 }) => `${machineName}:${path2}`
-        );
-        const inOrder = wanted.toSorted((a, b) => Number(a === DESKTOP) - Number(b === DESKTOP));
-        for (const profile of dryRun ? [] : inOrder) {
-          await dsh.run(["plugin", "--profile", profile, "remove", PACKAGE_NAME]).catch((error) => {
-            throw profile === DESKTOP ? withDesktopAdvice(error, "uninstall") : error;
-          });
-          removeUnusedCopies(profile);
-        }
-        const [retire, remove2] = dryRun ? ["Would retire", "Would remove"] : ["Retired", "Removed"];
-        const lines = [
-          ...retired.map((place) => `${retire} ${place}`),
-          ...wanted.map((profile) => `${remove2} ${PACKAGE_NAME} from the ${profile} profile.`),
-          ...wanted.length === 0 ? [`No profile has ${PACKAGE_NAME}.`] : [],
-          ...whatRemains()
-        ];
-        report2({ profiles: wanted, retired, dryRun }, lines.join("\n"));
-      }
-    });
-  }
-});
-
-// src/cli/machines/add.ts
-var add_exports = {};
-__export(add_exports, {
-  add: () => add
-});
-var add;
-var init_add = __esm({
-  "src/cli/machines/add.ts"() {
-    "use strict";
-    init_machine();
-    init_registry();
-    init_typed();
-    init_command_line();
-    init_words();
-    init_command();
-    init_output();
-    init_assignments();
-    add = defineCommand({
-      usage: "<name> [<login>] [options] [-- <ssh options>]",
-      help: `
-Saves a machine, without connecting to it. The login is an ssh alias, user@host[:port] or a whole
-ssh command in quotes. Without one, the name is the login too. A remote command or a
-RemoteCommand that leads into a container, another account or an allocation is followed.
-
-  -p, --port <port>
-  -i, --identity <file>   The private key
-  --set <key=value>       Any machine setting; see \`farhand set --help\`
-  --default               Make it the default machine
-
-  farhand add devbox
-  farhand add gpu me@10.0.0.5 -p 2222
-  farhand add lab "ssh -J bastion me@lab7"
-  farhand add app "ssh -t web docker exec -it app bash"
-  farhand add deploy web --set enter="sudo -u deploy"`,
-      options: {
-        port: { type: "string", short: "p" },
-        identity: { type: "string", short: "i" },
-        set: { type: "string", multiple: true, default: [] },
-        default: { type: "boolean" }
-      },
-      operands: [1, 2],
-      takesRest: true,
-      async run({ values, operands: [typedName = "", typedLogin], rest, report: report2 }) {
-        const chosen = parseAssignments(values.set);
-        const restIsCommand = typedLogin === void 0 && /^[^-]/.test(rest[0] ?? "");
-        const words2 = restIsCommand ? rest : splitWords(typedLogin ?? typedName);
-        const { login, enter, ...pasted } = parseSshWords(words2, { hasEnter: "enter" in chosen });
-        const options = parseSshWords([
-          "ssh",
-          ...values.port === void 0 ? [] : ["-p", values.port],
-          ...values.identity === void 0 ? [] : ["-i", values.identity],
-          ...restIsCommand ? [] : rest,
-          login
-        ]);
-        const sshArgs = [...options.sshArgs, ...pasted.sshArgs];
-        const ignored = [...options.ignored, ...pasted.ignored];
-        if (typeof chosen["sshArgs"] === "string") sshArgs.push(...splitWords(chosen["sshArgs"]));
-        const given = await withPlace({ login, ...enter.length > 0 && { enter }, ...chosen, sshArgs });
-        const name = typedLogin === void 0 && /[@:\s]/.test(typedName) ? nameFromLogin(login) : typedName;
-        await checkTarget({ ...parseMachineSettings(given), name });
-        const machines2 = new Machines();
-        const machine = await machines2.add(name, given);
-        if (values.default) await machines2.setDefault(machine.id);
-        if (ignored.length > 0) {
-          note(`Left out, as only a login of your own needs it: ${ignored.join(", ")}`);
-        }
-        const place = machine.enter.length > 0 ? `, entered by \`${joinWords(machine.enter)}\`` : "";
-        report2(
-          machine,
-          `Added ${machine.name}${place}. Check it with \`farhand doctor ${machine.name}\`.`
-        );
-      }
-    });
-  }
-});
-
-// src/cli/machines/list.ts
-var list_exports = {};
-__export(list_exports, {
-  list: () => list2
-});
-function describe6({
-  user,
-  hostname,
-  relay: relay3,
-  os,
-  online,
-  roundTripMs,
-  lastSeen
-}) {
-  const seen = lastSeen === void 0 ? "" : `, last seen ${new Date(lastSeen).toLocaleString()}`;
-  return [
-    `${user}@${hostname} via ${relay3}`,
-    os,
-    online ? `online, ${roundTripMs} ms` : `offline${seen}`
-  ];
-}
-var NONE, list2;
-var init_list4 = __esm({
-  "src/cli/machines/list.ts"() {
-    "use strict";
-    init_select();
-    init_registry();
-    init_words();
-    init_command();
-    init_listing3();
-    init_output();
-    NONE = "There are no machines yet: save one with `farhand add`, or enrol one with `farhand invite`.";
-    list2 = defineCommand({
-      usage: "[<machines>]",
-      help: `
-Lists the saved and the enrolled machines, with * by the default one, and Fleet's open requests.
-Only enrolled machines are probed; \`farhand doctor\` checks any other.
-With names, patterns or tags, as in @web,!web3, it lists only those.`,
-      operands: [0, Infinity],
-      async run({ operands, report: report2 }) {
-        const { notes = [], machines: views = [], ...fleet } = await fleetListing() ?? {};
-        const enrolled = new Map(views.map((view) => [view.id, view]));
-        const machines2 = new Machines();
-        const defaultId = machines2.default?.id;
-        const chosen = operands.length > 0 ? selectMachines(machines2, operands.flatMap(splitSelectors)) : machines2.list();
-        const rows = chosen.map(({ id, name, source: source2, login, sshArgs, enter, tags }) => {
-          const listed = { id, name, source: source2, login, sshArgs, enter, tags, default: id === defaultId };
-          return { ...enrolled.get(id), ...listed };
-        });
-        const tagged = rows.some(({ tags }) => tags.length > 0);
-        const lines = rows.map(({ id, name, login, sshArgs, enter, tags }) => {
-          const view = enrolled.get(id);
-          const label2 = id === defaultId ? `${name} *` : name;
-          const [way, ...status] = view ? describe6(view) : [[login, ...sshArgs].join(" ")];
-          const place = enter.length > 0 ? `${way}, then ${joinWords(enter)}` : `${way}`;
-          return [label2, place, ...tagged ? [tags.join(",")] : [], ...status];
-        });
-        const heading2 = [
-          "NAME",
-          "LOGIN",
-          ...tagged ? ["TAGS"] : [],
-          ...views.length > 0 ? ["OS", "STATUS"] : []
-        ];
-        const text4 = [rows.length > 0 ? table([heading2, ...lines]) : NONE, notes.join("\n")];
-        report2({ machines: rows, ...fleet }, text4.join("\n\n").trimEnd());
-      }
-    });
-  }
-});
-
-// src/cli/machines/set.ts
-var set_exports = {};
-__export(set_exports, {
-  set: () => set
-});
-async function changesOf(machine, assignments3) {
-  const { name, source: source2, env } = machine;
-  const changes = parseAssignments(assignments3, env);
-  const settings = parseMachineSettings({ ...settingsOf(machine), ...changes });
-  if (!LOGIN_SETTINGS.some((key) => key in changes)) return changes;
-  if (source2 === "fleet") {
-    throw new Error(`Fleet knows the way to ${name}: leave ${LOGIN_SETTINGS.join(", ")} to it.`);
-  }
-  await checkTarget({ name, ...settings });
-  if (!("login" in changes) || "enter" in changes) return changes;
-  return { ...changes, enter: (await withPlace({ ...settings, enter: null })).enter };
-}
-function shown2(machine, key) {
-  const value = machine[key];
-  if (key === "sshArgs" || key === "enter") return joinWords(machine[key]);
-  if (Array.isArray(value)) return value.join(",");
-  return typeof value === "string" ? value : JSON.stringify(value);
-}
-var LOGIN_SETTINGS, set;
-var init_set = __esm({
-  "src/cli/machines/set.ts"() {
-    "use strict";
-    init_select();
-    init_machine();
-    init_registry();
-    init_typed();
-    init_words();
-    init_command();
-    init_output();
-    init_assignments();
-    LOGIN_SETTINGS = ["login", "sshArgs", "hostKeyPolicy"];
-    set = defineCommand({
-      usage: "<machines> [<key=value>...] [--default]",
-      help: `
-Changes a machine's settings, and shows them all. An empty value brings back the default.
-Several can be changed at once, as in web1,web2 or @web.
-
-  login=<alias or user@host>
-  sshArgs="<ssh options>"
-  enter="<command>"             Leads on from the login, as in "docker exec -i app", or none
-  tags=<tag>,<tag>              @<tag> then names every machine that has it
-  hostKeyPolicy=ask|accept-new|strict
-  multiplex=true|false
-  platform=auto|posix|windows
-  confinement=auto|account      account: this account is the sandbox (required: it is not)
-  writable=<folder>,<folder>    Commands may write there too, as in ~/.cache,/data
-  passEnv=<NAME>,<NAME>         Give commands these variables, though they look secret
-  loginEnvironment=true|false   Give commands the environment of your terminal there
-  env.<NAME>=<value>            Set for every command, exactly as written
-  connectTimeoutSeconds=<n>, deadLinkSeconds=<n>, leaseSeconds=<n>
-
-  --default                     Make it the default machine`,
-      options: { default: { type: "boolean" } },
-      operands: [1, Infinity],
-      async run({ values, operands: [selector = "", ...assignments3], report: report2 }) {
-        const machines2 = new Machines();
-        const selectors = splitSelectors(selector);
-        const chosen = selectMachines(machines2, selectors);
-        const isOne = selectors.length === 1 && !isPattern(selector);
-        if (values.default && !isOne) throw new UsageError("Only one machine can be the default.");
-        const plans = await Promise.all(chosen.map((machine) => changesOf(machine, assignments3)));
-        for (const [at, changes] of assignments3.length > 0 ? plans.entries() : []) {
-          chosen[at] = await machines2.update(chosen[at].id, changes);
-        }
-        if (values.default) await machines2.setDefault(chosen[0].id);
-        if (isOne)
-          return report2(chosen[0], table(SETTING_NAMES.map((key) => [key, shown2(chosen[0], key)])));
-        const keys = SETTING_NAMES.filter((key) => assignments3.length === 0 || key in plans[0]);
-        const rows = chosen.flatMap((one) => keys.map((key) => [one.name, key, shown2(one, key)]));
-        report2(chosen, table(rows));
-      }
-    });
-  }
-});
-
-// src/fleet/rename.ts
-async function renameMachine(machines2, nameOrId, newName) {
-  const before = machines2.get(nameOrId);
-  const machine = await machines2.rename(before.id, newName);
-  if (machine.source === "fleet" && machine.name !== before.name) {
-    audit(machines2.home, "renamed", `${before.name} → ${machine.name}`);
-    await writeSshConfig(machines2);
-  }
-  return machine;
-}
-var init_rename = __esm({
-  "src/fleet/rename.ts"() {
-    "use strict";
-    init_audit();
-    init_ssh_config();
-  }
-});
-
-// src/cli/machines/rename.ts
-var rename_exports = {};
-__export(rename_exports, {
-  rename: () => rename
-});
-var rename;
-var init_rename2 = __esm({
-  "src/cli/machines/rename.ts"() {
-    "use strict";
-    init_rename();
-    init_registry();
-    init_command();
-    rename = defineCommand({
-      usage: "<name> <new name>",
-      help: "Renames a machine. Its workspaces and sessions stay with it, and Fleet's keep `fleet-`.",
-      operands: [2, 2],
-      async run({ operands: [name = "", newName = ""], report: report2 }) {
-        const machines2 = new Machines();
-        const before = machines2.get(name);
-        const machine = await renameMachine(machines2, before.id, newName);
-        report2({ id: machine.id, name: machine.name }, `${before.name} is now ${machine.name}.`);
-      }
-    });
-  }
-});
-
-// src/cli/machines/remove.ts
-var remove_exports = {};
-__export(remove_exports, {
-  remove: () => remove
-});
-var remove;
-var init_remove = __esm({
-  "src/cli/machines/remove.ts"() {
-    "use strict";
-    init_anchors();
-    init_hub_owner();
-    init_registry();
-    init_worlds();
-    init_command();
-    remove = defineCommand({
-      usage: "<name> [--force]",
-      help: `
-Forgets a machine and retires its workspaces. Their sessions can still be read, but not continued.
-Nothing on the machine is touched. To change its address instead, use \`farhand set\`.
-
-  --force   Even if dsh web has commands there that it cannot reach to end them`,
-      options: { force: { type: "boolean" } },
-      operands: [1, 1],
-      async run({ values, operands: [typed = ""], report: report2 }) {
-        const machines2 = new Machines();
-        const { id, name, source: source2 } = machines2.get(typed);
-        if (source2 === "fleet") {
-          throw new Error(
-            `${name} joined through Fleet: end its access with \`farhand revoke ${name}\`.`
-          );
-        }
-        const unreached = values.force ? 0 : await unreachedCommands({ machines: machines2, worlds: new Worlds() }, id);
-        if (unreached > 0) {
-          throw new Error(
-            `${name} is not connected, so dsh's commands there (${unreached}) could run on until their lease ends. Reconnect first, or add --force.`
-          );
-        }
-        await machines2.remove(id);
-        const retired = new Anchors().retire(id).map(({ path: path2 }) => path2);
-        const lines = [`Removed ${name}.`, ...retired.map((path2) => `Retired ${name}:${path2}`)];
-        report2({ id, name, retired }, lines.join("\n"));
-      }
-    });
-  }
-});
-
 // src/cli/main.ts
 var import_node_util13 = __toESM(require_node_util(), 1);
 init_packaged();
 init_printable();
 init_command();
 
-// src/cli/across-commands.ts
-var acrossCommands = {
+// src/cli/commands.ts
+var setUp = {
+  setup: {
+    summary: "Install the plugin in dsh",
+    load: async () => (await Promise.resolve().then(() => (init_setup(), setup_exports))).setup
+  },
+  run: {
+    summary: "Give dsh one task in a folder on a machine",
+    load: async () => (await Promise.resolve().then(() => (init_run(), run_exports))).run
+  },
+  doctor: {
+    summary: "Check a machine, layer by layer",
+    load: async () => (await Promise.resolve().then(() => (init_doctor2(), doctor_exports))).doctor
+  },
+  selftest: {
+    summary: "Prove that dsh's tools work on a machine, with no API key",
+    load: async () => (await Promise.resolve().then(() => (init_selftest(), selftest_exports))).selftest
+  },
+  uninstall: {
+    summary: "Retire the remote workspaces and remove the plugin",
+    load: async () => (await Promise.resolve().then(() => (init_uninstall(), uninstall_exports))).uninstall
+  }
+};
+var machines = {
+  add: {
+    summary: "Save a machine that ssh can reach",
+    load: async () => (await Promise.resolve().then(() => (init_add(), add_exports))).add
+  },
+  list: {
+    summary: "List the machines",
+    load: async () => (await Promise.resolve().then(() => (init_list2(), list_exports))).list
+  },
+  set: {
+    summary: "Show or change a machine's settings",
+    load: async () => (await Promise.resolve().then(() => (init_set(), set_exports))).set
+  },
+  rename: {
+    summary: "Rename a machine",
+    load: async () => (await Promise.resolve().then(() => (init_rename2(), rename_exports))).rename
+  },
+  remove: {
+    summary: "Forget a machine and retire its workspaces",
+    load: async () => (await Promise.resolve().then(() => (init_remove(), remove_exports))).remove
+  }
+};
+var acrossMachines = {
   exec: {
     summary: "Run a command on one machine or many",
     load: async () => (await Promise.resolve().then(() => (init_exec2(), exec_exports))).exec
@@ -18765,9 +18865,7 @@ var acrossCommands = {
     load: async () => (await Promise.resolve().then(() => (init_forward2(), forward_exports))).forward
   }
 };
-
-// src/cli/fleet/commands.ts
-var fleetCommands = {
+var fleet = {
   relay: {
     summary: "Set up, list or remove the servers that machines dial in to",
     load: async () => (await Promise.resolve().then(() => (init_relay(), relay_exports))).relay
@@ -18805,57 +18903,11 @@ var fleetCommands = {
     load: async () => (await Promise.resolve().then(() => (init_serve(), serve_exports))).serve
   }
 };
-
-// src/cli/commands.ts
-var setUp = {
-  setup: {
-    summary: "Install the plugin in dsh",
-    load: async () => (await Promise.resolve().then(() => (init_setup(), setup_exports))).setup
-  },
-  run: {
-    summary: "Give dsh one task in a folder on a machine",
-    load: async () => (await Promise.resolve().then(() => (init_run2(), run_exports))).run
-  },
-  doctor: {
-    summary: "Check a machine, layer by layer",
-    load: async () => (await Promise.resolve().then(() => (init_doctor2(), doctor_exports))).doctor
-  },
-  selftest: {
-    summary: "Prove that dsh's tools work on a machine, with no API key",
-    load: async () => (await Promise.resolve().then(() => (init_selftest(), selftest_exports))).selftest
-  },
-  uninstall: {
-    summary: "Retire the remote workspaces and remove the plugin",
-    load: async () => (await Promise.resolve().then(() => (init_uninstall(), uninstall_exports))).uninstall
-  }
-};
-var machines = {
-  add: {
-    summary: "Save a machine that ssh can reach",
-    load: async () => (await Promise.resolve().then(() => (init_add(), add_exports))).add
-  },
-  list: {
-    summary: "List the machines",
-    load: async () => (await Promise.resolve().then(() => (init_list4(), list_exports))).list
-  },
-  set: {
-    summary: "Show or change a machine's settings",
-    load: async () => (await Promise.resolve().then(() => (init_set(), set_exports))).set
-  },
-  rename: {
-    summary: "Rename a machine",
-    load: async () => (await Promise.resolve().then(() => (init_rename2(), rename_exports))).rename
-  },
-  remove: {
-    summary: "Forget a machine and retire its workspaces",
-    load: async () => (await Promise.resolve().then(() => (init_remove(), remove_exports))).remove
-  }
-};
 var COMMAND_GROUPS = {
   "Getting started": setUp,
   Machines: machines,
-  "Across machines": acrossCommands,
-  "Fleet: machines behind NAT": fleetCommands
+  "Across machines": acrossMachines,
+  "Fleet: machines behind NAT": fleet
 };
 
 // src/cli/main.ts
@@ -18880,13 +18932,13 @@ async function main(words2) {
     return await invoke(name, await entry.load(), args);
   } catch (thrown) {
     const error = thrown instanceof Error ? thrown : new Error(String(thrown));
-    const { code, kind } = error;
+    const { code } = error;
     const misused = error instanceof UsageError || String(code).startsWith("ERR_PARSE_ARGS");
     const hint = misused ? `
 See \`farhand ${entry ? `${name} ` : ""}--help\`.` : "";
     note(`farhand: ${process.env["FARHAND_DEBUG"] ? error.stack : error.message}${hint}`);
     if (beforeDashes(args).includes("--json")) {
-      printJson({ error: { kind: misused ? "usage" : kind ?? code, message: error.message } });
+      printJson({ error: { kind: misused ? "usage" : code, message: error.message } });
     }
     return misused ? 2 : 1;
   }

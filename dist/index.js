@@ -4,11 +4,12 @@ import {
   HUB_SERVICE,
   Hub,
   MachineError,
+  PLAIN_NAME,
+  PLAIN_NAME_RULE,
   Queue,
   Rows,
   SshError,
   StateFile,
-  absolutePath,
   anchorSegments,
   cannotRunSsh,
   checkShape,
@@ -21,22 +22,29 @@ import {
   failStartUp,
   farhandHome,
   faultOf,
+  hostFileName,
   isRecord,
   joinWords,
   lastLine,
   nameFromLogin,
+  parseEnvironment,
   parseGivenSettings,
   parseMachineName,
   parseMachineSettings,
   parseSshCommandLine,
   parseSshWords,
+  pathOn,
+  pause,
   placeOf,
   printLine,
   printable,
+  readAtMost,
+  readGreeting,
   removePath,
   resolveSshConfig,
   rulesOf,
   settingsOf,
+  settlesWithin,
   shellQuote,
   shouldAskAboutSandbox,
   splitAddress,
@@ -45,6 +53,7 @@ import {
   staysBehind,
   terminalAsker,
   typedDestination,
+  unlessAborted,
   whyNoSandbox,
   withLock,
   withPlace,
@@ -91,16 +100,16 @@ function machinesFile(home) {
     }
   });
 }
-function toMachine({ id, name: name2, source: source2, settings }) {
-  return { id, name: name2, source: source2, ...parseMachineSettings(settings) };
+function toMachine({ id, name: name2, source, settings }) {
+  return { id, name: name2, source, ...parseMachineSettings(settings) };
 }
 
 // src/machines/unsaved.ts
-async function unsavedMachine(name2, settings, source2) {
+async function unsavedMachine(name2, settings, source) {
   const target = { ...parseMachineSettings(settings), name: name2 };
   const config = await resolveSshConfig(target);
   target.enter = parseGivenSettings(settings).enter ?? configuredEnter(config);
-  return { ...target, id: derivedMachineId(target, config), source: source2 };
+  return { ...target, id: derivedMachineId(target, config), source };
 }
 async function recalledMachine(id, name2, namesake) {
   const own = namesake && settingsOf(namesake);
@@ -156,6 +165,14 @@ var Machines = class extends EventEmitter {
     const message = `There is no machine named ${JSON.stringify(nameOrId)}: ${next}.`;
     throw new MachineError("no-machine", message, { values: { name: nameOrId, known } });
   }
+  /** As `get`, for a machine that is to be changed. */
+  getSaved(nameOrId) {
+    const machine = this.get(nameOrId);
+    const { name: name2, source } = machine;
+    if (source === "saved" || source === "fleet") return machine;
+    const message = `${name2} comes from dsh's configuration: change it there.`;
+    throw new MachineError("configured-machine", message, { values: { machine: name2 } });
+  }
   /** The one that the user chose, else the only one. */
   get default() {
     const all = this.list();
@@ -204,11 +221,11 @@ var Machines = class extends EventEmitter {
     this.#changed();
     return this.get(id);
   }
-  async add(rawName, settings, { source: source2 = "saved", id = randomMachineId() } = {}) {
+  async add(rawName, settings, { source = "saved", id = randomMachineId() } = {}) {
     const row = {
       id,
-      name: nameFor(source2, rawName),
-      source: source2,
+      name: nameFor(source, rawName),
+      source,
       settings: parseGivenSettings(settings)
     };
     const machine = toMachine(row);
@@ -274,12 +291,8 @@ var Machines = class extends EventEmitter {
   }
   #changeRow(nameOrId, change2) {
     return this.#save((saved) => {
-      const { id, name: name2 } = this.get(nameOrId);
+      const { id } = this.getSaved(nameOrId);
       const row = saved.machines.find((candidate) => candidate.id === id);
-      if (!row) {
-        const message = `${name2} comes from dsh's configuration: change it there.`;
-        throw new MachineError("configured-machine", message, { values: { machine: name2 } });
-      }
       change2(row, saved);
       return toMachine(row);
     });
@@ -303,10 +316,10 @@ var Machines = class extends EventEmitter {
     );
   }
 };
-function nameFor(source2, rawName) {
+function nameFor(source, rawName) {
   const name2 = parseMachineName(rawName);
   const prefixed = name2.toLowerCase().startsWith(FLEET_PREFIX);
-  if (source2 === "fleet") {
+  if (source === "fleet") {
     const label2 = prefixed ? name2.slice(FLEET_PREFIX.length) : name2;
     return parseMachineName(FLEET_PREFIX + label2);
   }
@@ -626,7 +639,7 @@ function packagedText(path) {
 }
 var scripts = /* @__PURE__ */ new Map();
 function packagedScript(path) {
-  const script5 = scripts.get(path) ?? packagedText(path).replaceAll(/^ *(#.*\n|\n)?/gm, "");
+  const script5 = scripts.get(path) ?? packagedText(path).replaceAll(/^ *((#|\/\/).*\n|\n)?/gm, "");
   scripts.set(path, script5);
   return script5;
 }
@@ -938,8 +951,8 @@ function socketBase(temp) {
   return WINDOWS || temp.length <= MAX_BASE_LENGTH && /^\/[\w./-]*$/.test(temp) ? temp : "/tmp";
 }
 function exited(child) {
-  return new Promise((resolve3) => {
-    child.once("exit", () => resolve3()).on("error", () => resolve3());
+  return new Promise((resolve4) => {
+    child.once("exit", () => resolve4()).on("error", () => resolve4());
   });
 }
 function startReaper(folder) {
@@ -978,7 +991,7 @@ var SshChannel = class {
     });
     this.stdin = child.stdin;
     this.stdin.write(start.input);
-    const stdoutEnded = new Promise((resolve3) => child.stdout.once("close", resolve3));
+    const stdoutEnded = new Promise((resolve4) => child.stdout.once("close", resolve4));
     void stdoutEnded.then(() => this.stdout.end());
     const ended = Promise.all([stdoutEnded, this.#relayStderr()]).then(() => {
     });
@@ -997,9 +1010,9 @@ var SshChannel = class {
     for (const stream of this.#child.stdio) stream?.destroy();
   }
   #skipTo(marker) {
-    const source2 = this.#child.stdout;
+    const source = this.#child.stdout;
     let carried = Buffer.alloc(0);
-    return new Promise((resolve3) => {
+    return new Promise((resolve4) => {
       const scan2 = (chunk) => {
         const seen = Buffer.concat([carried, chunk]);
         const at2 = seen.indexOf(marker);
@@ -1008,31 +1021,31 @@ var SshChannel = class {
           this.#remember(chunk);
           return;
         }
-        source2.off("data", scan2);
+        source.off("data", scan2);
         this.#remember(seen.subarray(carried.length, at2));
         this.#onNoise = void 0;
         this.stdout.write(seen.subarray(at2 + marker.length));
-        source2.pipe(this.stdout, { end: false });
-        resolve3(true);
+        source.pipe(this.stdout, { end: false });
+        resolve4(true);
       };
-      source2.on("data", scan2);
+      source.on("data", scan2);
     });
   }
   async #relayStderr() {
-    const source2 = this.#child.stderr;
+    const source = this.#child.stderr;
     let running2 = true;
-    source2.on("data", (chunk) => {
+    source.on("data", (chunk) => {
       this.#remember(chunk);
       const unread = this.stderr.readableFlowing === null;
       if (this.stderr.destroyed || unread && this.stderr.writableNeedDrain) return;
-      if (!this.stderr.write(chunk) && !unread && running2) source2.pause();
+      if (!this.stderr.write(chunk) && !unread && running2) source.pause();
     });
-    this.stderr.on("drain", () => source2.resume()).on("close", () => source2.resume());
-    const closed = new Promise((resolve3) => source2.once("close", resolve3));
+    this.stderr.on("drain", () => source.resume()).on("close", () => source.resume());
+    const closed = new Promise((resolve4) => source.once("close", resolve4));
     await this.exited;
     running2 = false;
-    source2.resume();
-    const timer = setTimeout(() => setImmediate(() => source2.destroy()), STDERR_DRAIN_MS);
+    source.resume();
+    const timer = setTimeout(() => setImmediate(() => source.destroy()), STDERR_DRAIN_MS);
     await closed;
     clearTimeout(timer);
     this.stderr.end();
@@ -1183,8 +1196,8 @@ function includingConfig(sshArgs) {
 `;
 }
 function patternOf(pattern) {
-  const source2 = pattern.replaceAll(/[^\w*?]/g, "\\$&").replaceAll("?", ".").replaceAll("*", ".*");
-  return new RegExp(`^${source2}$`);
+  const source = pattern.replaceAll(/[^\w*?]/g, "\\$&").replaceAll("?", ".").replaceAll("*", ".*");
+  return new RegExp(`^${source}$`);
 }
 
 // src/ssh/connection.ts
@@ -1356,58 +1369,6 @@ var LinkError = class _LinkError extends CodedError {
 };
 function wasCutOff(error) {
   return error instanceof LinkError && error.code === "link-dropped" && error.sent;
-}
-
-// src/link/platform.ts
-import { posix, win32 } from "node:path";
-var TOOL_SETS = ["gnu", "busybox", "bsd", "powershell"];
-var POSIX = { name: "posix", paths: posix, variableKey: (name2) => name2 };
-var WINDOWS2 = {
-  name: "windows",
-  paths: win32,
-  variableKey: (name2) => name2.toUpperCase()
-};
-function choosePlatform(os, tools, setting) {
-  return {
-    ...os === "Windows" ? WINDOWS2 : POSIX,
-    ...setting === "windows" && { name: setting },
-    tools,
-    hasSh: tools !== "powershell"
-  };
-}
-
-// src/link/facts.ts
-function readGreeting(reply, setting) {
-  const identity = { pid: reply.text(), start: reply.text(), boot: reply.text() };
-  const [stateDir, outputDir] = [reply.text() || void 0, reply.text() || void 0];
-  const [stateKept, packs] = [reply.text() !== "", reply.text() !== ""];
-  const label2 = () => reply.text().replaceAll(new RegExp("\\p{C}", "gu"), "").slice(0, 255);
-  const [os, arch, hostname, user, toolSet] = [label2(), label2(), label2(), label2(), label2()];
-  const tools = TOOL_SETS.find((known) => known === toolSet) ?? "busybox";
-  const system = choosePlatform(os, tools, setting);
-  const facts = {
-    system,
-    os,
-    arch,
-    hostname,
-    user,
-    home: reply.text() || "/",
-    shell: reply.text() || "/bin/sh",
-    tempDirs: [.../* @__PURE__ */ new Set([reply.text(), reply.text()])].filter((dir) => dir !== "" && dir !== "/"),
-    stateDir,
-    outputDir,
-    environment: {}
-  };
-  return { facts, identity, stateKept, packs };
-}
-function parseEnvironment(text) {
-  const entries = text.includes("\0") ? text.split("\0") : text.trimEnd().split(/\n(?=\w+=)/);
-  return Object.fromEntries(
-    entries.flatMap((entry) => {
-      const equals = entry.indexOf("=");
-      return equals > 0 ? [[entry.slice(0, equals), entry.slice(equals + 1)]] : [];
-    })
-  );
 }
 
 // src/link/frames.ts
@@ -2016,12 +1977,6 @@ function assignments2(values) {
   return Object.entries(values).map(([name2, value]) => `$${name2} = ${typeof value === "number" ? value : literal(value)}
 `).join("");
 }
-var sources = /* @__PURE__ */ new Map();
-function source(path) {
-  const text = sources.get(path) ?? packagedText(path).replaceAll(/^\s*((#|\/\/).*\r?\n)?/gm, "");
-  sources.set(path, text);
-  return text;
-}
 
 // src/link/powershell/dialect.ts
 var POWERSHELL = "powershell -NoProfile -NonInteractive -Command";
@@ -2073,7 +2028,7 @@ function orPowerShell(forSh) {
 }
 function startOf(mark, values, scripts2) {
   const natives = ["windows", "linux"].map(
-    (system) => `${system} = ${literal(source(`src/link/powershell/${system}.cs`))}`
+    (system) => `${system} = ${literal(packagedScript(`src/link/powershell/${system}.cs`))}`
   );
   const program2 = [
     `$nativeSources = @{ ${natives.join("; ")} }`,
@@ -2119,31 +2074,7 @@ function word2(argument) {
   return `l${Buffer.from(names2.join("\0"), "latin1").toString("base64")}`;
 }
 function script2(name2) {
-  return source(`src/link/powershell/${name2}.ps1`);
-}
-
-// src/link/waiting.ts
-function unlessAborted(work, signal) {
-  if (signal === void 0) return work;
-  return new Promise((resolve3, reject) => {
-    const abort = () => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort, { once: true });
-    void work.then(resolve3, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
-}
-async function settlesWithin(work, timeoutMs) {
-  const settled = Promise.withResolvers();
-  const timer = setTimeout(settled.resolve, timeoutMs, false);
-  const done = () => settled.resolve(true);
-  work.then(done, done);
-  return settled.promise.finally(() => clearTimeout(timer));
-}
-async function pause(ms, wake, { ref }) {
-  const elapsed = Promise.withResolvers();
-  const timer = setTimeout(elapsed.resolve, ms);
-  if (!ref) timer.unref();
-  await Promise.race([elapsed.promise, wake]).finally(() => clearTimeout(timer));
+  return packagedScript(`src/link/powershell/${name2}.ps1`);
 }
 
 // src/link/dial.ts
@@ -2653,12 +2584,27 @@ function absentEntry(realPath, found) {
   return { realPath, fault: found };
 }
 
+// src/recent.ts
+var Recent = class extends Map {
+  #limit;
+  constructor(limit) {
+    super();
+    this.#limit = limit;
+  }
+  set(key, value) {
+    this.delete(key);
+    super.set(key, value);
+    if (this.size > this.#limit) this.delete(this.keys().next().value);
+    return this;
+  }
+};
+
 // src/world/files/memory.ts
 var MAX_PATHS = 5e3;
 var MAX_BYTES = 64 * 1024 * 1024;
 var MAX_KEPT_FILE_BYTES = 16 * 1024 * 1024;
 var Memory = class {
-  #entries = /* @__PURE__ */ new Map();
+  #entries = new Recent(MAX_PATHS);
   #contents = /* @__PURE__ */ new Map();
   #keptBytes = 0;
   entry(path) {
@@ -2670,10 +2616,8 @@ var Memory = class {
   }
   note(path, entry) {
     const { head, ...withoutHead } = entry;
-    this.#entries.delete(path);
-    if (entry.info !== void 0) this.#entries.set(path, withoutHead);
-    if (this.#entries.size > MAX_PATHS)
-      this.#entries.delete(this.#entries.keys().next().value ?? "");
+    if (entry.info === void 0) this.#entries.delete(path);
+    else this.#entries.set(path, withoutHead);
     if (head !== void 0) this.keep(entry, head);
   }
   keep({ realPath, info }, bytes2) {
@@ -2879,11 +2823,11 @@ function holds(rules, folder, path) {
 }
 
 // src/world/files/windows-names.ts
-import { win32 as win322 } from "node:path";
+import { win32 } from "node:path";
 var DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|com[\d¹²³]|lpt[\d¹²³]) *(\.|$)/i;
 function windowsNameFault(path) {
   if (/^[\\/]{2}[?.][\\/]/.test(path)) return "it is a device path; use a drive letter or a share";
-  for (const name2 of path.slice(win322.parse(path).root.length).split(/[\\/]/)) {
+  for (const name2 of path.slice(win32.parse(path).root.length).split(/[\\/]/)) {
     if (/[<>:"|?*\x00-\x1f]/.test(name2)) return 'a name on Windows cannot hold any of < > : " | ? *';
     if (/[. ]$/.test(name2)) return "a name on Windows cannot end with a dot or a space";
     if (DEVICE.test(name2)) return `${name2} is the name of a device on Windows`;
@@ -2991,19 +2935,19 @@ var Writer = class {
     lookups.memory.keep(now, bytes2);
     return { version: now.info.version, now };
   }
-  async #putRequest(guard, entry, { source: source2, basis, guarded }, bytes2) {
+  async #putRequest(guard, entry, { source, basis, guarded }, bytes2) {
     const { rules } = this.#lookups;
     const { outputDir } = (await this.#link.line()).facts;
     const name2 = `.farhand-${randomBytes5(8).toString("hex")}`;
-    const { realPath, info } = source2 ?? entry;
-    const { head, tail: tail2 } = basis && (guarded || source2) ? sharedEnds(basis, bytes2) : { head: 0, tail: 0 };
+    const { realPath, info } = source ?? entry;
+    const { head, tail: tail2 } = basis && (guarded || source) ? sharedEnds(basis, bytes2) : { head: 0, tail: 0 };
     const args = {
       ...guard,
       temp: rules.join(rules.dirname(entry.realPath), name2),
       spare: outputDir === void 0 ? "" : rules.join(outputDir, name2),
       size: bytes2.length,
       basis: info ? realPath : "",
-      basisGuard: source2?.info.stamp ?? "",
+      basisGuard: source?.info.stamp ?? "",
       mode: info?.mode.toString(8) ?? "",
       umask: entry.info ? "" : (await this.#account.account()).umask ?? "",
       keepHead: head,
@@ -3089,19 +3033,19 @@ var Changes = class {
     return { before };
   }
   /** Publishes the destination, and then deletes the source if it is still what was copied. */
-  async move(source2, destination2, move, terms) {
+  async move(source, destination2, move, terms) {
     const { expectedSource, expectedDestination: intent } = move;
     const { copied, sourceBefore, ...written } = await this.#writer.apply({
       ...writing(destination2, intent, terms),
       plan: async (entry) => {
-        const from = await this.#lookups.entry(source2.path, terms.signal);
-        await this.#writer.checkFence(source2.path, from.realPath, terms.policy);
+        const from = await this.#lookups.entry(source.path, terms.signal);
+        await this.#writer.checkFence(source.path, from.realPath, terms.policy);
         if (from.realPath === entry.realPath)
-          throw new FileError(`cannot move "${source2.path}" to itself`, "FS_SAME_TARGET");
-        checkExisting("move", source2.path, from, expectedSource?.version);
+          throw new FileError(`cannot move "${source.path}" to itself`, "FS_SAME_TARGET");
+        checkExisting("move", source.path, from, expectedSource?.version);
         checkWrite(destination2.path, entry, intent);
-        const basis = await this.#readWhole(from, source2.path, terms);
-        const text = rewrite("move", source2.path, basis, move.rewrite ?? ((same) => same));
+        const basis = await this.#readWhole(from, source.path, terms);
+        const text = rewrite("move", source.path, basis, move.rewrite ?? ((same) => same));
         const bytes2 = text.after === text.before ? basis : text.bytes;
         const replaced = await this.#readForDiff(entry, destination2.path, bytes2);
         const outcome = {
@@ -3114,7 +3058,7 @@ var Changes = class {
     });
     const moved = { sourceBefore, destination: written };
     try {
-      await this.delete(source2, copied, { ...terms, signal: void 0 });
+      await this.delete(source, copied, { ...terms, signal: void 0 });
       return { ...moved, sourceDeleted: true };
     } catch (error) {
       if (error instanceof LinkError && error.sent) throw error;
@@ -3408,8 +3352,8 @@ var Files = class {
   deleteFile(ref, expected, policy, signal) {
     return this.#changes.delete(ref, expected, { policy, signal });
   }
-  moveFile(source2, destination2, move, policy, signal) {
-    return this.#changes.move(source2, destination2, move, { policy, signal });
+  moveFile(source, destination2, move, policy, signal) {
+    return this.#changes.move(source, destination2, move, { policy, signal });
   }
   /** A file, the names in a folder, or an absent path. The function returned ends the watch. */
   async watch(ref, changed, signal) {
@@ -3445,7 +3389,7 @@ function followedInfo({ version, type, size }) {
 }
 
 // src/world/files/lookups.ts
-import { posix as posix2 } from "node:path";
+import { posix } from "node:path";
 
 // src/link/protocol/excerpt.ts
 function excerpt({ lines, ...args }, fileBytes) {
@@ -3548,7 +3492,7 @@ var Lookups = class {
     link.on("state", () => this.expire());
   }
   get rules() {
-    return this.#link.facts?.system.paths ?? posix2;
+    return this.#link.facts?.system.paths ?? posix;
   }
   beginStep() {
     this.watchList.beginStep();
@@ -3798,7 +3742,7 @@ function readSegments(reply) {
 
 // src/world/sandbox/layout.ts
 import { createHash as createHash2 } from "node:crypto";
-import { posix as posix3 } from "node:path";
+import { posix as posix2 } from "node:path";
 var ACCELERATORS = [
   // NVIDIA, with GPUDirect, WSL and Jetson
   "/dev/nvidia*",
@@ -3822,13 +3766,13 @@ var SHARED_MEMORY = "/dev/shm";
 function layoutOf({ fence, root, repository, facts, uid, variables: variables2 }) {
   const { home, stateDir, outputDir } = facts;
   const writes = fence.mode === "workspace-write";
-  const isDevice = (path) => isWithin(posix3, "/dev", path) && !isWithin(posix3, SHARED_MEMORY, path);
+  const isDevice = (path) => isWithin(posix2, "/dev", path) && !isWithin(posix2, SHARED_MEMORY, path);
   const folders2 = fence.folders.filter((path) => !isDevice(path));
   const history = repository !== void 0 && !allows(fence, repository) ? [repository] : [];
   const workspace = createHash2("sha256").update(root).digest("hex").slice(0, 8);
   const sockets = writes && stateDir ? `${stateDir}/sandbox-${workspace}` : void 0;
   return {
-    made: [...folders2.filter((path) => isWithin(posix3, home, path)), ...sockets ? [sockets] : []],
+    made: [...folders2.filter((path) => isWithin(posix2, home, path)), ...sockets ? [sockets] : []],
     writable: writes ? [SHARED_MEMORY, ...folders2, ...history] : [],
     devices: [...ACCELERATORS, ...fence.folders.filter(isDevice)],
     hidden: [
@@ -3841,7 +3785,7 @@ function layoutOf({ fence, root, repository, facts, uid, variables: variables2 }
       `/run/user/${uid}/bus`,
       `/run/user/${uid}/systemd`,
       ...uid === 0 ? SYSTEM_MANAGER : []
-    ].map((path) => posix3.resolve(home, path)),
+    ].map((path) => posix2.resolve(home, path)),
     state: stateDir && outputDir ? { root: stateDir, output: outputDir, sockets } : void 0
   };
 }
@@ -3858,7 +3802,7 @@ function socketVariables({ state }) {
 }
 
 // src/world/sandbox/runners.ts
-import { posix as posix4 } from "node:path";
+import { posix as posix3 } from "node:path";
 
 // src/world/sandbox/survey.ts
 import { randomBytes as randomBytes6 } from "node:crypto";
@@ -4019,7 +3963,7 @@ function runnersFor(os, { uid }) {
 function folderExposingState(runner, layout) {
   const { writable, state } = layout;
   if (runner !== landlock || state === void 0) return void 0;
-  return writable.find((folder) => isWithin(posix4, folder, state.root));
+  return writable.find((folder) => isWithin(posix3, folder, state.root));
 }
 function confiningPrefix(runner, layout, survey2) {
   return [
@@ -4224,7 +4168,7 @@ function searchPath(variables2, { system }) {
 
 // src/world/account/profile.ts
 import { randomBytes as randomBytes7 } from "node:crypto";
-import { posix as posix5 } from "node:path";
+import { posix as posix4 } from "node:path";
 var DEADLINE_MS = 5e3;
 var MAX_BYTES3 = 1024 * 1024;
 var TOLD = /^(PATH|TZ|LANG|LC_.*|TMUX_TMPDIR|SCREENDIR)$/;
@@ -4261,8 +4205,8 @@ function faultsOf({ saved }, { shell }, manner, hung) {
 async function capture(processes, facts, manner) {
   const marker = randomBytes7(12).toString("hex");
   const { outputDir } = facts;
-  const saved = outputDir && posix5.join(outputDir, `../control/profile-${marker.slice(0, 8)}`);
-  const functions = outputDir && posix5.join(outputDir, `functions-${marker.slice(0, 8)}`);
+  const saved = outputDir && posix4.join(outputDir, `../control/profile-${marker.slice(0, 8)}`);
+  const functions = outputDir && posix4.join(outputDir, `functions-${marker.slice(0, 8)}`);
   const script5 = (name2) => packagedScript(`src/world/account/${name2}.sh`);
   const argv = ["/bin/sh", "-c", script5("inherited") + script5("capture"), "sh", manner];
   const deadline = AbortSignal.timeout(DEADLINE_MS);
@@ -4477,7 +4421,7 @@ import { PassThrough as PassThrough4 } from "node:stream";
 
 // src/world/processes/leftovers.ts
 var DETACHES = /\b(nohup|setsid|disown)\b/;
-function leftoversOf({ argv }, isOutputClosed) {
+function leftoversOf(argv, isOutputClosed) {
   return isOutputClosed || argv.some((word4) => DETACHES.test(word4)) ? "detached" : "attached";
 }
 
@@ -4763,7 +4707,7 @@ var Job = class {
   #ask(ranges) {
     return report(this.#run.name, this.#run.root, ranges);
   }
-  async #update(seen, source2, isDrained = false) {
+  async #update(seen, source, isDrained = false) {
     const { run, lookups, output: output2, command } = this.#options;
     if (this.#isOver) return;
     if (seen.refusal !== void 0) return this.#refuse(seen.refusal);
@@ -4780,16 +4724,16 @@ var Job = class {
       return;
     }
     run.advance("exited");
-    if (more || !seen.isClosed && !isDrained && source2 !== "watcher") return;
-    if (source2 === "glimpse") {
+    if (more || !seen.isClosed && !isDrained && source !== "watcher") return;
+    if (source === "glimpse") {
       const isOnItsWay = this.#exitCodeHeard !== void 0 && !this.#watching.signal.aborted;
       return seen.isClosed && isOnItsWay ? void 0 : this.#poll("whole");
     }
-    output2.finish(seen.output, { isCut: source2 === "watcher" && !seen.isClosed });
+    output2.finish(seen.output, { isCut: source === "watcher" && !seen.isClosed });
     if (output2.fault !== void 0) return run.lose(output2.fault);
-    if (source2 !== "watcher") lookups.noteChange();
+    if (source !== "watcher") lookups.noteChange();
     const stopped = seen.wasStopped || code < 0 && run.signalled !== void 0;
-    const leftovers = seen.root ? leftoversOf(command, seen.isClosed) : "none";
+    const leftovers = seen.root ? leftoversOf(command.argv, seen.isClosed) : "none";
     run.finish({ code, stopped, leftovers });
   }
   /** The machine shows neither the command nor its exit. */
@@ -4922,13 +4866,13 @@ function launchOf({ facts }, run, command) {
   const record = facts.outputDir && facts.system.paths.join(facts.outputDir, "../control", run.name);
   return { ...command, mark: newMark(), record };
 }
-function pipeFeeder(run, source2, sink) {
-  const resume = () => void source2.resume();
+function pipeFeeder(run, source, sink) {
+  const resume = () => void source.resume();
   sink.on("drain", resume).on("close", resume);
   void run.reached("exited").then(resume);
   return (bytes2) => {
     const awaitsNews = run.phase === "exited";
-    if (sink.writable && !sink.write(bytes2) && !awaitsNews) source2.pause();
+    if (sink.writable && !sink.write(bytes2) && !awaitsNews) source.pause();
   };
 }
 async function supervise(options) {
@@ -4973,7 +4917,7 @@ async function supervise(options) {
     run.refuse(refusal(news.why, launch, run.machineName()));
   } else if (news?.kind === "exit") {
     const stopped = run.signalled !== void 0;
-    const leftovers = leftoversOf(launch, await settlesWithin(ended, run.graceMs));
+    const leftovers = leftoversOf(launch.argv, await settlesWithin(ended, run.graceMs));
     splitter.flush();
     run.finish({ code: news.code, stopped, leftovers });
   } else if (run.signalled === "SIGKILL") {
@@ -5033,29 +4977,29 @@ async function runPiped(line, run, command, stdinMode, ends) {
   if (![ends.stdout, ends.stderr].some((sink) => sink instanceof PassThrough2)) channel.close();
   return attempt;
 }
-function feedInput(source2, sink) {
+function feedInput(source, sink) {
   let sent2 = [];
   const keep = (chunk) => sent2.push(chunk);
-  source2.on("data", keep).pipe(sink);
+  source.on("data", keep).pipe(sink);
   const confirm = () => {
-    source2.off("data", keep);
+    source.off("data", keep);
     sent2 = [];
   };
   return {
     confirm,
     takeBack() {
-      const again = new PassThrough2().on("error", (error) => source2.destroy(error));
-      again.on("close", () => source2.destroy()).write(Buffer.concat(sent2));
+      const again = new PassThrough2().on("error", (error) => source.destroy(error));
+      again.on("close", () => source.destroy()).write(Buffer.concat(sent2));
       confirm();
-      return source2.unpipe(sink).pipe(again);
+      return source.unpipe(sink).pipe(again);
     },
-    destroy: () => void source2.destroy()
+    destroy: () => void source.destroy()
   };
 }
-function feeder(run, source2, sink, inherited) {
+function feeder(run, source, sink, inherited) {
   if (sink instanceof OutputTail) return (bytes2) => sink.add(bytes2);
   if (sink === "inherit") return (bytes2) => void inherited.write(bytes2);
-  return pipeFeeder(run, source2, sink);
+  return pipeFeeder(run, source, sink);
 }
 
 // src/world/processes/piped-output.ts
@@ -5138,10 +5082,10 @@ function passOn(stream, offset, bytes2) {
 }
 function roomIn(sink) {
   if (!sink.writableNeedDrain) return Promise.resolve();
-  return new Promise((resolve3) => {
+  return new Promise((resolve4) => {
     const done = () => {
       sink.off("drain", done).off("close", done);
-      resolve3();
+      resolve4();
     };
     sink.on("drain", done).on("close", done);
   });
@@ -5459,7 +5403,7 @@ function stopIsPending(machine, link) {
 }
 
 // src/world/processes/strays.ts
-import { posix as posix6 } from "node:path";
+import { posix as posix5 } from "node:path";
 import { setTimeout as sleep2 } from "node:timers/promises";
 var CHECK_MS2 = 250;
 var KILL_WAIT_MS = 5e3;
@@ -5496,10 +5440,10 @@ function describeStrays(processes, { facts }) {
   return Array.from(
     Map.groupBy(oldestFirst, ({ record }) => record),
     ([record, members2]) => {
-      const { argv, cwd, startedAt, pid, outputs, isOrphaned } = members2.find((member) => posix6.basename(member.argv[0] ?? "") !== "bwrap") ?? members2[0];
-      const outputDir = posix6.join(record, "../../output");
+      const { argv, cwd, startedAt, pid, outputs, isOrphaned } = members2.find((member) => posix5.basename(member.argv[0] ?? "") !== "bwrap") ?? members2[0];
+      const outputDir = posix5.join(record, "../../output");
       const captured = ["stdout", "stderr"].map(
-        (stream) => posix6.join(outputDir, `${posix6.basename(record)}.${stream}`)
+        (stream) => posix5.join(outputDir, `${posix5.basename(record)}.${stream}`)
       );
       return {
         id: idOf(record),
@@ -6018,7 +5962,7 @@ var Callers = class {
   }
   /** Serve a request that is about the workspace at `cwd`, though no session may be calling. */
   duringRequest(cwd, work) {
-    return cwd !== void 0 && this.hub.placeOf(cwd) ? this.#requestCwd.run(cwd, work) : work();
+    return cwd !== void 0 && placeOf(cwd) ? this.#requestCwd.run(cwd, work) : work();
   }
   /** The session decides. Only where there is none, as in a web request, do `hubPaths` decide. */
   current(hubPaths2 = []) {
@@ -6035,9 +5979,7 @@ var Callers = class {
   }
 };
 
-// src/dsh/web/http.ts
-var MAX_BODY_BYTES = 1024 * 1024;
-var LOOPBACK_HOST = /^(localhost|\[::1\]|127(\.\d{1,3}){3})$/;
+// src/http-error.ts
 var HttpError = class extends CodedError {
   status;
   constructor(status2, message) {
@@ -6045,49 +5987,6 @@ var HttpError = class extends CodedError {
     this.status = status2;
   }
 };
-function isTrusted(request, trustedHosts2 = []) {
-  const { host = "", origin, "sec-fetch-site": site } = request.headers;
-  const own = URL.parse(`http://${host}`);
-  if (!own || site === "cross-site") return false;
-  if (origin !== void 0 && URL.parse(origin)?.host !== own.host) return false;
-  const spellings = [own.hostname, `${own.hostname}:${own.port || 80}`];
-  return LOOPBACK_HOST.test(own.hostname) || trustedHosts2.some((trusted) => spellings.includes(trusted.toLowerCase()));
-}
-function checkLogin(ctx, request) {
-  const connection = ctx.get("connection");
-  if (!connection) throw new HttpError(503, "dsh is still starting: try again in a moment.");
-  const status2 = connection.requestRejection?.(request);
-  if (status2 === void 0) return;
-  throw new HttpError(status2, "Open the address that dsh web printed, then try again.");
-}
-async function readJson(request) {
-  const tooLarge2 = new HttpError(413, "The request is larger than 1 MiB.");
-  if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) throw tooLarge2;
-  if (!/^application\/json\s*(;|$)/i.test(request.headers["content-type"] ?? "")) {
-    throw new HttpError(415, "The content type must be application/json.");
-  }
-  const chunks = [];
-  let size = 0;
-  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-    size += chunk.length;
-    if (size > MAX_BODY_BYTES) throw tooLarge2;
-    chunks.push(chunk);
-  }
-  try {
-    return JSON.parse(Buffer.concat(chunks).toString());
-  } catch {
-    throw new HttpError(400, "The request is not valid JSON.");
-  }
-}
-function sendJson(response, status2, value) {
-  response.req.resume();
-  response.writeHead(status2, {
-    "content-type": "application/json",
-    "cache-control": "no-store",
-    "x-content-type-options": "nosniff"
-  });
-  response.end(JSON.stringify(value ?? null));
-}
 
 // src/dsh/later/images.ts
 var IMAGE_ROUTE = "/api/file";
@@ -6173,12 +6072,54 @@ function stockMethodsOf(provider) {
   return methods;
 }
 
+// src/dsh/web/http.ts
+var MAX_BODY_BYTES = 1024 * 1024;
+var LOOPBACK_HOST = /^(localhost|\[::1\]|127(\.\d{1,3}){3})$/;
+function isTrusted(request, trustedHosts2 = []) {
+  const { host = "", origin, "sec-fetch-site": site } = request.headers;
+  const own = URL.parse(`http://${host}`);
+  if (!own || site === "cross-site") return false;
+  if (origin !== void 0 && URL.parse(origin)?.host !== own.host) return false;
+  const spellings = [own.hostname, `${own.hostname}:${own.port || 80}`];
+  return LOOPBACK_HOST.test(own.hostname) || trustedHosts2.some((trusted) => spellings.includes(trusted.toLowerCase()));
+}
+function checkLogin(ctx, request) {
+  const connection = ctx.get("connection");
+  if (!connection) throw new HttpError(503, "dsh is still starting: try again in a moment.");
+  const status2 = connection.requestRejection?.(request);
+  if (status2 === void 0) return;
+  throw new HttpError(status2, "Open the address that dsh web printed, then try again.");
+}
+async function readJson(request) {
+  const tooLarge2 = new HttpError(413, "The request is larger than 1 MiB.");
+  if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) throw tooLarge2;
+  if (!/^application\/json\s*(;|$)/i.test(request.headers["content-type"] ?? "")) {
+    throw new HttpError(415, "The content type must be application/json.");
+  }
+  const body = await readAtMost(request.iterator({ destroyOnReturn: false }), MAX_BODY_BYTES);
+  if (!body) throw tooLarge2;
+  try {
+    return JSON.parse(body.toString());
+  } catch {
+    throw new HttpError(400, "The request is not valid JSON.");
+  }
+}
+function sendJson(response, status2, value) {
+  response.req.resume();
+  response.writeHead(status2, {
+    "content-type": "application/json",
+    "cache-control": "no-store",
+    "x-content-type-options": "nosniff"
+  });
+  response.end(JSON.stringify(value ?? null));
+}
+
 // src/dsh/later/open-in.ts
 var OPEN_FOLDER_ROUTE = "/open-in-app/open";
 function refuseOpenIn(ctx, hub, owners2) {
   const check = (request) => {
     const path = request?.path;
-    const place = typeof path === "string" && hub.placeOf(owners2.of(path).find(Boolean));
+    const place = typeof path === "string" && placeOf(owners2.of(path).find(Boolean));
     if (!place) return;
     const name2 = hub.nameOf(place.machineId);
     throw new HttpError(409, `That is on ${name2}, so a program on this computer cannot open it.`);
@@ -6202,7 +6143,7 @@ var MAX_SESSIONS = 32;
 var SHOWN_EVENTS = /* @__PURE__ */ new Set(["assistant/message", "tool/result"]);
 var PathOwners = class {
   #ctx;
-  #transcripts = /* @__PURE__ */ new Map();
+  #transcripts = new Recent(MAX_SESSIONS);
   constructor(ctx) {
     this.#ctx = ctx;
     const remember = async (observing) => {
@@ -6235,10 +6176,7 @@ var PathOwners = class {
   #transcriptOf({ id, cwd }) {
     if (cwd === void 0 || !this.#ctx.get("sessionController")) return void 0;
     const transcript = this.#transcripts.get(id) ?? { cwd, events: [], since: [] };
-    this.#transcripts.delete(id);
     this.#transcripts.set(id, transcript);
-    const [oldest = id] = this.#transcripts.keys();
-    if (this.#transcripts.size > MAX_SESSIONS) this.#transcripts.delete(oldest);
     return transcript;
   }
 };
@@ -6800,9 +6738,9 @@ var LaterFileSystem = class extends RemoteFileSystem {
       (files, ref, fence) => files.deleteFile(ref, expected, fence, signal)
     );
   }
-  moveFile(source2, destination2, { hunks = [], ...guards } = {}, signal, policy) {
+  moveFile(source, destination2, { hunks = [], ...guards } = {}, signal, policy) {
     return this.writing(
-      source2,
+      source,
       policy,
       (files, from, fence) => this.writing(destination2, policy, async (sameFiles, to) => {
         if (sameFiles !== files)
@@ -6827,9 +6765,9 @@ var LaterFileSystem = class extends RemoteFileSystem {
 // src/dsh/later/starting-folder.ts
 function fromStartingAnchor(hub, stock) {
   const cwd = process.cwd();
-  const place = hub.placeOf(cwd);
-  const resolve3 = (path, options) => stock.resolve(path, { cwd, ...options });
-  return place && { provider: { resolve: resolve3 }, machineName: () => hub.nameOf(place.machineId) };
+  const place = placeOf(cwd);
+  const resolve4 = (path, options) => stock.resolve(path, { cwd, ...options });
+  return place && { provider: { resolve: resolve4 }, machineName: () => hub.nameOf(place.machineId) };
 }
 
 // src/dsh/routers/find-path.ts
@@ -6855,7 +6793,7 @@ var PathFinder = class {
     if (path.trim() === "")
       throw new FsError5("file_path must be a non-empty string", "FS_NOT_FOUND");
     if (/^~($|\/)/.test(path) && (await stock.resolve("~")).displayPath === homedir())
-      return absolutePath((await workspace.world.connect(signal)).home, path);
+      return pathOn(await workspace.world.connect(signal), path);
     return workspace.resolve(path, cwd);
   }
   async resolve(caller, stock, path, options = {}, purpose = {}) {
@@ -7261,16 +7199,16 @@ var MAX_LENGTH = 32768;
 var MAX_DEPTH = 250;
 var CONTROLS = { a: 7, t: 9, n: 10, v: 11, f: 12, r: 13 };
 var GROUP_NAME = /\?P?<([_\p{L}][\p{L}\p{N}_.[\]]*)>/uy;
-function parseRegex(source2) {
-  return new RegexParser(source2).parse();
+function parseRegex(source) {
+  return new RegexParser(source).parse();
 }
 var RegexParser = class {
   #source;
   #groupNames = /* @__PURE__ */ new Set();
   #at = 0;
   #flags = { i: false, u: true, x: false };
-  constructor(source2) {
-    this.#source = `(?:${source2})`;
+  constructor(source) {
+    this.#source = `(?:${source})`;
   }
   parse() {
     if (this.#source.length > MAX_LENGTH) this.#refuse("a pattern of this length");
@@ -7496,9 +7434,9 @@ var STAR = piece(repeat(ONE.pattern, 0), "*");
 var LEADING_FOLDERS = piece(folders, "**/");
 var INNER_FOLDERS = piece(sequence(slash, folders), "/**/");
 var ALL_INSIDE = piece(sequence(slash, anything), "/**");
-function parseGlob(source2, lenient) {
-  if (source2.length > MAX_LENGTH2) throw new RangeError(`longer than ${MAX_LENGTH2} characters`);
-  const tokens = source2.match(TOKEN) ?? [];
+function parseGlob(source, lenient) {
+  if (source.length > MAX_LENGTH2) throw new RangeError(`longer than ${MAX_LENGTH2} characters`);
+  const tokens = source.match(TOKEN) ?? [];
   const open3 = [];
   let branches = [[]];
   for (let at2 = 0; at2 < tokens.length; at2++) {
@@ -7863,7 +7801,7 @@ async function searchThroughSh(processes, rg, args, options) {
 import { randomBytes as randomBytes8 } from "node:crypto";
 
 // src/world/search/reply.ts
-import { posix as posix7 } from "node:path";
+import { posix as posix6 } from "node:path";
 var MAX_PATH_BYTES = 4096;
 var MAX_FILES = 1e6;
 function* readScan(output2, mark, root) {
@@ -7894,7 +7832,7 @@ function* readScan(output2, mark, root) {
       case "special":
         throw new Error(`${root}: not a regular file or a folder`);
       case "rules":
-        scan2.ruleFiles.set(name2 && posix7.resolve(scan2.realRoot ?? "/", name2), content);
+        scan2.ruleFiles.set(name2 && posix6.resolve(scan2.realRoot ?? "/", name2), content);
         break;
       case "skipped-file":
       case "skipped-folder":
@@ -8067,7 +8005,7 @@ function powerShellScanner(processes) {
   return async (request, signal) => {
     const mark = randomBytes9(8).toString("hex");
     const script5 = {
-      text: source("src/world/search/scan.ps1"),
+      text: packagedScript("src/world/search/scan.ps1"),
       variables: variables(request, mark)
     };
     const output2 = await processes.runScript(script5, signal);
@@ -8122,10 +8060,10 @@ function wildcards(pattern) {
 }
 
 // src/world/search/walker.ts
-import { posix as posix9 } from "node:path";
+import { posix as posix8 } from "node:path";
 
 // src/world/search/filter.ts
-import { posix as posix8 } from "node:path";
+import { posix as posix7 } from "node:path";
 var MAX_CACHED_FOLDERS = 1e5;
 var RULE_FILE_NAMES = [".rgignore", ".ignore", ".gitignore", ".git"];
 var Filter = class {
@@ -8150,22 +8088,22 @@ var Filter = class {
   }
   admits(entry) {
     if (entry.path === "") return true;
-    const parent = this.folder(posix8.dirname(entry.path));
+    const parent = this.folder(posix7.dirname(entry.path));
     if (!parent.admitted) return false;
     const chosen = verdict(this.globs, entry);
     if (chosen !== void 0) return chosen;
     if (!entry.isFolder && this.#query.globs.rules.some((rule) => rule.admits)) return false;
-    for (const source2 of parent.sources) {
-      const admitted = verdict(source2, entry);
+    for (const source of parent.sources) {
+      const admitted = verdict(source, entry);
       if (admitted !== void 0) return admitted;
     }
-    return this.#query.hidden || !posix8.basename(entry.path).startsWith(".");
+    return this.#query.hidden || !posix7.basename(entry.path).startsWith(".");
   }
   /** The rules in force in a folder; the root is '.'. */
   folder(path) {
     let folder = path === "." ? this.#top : this.#folders.get(path);
     if (!folder) {
-      const parent = this.folder(posix8.dirname(path));
+      const parent = this.folder(posix7.dirname(path));
       folder = this.admits({ path, isFolder: true }) ? this.#enter(parent, `${this.#root}${path}/`) : { ...parent, admitted: false };
       if (this.#folders.size > MAX_CACHED_FOLDERS) this.#folders.clear();
       this.#folders.set(path, folder);
@@ -8185,8 +8123,8 @@ var Filter = class {
       return set && (inRepository || !isGits) ? [{ set, above, below }, ...inherited] : inherited;
     });
     const global = inRepository && this.#ruleSets.get("");
-    const sources2 = [...kinds.flat(), ...global ? [{ ...this.globs, set: global }] : []];
-    return { admitted: true, sources: sources2, kinds, inRepository };
+    const sources = [...kinds.flat(), ...global ? [{ ...this.globs, set: global }] : []];
+    return { admitted: true, sources, kinds, inRepository };
   }
 };
 function verdict({ set, above, below }, { path, isFolder: isFolder2 }) {
@@ -8195,11 +8133,11 @@ function verdict({ set, above, below }, { path, isFolder: isFolder2 }) {
 }
 
 // src/world/search/hints.ts
-function* hintsFrom(sources2) {
-  for (const source2 of sources2) {
-    for (const { glob: glob2, admits, foldersOnly } of source2.set.rules) {
+function* hintsFrom(sources) {
+  for (const source of sources) {
+    for (const { glob: glob2, admits, foldersOnly } of source.set.rules) {
       if (!admits && !glob2.faithful) continue;
-      for (const condition of glob2.outlines.flatMap((outline) => locate2(outline, source2)))
+      for (const condition of glob2.outlines.flatMap((outline) => locate2(outline, source)))
         yield { ...condition, skip: !admits, foldersOnly };
     }
   }
@@ -8275,7 +8213,7 @@ var Walker = class {
   }
   *#request(query, cwd) {
     const realCwd = this.#realPaths.get(toBytes(cwd)) ?? toBytes(cwd);
-    const root = posix9.resolve(realCwd, query.printedPrefix);
+    const root = posix8.resolve(realCwd, query.printedPrefix);
     const place = { realCwd, realRoot: this.#realPaths.get(root) ?? root };
     const filter = new Filter(query, place, this.#ruleSets);
     const prefix = asPrefix(place.realRoot);
@@ -8286,13 +8224,13 @@ var Walker = class {
         exceptions.push({ path: outlineOf(path), skip: false, foldersOnly: isFolder2 });
       yield;
     }
-    const sources2 = new Set(filter.folder(".").sources.toReversed());
+    const sources = new Set(filter.folder(".").sources.toReversed());
     const knownRules = [];
     for (const [real, text] of [...this.#ruleTexts].sort(([a], [b]) => a.length - b.length)) {
       if (real === "" || prefix.startsWith(folderOf(real))) knownRules.push(text);
       else if (real.startsWith(prefix)) {
-        const folder = filter.folder(posix9.dirname(real.slice(prefix.length)));
-        for (const source2 of folder.sources.toReversed()) if (source2.below) sources2.add(source2);
+        const folder = filter.folder(posix8.dirname(real.slice(prefix.length)));
+        for (const source of folder.sources.toReversed()) if (source.below) sources.add(source);
       }
       yield;
     }
@@ -8302,7 +8240,7 @@ var Walker = class {
       ...guess ? [{ name: "node_modules", skip: true, foldersOnly: true }] : []
     ];
     let room = MAX_HINT_BYTES;
-    for (const hint of hintsFrom(sources2)) {
+    for (const hint of hintsFrom(sources)) {
       if ((room -= JSON.stringify(hint).length) < 0) break;
       yield void hints.push(hint);
     }
@@ -8318,7 +8256,7 @@ var Walker = class {
   }
   *#learn(query, cwd, scan2) {
     const place = { realCwd: scan2.realCwd, realRoot: scan2.realRoot ?? "/" };
-    const root = posix9.resolve(scan2.realCwd, query.printedPrefix);
+    const root = posix8.resolve(scan2.realCwd, query.printedPrefix);
     if (this.#realPaths.size > MAX_REMEMBERED_PATHS) this.#realPaths.clear();
     this.#realPaths.set(toBytes(cwd), scan2.realCwd).set(root, scan2.realRoot ?? root);
     if (tooMany(scan2.ruleFiles))
@@ -8356,7 +8294,7 @@ var Walker = class {
     }
   }
 };
-var folderOf = (path) => asPrefix(posix9.dirname(path));
+var folderOf = (path) => asPrefix(posix8.dirname(path));
 function tooMany(ruleTexts) {
   const all = [...ruleTexts].join("\n");
   return all.length > MAX_RULE_BYTES || all.split("\n").length > MAX_RULE_LINES;
@@ -8443,11 +8381,10 @@ function spawnSearch(world, ripgrepArgs, spec) {
     },
     done,
     terminate: () => stop.abort(),
-    waitForExit: (giveUp) => new Promise((resolve3) => {
-      if (giveUp?.aborted) resolve3(false);
-      giveUp?.addEventListener("abort", () => resolve3(false), { once: true });
-      void done.then(() => resolve3(true));
-    })
+    waitForExit: (giveUp) => unlessAborted(done, giveUp).then(
+      () => true,
+      () => false
+    )
   };
 }
 async function search(world, args, options) {
@@ -8534,16 +8471,14 @@ var FRESH_MS = 15e3;
 var SCAN_TIMEOUT_MS = 6e4;
 var PATIENCE_MS3 = 100;
 function routeMentions(ctx, callers) {
-  const kept = /* @__PURE__ */ new Map();
+  const kept = new Recent(MAX_KEPT_INDEXES);
   ctx.on("tools/result", ({ agent }) => {
     const outdated = kept.get(agent?.session.header.cwd ?? "");
     if (outdated) outdated.freshUntil = 0;
   });
   function indexOf(workspace) {
     const state = kept.get(workspace.anchor) ?? { freshUntil: 0 };
-    kept.delete(workspace.anchor);
     kept.set(workspace.anchor, state);
-    for (const anchor of [...kept.keys()].slice(0, -MAX_KEPT_INDEXES)) kept.delete(anchor);
     if (state.index && (state.scanning || Date.now() < state.freshUntil)) return state.index;
     state.scanning ??= scan(workspace).then((index) => Object.assign(state, { index, freshUntil: Date.now() + FRESH_MS }).index).finally(() => state.scanning = void 0);
     return state.index ? Promise.race([state.scanning, delay(PATIENCE_MS3, state.index)]) : state.scanning;
@@ -8585,10 +8520,8 @@ async function scan({ world, path, rules }) {
     ...SKIPPED_FOLDERS.map((name2) => `--glob=!**/${name2}`)
   ];
   const search2 = spawnSearch(world, args, {
-    argv: ["rg", ...args],
     cwd: path,
     stdio: { stdin: "ignore", stdout: { maxBytes: MAX_LISTING_BYTES }, stderr: { maxBytes: 4096 } },
-    graceMs: 1e3,
     signal: AbortSignal.timeout(SCAN_TIMEOUT_MS)
   });
   const { exitCode } = await search2.done;
@@ -8843,7 +8776,7 @@ function programOnMachine(program2, tool) {
 var CWD_VALUE = /(?<="cwd":)"(?:[^"\\]|\\.)*"/g;
 function routeSessionMentions(ctx, hub) {
   const trueCwd = (quoted) => {
-    const place = hub.placeOf(JSON.parse(quoted));
+    const place = placeOf(JSON.parse(quoted));
     if (!place) return quoted;
     return JSON.stringify(`${hub.nameOf(place.machineId)}:${place.path}`).replaceAll("<", "\\u003c");
   };
@@ -9276,13 +9209,24 @@ async function sayWhatStays(hub, news) {
 }
 
 // src/dsh/jobs/news.ts
-import { posix as posix11 } from "node:path";
+import { posix as posix10 } from "node:path";
 
 // src/jobs/jobs.ts
 import { randomBytes as randomBytes10 } from "node:crypto";
 
 // src/exec/exec.ts
 import { setMaxListeners } from "node:events";
+
+// src/map-limited.ts
+async function mapLimited(items, limit, work) {
+  const results = [];
+  const waiting2 = items.entries();
+  const takeTurns = async () => {
+    for (const [index, item] of waiting2) results[index] = await work(item);
+  };
+  await Promise.all(items.slice(0, limit).map(takeTurns));
+  return results;
+}
 
 // src/exec/results.ts
 function succeeded({ exitCode, timedOut, interrupted }) {
@@ -9320,19 +9264,13 @@ async function execOnAll(targets, command, options) {
   checkCommandLine(command);
   const { parallel = targets.length, failFast, signal, onResult } = options;
   if (signal) setMaxListeners(0, signal);
-  const results = [];
-  const turns2 = targets.entries();
   let halted = false;
-  const takeTurns = async () => {
-    for (const [index, target] of turns2) {
-      const result = halted || signal?.aborted ? { machine: target.name, ...NO_RESULT, skipped: true } : await execOn(target, command, options);
-      if (failFast && !succeeded(result)) halted = true;
-      results[index] = result;
-      onResult?.(result);
-    }
-  };
-  await Promise.all(targets.slice(0, parallel).map(takeTurns));
-  return results;
+  return mapLimited(targets, parallel, async (target) => {
+    const result = halted || signal?.aborted ? { machine: target.name, ...NO_RESULT, skipped: true } : await execOn(target, command, options);
+    if (failFast && !succeeded(result)) halted = true;
+    onResult?.(result);
+    return result;
+  });
 }
 function checkCommandLine(command) {
   if (command.trim() === "") throw new CodedError("exec-empty", "The command is empty.");
@@ -9406,7 +9344,7 @@ var Limit = class {
 };
 
 // src/jobs/posix/call.ts
-import { posix as posix10 } from "node:path";
+import { posix as posix9 } from "node:path";
 var OWN_FILES = {
   start: ["start"],
   log: ["log"],
@@ -9426,9 +9364,9 @@ function callOf(facts, operation, args) {
     env: { FARHAND_JOBS_SCRIPT: script5 }
   };
 }
-function jobsFolder({ home, hostname, os }) {
-  const host = os === "Darwin" ? "mac" : hostname.replaceAll(/[^\w-]/g, "_");
-  return posix10.join(home, ".local/state/farhand/jobs", host);
+function jobsFolder(facts) {
+  const host = facts.os === "Darwin" ? "mac" : hostFileName(facts);
+  return posix9.join(facts.home, ".local/state/farhand/jobs", host);
 }
 
 // src/jobs/records.ts
@@ -9624,10 +9562,10 @@ var canKeepJobs = (facts) => facts.system.name !== "windows";
 var newJobName = () => `job-${randomBytes10(2).toString("hex")}`;
 function parseJobName(typed) {
   const name2 = typed.trim().normalize().toLowerCase();
-  if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u.test(name2)) return name2;
+  if (PLAIN_NAME.test(name2)) return name2;
   throw jobError(
     "job-bad-name",
-    `${JSON.stringify(typed)} cannot name a job: use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.`,
+    `${JSON.stringify(typed)} cannot name a job: ${PLAIN_NAME_RULE}.`,
     { name: typed }
   );
 }
@@ -9665,7 +9603,7 @@ var JobNews = class {
   /** What is new among the workspace's jobs. It is asked along with the turn's first look. */
   async onArrival(agent, world, path) {
     if (agent.session.header.origin === "subagent" || this.#overdue.has(world)) return void 0;
-    const matters = (job) => job.state !== "unreadable" && isWithin(posix11, path, job.cwd) && (job.endedAt === void 0 || job.endedAt > Date.now() - RECENT_MS);
+    const matters = (job) => job.state !== "unreadable" && isWithin(posix10, path, job.cwd) && (job.endedAt === void 0 || job.endedAt > Date.now() - RECENT_MS);
     const news = this.#list(world).then(
       (jobs = []) => this.#noticeOf(agent, world, jobs.filter(matters))
     );
@@ -9729,7 +9667,7 @@ ${lines.join("\n")}`,
 var keyOf = (world, job) => `${world.machine.id} ${identityOf(job)}`;
 
 // src/transfer/copy.ts
-import { posix as posix19 } from "node:path";
+import { posix as posix18 } from "node:path";
 
 // src/transfer/drops.ts
 import { setTimeout as sleep3 } from "node:timers/promises";
@@ -9799,7 +9737,8 @@ function orElse(fallback, signal) {
 }
 
 // src/transfer/endpoint.ts
-import hubRules from "node:path";
+import { homedir as homedir4 } from "node:os";
+import { resolve as resolve2 } from "node:path";
 
 // src/transfer/hub/site.ts
 import { createHash as createHash4 } from "node:crypto";
@@ -9808,13 +9747,13 @@ import { homedir as homedir3 } from "node:os";
 import { promisify as promisify4 } from "node:util";
 
 // src/transfer/site.ts
-import { posix as posix12 } from "node:path";
+import { posix as posix11 } from "node:path";
 var shownRoot = ({ site, root }) => `${site.name}:${root}`;
 function onDisk({ loneName }, item) {
   return loneName === void 0 ? item : { ...item, name: loneName };
 }
 function problemAt(tree, name2, reason) {
-  return { path: posix12.join(tree.root, toText(onDisk(tree, { name: name2 }).name)), reason };
+  return { path: posix11.join(tree.root, toText(onDisk(tree, { name: name2 }).name)), reason };
 }
 function takeStep(site, root, step) {
   return site.write({ root, open: [step], staged: [], bytes: 0, members: 0 }, []);
@@ -10315,7 +10254,7 @@ var HubSite = class {
 import { gunzipSync } from "node:zlib";
 
 // src/transfer/posix/listing.ts
-import { posix as posix13 } from "node:path";
+import { posix as posix12 } from "node:path";
 var MAX_PATH_BYTES2 = 4096;
 var TYPES = { "-": "file", d: "folder", l: "link" };
 var HEAD = /^([^\0]*)\0([a-z ]*)\0(\d+) (\d+) ([\d ]+)\0(\/[^\0]*)\0(\/[^\0]*)\0([^\0]*)\0/;
@@ -10339,7 +10278,7 @@ function parseListing(text, machine) {
 `, 0);
   if (head === void 0 || !base) throw refuse2("no header");
   const root = toText(rootBytes);
-  if (posix13.resolve(root) !== root) throw new Error(`${machine}:${root} leads nowhere.`);
+  if (posix12.resolve(root) !== root) throw new Error(`${machine}:${root} leads nowhere.`);
   const groups = gids.split(" ").map(Number);
   const tree = {
     root,
@@ -10793,26 +10732,26 @@ async function* download(wire, script5, root, files, isPacked) {
     yield* unpacked(await wire.download(root, command, load), script5, files);
   } catch (error) {
     if (!(error instanceof SshError && error.code === "no-channel")) throw error;
-    const source2 = await wire.downloadOnLane(root, command, load);
-    if (source2 === void 0) throw error;
-    yield* unpacked(source2, script5, files);
+    const source = await wire.downloadOnLane(root, command, load);
+    if (source === void 0) throw error;
+    yield* unpacked(source, script5, files);
   }
 }
-async function* unpacked(source2, script5, files) {
-  const explain = (error) => explainBreak(source2, script5, error);
+async function* unpacked(source, script5, files) {
+  const explain = (error) => explainBreak(source, script5, error);
   const awaited = new Map(files.map((file) => [file.name, file]));
   try {
-    for await (const parcel of parcelsOf(source2.bytes, awaited)) {
+    for await (const parcel of parcelsOf(source.bytes, awaited)) {
       if ("sameAs" in parcel || Buffer.isBuffer(parcel.content)) yield parcel;
       else yield { ...parcel, content: explained(parcel.content, explain) };
     }
-    await source2.ended;
+    await source.ended;
   } catch (error) {
     await explain(error);
   } finally {
-    source2.stop();
+    source.stop();
   }
-  const ending = await source2.ended;
+  const ending = await source.ended;
   const reasons = blame(files, awaited, ending);
   if (reasons === void 0) throw script5.errorOf(ending);
   if (reasons.size > 0) throw new UnreadableFiles(reasons);
@@ -10830,9 +10769,9 @@ function blame(files, missing, { failed, errors }) {
   }
   return complaints.length > 0 && reasons.size === 0 ? void 0 : reasons;
 }
-async function explainBreak(source2, script5, error) {
-  source2.stop();
-  const ending = await source2.ended;
+async function explainBreak(source, script5, error) {
+  source.stop();
+  const ending = await source.ended;
   if (ending.errors.length > 0) throw script5.errorOf(ending);
   if (!(error instanceof BrokenArchive)) throw error;
   throw new Error(`${script5.machine} sent a bad archive: ${error.message}.`, { cause: error });
@@ -10971,7 +10910,7 @@ async function* pacedUp(chunks, flow, ping2) {
     });
   }
 }
-async function* pacedDown(sources2, requests2, flow) {
+async function* pacedDown(sources, requests2, flow) {
   const asked = [];
   for (let turn = 0; ; turn++) {
     for (let block5 = flow.claim(); block5 !== void 0; block5 = flow.claim()) {
@@ -10981,7 +10920,7 @@ async function* pacedDown(sources2, requests2, flow) {
     }
     const block4 = asked.shift();
     let missing = block4;
-    for await (const chunk of sources2[turn % sources2.length].atMost(block4)) {
+    for await (const chunk of sources[turn % sources.length].atMost(block4)) {
       missing -= chunk.length;
       yield chunk;
     }
@@ -11086,8 +11025,8 @@ var Wire = class {
       main.stdout.resume();
       main.ended.then(({ failed }) => failed && stop(), stop);
     }
-    const sources2 = stripes?.readers ?? [new ByteReader(main.stdout)];
-    const bytes2 = pacedDown(sources2, main.stdin, new Flow(await this.#measure()));
+    const sources = stripes?.readers ?? [new ByteReader(main.stdout)];
+    const bytes2 = pacedDown(sources, main.stdin, new Flow(await this.#measure()));
     return { bytes: decoded(bytes2, codec), ended: main.ended, stop };
   }
   /** Undefined if the output is too large for a reply. */
@@ -11112,8 +11051,8 @@ var Wire = class {
         sourceFailure = { error };
       }
     }
-    const source2 = input();
-    const bytes2 = encoded(source2, codec);
+    const source = input();
+    const bytes2 = encoded(source, codec);
     if (load.bytes <= MAX_LANE_UPLOAD_BYTES) {
       const whole = await buffer(bytes2);
       if (sourceFailure) throw sourceFailure.error;
@@ -11133,7 +11072,7 @@ var Wire = class {
       if (sourceFailure) throw sourceFailure.error;
       return ending.failed ? ending : { ...ending, stdout: await receipt };
     } finally {
-      void source2.return(void 0);
+      void source.return(void 0);
       sink.destroy();
       main.stop();
       await stripes?.close();
@@ -11142,7 +11081,8 @@ var Wire = class {
   async #codecFor({ bytes: bytes2, isPacked }) {
     if (isPacked) return void 0;
     const program2 = this.abilities.includes("zstd") ? "zstd" : "gzip";
-    if (bytes2 < LARGE_BYTES) return { program: program2, level: bytes2 <= MAX_THOROUGH_BYTES ? 7 : 3 };
+    if (bytes2 <= MAX_THOROUGH_BYTES) return { program: program2, level: 7 };
+    if (bytes2 < LARGE_BYTES) return { program: program2, level: await this.#isFar() ? 7 : 3 };
     return program2 === "zstd" || await this.#isFar() ? { program: program2, level: 1 } : void 0;
   }
   async #stripesFor({ bytes: bytes2 }, direction) {
@@ -11223,14 +11163,14 @@ var PosixSite = class {
   }
   async *readSlices(root, slices, isPacked) {
     const load = { bytes: totalSize(slices), isPacked };
-    const source2 = await this.#wire.download(root, block(slices.map(sliceCommand)), load);
+    const source = await this.#wire.download(root, block(slices.map(sliceCommand)), load);
     try {
-      yield* source2.bytes;
-      await source2.ended;
+      yield* source.bytes;
+      await source.ended;
     } catch (error) {
-      await explainBreak(source2, this.#script, error);
+      await explainBreak(source, this.#script, error);
     } finally {
-      source2.stop();
+      source.stop();
     }
   }
   async write(batch, parcels) {
@@ -11272,14 +11212,14 @@ async function siteOf({ world, policy }, signal) {
   const confines = policy?.mode === "workspace-write" && (await world.account()).sandbox;
   return new PosixSite(world, facts, confines ? policy : void 0, signal);
 }
-function absolutePathOf({ world, path, cwd }, home) {
+function absolutePathOf({ world, path, cwd }) {
   if (path.includes("\0")) throw new Error("A path cannot hold a NUL character.");
-  const rules = world === void 0 ? hubRules : world.link.facts.system.paths;
-  return rules.resolve(cwd ?? home, expandHome(path, home, rules.sep));
+  if (world) return pathOn(world.link.facts, path, cwd);
+  return resolve2(cwd ?? homedir4(), expandHome(path, homedir4()));
 }
 
 // src/transfer/fence.ts
-import { normalize as normalize2, posix as posix14 } from "node:path";
+import { normalize as normalize2, posix as posix13 } from "node:path";
 var WriteDenied = class extends Error {
 };
 async function checkWritable({ world, policy }, realPath) {
@@ -11290,14 +11230,14 @@ async function checkWritable({ world, policy }, realPath) {
   throw new WriteDenied(`${place} is outside the folders that this session may write.`);
 }
 function checkNotState(siteName, path, stateDir) {
-  if (stateDir !== void 0 && isWithin(posix14, stateDir.toLowerCase(), path.toLowerCase())) {
+  if (stateDir !== void 0 && isWithin(posix13, stateDir.toLowerCase(), path.toLowerCase())) {
     throw new Error(`${siteName}:${path} is in farhand's own state folder, which it keeps closed.`);
   }
 }
 function hideStateDirs(trees) {
   for (const { root, stateDir } of trees) {
-    if (stateDir === void 0 || !isWithin(posix14, root, stateDir)) continue;
-    const hidden = toBytes(posix14.relative(root, stateDir)).toLowerCase();
+    if (stateDir === void 0 || !isWithin(posix13, root, stateDir)) continue;
+    const hidden = toBytes(posix13.relative(root, stateDir)).toLowerCase();
     const above = new Set(foldersAbove(hidden).slice(0, -1));
     for (const { entries, leftOut } of trees) {
       for (const entry of entries.values()) {
@@ -11324,17 +11264,17 @@ function excludesOf(patterns = []) {
 }
 
 // src/transfer/list/list.ts
-import { posix as posix15 } from "node:path";
+import { posix as posix14 } from "node:path";
 async function listTree(site, path, options) {
   const tree = { ...await site.list(path, options), site };
   checkNotState(site.name, tree.root, tree.stateDir);
   return tree;
 }
 function asLoneFile(tree, copyName) {
-  const loneName = toBytes(posix15.basename(tree.root));
+  const loneName = toBytes(posix14.basename(tree.root));
   const [entry, name2] = [tree.entries.get(""), copyName ?? loneName];
   const entries = new Map(entry ? [[name2, { ...entry, name: name2 }]] : []);
-  return { ...tree, root: posix15.dirname(tree.root), entries, loneName };
+  return { ...tree, root: posix14.dirname(tree.root), entries, loneName };
 }
 async function listBoth(list3, excludes, signal = new AbortController().signal) {
   for (let skip = excludes.likely; ; ) {
@@ -11374,7 +11314,7 @@ function* patternsSparing(patterns, folders2) {
 }
 
 // src/transfer/list/overlap.ts
-import { posix as posix16 } from "node:path";
+import { posix as posix15 } from "node:path";
 var MAX_PROBES = 4;
 async function checkApart(other, written, dryRun) {
   const overlap = new Error(
@@ -11390,7 +11330,7 @@ async function checkApart(other, written, dryRun) {
     const name2 = newStageName();
     const run = (step) => takeStep(written.site, inWritten, step);
     if (!await run({ do: "stage", name: name2 }).catch(orElse(void 0))) continue;
-    const found = await other.site.list(posix16.join(inOther, name2), { skip: [] }).finally(() => run({ do: "discard", name: name2 }));
+    const found = await other.site.list(posix15.join(inOther, name2), { skip: [] }).finally(() => run({ do: "discard", name: name2 }));
     if (found.entries.size > 0) throw overlap;
   }
 }
@@ -11398,12 +11338,12 @@ function lookalikes(outer, inner) {
   const { inode } = inner.base.entry;
   const paths2 = outer.base.entry.inode === inode ? [outer.base.path] : [];
   for (const entry of outer.entries.values()) {
-    if (entry.inode === inode) paths2.push(posix16.join(outer.root, toText(entry.name)));
+    if (entry.inode === inode) paths2.push(posix15.join(outer.root, toText(entry.name)));
   }
-  const rest = posix16.relative(inner.base.path, inner.root);
-  return paths2.filter((path) => areNested(outer.root, posix16.join(path, rest))).map((path) => [path, inner.base.path]);
+  const rest = posix15.relative(inner.base.path, inner.root);
+  return paths2.filter((path) => areNested(outer.root, posix15.join(path, rest))).map((path) => [path, inner.base.path]);
 }
-var areNested = (a, b) => isWithin(posix16, a, b) || isWithin(posix16, b, a);
+var areNested = (a, b) => isWithin(posix15, a, b) || isWithin(posix15, b, a);
 
 // src/transfer/report.ts
 var Tally = class {
@@ -11596,12 +11536,12 @@ async function hiddenChanges(from, to, signal) {
 }
 
 // src/transfer/send/send.ts
-import { posix as posix18 } from "node:path";
+import { posix as posix17 } from "node:path";
 import { buffer as buffer2 } from "node:stream/consumers";
 import { deflateRawSync } from "node:zlib";
 
 // src/transfer/commit/parts.ts
-import { posix as posix17 } from "node:path";
+import { posix as posix16 } from "node:path";
 var MIN_FILE_BYTES = 2 * 1024 * 1024;
 var MAX_NAME_BYTES2 = 255;
 var partNameOf = (name2) => childOf(parentOf(name2), `${STAGE_PREFIX}${leafOf(name2)}.part`);
@@ -11621,7 +11561,7 @@ async function findParts(to, files) {
 }
 async function loneParts({ site, root }, loneName) {
   const name2 = partNameOf(loneName);
-  const path = posix17.join(root, toText(name2));
+  const path = posix16.join(root, toText(name2));
   const found = await site.list(path, { skip: [] });
   const entry = found.entries.get("");
   return entry && found.root === path ? [{ ...entry, name: name2 }] : [];
@@ -11977,7 +11917,7 @@ var Sender = class {
   async #leavePart(name2, error) {
     const { site, root } = this.#to;
     if (this.#options.signal?.aborted) {
-      this.#options.onPartLeft?.(`${site.name}:${posix18.join(root, toText(name2))}`);
+      this.#options.onPartLeft?.(`${site.name}:${posix17.join(root, toText(name2))}`);
     } else if (!isDrop(error)) {
       await takeStep(site, root, { do: "discard", name: name2 }).catch(() => void 0);
     }
@@ -12063,17 +12003,17 @@ async function copyOnce(ends, sites, options) {
   const { trees } = await listBoth((skip) => listEnds(ends, sites, skip), excludes, signal);
   await checkWritable(ends[1], trees[1].root);
   await checkApart(...trees, dryRun);
-  const [source2, destination2] = asFolders(...trees);
+  const [source, destination2] = asFolders(...trees);
   const problems = trees.flatMap((tree) => tree.problems);
   const mayDelete = deletionsAllowed(options, problems, destination2);
-  const { changes, obstacles } = await planCopy(source2, destination2, mayDelete, signal);
-  checkDeletions(source2, destination2, changes, options, problems);
-  const undone = await send2(source2, destination2, changes, options);
+  const { changes, obstacles } = await planCopy(source, destination2, mayDelete, signal);
+  checkDeletions(source, destination2, changes, options, problems);
+  const undone = await send2(source, destination2, changes, options);
   return { ...tally.outcome(trees), problems: [...problems, ...obstacles, ...undone] };
 }
 async function listEnds([from, to], [fromSite, toSite], skip) {
-  const fromPath = absolutePathOf(from, fromSite.home);
-  const toPath = absolutePathOf(to, toSite.home);
+  const fromPath = absolutePathOf(from);
+  const toPath = absolutePathOf(to);
   const leaf = fromPath.split(from.world ? "/" : /[\\/]/).at(-1);
   const listSource = async () => {
     const tree = await listTree(fromSite, fromPath, { skip });
@@ -12084,20 +12024,20 @@ async function listEnds([from, to], [fromSite, toSite], skip) {
   };
   const listDestination = async (isFolder3) => {
     const isInside = to.isContainer || !isFolder3 && to.path.endsWith("/");
-    if (isInside) return listTree(toSite, posix19.join(toPath, leaf), { skip });
+    if (isInside) return listTree(toSite, posix18.join(toPath, leaf), { skip });
     if (isFolder3) checkNotSpilling(from.path, leaf, to.path, toPath, toSite);
     return listTree(toSite, toPath, { skip, into: isFolder3 ? void 0 : leaf });
   };
   const isFolder2 = fromSite.isFolder?.(fromPath);
   if (isFolder2 !== void 0) return Promise.all([listSource(), listDestination(isFolder2)]);
-  const source2 = await listSource();
-  return [source2, await listDestination(source2.entries.get("").type === "folder")];
+  const source = await listSource();
+  return [source, await listDestination(source.entries.get("").type === "folder")];
 }
 function checkNotSpilling(from, leaf, to, path, site) {
   const isContainer = /^\.{0,2}\/*$/.test(to) || [site.home, ...site.tempDirs].includes(path);
-  if (!isContainer || from.endsWith("/.") || posix19.basename(path) === leaf) return;
+  if (!isContainer || from.endsWith("/.") || posix18.basename(path) === leaf) return;
   throw new Error(
-    `A folder's destination is the name of its copy. Write ${site.name}:${posix19.join(path, leaf)} to copy it there, or end the source with /. to put its contents straight into ${path}.`
+    `A folder's destination is the name of its copy. Write ${site.name}:${posix18.join(path, leaf)} to copy it there, or end the source with /. to put its contents straight into ${path}.`
   );
 }
 function asFolders(from, to) {
@@ -12111,9 +12051,9 @@ function asFolders(from, to) {
 }
 
 // src/transfer/copy-many.ts
-import { posix as posix20 } from "node:path";
+import { posix as posix19 } from "node:path";
 
-// src/exec/select.ts
+// src/machines/select.ts
 function splitSelectors(text) {
   const selectors = text.split(/[\s,]+/).filter(Boolean);
   if (selectors.length > 0) return selectors;
@@ -12160,13 +12100,13 @@ async function placesOf(text, machines, endpointOf) {
   const endpoints = [...new Set(names2)].map(async (name2) => endpointOf(`${name2}:${path}`));
   return { endpoints: await Promise.all(endpoints), isSelection: true };
 }
-function routesOf(sources2, destination2) {
-  const isContainer = sources2.length > 1 || sources2[0].isSelection;
+function routesOf(sources, destination2) {
+  const isContainer = sources.length > 1 || sources[0].isSelection;
   const taken = /* @__PURE__ */ new Map();
-  return sources2.flatMap(
+  return sources.flatMap(
     ({ endpoints, isSelection }) => endpoints.flatMap((from) => {
       const folder = isSelection ? machineOf(from) : "";
-      const leaf = posix20.basename(from.world ? from.path : from.path.replaceAll("\\", "/"));
+      const leaf = posix19.basename(from.world ? from.path : from.path.replaceAll("\\", "/"));
       if (isContainer && /^(~|\.{0,2})$/.test(leaf)) {
         throw new Error(`${shown(from)} has no name of its own to take: copy it by itself.`);
       }
@@ -12181,27 +12121,22 @@ function routesOf(sources2, destination2) {
   );
 }
 async function copyAll(routes, options) {
-  const results = [];
   const total = { bytes: 0, totalBytes: 0, files: 0, totalFiles: 0 };
   const keys = Object.keys(total);
-  const waiting2 = routes.entries();
-  const work = async () => {
-    for (const [index, { from, to }] of waiting2) {
-      if (options.signal?.aborted) return;
-      let counted2;
-      const onProgress = (progress) => {
-        for (const key of keys) total[key] += progress[key] - (counted2?.[key] ?? 0);
-        counted2 = { ...progress };
-        options.onProgress?.(total);
-      };
-      results[index] = await copy(from, to, { ...options, onProgress }).catch((error) => ({
-        from: shown(from),
-        to: shown(to),
-        error: error.message
-      }));
+  const results = await mapLimited(routes, AT_ONCE, async ({ from, to }) => {
+    let counted2;
+    const onProgress = (progress) => {
+      for (const key of keys) total[key] += progress[key] - (counted2?.[key] ?? 0);
+      counted2 = { ...progress };
+      options.onProgress?.(total);
+    };
+    try {
+      options.signal?.throwIfAborted();
+      return await copy(from, to, { ...options, onProgress });
+    } catch (error) {
+      return { from: shown(from), to: shown(to), error: error.message };
     }
-  };
-  await Promise.all(Array.from({ length: AT_ONCE }, work));
+  });
   options.signal?.throwIfAborted();
   return results;
 }
@@ -12209,7 +12144,6 @@ var machineOf = ({ world }) => world?.machine.name ?? HUB;
 var shown = (endpoint) => `${machineOf(endpoint)}:${endpoint.path}`;
 
 // src/dsh/tools/caller.ts
-import { homedir as homedir4 } from "node:os";
 var REFUSALS = {
   rejected: "The user did not approve this",
   cancelled: "The request for approval was withdrawn",
@@ -12231,7 +12165,7 @@ var Caller = class {
     this.#execution = execution;
     const session = execution.agent?.session;
     const cwd = session?.header.cwd ?? process.cwd();
-    const place = hub.placeOf(cwd);
+    const place = placeOf(cwd);
     this.#ownId = place?.machineId;
     this.#workspace = place?.path ?? realHubPath(cwd);
     this.mode = ctx.get("sandboxPolicy")?.resolve(session && { session }).mode ?? "workspace-write";
@@ -12294,7 +12228,7 @@ var Caller = class {
 var nameOf2 = (where) => where?.machine.name ?? HUB;
 function shownEndpoint(endpoint) {
   const { world, path } = endpoint;
-  return `${nameOf2(world)}:${world ? path : realHubPath(absolutePathOf(endpoint, homedir4()))}`;
+  return `${nameOf2(world)}:${world ? path : realHubPath(absolutePathOf(endpoint))}`;
 }
 
 // src/dsh/tools/tool.ts
@@ -12359,10 +12293,10 @@ var copyTool = machineTool({
       (text2) => dryRun ? caller.endpoint(text2) : caller.destination(text2)
     );
     const routes = routesOf([from], to);
-    const [source2, destination2] = [shownPlaces(from), shownPlaces(to)];
+    const [source, destination2] = [shownPlaces(from), shownPlaces(to)];
     const forcing = args.force ? ", even if that is everything" : "";
     const deleting = args.delete ? `, and delete there whatever the source lacks${forcing}` : "";
-    const action = dryRun ? `Compare ${source2} with ${destination2}` : `Copy ${source2} to ${destination2}${deleting}`;
+    const action = dryRun ? `Compare ${source} with ${destination2}` : `Copy ${source} to ${destination2}${deleting}`;
     const worlds = [...from.endpoints, ...to.endpoints].map(({ world }) => world);
     await caller.approve(worlds, action);
     const { signal } = caller;
@@ -12389,7 +12323,7 @@ var DialQueue = class {
   #free = AT_ONCE2;
   async run(dial3) {
     if (this.#free > 0) this.#free--;
-    else await new Promise((resolve3) => this.#waiting.push(resolve3));
+    else await new Promise((resolve4) => this.#waiting.push(resolve4));
     const slot = Promise.withResolvers();
     void slot.promise.then(() => this.#release());
     const timer = setTimeout(slot.resolve, PATIENCE_MS5);
@@ -12420,13 +12354,9 @@ function machineTarget(world, { cwd, ...setting } = {}) {
       const facts = await reach(world, spec.signal);
       spec.signal.throwIfAborted();
       const argv = facts.system.name === "windows" ? powershellArgv("pwsh", command) : ["bash", "-c", command];
-      return world.processes.spawn({ ...spec, ...setting, argv, cwd: folderOn(facts, cwd) });
+      return world.processes.spawn({ ...spec, ...setting, argv, cwd: pathOn(facts, cwd) });
     }
   };
-}
-function folderOn(facts, typed = "~") {
-  const rules = facts.system.paths;
-  return rules.resolve(facts.home, expandHome(typed, facts.home, rules.sep));
 }
 function powershellArgv(program2, command) {
   const inUtf8 = "[Console]::OutputEncoding = $OutputEncoding = [Text.UTF8Encoding]::new($false)";
@@ -12517,33 +12447,32 @@ function tail(text, length) {
 // src/transfer/named-files.ts
 import { createReadStream as createReadStream2, lstatSync as lstatSync4, statSync as statSync5 } from "node:fs";
 import { readdir } from "node:fs/promises";
-import { homedir as homedir6 } from "node:os";
 import { join as join11 } from "node:path";
 var UNCONFINED = { mode: "danger-full-access", root: "/" };
 async function filesAt(endpoint, signal) {
   const { world, policy = UNCONFINED } = endpoint;
   if (world === void 0) return onHub(endpoint, signal);
-  const { home } = await world.connect(signal);
-  return onMachine(world, absolutePathOf(endpoint, home), policy, signal);
+  await world.connect(signal);
+  return onMachine(world, absolutePathOf(endpoint), policy, signal);
 }
 function onMachine(world, path, policy, signal) {
   const { files } = world;
   world.beginStep();
-  const resolve3 = () => files.resolve(path, { signal });
+  const resolve4 = () => files.resolve(path, { signal });
   return {
     read: async (window) => files.streamText(await files.resolve(path, { window, signal }), signal),
-    list: async () => (await files.listDir(await resolve3(), signal)).map(({ name: name2, type, size }) => ({
+    list: async () => (await files.listDir(await resolve4(), signal)).map(({ name: name2, type, size }) => ({
       name: name2,
       isFolder: type === "directory",
       size
     })),
     async write(content) {
-      await files.writeText(await resolve3(), content, void 0, policy, signal);
+      await files.writeText(await resolve4(), content, void 0, policy, signal);
     }
   };
 }
 function onHub(endpoint, signal) {
-  const path = realHubPath(absolutePathOf(endpoint, homedir6()));
+  const path = realHubPath(absolutePathOf(endpoint));
   checkNotState(HUB, path, hubStateDir());
   const notAFile = () => new Error(`hub:${path} is not a regular file.`);
   return {
@@ -12892,24 +12821,17 @@ var REAL_INTERNET = {
 };
 var CHALLENGE = 'Basic realm="farhand"';
 var HOP_BY_HOP = /^(proxy-.*|connection|keep-alive|te|trailer|upgrade)$/;
-var Refusal = class extends Error {
-  status;
-  constructor(status2, message) {
-    super(message);
-    this.status = status2;
-  }
-};
 function httpProxy(secret, internet = REAL_INTERNET) {
   const credential = hash("sha256", btoa(`${PROXY_USER}:${secret}`), "buffer");
   async function reach2(request, url) {
     const given = request.headers["proxy-authorization"]?.replace(/^basic +/i, "") ?? "";
     if (!timingSafeEqual(hash("sha256", given, "buffer"), credential)) {
-      throw new Refusal(407, "This proxy needs its credential.");
+      throw new HttpError(407, "This proxy needs its credential.");
     }
-    if (url?.protocol !== "http:") throw new Refusal(400, "Ask for an http URL, or use CONNECT.");
+    if (url?.protocol !== "http:") throw new HttpError(400, "Ask for an http URL, or use CONNECT.");
     const addresses = await internet.addressesOf(url.hostname.replace(/^\[(.*)\]$/, "$1"));
     if (!addresses.every((address) => isPublicAddress(address))) {
-      throw new Refusal(403, `${url.hostname} is not on the public internet.`);
+      throw new HttpError(403, `${url.hostname} is not on the public internet.`);
     }
     const server = internet.connect(addresses, Number(url.port || 80));
     await once5(server, "connect");
@@ -12957,7 +12879,7 @@ function endToEnd({ headers }) {
   return Object.fromEntries(Object.entries(headers).filter(([name2]) => !HOP_BY_HOP.test(name2)));
 }
 function refuse(client, error) {
-  const status2 = error instanceof Refusal ? error.status : 502;
+  const status2 = error instanceof HttpError ? error.status : 502;
   const body = `farhand: ${error.message || "The host cannot be reached."}
 `;
   const head = [
@@ -12974,9 +12896,9 @@ ${body}`);
 // src/forwards/proxy-settings.ts
 var WRITE = 'umask 077 && mkdir -p "${1%/*}" && rm -f "$1" && cat >"$1"';
 async function proxySettingsFile(world, port) {
-  const { hostname, system } = await world.connect();
-  if (!system.hasSh) throw cannotWrite(world, "it runs Windows");
-  return `.local/state/farhand/proxy-${hostname.replaceAll(/[^\w-]/g, "_")}-${port}.sh`;
+  const facts = await world.connect();
+  if (!facts.system.hasSh) throw cannotWrite(world, "it runs Windows");
+  return `.local/state/farhand/proxy-${hostFileName(facts)}-${port}.sh`;
 }
 async function writeProxySettings(world, file, port, secret) {
   const url = `http://${PROXY_USER}:${secret}@127.0.0.1:${port}`;
@@ -13407,9 +13329,9 @@ import { createConnection, createServer as createServer5 } from "node:net";
 import { dirname as dirname5 } from "node:path";
 import { createInterface as createInterface2 } from "node:readline";
 import { finished as finished2 } from "node:stream/promises";
-var WINDOWS3 = process.platform === "win32";
+var WINDOWS2 = process.platform === "win32";
 async function listen(callee) {
-  const path = WINDOWS3 ? `\\\\.\\pipe\\farhand-${randomUUID3()}` : `${await mkdtemp("/tmp/farhand-owner-")}/socket`;
+  const path = WINDOWS2 ? `\\\\.\\pipe\\farhand-${randomUUID3()}` : `${await mkdtemp("/tmp/farhand-owner-")}/socket`;
   const callers = /* @__PURE__ */ new Set();
   const server = createServer5((socket) => {
     callers.add(socket.unref());
@@ -13430,11 +13352,11 @@ async function removeSocket(path) {
   if (isOurs(path)) await rm4(dirname5(path), { recursive: true, force: true });
 }
 async function connect4(path) {
-  if (!WINDOWS3 && !isOurs(path)) return void 0;
-  return new Promise((resolve3, reject) => {
-    const socket = createConnection(path, () => resolve3(socket));
+  if (!WINDOWS2 && !isOurs(path)) return void 0;
+  return new Promise((resolve4, reject) => {
+    const socket = createConnection(path, () => resolve4(socket));
     socket.on("error", (error) => {
-      if (["ENOENT", "ECONNREFUSED", "ECONNRESET"].includes(error.code ?? "")) resolve3(void 0);
+      if (["ENOENT", "ECONNREFUSED", "ECONNRESET"].includes(error.code ?? "")) resolve4(void 0);
       else reject(error);
     });
   });
@@ -13478,9 +13400,9 @@ async function answer(socket, callee) {
   }
 }
 function firstLine(socket) {
-  return new Promise((resolve3) => {
-    createInterface2({ input: socket }).once("line", resolve3).on("error", () => resolve3(void 0));
-    socket.once("close", () => resolve3(void 0));
+  return new Promise((resolve4) => {
+    createInterface2({ input: socket }).once("line", resolve4).on("error", () => resolve4(void 0));
+    socket.once("close", () => resolve4(void 0));
   });
 }
 
@@ -14084,13 +14006,6 @@ function findMember(ledger, nameOrId) {
 
 // src/fleet/pairing.ts
 import { createHash as createHash8, randomBytes as randomBytes13 } from "node:crypto";
-var Refusal2 = class extends Error {
-  status;
-  constructor(status2, message) {
-    super(message);
-    this.status = status2;
-  }
-};
 function createToken() {
   return randomBytes13(16).toString("base64url");
 }
@@ -14112,10 +14027,10 @@ function parseIdentity(form) {
   const field = (name2) => form.get(name2) ?? "";
   const [tunnelKey, hostKey, user] = [field("tunnelKey"), field("hostKey"), field("user")];
   if (!isPublicKey(tunnelKey) || !isPublicKey(hostKey)) {
-    throw new Refusal2(400, "The request needs two ssh-ed25519 public keys.");
+    throw new HttpError(400, "The request needs two ssh-ed25519 public keys.");
   }
   if (!/^[\p{L}\p{N}_][\p{L}\p{N}_.@ \\-]{0,63}(?<![ \\])$/u.test(user)) {
-    throw new Refusal2(400, "This user name has characters that ssh could misread.");
+    throw new HttpError(400, "This user name has characters that ssh could misread.");
   }
   const [hostname, os] = [label(field("hostname"), 64), label(field("os"), 80)];
   return { tunnelKey, hostKey, user, hostname, os };
@@ -14231,7 +14146,7 @@ async function chooseRelay({ ledger, status: status2 }, wanted) {
     if (!found) return name2;
     fault = found;
   }
-  throw new CodedError(fault.code, fault.message, { values: fault.values });
+  throw errorOf(fault);
 }
 
 // src/fleet/desk.ts
@@ -14298,7 +14213,7 @@ var Desk = class {
     const { ledger, status: status2 } = this.#fleet;
     const invite2 = this.#ownInvite(token, form);
     const member = this.#memberOf(invite2);
-    if (!member) throw new Refusal2(409, "This machine is not approved yet.");
+    if (!member) throw new HttpError(409, "This machine is not approved yet.");
     const deadline = Date.now() + FIRST_CONTACT_MS;
     let online = await status2.probe(member);
     for (let pauseMs = 100; !online && Date.now() < deadline; pauseMs *= 1.3) {
@@ -14319,10 +14234,11 @@ var Desk = class {
   async #file(invite2, token, who, earlierKey) {
     const ledger = this.#ledger;
     if (ledger.records.members.some(({ tunnelKey }) => tunnelKey === who.tunnelKey)) {
-      throw new Refusal2(409, "Another machine has this key.");
+      throw new HttpError(409, "Another machine has this key.");
     }
     const earlier = ledger.records.members.find(({ tunnelKey }) => tunnelKey === earlierKey);
-    if (invite2.memberId && invite2.memberId !== earlier?.id) throw new Refusal2(409, NOT_THAT_MACHINE);
+    if (invite2.memberId && invite2.memberId !== earlier?.id)
+      throw new HttpError(409, NOT_THAT_MACHINE);
     const nonce = randomBytes15(16).toString("hex");
     const code = pairingCode(publicKeyPin(ledger.hub.tls.cert), token, who, nonce);
     await ledger.changeInvite(invite2.id, {
@@ -14336,13 +14252,13 @@ var Desk = class {
     const hash3 = hashToken(token);
     const invite2 = this.#ledger.records.invites.find(({ tokenHash }) => tokenHash === hash3);
     this.#count(invite2?.id ?? "unknown");
-    if (!invite2) throw new Refusal2(404, "The hub does not know this invitation. Copy it whole.");
+    if (!invite2) throw new HttpError(404, "The hub does not know this invitation. Copy it whole.");
     return refuseIfEnded(invite2);
   }
   #ownInvite(token, form) {
     const invite2 = this.#find(token);
     if (invite2.request?.tunnelKey === form.get("tunnelKey")) return invite2;
-    throw new Refusal2(403, "This machine has no request under this invitation.");
+    throw new HttpError(403, "This machine has no request under this invitation.");
   }
   #memberOf(invite2) {
     return this.#ledger.member(invite2.memberId);
@@ -14355,19 +14271,19 @@ var Desk = class {
   #refuseReuse(invite2) {
     if (!this.#reuseLogged.has(invite2.id)) this.#ledger.audit("reuse-refused", invite2.id);
     this.#reuseLogged.add(invite2.id);
-    throw new Refusal2(410, USED);
+    throw new HttpError(410, USED);
   }
   #count(caller) {
     const minute = Math.floor(Date.now() / 6e4);
     if (minute !== this.#rate.minute) this.#rate = { minute, counts: /* @__PURE__ */ new Map() };
     const count = (this.#rate.counts.get(caller) ?? 0) + 1;
     this.#rate.counts.set(caller, count);
-    if (count > REQUESTS_A_MINUTE) throw new Refusal2(429, "Too many requests. Wait a minute.");
+    if (count > REQUESTS_A_MINUTE) throw new HttpError(429, "Too many requests. Wait a minute.");
   }
 };
 function refuseIfEnded(invite2) {
   const ending = ENDINGS2[stateOf2(invite2)];
-  if (ending) throw new Refusal2(410, ending);
+  if (ending) throw new HttpError(410, ending);
   return invite2;
 }
 
@@ -14415,20 +14331,20 @@ async function answer2(request, response, desk) {
       case "POST confirm":
         return desk.confirm(token, await readForm(request));
       default:
-        throw new Refusal2(404, "There is nothing at this address. Copy the whole invitation.");
+        throw new HttpError(404, "There is nothing at this address. Copy the whole invitation.");
     }
   }
   try {
     send4(response, 200, await dispatch());
   } catch (error) {
     if (desk.isClosing) return void response.destroy();
-    const { status: status2, message } = error instanceof Refusal2 ? error : new Refusal2(500, "The hub could not save the request.");
+    const { status: status2, message } = error instanceof HttpError ? error : new HttpError(500, "The hub could not save the request.");
     send4(response, status2, request.method === "GET" ? refusalScript(message) : `refused ${message}`);
   }
 }
 async function readForm(request) {
   if (!(Number(request.headers["content-length"]) <= MAX_BODY_BYTES2)) {
-    throw new Refusal2(413, `A request must state its length, of ${MAX_BODY_BYTES2} bytes at most.`);
+    throw new HttpError(413, `A request must state its length, of ${MAX_BODY_BYTES2} bytes at most.`);
   }
   return new URLSearchParams(Buffer.concat(await request.toArray()).toString());
 }
@@ -14497,12 +14413,12 @@ var RelayLink = class {
     const { child, ended } = this.#spawn([...this.#shared(), "-W", `127.77.0.1:${slot}`]);
     const deadline = setTimeout(() => child.kill("SIGKILL"), PROBE_MS);
     let sentAt;
-    const answered = new Promise((resolve3) => {
+    const answered = new Promise((resolve4) => {
       child.stdout.once("data", (greeting) => {
-        if (!greeting.toString("latin1").startsWith("SSH-2.0-")) return resolve3();
+        if (!greeting.toString("latin1").startsWith("SSH-2.0-")) return resolve4();
         sentAt = performance.now();
         child.stdin.write("farhand probe\r\n");
-        child.stdout.once("data", () => resolve3());
+        child.stdout.once("data", () => resolve4());
       });
     });
     await Promise.race([answered, ended]);
@@ -14532,7 +14448,7 @@ var RelayLink = class {
   async #hold(options, command) {
     const { child, ended } = this.#spawn(options, command);
     const deadline = setTimeout(() => child.kill("SIGKILL"), DEADLINE_MS2);
-    const ready = new Promise((resolve3) => child.stdout.on("data", () => resolve3("ready")));
+    const ready = new Promise((resolve4) => child.stdout.on("data", () => resolve4("ready")));
     const outcome = await Promise.race([ready, ended.then((complaint) => ({ complaint }))]);
     clearTimeout(deadline);
     if (outcome !== "ready") throw this.#error(outcome.complaint ?? "it hung up");
@@ -14557,11 +14473,11 @@ var RelayLink = class {
     child.on("exit", (_code, signal) => {
       if (signal) for (const pipe of [child.stdout, child.stderr]) pipe.destroy();
     });
-    const ended = new Promise((resolve3) => {
-      child.on("error", (error) => resolve3(error.message));
+    const ended = new Promise((resolve4) => {
+      child.on("error", (error) => resolve4(error.message));
       child.on(
         "close",
-        (code) => resolve3(code === 0 ? void 0 : lastLine(complaint) || "no answer")
+        (code) => resolve4(code === 0 ? void 0 : lastLine(complaint) || "no answer")
       );
     });
     return { child, ended };
@@ -15056,15 +14972,12 @@ var StatusBoard = class {
   async #probeAll() {
     await Promise.all(
       this.#ledger.records.relays.map(async ({ name: name2 }) => {
-        const members2 = this.#ledger.membersOn(name2).values();
+        const members2 = this.#ledger.membersOn(name2);
         const fault = await this.#probeRelay(name2);
-        const work = async () => {
-          for (const member of members2) {
-            if (fault) this.sightings.set(member.id, { roundTripMs: void 0, at: Date.now() });
-            else await this.probe(member);
-          }
-        };
-        await Promise.all(Array.from({ length: PARALLEL_PROBES }, work));
+        await mapLimited(members2, PARALLEL_PROBES, async (member) => {
+          if (fault) this.sightings.set(member.id, { roundTripMs: void 0, at: Date.now() });
+          else await this.probe(member);
+        });
       })
     );
     await this.saveSightings();
@@ -15328,7 +15241,7 @@ function lineOf2(forward) {
 }
 
 // src/dsh/tools/job.ts
-import { posix as posix21 } from "node:path";
+import { posix as posix20 } from "node:path";
 
 // src/jobs/follow.ts
 import { setTimeout as sleep5 } from "node:timers/promises";
@@ -15424,7 +15337,7 @@ var JobDesk = class {
       [world],
       `Start job ${name2} on ${this.#machine}, ${caller.manner}: ${command}`
     );
-    const cwd = folderOn(await world.connect(caller.signal), caller.cwdOn(world));
+    const cwd = pathOn(await world.connect(caller.signal), caller.cwdOn(world));
     const job = await this.#jobs.start({ name: name2, command, cwd, policy: caller.policyOn(world) });
     if (caller.agent) this.#news.remember(caller.agent, world, job, true);
     return `Started ${this.#machine}:${job.name} in ${cwd}.`;
@@ -15456,7 +15369,7 @@ var JobDesk = class {
   async #isOwnWork(name2) {
     const { job } = await this.#jobs.log(name2, 0, 0);
     const { mode, root } = this.#caller.policyOn(this.#world);
-    return isWithin(posix21, root, job.cwd) && (mode !== "read-only" || job.mode === mode);
+    return isWithin(posix20, root, job.cwd) && (mode !== "read-only" || job.mode === mode);
   }
   async #log(name2, from, length) {
     const { job, bytes: bytes2, start, total } = await this.#jobs.log(name2, from, length);
@@ -15785,10 +15698,10 @@ function failure(relay2, status2, output2) {
 
 // src/fleet/ssh-include.ts
 import { existsSync as existsSync4, mkdirSync as mkdirSync5, readFileSync as readFileSync7, realpathSync as realpathSync5 } from "node:fs";
-import { homedir as homedir7 } from "node:os";
+import { homedir as homedir6 } from "node:os";
 import { dirname as dirname6, join as join15 } from "node:path";
 function userSshConfigPath() {
-  return join15(homedir7(), ".ssh", "config");
+  return join15(homedir6(), ".ssh", "config");
 }
 function includeLine(home) {
   const pattern = configPath(sshConfigPath(home)).replace(/[*?[$]/g, "[$&]");
@@ -15802,7 +15715,7 @@ function setIncluded(home, included) {
   const others = lines.filter((line) => !isOurs2(line, home));
   if (!included && others.length === lines.length) return;
   const ending = others[0]?.endsWith("\r\n") ? "\r\n" : "\n";
-  const ours = included ? asBytes(includeLine(home)) + ending : "";
+  const ours = included ? toBytes(includeLine(home)) + ending : "";
   const rest = others.join("").replace(/^\xef\xbb\xbf/, "");
   const path = userSshConfigPath();
   mkdirSync5(dirname6(path), { recursive: true, mode: 448 });
@@ -15810,14 +15723,11 @@ function setIncluded(home, included) {
   writePrivateFile(target, Buffer.from(ours + rest, "latin1"));
 }
 function isOurs2(line, home) {
-  return line.replace(/\r?\n$/, "") === asBytes(includeLine(home));
+  return line.replace(/\r?\n$/, "") === toBytes(includeLine(home));
 }
 function readLines2() {
   const path = userSshConfigPath();
   return existsSync4(path) ? readFileSync7(path, "latin1").split(/(?<=\n)/) : [];
-}
-function asBytes(text) {
-  return Buffer.from(text).toString("latin1");
 }
 
 // src/dsh/web/feed.ts
@@ -15989,8 +15899,7 @@ var MAX_FOLDERS = 1e5;
 var MAX_RECENT_PLACES = 4;
 var byName3 = new Intl.Collator("en", { numeric: true }).compare;
 async function listFolders(world, typed, signal) {
-  const { home } = await world.connect(signal);
-  const path = absolutePath(home, typed);
+  const path = pathOn(await world.connect(signal), typed);
   const { entries } = await world.files.listNames(path, signal);
   const folders2 = entries.filter(({ directory }) => directory).map(({ name: name2 }) => name2);
   return {
@@ -16029,7 +15938,7 @@ var IMAGE_TYPES = /* @__PURE__ */ new Map([
 var ClickedFiles = class {
   #hub;
   /** A GET can come from any page's `<img>`, so its address must be one that only ours knows. */
-  #tickets = /* @__PURE__ */ new Map();
+  #tickets = new Recent(MAX_TICKETS);
   constructor(hub) {
     this.#hub = hub;
   }
@@ -16079,7 +15988,6 @@ var ClickedFiles = class {
   #urlOf(workspace, path) {
     const ticket = randomUUID4();
     this.#tickets.set(ticket, { workspace, path });
-    for (const old of [...this.#tickets.keys()].slice(0, -MAX_TICKETS)) this.#tickets.delete(old);
     return `${ROUTE}/${DOWNLOAD}?${ticket}`;
   }
 };
@@ -16118,9 +16026,9 @@ async function renameMachine(machines, nameOrId, newName) {
 
 // src/ssh/aliases.ts
 import { glob, readFile as readFile4 } from "node:fs/promises";
-import { homedir as homedir8 } from "node:os";
-import { dirname as dirname7, join as join16, resolve as resolve2 } from "node:path";
-async function listAliases(config = join16(homedir8(), ".ssh", "config")) {
+import { homedir as homedir7 } from "node:os";
+import { dirname as dirname7, join as join16, resolve as resolve3 } from "node:path";
+async function listAliases(config = join16(homedir7(), ".ssh", "config")) {
   const aliases = /* @__PURE__ */ new Set();
   const seen = /* @__PURE__ */ new Set();
   async function read4(file) {
@@ -16137,7 +16045,7 @@ async function listAliases(config = join16(homedir8(), ".ssh", "config")) {
     }
   }
   async function include(pattern) {
-    const absolute = resolve2(dirname7(config), expandHome(pattern, homedir8()));
+    const absolute = resolve3(dirname7(config), expandHome(pattern, homedir7()));
     const files = await Array.fromAsync(glob(absolute));
     for (const file of files.sort()) await read4(file);
   }
@@ -16577,7 +16485,7 @@ var BrowserQuestions = class {
   list() {
     return [...this.#waiting.values()].map(({ question: question2 }) => question2);
   }
-  ask = ({ attempt, verdict: _verdict, place: _place, ...asked }, signal) => new Promise((resolve3) => {
+  ask = ({ attempt, verdict: _verdict, place: _place, ...asked }, signal) => new Promise((resolve4) => {
     const id = randomUUID5();
     const giveUp = () => settle();
     const timer = asked.kind === "sign-in" ? void 0 : setTimeout(giveUp, PATIENCE_MS11).unref();
@@ -16586,7 +16494,7 @@ var BrowserQuestions = class {
       signal.removeEventListener("abort", giveUp);
       this.#waiting.delete(id);
       this.#onChange();
-      resolve3(reply);
+      resolve4(reply);
     };
     if (signal.aborted) return giveUp();
     signal.addEventListener("abort", giveUp);
@@ -16667,7 +16575,7 @@ function formMethods({ machines, worlds }, person, keyringOf2) {
   const trials = new Trials(person);
   async function planOf(input) {
     const [opened2, typed] = [readDraft(input.group("opened")), readDraft(input.group("draft"))];
-    const before = opened2.id ? editable(machines.get(opened2.id)) : void 0;
+    const before = opened2.id ? machines.getSaved(opened2.id) : void 0;
     const saved = before && draftOf(before);
     const draft = spread(saved ? withEdits(saved, opened2, typed) : typed);
     const changes = saved ? changesOf(draft, saved) : await withPlace(changesOf(draft));
@@ -16697,7 +16605,7 @@ function formMethods({ machines, worlds }, person, keyringOf2) {
   return {
     aliases: async () => (await listAliases()).filter((alias) => !FLEET_ALIAS.test(alias)),
     async draftOf(input) {
-      const machine = editable(machines.get(input.text("id")));
+      const machine = machines.getSaved(input.text("id"));
       const subjects = Object.keys(await keyringOf2(machine.id).read());
       const hasSecrets = subjects.length > 0;
       const subject = hasSecrets ? await passwordSubjectOf(machine).catch(() => "") : "";
@@ -16731,12 +16639,6 @@ async function forgetRefused(keyring, tried, left = {}) {
   for (const [subject, secret] of Object.entries(await keyring.read())) {
     if (tried[subject] === secret && left[subject] !== secret) await keyring.put(subject, void 0);
   }
-}
-function editable(machine) {
-  const { name: name2, source: source2 } = machine;
-  if (source2 === "saved" || source2 === "fleet") return machine;
-  const message = `${name2} comes from dsh's configuration: change it there.`;
-  throw new MachineError("configured-machine", message, { values: { machine: name2 } });
 }
 function readDraft(input) {
   const fields = Object.entries(BLANK_DRAFT).map(([name2, blank]) => [
@@ -16884,7 +16786,7 @@ var LiveState = class {
     };
   }
   #status(machine) {
-    const { id, name: name2, source: source2, tags, enter } = machine;
+    const { id, name: name2, source, tags, enter } = machine;
     const world = this.#hub.worlds.peek(id);
     const { state = "idle", error, facts, roundTripMs } = world?.link ?? {};
     const isDown = state === "failed" || state === "reconnecting";
@@ -16895,7 +16797,7 @@ var LiveState = class {
       enter: joinWords(enter),
       tags,
       runningCommands: world?.runningCommands ?? 0,
-      source: source2,
+      source,
       state,
       fault: isDown && error ? named(faultOf(error), name2) : void 0,
       system: facts && `${facts.os} · ${facts.arch}`,
@@ -16909,8 +16811,8 @@ function named(fault, machine) {
   return { ...fault, values: { ...fault.values, machine } };
 }
 function sandboxView(machine, account) {
-  const { source: source2, confinement, writable } = machine;
-  const keepsAnswer = source2 === "saved" || source2 === "fleet";
+  const { source, confinement, writable } = machine;
+  const keepsAnswer = source === "saved" || source === "fleet";
   return {
     sandbox: account && (account.sandbox ?? "none"),
     isUnconfined: confinement === "account" || writable.includes("/"),
@@ -16938,7 +16840,7 @@ function sessionMethods(hub, live, rows, clicked) {
     recentPlaces: (input) => recentPlaces(hub, input.text("id")),
     addWorkspace: (input) => rows.add(worldOf(input).machine, input.text("path"), input.signal),
     async place(input) {
-      const place = hub.placeOf(input.text("cwd"));
+      const place = placeOf(input.text("cwd"));
       if (!place) return null;
       const machineName = hub.nameOf(place.machineId);
       await hub.machines.recall(place.machineId, machineName);
@@ -16956,8 +16858,8 @@ function settingsMethods(hub, rows, departures) {
   return {
     watchSightings: new Feed(async () => ({ byId: await sightings(hub) })).watch,
     async remove(input) {
-      const { id, source: source2 } = editable(machines.get(input.text("id")));
-      if (source2 === "fleet") throw new HttpError(400, "An enrolled machine is revoked in Fleet.");
+      const { id, source } = machines.getSaved(input.text("id"));
+      if (source === "fleet") throw new HttpError(400, "An enrolled machine is revoked in Fleet.");
       const withWorkspaces = input.flag("withWorkspaces");
       await machines.remove(id);
       if (withWorkspaces) await rows.remove(id);
@@ -17037,7 +16939,7 @@ function serveBrowser(ctx, hub, departures) {
   let savedIds = [];
   onEachChange(ctx, machines, () => {
     const goneIds = savedIds.filter((id) => !machines.byId(id));
-    savedIds = machines.list().flatMap(({ id, source: source2 }) => source2 === "saved" ? [id] : []);
+    savedIds = machines.list().flatMap(({ id, source }) => source === "saved" ? [id] : []);
     for (const machine of machines.list()) {
       if (worlds.peek(machine.id)) live.worldChanged(worlds.get(machine));
     }

@@ -84,6 +84,10 @@ function errorOf({ code, message, values }) {
   return new CodedError(code, message, { values });
 }
 
+// src/plain-name.ts
+var PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u;
+var PLAIN_NAME_RULE = "use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit";
+
 // src/machines/setting-values.ts
 import { homedir } from "node:os";
 import { resolve } from "node:path";
@@ -470,7 +474,8 @@ function parseEnter(value) {
 }
 function parseTags(value) {
   const tags = itemsOf(value, /[\s,]+/).map((tag) => {
-    if (/^@?[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u.test(tag)) return tag.replace("@", "");
+    const name = tag.replace(/^@/, "");
+    if (PLAIN_NAME.test(name)) return name;
     throw expected("tags of letters, digits, dots, dashes and underscores, as in web,eu", tag);
   });
   return [...new Set(tags.map((tag) => tag.normalize().toLowerCase()))];
@@ -616,10 +621,10 @@ function parseMachineName(raw) {
       }
     );
   }
-  if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u.test(name)) return name;
+  if (PLAIN_NAME.test(name)) return name;
   throw new MachineError(
     "bad-name",
-    `${JSON.stringify(raw ?? "")} cannot name a machine: use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.`,
+    `${JSON.stringify(raw ?? "")} cannot name a machine: ${PLAIN_NAME_RULE}.`,
     { values: { name } }
   );
 }
@@ -887,61 +892,64 @@ async function readLine(prompt, secret, signal) {
   }
 }
 
-// src/dsh/anchor-path.ts
-import { createHash } from "node:crypto";
-import path from "node:path";
-var TREE = /^(.*?[\\/]([0-9a-f]{12})[\\/](posix|windows)-[0-9a-f]{12})(?=$|[\\/])/s;
-var FORBIDDEN = /[%<>:"/\\|?*\x00-\x1f]|[. ]$|^(?=(?:con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]) *(?:\.|$))./gis;
-function rulesOf(absolutePath2) {
-  return absolutePath2.startsWith("/") ? path.posix : path.win32;
+// src/link/platform.ts
+import { posix, win32 } from "node:path";
+var TOOL_SETS = ["gnu", "busybox", "bsd", "powershell"];
+var POSIX = { name: "posix", paths: posix, variableKey: (name) => name };
+var WINDOWS = {
+  name: "windows",
+  paths: win32,
+  variableKey: (name) => name.toUpperCase()
+};
+function choosePlatform(os, tools, setting) {
+  return {
+    ...os === "Windows" ? WINDOWS : POSIX,
+    ...setting === "windows" && { name: setting },
+    tools,
+    hasSh: tools !== "powershell"
+  };
 }
-function anchorSegments(place) {
-  const rules = rulesOf(place.path);
-  if (!rules.isAbsolute(place.path)) throw new Error(`"${place.path}" is not an absolute path`);
-  const directory = rules.resolve(place.path);
-  const { root } = rules.parse(directory);
-  const names = directory.slice(root.length).split(rules.sep).filter(Boolean);
-  const hash = createHash("sha256").update(directory).digest("hex").slice(0, 12);
-  return rules === path.posix ? [place.machineId, `posix-${hash}`, ...names.map(escapeName)] : [place.machineId, `windows-${hash}`, ...[root.slice(0, -1), ...names].map(escapeName)];
+
+// src/link/facts.ts
+function pathOn({ system, home }, typed = "~", from = home) {
+  return system.paths.resolve(from, expandHome(typed, home, system.paths.sep));
 }
-function placeOf(hubPath, anchor = hubPath, hub = path) {
-  const parsed = split(hubPath, hub);
-  if (parsed === void 0) return void 0;
-  const escaped = split(anchor, hub)?.names ?? [];
-  const parted = parsed.names.findIndex((name, index) => name !== escaped[index]);
-  const names = parsed.names.map(
-    (name, index) => parted === -1 || index < parted ? unescapeName(name) : name
-  );
-  const { machineId } = parsed;
-  if (!parsed.windows) return { machineId, path: `/${names.join("/")}` };
-  const [root, ...rest] = names;
-  if (root === void 0 || parted === 0 && escaped.length > 0) return void 0;
-  return { machineId, path: `${root}\\${rest.join("\\")}` };
+var hostFileName = ({ hostname }) => hostname.replaceAll(/[^\w-]/g, "_");
+function readGreeting(reply, setting) {
+  const identity = { pid: reply.text(), start: reply.text(), boot: reply.text() };
+  const [stateDir, outputDir] = [reply.text() || void 0, reply.text() || void 0];
+  const [stateKept, packs] = [reply.text() !== "", reply.text() !== ""];
+  const label = () => reply.text().replaceAll(new RegExp("\\p{C}", "gu"), "").slice(0, 255);
+  const [os, arch, hostname, user, toolSet] = [label(), label(), label(), label(), label()];
+  const tools = TOOL_SETS.find((known) => known === toolSet) ?? "busybox";
+  const system = choosePlatform(os, tools, setting);
+  const facts = {
+    system,
+    os,
+    arch,
+    hostname,
+    user,
+    home: reply.text() || "/",
+    shell: reply.text() || "/bin/sh",
+    tempDirs: [.../* @__PURE__ */ new Set([reply.text(), reply.text()])].filter((dir) => dir !== "" && dir !== "/"),
+    stateDir,
+    outputDir,
+    environment: {}
+  };
+  return { facts, identity, stateKept, packs };
 }
-function split(hubPath, hub) {
-  if (hubPath === void 0 || !hub.isAbsolute(hubPath)) return void 0;
-  const normal = hub.resolve(hubPath);
-  const [, tree, machine, platform] = TREE.exec(normal) ?? [];
-  if (tree === void 0 || machine === void 0) return void 0;
-  const names = normal.slice(tree.length).split(hub.sep).filter(Boolean);
-  return { machineId: machine, windows: platform === "windows", names };
-}
-function escapeName(name) {
-  return name.replace(FORBIDDEN, (char) => `%${char.charCodeAt(0).toString(16).padStart(2, "0")}`);
-}
-function unescapeName(name) {
-  return name.replace(
-    /%([0-7][0-9a-f])/g,
-    (_, hex) => String.fromCharCode(parseInt(hex, 16))
+function parseEnvironment(text2) {
+  const entries = text2.includes("\0") ? text2.split("\0") : text2.trimEnd().split(/\n(?=\w+=)/);
+  return Object.fromEntries(
+    entries.flatMap((entry) => {
+      const equals = entry.indexOf("=");
+      return equals > 0 ? [[entry.slice(0, equals), entry.slice(equals + 1)]] : [];
+    })
   );
 }
 
 // src/dsh/hub.ts
 var HUB_SERVICE = "farhand";
-function absolutePath(home, typed) {
-  const rules = rulesOf(home);
-  return rules.resolve(home, expandHome(typed, home, rules.sep));
-}
 var Hub = class {
   machines;
   worlds;
@@ -958,10 +966,6 @@ var Hub = class {
   async close() {
     await Promise.allSettled(this.beforeClose.map((finish) => finish()));
     await this.worlds.closeAll();
-  }
-  /** The remote place that a session's cwd, or a path under it, stands for; none if it is local. */
-  placeOf(hubPath) {
-    return placeOf(hubPath);
   }
   /** A machine's name, or the last one that it had. */
   nameOf(machineId) {
@@ -982,8 +986,7 @@ var Hub = class {
   /** Check a directory as a person typed it, and make its anchor. One round trip. */
   async openWorkspace(machine, typedPath, signal) {
     const world = this.worlds.get(machine);
-    const { home } = await world.connect(signal);
-    const typed = absolutePath(home, typedPath);
+    const typed = pathOn(await world.connect(signal), typedPath);
     const directory = await world.files.resolve(typed, signal && { signal });
     const info = await world.files.stat(directory, signal);
     const values = { machine: machine.name, path: typed };
@@ -1047,6 +1050,55 @@ function parseAddress(text2) {
 // src/dsh/web/rows.ts
 import { basename } from "node:path";
 
+// src/dsh/anchor-path.ts
+import { createHash } from "node:crypto";
+import path from "node:path";
+var TREE = /^(.*?[\\/]([0-9a-f]{12})[\\/](posix|windows)-[0-9a-f]{12})(?=$|[\\/])/s;
+var FORBIDDEN = /[%<>:"/\\|?*\x00-\x1f]|[. ]$|^(?=(?:con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]) *(?:\.|$))./gis;
+function rulesOf(absolutePath) {
+  return absolutePath.startsWith("/") ? path.posix : path.win32;
+}
+function anchorSegments(place) {
+  const rules = rulesOf(place.path);
+  if (!rules.isAbsolute(place.path)) throw new Error(`"${place.path}" is not an absolute path`);
+  const directory = rules.resolve(place.path);
+  const { root } = rules.parse(directory);
+  const names = directory.slice(root.length).split(rules.sep).filter(Boolean);
+  const hash = createHash("sha256").update(directory).digest("hex").slice(0, 12);
+  return rules === path.posix ? [place.machineId, `posix-${hash}`, ...names.map(escapeName)] : [place.machineId, `windows-${hash}`, ...[root.slice(0, -1), ...names].map(escapeName)];
+}
+function placeOf(hubPath, anchor = hubPath, hub = path) {
+  const parsed = split(hubPath, hub);
+  if (parsed === void 0) return void 0;
+  const escaped = split(anchor, hub)?.names ?? [];
+  const parted = parsed.names.findIndex((name, index) => name !== escaped[index]);
+  const names = parsed.names.map(
+    (name, index) => parted === -1 || index < parted ? unescapeName(name) : name
+  );
+  const { machineId } = parsed;
+  if (!parsed.windows) return { machineId, path: `/${names.join("/")}` };
+  const [root, ...rest] = names;
+  if (root === void 0 || parted === 0 && escaped.length > 0) return void 0;
+  return { machineId, path: `${root}\\${rest.join("\\")}` };
+}
+function split(hubPath, hub) {
+  if (hubPath === void 0 || !hub.isAbsolute(hubPath)) return void 0;
+  const normal = hub.resolve(hubPath);
+  const [, tree, machine, platform] = TREE.exec(normal) ?? [];
+  if (tree === void 0 || machine === void 0) return void 0;
+  const names = normal.slice(tree.length).split(hub.sep).filter(Boolean);
+  return { machineId: machine, windows: platform === "windows", names };
+}
+function escapeName(name) {
+  return name.replace(FORBIDDEN, (char) => `%${char.charCodeAt(0).toString(16).padStart(2, "0")}`);
+}
+function unescapeName(name) {
+  return name.replace(
+    /%([0-7][0-9a-f])/g,
+    (_, hex) => String.fromCharCode(parseInt(hex, 16))
+  );
+}
+
 // src/dsh/web/row-title.ts
 var REMOVED = "✕ ";
 function rowTitle(title, path2, pathsOnMachine, { name, lastName }) {
@@ -1087,7 +1139,7 @@ var Rows = class {
   byMachine() {
     const rows = /* @__PURE__ */ new Map();
     for (const row of this.#registry.list()) {
-      const place = this.#hub.placeOf(row.path);
+      const place = placeOf(row.path);
       if (place)
         rows.set(place.machineId, [...rows.get(place.machineId) ?? [], { row, path: place.path }]);
     }
@@ -1296,6 +1348,30 @@ async function checkTarget(target) {
   await resolveSshConfig(target);
 }
 
+// src/link/waiting.ts
+function unlessAborted(work, signal) {
+  if (signal === void 0) return work;
+  return new Promise((resolve3, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort, { once: true });
+    void work.then(resolve3, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+async function settlesWithin(work, timeoutMs) {
+  const settled = Promise.withResolvers();
+  const timer = setTimeout(settled.resolve, timeoutMs, false);
+  const done = () => settled.resolve(true);
+  work.then(done, done);
+  return settled.promise.finally(() => clearTimeout(timer));
+}
+async function pause(ms, wake, { ref }) {
+  const elapsed = Promise.withResolvers();
+  const timer = setTimeout(elapsed.resolve, ms);
+  if (!ref) timer.unref();
+  await Promise.race([elapsed.promise, wake]).finally(() => clearTimeout(timer));
+}
+
 // src/world/sandbox/consent.ts
 function shouldAskAboutSandbox({ confinement, writable }, { sandbox }) {
   return sandbox === void 0 && confinement === "auto" && !writable.includes("/");
@@ -1305,10 +1381,24 @@ function whyNoSandbox({ sandboxFaults }) {
   return [...reasons].join(" ") || "This system has no sandbox that dsh-farhand can use.";
 }
 
+// src/read-at-most.ts
+async function readAtMost(stream, maxBytes) {
+  const chunks = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > maxBytes) return void 0;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
 export {
   CodedError,
   faultOf,
   errorOf,
+  PLAIN_NAME,
+  PLAIN_NAME_RULE,
   expandHome,
   shellQuote,
   splitWords,
@@ -1344,14 +1434,21 @@ export {
   Queue,
   terminalAsker,
   askOnTerminal,
+  pathOn,
+  hostFileName,
+  readGreeting,
+  parseEnvironment,
+  unlessAborted,
+  settlesWithin,
+  pause,
   shouldAskAboutSandbox,
   whyNoSandbox,
   rulesOf,
   anchorSegments,
   placeOf,
   HUB_SERVICE,
-  absolutePath,
   Hub,
+  readAtMost,
   servesWeb,
   failStartUp,
   printLine,

@@ -10,7 +10,9 @@ import {
   parseAddress,
   printLine,
   printable,
+  readAtMost,
   servesWeb,
+  settlesWithin,
   shouldAskAboutSandbox,
   whyNoSandbox
 } from "./shared.js";
@@ -82,36 +84,24 @@ function savedAs(machines, machine) {
 }
 
 // src/dsh/run/input.ts
+import { once } from "node:events";
 import { fstatSync, readdirSync, readlinkSync } from "node:fs";
 import { isatty } from "node:tty";
 var MAX_INPUT_BYTES = 1024 * 1024;
 var SILENCE_MS = 3e3;
 async function readInput(mode) {
   if (mode === "none" || mode === "auto" && isatty(0)) return void 0;
-  const idle = new AbortController();
-  const silence = setTimeout(() => {
-    if (mode === "wait" || hasWriter()) return printLine("Waiting for the input…");
-    printLine("No input came within 3 s, so the task starts without it. --stdin waits for it.");
-    idle.abort();
-    process.stdin.destroy();
-  }, SILENCE_MS);
-  const chunks = [];
-  let size = 0;
-  try {
-    for await (const chunk of process.stdin) {
-      clearTimeout(silence);
-      size += chunk.length;
-      if (size > MAX_INPUT_BYTES) {
-        throw new Error("The input is over 1 MiB. Pass a part of it, as with `tail -n 2000`.");
-      }
-      chunks.push(chunk);
+  if (!await settlesWithin(once(process.stdin, "readable"), SILENCE_MS)) {
+    if (mode === "auto" && !hasWriter()) {
+      printLine("No input came within 3 s, so the task starts without it. --stdin waits for it.");
+      process.stdin.destroy();
+      return void 0;
     }
-  } catch (error) {
-    if (!idle.signal.aborted) throw error;
-  } finally {
-    clearTimeout(silence);
+    printLine("Waiting for the input…");
   }
-  const text = new TextDecoder().decode(Buffer.concat(chunks));
+  const bytes = await readAtMost(process.stdin, MAX_INPUT_BYTES);
+  if (!bytes) throw new Error("The input is over 1 MiB. Pass a part of it, as with `tail -n 2000`.");
+  const text = new TextDecoder().decode(bytes);
   if (text.includes("\0")) throw new Error("The input is not UTF-8 text: it holds NUL bytes.");
   return text.trim() === "" ? void 0 : text;
 }

@@ -142,7 +142,8 @@ export class Wire {
   async #codecFor({ bytes, isPacked }: WireLoad): Promise<Codec | undefined> {
     if (isPacked) return undefined
     const program = this.abilities.includes('zstd') ? 'zstd' : 'gzip'
-    if (bytes < LARGE_BYTES) return { program, level: bytes <= MAX_THOROUGH_BYTES ? 7 : 3 }
+    if (bytes <= MAX_THOROUGH_BYTES) return { program, level: 7 }
+    if (bytes < LARGE_BYTES) return { program, level: (await this.#isFar()) ? 7 : 3 }
     // gzip is slower than a fast network.
     return program === 'zstd' || (await this.#isFar()) ? { program, level: 1 } : undefined
   }
