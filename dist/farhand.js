@@ -5545,12 +5545,12 @@ function processTreeScript() {
   return `${assign("members_awk", script("members.awk"))}
 ${script("tree.sh")}`;
 }
-function fileFrom(path2, offset) {
+function fileFrom(path2, offset, gzipped) {
   const marker = newMark();
   const tail = `PATH=/usr/bin:/bin:$PATH; exec tail -c +${offset + 1} ${word(path2)}`;
   return {
     command: RUN_LINE_COMMAND,
-    input: commentLine(`printf %s ${word(marker)}; ${tail}`),
+    input: commentLine(`printf %s ${word(marker)}; ${tail}${gzipped ? " | gzip -3" : ""}`),
     marker
   };
 }
@@ -5912,7 +5912,7 @@ var init_dial = __esm({
 function since(time) {
   return performance.now() - time;
 }
-var import_node_crypto10, import_node_events8, import_promises8, PATIENCE_MS3, FAILURE_ANSWERS_FOR_MS, FIRST_BACK_OFF_MS, LONGEST_BACK_OFF_MS, LONGEST_BACK_OFF_WHILE_WANTED_MS, ATTEMPTS, Link;
+var import_node_crypto10, import_node_events8, import_promises8, PATIENCE_MS3, FAILURE_ANSWERS_FOR_MS, FIRST_BACK_OFF_MS, LONGEST_BACK_OFF_MS, LONGEST_BACK_OFF_WHILE_WANTED_MS, ATTEMPTS, MIN_FAR_ROUND_TRIP_MS, Link;
 var init_link = __esm({
   "src/link/link.ts"() {
     "use strict";
@@ -5930,6 +5930,7 @@ var init_link = __esm({
     LONGEST_BACK_OFF_MS = 3e4;
     LONGEST_BACK_OFF_WHILE_WANTED_MS = 3e3;
     ATTEMPTS = 3;
+    MIN_FAR_ROUND_TRIP_MS = 10;
     Link = class extends import_node_events8.EventEmitter {
       state = "idle";
       error;
@@ -5962,6 +5963,9 @@ var init_link = __esm({
       /** From the latest lane, even if that has ended. */
       get facts() {
         return this.#greeting?.facts;
+      }
+      get hasGzip() {
+        return this.#greeting?.packs ?? false;
       }
       get connection() {
         return this.#current?.connection;
@@ -6005,6 +6009,10 @@ var init_link = __esm({
       }
       async ping() {
         return (await this.line()).lane.ping();
+      }
+      /** A machine that answers sooner is taken to be on a fast network. */
+      async isFar() {
+        return (this.roundTripMs ?? await this.ping()) >= MIN_FAR_ROUND_TRIP_MS;
       }
       /** False if it cannot be dialled, or stays silent for the time. */
       async answers(silenceMs) {
@@ -9006,6 +9014,10 @@ var init_piped = __esm({
 });
 
 // src/world/processes/piped-output.ts
+function gunzipped(input) {
+  return (0, import_node_stream4.pipeline)(input, (0, import_node_zlib3.createGunzip)({ finishFlush: import_node_zlib3.constants.Z_SYNC_FLUSH }), () => {
+  });
+}
 function passOn(stream, offset, bytes2) {
   const unseen = bytes2.subarray(stream.end - offset);
   stream.end += unseen.length;
@@ -9021,10 +9033,12 @@ function roomIn(sink) {
     sink.on("drain", done).on("close", done);
   });
 }
-var SEGMENT_BYTES, READ_BYTES, WORTH_A_CHANNEL_BYTES, PipedOutput;
+var import_node_stream4, import_node_zlib3, SEGMENT_BYTES, READ_BYTES, WORTH_A_CHANNEL_BYTES, PipedOutput;
 var init_piped_output = __esm({
   "src/world/processes/piped-output.ts"() {
     "use strict";
+    import_node_stream4 = __toESM(require_node_stream(), 1);
+    import_node_zlib3 = __toESM(require_node_zlib(), 1);
     init_dialect();
     init_errors();
     init_job_output();
@@ -9084,11 +9098,14 @@ var init_piped_output = __esm({
       /** However early the channel ends, nothing is lost: the next report goes on from there. */
       async #catchUp(stream, startsAt) {
         const segment = startsAt === 0 ? stream.file : `${stream.file}.${startsAt}`;
+        const link = this.#link;
         let offset = stream.end;
         try {
-          const channel = await this.#link.connection?.open(fileFrom(segment, offset - startsAt));
+          const gzipped = link.hasGzip && await link.isFar();
+          const channel = await link.connection?.open(fileFrom(segment, offset - startsAt, gzipped));
           if (channel === void 0) return;
-          for await (const chunk of channel.stdout) {
+          const bytes2 = gzipped ? gunzipped(channel.stdout) : channel.stdout;
+          for await (const chunk of bytes2) {
             if (!stream.sink.writable) break;
             passOn(stream, offset, chunk);
             offset += chunk.length;
@@ -9130,11 +9147,11 @@ var init_terminals = __esm({
 });
 
 // src/world/processes/terminal.ts
-var import_node_stream4, WAITS_FOR_INPUT, CLEAN_UP_SLACK_MS, Terminal;
+var import_node_stream5, WAITS_FOR_INPUT, CLEAN_UP_SLACK_MS, Terminal;
 var init_terminal = __esm({
   "src/world/processes/terminal.ts"() {
     "use strict";
-    import_node_stream4 = __toESM(require_node_stream(), 1);
+    import_node_stream5 = __toESM(require_node_stream(), 1);
     init_terminals();
     init_waiting();
     init_stream();
@@ -9144,7 +9161,7 @@ var init_terminal = __esm({
     };
     CLEAN_UP_SLACK_MS = 5e3;
     Terminal = class _Terminal {
-      output = new import_node_stream4.PassThrough().on("error", () => void 0);
+      output = new import_node_stream5.PassThrough().on("error", () => void 0);
       #link;
       #run;
       #channel;
@@ -9246,7 +9263,7 @@ function jobOutputOf({ durable, outputAtEnd = false }, { stdout, stderr }, link,
   if (stdout instanceof OutputTail && stderr instanceof OutputTail) {
     return new TailedOutput([stdout, stderr], facts, job, outputAtEnd);
   }
-  const arePipes = stdout instanceof import_node_stream5.PassThrough && stderr instanceof import_node_stream5.PassThrough;
+  const arePipes = stdout instanceof import_node_stream6.PassThrough && stderr instanceof import_node_stream6.PassThrough;
   return arePipes && durable && facts.system.hasSh ? new PipedOutput([stdout, stderr], link, job) : void 0;
 }
 function tailOf(sink) {
@@ -9261,11 +9278,11 @@ function checkCommand({ argv, cwd, graceMs, signal }) {
   if (!argv[0]) throw new Error("invalid argv: expected a non-empty program name at argv[0]");
   for (const word3 of [cwd, ...argv]) nameToBytes(word3);
 }
-var import_node_stream5, LONGEST_TIMER_MS, RUN_MAX_BYTES, RUN_GRACE_MS, Processes;
+var import_node_stream6, LONGEST_TIMER_MS, RUN_MAX_BYTES, RUN_GRACE_MS, Processes;
 var init_processes = __esm({
   "src/world/processes.ts"() {
     "use strict";
-    import_node_stream5 = __toESM(require_node_stream(), 1);
+    import_node_stream6 = __toESM(require_node_stream(), 1);
     init_names();
     init_commands();
     init_waiting();
@@ -9303,8 +9320,8 @@ var init_processes = __esm({
             return run2.pid;
           },
           stdin: ends.stdin,
-          stdout: ends.stdout instanceof import_node_stream5.PassThrough ? ends.stdout : void 0,
-          stderr: ends.stderr instanceof import_node_stream5.PassThrough ? ends.stderr : void 0,
+          stdout: ends.stdout instanceof import_node_stream6.PassThrough ? ends.stdout : void 0,
+          stderr: ends.stderr instanceof import_node_stream6.PassThrough ? ends.stderr : void 0,
           collected: { ...stdout && { stdout }, ...stderr && { stderr } },
           done: run2.done,
           end: run2.end,
@@ -12976,9 +12993,9 @@ function httpProxy(secret, internet = REAL_INTERNET) {
   return (client) => void proxy.emit("connection", client);
 }
 function splice(one, other2) {
-  (0, import_node_stream6.pipeline)(one, other2, () => {
+  (0, import_node_stream7.pipeline)(one, other2, () => {
   });
-  (0, import_node_stream6.pipeline)(other2, one, () => {
+  (0, import_node_stream7.pipeline)(other2, one, () => {
   });
 }
 function relay(request, url, server, response) {
@@ -12992,7 +13009,7 @@ function relay(request, url, server, response) {
   onward.on("error", () => response.destroy());
   onward.on("response", (answer3) => {
     response.writeHead(answer3.statusCode < 100 ? 502 : answer3.statusCode, endToEnd(answer3));
-    (0, import_node_stream6.pipeline)(answer3, response, () => {
+    (0, import_node_stream7.pipeline)(answer3, response, () => {
     });
   });
   request.pipe(onward);
@@ -13014,7 +13031,7 @@ function refuse(client, error) {
 \r
 ${body}`);
 }
-var import_node_crypto23, import_promises16, import_node_events16, import_node_http, import_node_net6, import_node_stream6, PROXY_USER, REAL_INTERNET, CHALLENGE, HOP_BY_HOP;
+var import_node_crypto23, import_promises16, import_node_events16, import_node_http, import_node_net6, import_node_stream7, PROXY_USER, REAL_INTERNET, CHALLENGE, HOP_BY_HOP;
 var init_proxy = __esm({
   "src/forwards/proxy.ts"() {
     "use strict";
@@ -13023,7 +13040,7 @@ var init_proxy = __esm({
     import_node_events16 = __toESM(require_node_events(), 1);
     import_node_http = __toESM(require_node_http(), 1);
     import_node_net6 = __toESM(require_node_net(), 1);
-    import_node_stream6 = __toESM(require_node_stream(), 1);
+    import_node_stream7 = __toESM(require_node_stream(), 1);
     init_http_error();
     init_public_address();
     PROXY_USER = "farhand";
@@ -14704,7 +14721,7 @@ async function wholeInput(signal) {
   );
 }
 function fed(target) {
-  const share = process.stdin.setMaxListeners(0).pipe(new import_node_stream7.PassThrough());
+  const share = process.stdin.setMaxListeners(0).pipe(new import_node_stream8.PassThrough());
   const leave = () => void process.stdin.unpipe(share);
   return {
     name: target.name,
@@ -14722,12 +14739,12 @@ function fed(target) {
     }
   };
 }
-var import_node_events21, import_node_stream7, MAX_INPUT_MIB, SILENT_PIPE_MS;
+var import_node_events21, import_node_stream8, MAX_INPUT_MIB, SILENT_PIPE_MS;
 var init_input = __esm({
   "src/cli/exec/input.ts"() {
     "use strict";
     import_node_events21 = __toESM(require_node_events(), 1);
-    import_node_stream7 = __toESM(require_node_stream(), 1);
+    import_node_stream8 = __toESM(require_node_stream(), 1);
     init_waiting();
     init_read_at_most();
     MAX_INPUT_MIB = 32;
@@ -15399,15 +15416,15 @@ function inputOf(commands) {
 ${line}`, "latin1");
 }
 function packedInputOf(commands) {
-  const packed = (0, import_node_zlib3.gzipSync)(Buffer.from(block2(commands), "latin1"));
+  const packed = (0, import_node_zlib4.gzipSync)(Buffer.from(block2(commands), "latin1"));
   return Buffer.concat([Buffer.from(`${packed.length} packed
 `), packed]);
 }
-var import_node_zlib3, MAX_COMMAND_BYTES2, quote2, quoteName, entering, block2;
+var import_node_zlib4, MAX_COMMAND_BYTES2, quote2, quoteName, entering, block2;
 var init_shell_line = __esm({
   "src/transfer/posix/shell-line.ts"() {
     "use strict";
-    import_node_zlib3 = __toESM(require_node_zlib(), 1);
+    import_node_zlib4 = __toESM(require_node_zlib(), 1);
     init_bytes();
     init_shell_quote();
     MAX_COMMAND_BYTES2 = 48 * 1024;
@@ -15787,18 +15804,18 @@ function decoded(chunks, codec) {
   const isGzip = codec.program === "gzip";
   return through(chunks, isGzip ? zlib.createGunzip(DECODED) : zlib.createZstdDecompress(DECODED));
 }
-var import_node_stream8, zlib, GZIP, ENCODED, DECODED, compressing, asStream, through;
+var import_node_stream9, zlib, GZIP, ENCODED, DECODED, compressing, asStream, through;
 var init_codecs = __esm({
   "src/transfer/posix/codecs.ts"() {
     "use strict";
-    import_node_stream8 = __toESM(require_node_stream(), 1);
+    import_node_stream9 = __toESM(require_node_stream(), 1);
     zlib = __toESM(require_node_zlib(), 1);
     GZIP = { program: "gzip", level: 6 };
     ENCODED = { chunkSize: 64 * 1024, highWaterMark: 1024 * 1024 };
     DECODED = { chunkSize: 256 * 1024 };
     compressing = (command2, codec) => codec ? `${command2} | ${codec.program} -${codec.level}` : command2;
-    asStream = (chunks) => Array.isArray(chunks) ? import_node_stream8.Readable.from(chunks) : chunks;
-    through = (chunks, stream) => (0, import_node_stream8.pipeline)(import_node_stream8.Readable.from(chunks, { objectMode: false }), stream, () => {
+    asStream = (chunks) => Array.isArray(chunks) ? import_node_stream9.Readable.from(chunks) : chunks;
+    through = (chunks, stream) => (0, import_node_stream9.pipeline)(import_node_stream9.Readable.from(chunks, { objectMode: false }), stream, () => {
     });
   }
 });
@@ -16038,12 +16055,12 @@ var init_flow = __esm({
 });
 
 // src/transfer/posix/stripes.ts
-var import_node_crypto27, import_node_stream9, import_node_util12, COUNT, UPLOAD_BLOCK_BYTES, Stripes;
+var import_node_crypto27, import_node_stream10, import_node_util12, COUNT, UPLOAD_BLOCK_BYTES, Stripes;
 var init_stripes = __esm({
   "src/transfer/posix/stripes.ts"() {
     "use strict";
     import_node_crypto27 = __toESM(require_node_crypto(), 1);
-    import_node_stream9 = __toESM(require_node_stream(), 1);
+    import_node_stream10 = __toESM(require_node_stream(), 1);
     import_node_util12 = __toESM(require_node_util(), 1);
     init_bytes();
     init_byte_reader();
@@ -16084,7 +16101,7 @@ var init_stripes = __esm({
             chunk = chunk.subarray(part.length);
           }
         };
-        return new import_node_stream9.Writable({
+        return new import_node_stream10.Writable({
           write: (chunk, _encoding, done) => void deal(chunk).then(() => done(), done),
           final(done) {
             for (const input of inputs) input.end();
@@ -16101,7 +16118,7 @@ var init_stripes = __esm({
 });
 
 // src/transfer/posix/wire.ts
-var import_consumers4, import_promises24, MIB, MAX_LANE_UPLOAD_BYTES, MAX_LANE_DOWNLOAD_BYTES, MAX_REPLY_BYTES2, MAX_RECEIPT_BYTES, MAX_THOROUGH_BYTES, LARGE_BYTES, MIN_FAR_ROUND_TRIP_MS, Wire;
+var import_consumers4, import_promises24, MIB, MAX_LANE_UPLOAD_BYTES, MAX_LANE_DOWNLOAD_BYTES, MAX_REPLY_BYTES2, MAX_RECEIPT_BYTES, MAX_THOROUGH_BYTES, LARGE_BYTES, Wire;
 var init_wire = __esm({
   "src/transfer/posix/wire.ts"() {
     "use strict";
@@ -16120,7 +16137,6 @@ var init_wire = __esm({
     MAX_RECEIPT_BYTES = 32 * MIB;
     MAX_THOROUGH_BYTES = 8 * MIB;
     LARGE_BYTES = 64 * MIB;
-    MIN_FAR_ROUND_TRIP_MS = 10;
     Wire = class {
       /** What the machine has been found to have: see list.sh. */
       abilities = [];
@@ -16211,17 +16227,14 @@ var init_wire = __esm({
         if (isPacked) return void 0;
         const program2 = this.abilities.includes("zstd") ? "zstd" : "gzip";
         if (bytes2 <= MAX_THOROUGH_BYTES) return { program: program2, level: 7 };
-        if (bytes2 < LARGE_BYTES) return { program: program2, level: await this.#isFar() ? 7 : 3 };
-        return program2 === "zstd" || await this.#isFar() ? { program: program2, level: 1 } : void 0;
+        if (bytes2 < LARGE_BYTES) return { program: program2, level: await this.#world.link.isFar() ? 7 : 3 };
+        return program2 === "zstd" || await this.#world.link.isFar() ? { program: program2, level: 1 } : void 0;
       }
       async #stripesFor({ bytes: bytes2 }, direction) {
         const { stateDir } = this.#world.link.facts;
         const isPossible = this.abilities.includes("blocks") && stateDir !== void 0;
-        if (!isPossible || bytes2 < LARGE_BYTES || !await this.#isFar()) return void 0;
+        if (!isPossible || bytes2 < LARGE_BYTES || !await this.#world.link.isFar()) return void 0;
         return Stripes.open(this.#script, stateDir, direction);
-      }
-      async #isFar() {
-        return await this.#measure() >= MIN_FAR_ROUND_TRIP_MS;
       }
       #measure() {
         return this.#roundTripMs ??= this.#world.link.ping();
@@ -16231,11 +16244,11 @@ var init_wire = __esm({
 });
 
 // src/transfer/posix/site.ts
-var import_node_zlib4, MIB2, MAX_LISTING_BYTES, PosixSite, sliceCommand;
+var import_node_zlib5, MIB2, MAX_LISTING_BYTES, PosixSite, sliceCommand;
 var init_site3 = __esm({
   "src/transfer/posix/site.ts"() {
     "use strict";
-    import_node_zlib4 = __toESM(require_node_zlib(), 1);
+    import_node_zlib5 = __toESM(require_node_zlib(), 1);
     init_bytes();
     init_entries();
     init_archive();
@@ -16335,7 +16348,7 @@ var init_site3 = __esm({
       }
       #inflate(listing, path2) {
         try {
-          return (0, import_node_zlib4.gunzipSync)(listing, { maxOutputLength: MAX_LISTING_BYTES }).toString("latin1");
+          return (0, import_node_zlib5.gunzipSync)(listing, { maxOutputLength: MAX_LISTING_BYTES }).toString("latin1");
         } catch (cause) {
           throw new Error(`The file list of ${this.name}:${path2} is garbled or too long.`, { cause });
         }
@@ -17056,13 +17069,13 @@ async function send3(from, to, changes, options) {
   }
   return sender.problems;
 }
-var import_node_path38, import_consumers5, import_node_zlib5, MIN_SAMPLED_BYTES, SAMPLE_BYTES, Sender;
+var import_node_path38, import_consumers5, import_node_zlib6, MIN_SAMPLED_BYTES, SAMPLE_BYTES, Sender;
 var init_send = __esm({
   "src/transfer/send/send.ts"() {
     "use strict";
     import_node_path38 = __toESM(require_node_path(), 1);
     import_consumers5 = __toESM(require_consumers(), 1);
-    import_node_zlib5 = __toESM(require_node_zlib(), 1);
+    import_node_zlib6 = __toESM(require_node_zlib(), 1);
     init_bytes();
     init_rules2();
     init_drops();
@@ -17187,7 +17200,7 @@ var init_send = __esm({
         const { name, size } = large.reduce((a, b) => a.size > b.size ? a : b);
         const slice = onDisk(this.#from, { name, start: Math.floor(size / 2), size: SAMPLE_BYTES });
         const sample = await (0, import_consumers5.buffer)(this.#from.site.readSlices(this.#from.root, [slice]));
-        return (0, import_node_zlib5.deflateRawSync)(sample).length > sample.length * 0.95;
+        return (0, import_node_zlib6.deflateRawSync)(sample).length > sample.length * 0.95;
       }
     };
   }

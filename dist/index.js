@@ -1899,12 +1899,12 @@ function processTreeScript() {
   return `${assign("members_awk", script("members.awk"))}
 ${script("tree.sh")}`;
 }
-function fileFrom(path, offset) {
+function fileFrom(path, offset, gzipped) {
   const marker = newMark();
   const tail2 = `PATH=/usr/bin:/bin:$PATH; exec tail -c +${offset + 1} ${word(path)}`;
   return {
     command: RUN_LINE_COMMAND,
-    input: commentLine(`printf %s ${word(marker)}; ${tail2}`),
+    input: commentLine(`printf %s ${word(marker)}; ${tail2}${gzipped ? " | gzip -3" : ""}`),
     marker
   };
 }
@@ -2134,6 +2134,7 @@ var FIRST_BACK_OFF_MS = 250;
 var LONGEST_BACK_OFF_MS = 3e4;
 var LONGEST_BACK_OFF_WHILE_WANTED_MS = 3e3;
 var ATTEMPTS = 3;
+var MIN_FAR_ROUND_TRIP_MS = 10;
 var Link = class extends EventEmitter2 {
   state = "idle";
   error;
@@ -2166,6 +2167,9 @@ var Link = class extends EventEmitter2 {
   /** From the latest lane, even if that has ended. */
   get facts() {
     return this.#greeting?.facts;
+  }
+  get hasGzip() {
+    return this.#greeting?.packs ?? false;
   }
   get connection() {
     return this.#current?.connection;
@@ -2209,6 +2213,10 @@ var Link = class extends EventEmitter2 {
   }
   async ping() {
     return (await this.line()).lane.ping();
+  }
+  /** A machine that answers sooner is taken to be on a fast network. */
+  async isFar() {
+    return (this.roundTripMs ?? await this.ping()) >= MIN_FAR_ROUND_TRIP_MS;
   }
   /** False if it cannot be dialled, or stays silent for the time. */
   async answers(silenceMs) {
@@ -5003,6 +5011,8 @@ function feeder(run, source, sink, inherited) {
 }
 
 // src/world/processes/piped-output.ts
+import { pipeline } from "node:stream";
+import { constants, createGunzip } from "node:zlib";
 var SEGMENT_BYTES = 16 * 1024 * 1024;
 var READ_BYTES = 256 * 1024;
 var WORTH_A_CHANNEL_BYTES = 1024 * 1024;
@@ -5059,11 +5069,14 @@ var PipedOutput = class {
   /** However early the channel ends, nothing is lost: the next report goes on from there. */
   async #catchUp(stream, startsAt) {
     const segment = startsAt === 0 ? stream.file : `${stream.file}.${startsAt}`;
+    const link = this.#link;
     let offset = stream.end;
     try {
-      const channel = await this.#link.connection?.open(fileFrom(segment, offset - startsAt));
+      const gzipped = link.hasGzip && await link.isFar();
+      const channel = await link.connection?.open(fileFrom(segment, offset - startsAt, gzipped));
       if (channel === void 0) return;
-      for await (const chunk of channel.stdout) {
+      const bytes2 = gzipped ? gunzipped(channel.stdout) : channel.stdout;
+      for await (const chunk of bytes2) {
         if (!stream.sink.writable) break;
         passOn(stream, offset, chunk);
         offset += chunk.length;
@@ -5075,6 +5088,10 @@ var PipedOutput = class {
     }
   }
 };
+function gunzipped(input) {
+  return pipeline(input, createGunzip({ finishFlush: constants.Z_SYNC_FLUSH }), () => {
+  });
+}
 function passOn(stream, offset, bytes2) {
   const unseen = bytes2.subarray(stream.end - offset);
   stream.end += unseen.length;
@@ -10700,7 +10717,7 @@ async function* parcelsOf(archive, awaited) {
 }
 
 // src/transfer/posix/codecs.ts
-import { pipeline, Readable as Readable2 } from "node:stream";
+import { pipeline as pipeline2, Readable as Readable2 } from "node:stream";
 import * as zlib from "node:zlib";
 var GZIP = { program: "gzip", level: 6 };
 var ENCODED = { chunkSize: 64 * 1024, highWaterMark: 1024 * 1024 };
@@ -10719,7 +10736,7 @@ function decoded(chunks, codec) {
 }
 var compressing = (command, codec) => codec ? `${command} | ${codec.program} -${codec.level}` : command;
 var asStream = (chunks) => Array.isArray(chunks) ? Readable2.from(chunks) : chunks;
-var through = (chunks, stream) => pipeline(Readable2.from(chunks, { objectMode: false }), stream, () => {
+var through = (chunks, stream) => pipeline2(Readable2.from(chunks, { objectMode: false }), stream, () => {
 });
 
 // src/transfer/posix/download.ts
@@ -10867,7 +10884,7 @@ var linesOf = (bytes2) => bytes2.toString("latin1").split("\n").filter(Boolean);
 
 // src/transfer/posix/wire.ts
 import { buffer } from "node:stream/consumers";
-import { pipeline as pipeline2 } from "node:stream/promises";
+import { pipeline as pipeline3 } from "node:stream/promises";
 
 // src/transfer/posix/flow.ts
 var BLOCKS_IN_WINDOW = 6;
@@ -10991,7 +11008,6 @@ var MAX_REPLY_BYTES2 = 64 * MIB;
 var MAX_RECEIPT_BYTES = 32 * MIB;
 var MAX_THOROUGH_BYTES = 8 * MIB;
 var LARGE_BYTES = 64 * MIB;
-var MIN_FAR_ROUND_TRIP_MS = 10;
 var Wire = class {
   /** What the machine has been found to have: see list.sh. */
   abilities = [];
@@ -11067,7 +11083,7 @@ var Wire = class {
     try {
       const flow = new Flow(await this.#measure());
       const ping2 = () => this.#world.link.ping();
-      pipeline2(pacedUp(bytes2, flow, ping2), sink).catch(() => sink.destroy());
+      pipeline3(pacedUp(bytes2, flow, ping2), sink).catch(() => sink.destroy());
       const ending = await main.ended;
       if (sourceFailure) throw sourceFailure.error;
       return ending.failed ? ending : { ...ending, stdout: await receipt };
@@ -11082,17 +11098,14 @@ var Wire = class {
     if (isPacked) return void 0;
     const program2 = this.abilities.includes("zstd") ? "zstd" : "gzip";
     if (bytes2 <= MAX_THOROUGH_BYTES) return { program: program2, level: 7 };
-    if (bytes2 < LARGE_BYTES) return { program: program2, level: await this.#isFar() ? 7 : 3 };
-    return program2 === "zstd" || await this.#isFar() ? { program: program2, level: 1 } : void 0;
+    if (bytes2 < LARGE_BYTES) return { program: program2, level: await this.#world.link.isFar() ? 7 : 3 };
+    return program2 === "zstd" || await this.#world.link.isFar() ? { program: program2, level: 1 } : void 0;
   }
   async #stripesFor({ bytes: bytes2 }, direction) {
     const { stateDir } = this.#world.link.facts;
     const isPossible = this.abilities.includes("blocks") && stateDir !== void 0;
-    if (!isPossible || bytes2 < LARGE_BYTES || !await this.#isFar()) return void 0;
+    if (!isPossible || bytes2 < LARGE_BYTES || !await this.#world.link.isFar()) return void 0;
     return Stripes.open(this.#script, stateDir, direction);
-  }
-  async #isFar() {
-    return await this.#measure() >= MIN_FAR_ROUND_TRIP_MS;
   }
   #measure() {
     return this.#roundTripMs ??= this.#world.link.ping();
@@ -12765,7 +12778,7 @@ import { lookup } from "node:dns/promises";
 import { once as once5 } from "node:events";
 import { createServer as createServer3, request as send3, STATUS_CODES } from "node:http";
 import { connect as connect2 } from "node:net";
-import { pipeline as pipeline3 } from "node:stream";
+import { pipeline as pipeline4 } from "node:stream";
 
 // src/forwards/public-address.ts
 import { BlockList, isIPv6 as isIPv62 } from "node:net";
@@ -12854,9 +12867,9 @@ function httpProxy(secret, internet = REAL_INTERNET) {
   return (client) => void proxy.emit("connection", client);
 }
 function splice(one, other) {
-  pipeline3(one, other, () => {
+  pipeline4(one, other, () => {
   });
-  pipeline3(other, one, () => {
+  pipeline4(other, one, () => {
   });
 }
 function relay(request, url, server, response) {
@@ -12870,7 +12883,7 @@ function relay(request, url, server, response) {
   onward.on("error", () => response.destroy());
   onward.on("response", (answer3) => {
     response.writeHead(answer3.statusCode < 100 ? 502 : answer3.statusCode, endToEnd(answer3));
-    pipeline3(answer3, response, () => {
+    pipeline4(answer3, response, () => {
     });
   });
   request.pipe(onward);
@@ -15826,7 +15839,7 @@ function resultOf({ relay: relay2, warnings }) {
 // src/dsh/web/fleet/page.ts
 import { once as once14 } from "node:events";
 import { get } from "node:http";
-import { pipeline as pipeline4 } from "node:stream/promises";
+import { pipeline as pipeline5 } from "node:stream/promises";
 
 // src/dsh/web/fleet/protocol.ts
 var FLEET_PATH = "/fleet";
@@ -15856,7 +15869,7 @@ async function passOnDshPage(request, response) {
     ].join(", "),
     "cache-control": "no-store"
   });
-  await pipeline4(page, response);
+  await pipeline5(page, response);
 }
 
 // src/dsh/web/fleet/mount.ts
@@ -15878,7 +15891,7 @@ function mountFleet(ctx, hub) {
 
 // src/dsh/web/clicked-files.ts
 import { randomUUID as randomUUID4 } from "node:crypto";
-import { pipeline as pipeline5 } from "node:stream/promises";
+import { pipeline as pipeline6 } from "node:stream/promises";
 
 // src/dsh/web/folders.ts
 import { statSync as statSync7 } from "node:fs";
@@ -15983,7 +15996,7 @@ var ClickedFiles = class {
       "x-content-type-options": "nosniff",
       "cache-control": "no-store"
     });
-    await pipeline5(files.streamBytes(file, signal), response);
+    await pipeline6(files.streamBytes(file, signal), response);
   };
   #urlOf(workspace, path) {
     const ticket = randomUUID4();

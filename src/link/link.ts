@@ -30,6 +30,7 @@ const FIRST_BACK_OFF_MS = 250
 const LONGEST_BACK_OFF_MS = 30_000
 const LONGEST_BACK_OFF_WHILE_WANTED_MS = 3000
 const ATTEMPTS = 3
+const MIN_FAR_ROUND_TRIP_MS = 10
 
 /** One machine's live connection: dials on demand, and again by itself after a drop. */
 export class Link extends EventEmitter<LinkEvents> {
@@ -68,6 +69,10 @@ export class Link extends EventEmitter<LinkEvents> {
   /** From the latest lane, even if that has ended. */
   get facts(): Facts | undefined {
     return this.#greeting?.facts
+  }
+
+  get hasGzip(): boolean {
+    return this.#greeting?.packs ?? false
   }
 
   get connection(): SshConnection | undefined {
@@ -119,6 +124,11 @@ export class Link extends EventEmitter<LinkEvents> {
 
   async ping(): Promise<number> {
     return (await this.line()).lane.ping()
+  }
+
+  /** A machine that answers sooner is taken to be on a fast network. */
+  async isFar(): Promise<boolean> {
+    return (this.roundTripMs ?? (await this.ping())) >= MIN_FAR_ROUND_TRIP_MS
   }
 
   /** False if it cannot be dialled, or stays silent for the time. */

@@ -119,6 +119,7 @@ test('removing a machine that is out of reach asks for nothing, and says what ru
   await page.getByLabel('Forget the saved').check()
   await ui.click('Save')
   await ui.click('Disconnect', ui.card('buildbox'))
+  await ui.onCard('buildbox', 'Not connected').waitFor()
   const refusal = await dsh.farhand(['remove', 'buildbox'])
   assert.match(refusal.stderr, /buildbox is not connected, so dsh's commands there \(1\).*--force/)
   assert.equal(refusal.code, 1)

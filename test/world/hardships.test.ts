@@ -96,20 +96,24 @@ describe('a command', { concurrency: 3 }, () => {
     proxy.refusing = false
   })
 
-  test('that is durable delivers every byte across cuts, at the pace of its reader', async (t) => {
-    const { machine, world, proxy } = await open(t, { sshdConfig: '' })
-    const script = 'seq 10000000; echo done >&2; touch finished; exit 5'
-    const child = spawnScript(world, script, { stdio: PIPES, durable: true })
-    await waitFor(
-      'a second segment',
-      async () => (await machine.exec('ls /var/tmp/*/*/output/*.stdout.*')).stdout,
-    )
-    assert.equal(await machine.exists('finished'), false)
-    const hash = createHash('md5')
-    proxy.cutAfter(20_000_000, 'down')
-    for await (const chunk of child.stdout!) hash.update(chunk)
-    assert.equal(`${hash.digest('hex')}  -\n`, await machine.sh('seq 10000000 | md5sum'))
-    assert.deepEqual([String(child.stderr!.read()), (await child.done).exitCode], ['done\n', 5])
-    assert.equal(machine.loginCount(), 2)
-  })
+  for (const roundTripMs of [0, 20]) {
+    test(`that is durable delivers every byte across cuts, at its reader's pace (${roundTripMs} ms)`, async (t) => {
+      const { machine, world, proxy } = await open(t, { sshdConfig: '', roundTripMs })
+      const script = 'seq 10000000; echo done >&2; touch finished; exit 5'
+      const child = spawnScript(world, script, { stdio: PIPES, durable: true })
+      await waitFor(
+        'a second segment',
+        async () => (await machine.exec('ls /var/tmp/*/*/output/*.stdout.*')).stdout,
+      )
+      assert.equal(await machine.exists('finished'), false)
+      const hash = createHash('md5')
+      proxy.cutAfter(8_000_000, 'down')
+      for await (const chunk of child.stdout!) hash.update(chunk)
+      assert.equal(`${hash.digest('hex')}  -\n`, await machine.sh('seq 10000000 | md5sum'))
+      assert.deepEqual([String(child.stderr!.read()), (await child.done).exitCode], ['done\n', 5])
+      assert.equal(machine.loginCount(), 2)
+      // The text is 79 MB, and is compressed for a far machine.
+      if (roundTripMs > 0) assert.ok(proxy.bytes.down < 40_000_000, `${proxy.bytes.down} bytes`)
+    })
+  }
 })

@@ -83,12 +83,12 @@ export function processTreeScript(): string {
 }
 
 /** A channel whose output is a file's bytes from an offset on. */
-export function fileFrom(path: string, offset: number): ChannelStart {
+export function fileFrom(path: string, offset: number, gzipped: boolean): ChannelStart {
   const marker = newMark()
   const tail = `PATH=/usr/bin:/bin:$PATH; exec tail -c +${offset + 1} ${word(path)}`
   return {
     command: RUN_LINE_COMMAND,
-    input: commentLine(`printf %s ${word(marker)}; ${tail}`),
+    input: commentLine(`printf %s ${word(marker)}; ${tail}${gzipped ? ' | gzip -3' : ''}`),
     marker,
   }
 }

@@ -20,8 +20,6 @@ const MAX_RECEIPT_BYTES = 32 * MIB
 const MAX_THOROUGH_BYTES = 8 * MIB
 /** From here on, the speed of the codec and of one channel can be what limits a copy. */
 const LARGE_BYTES = 64 * MIB
-/** A machine that answers sooner is taken to be on a fast network. */
-const MIN_FAR_ROUND_TRIP_MS = 10
 
 export interface WireLoad {
   bytes: number
@@ -143,20 +141,18 @@ export class Wire {
     if (isPacked) return undefined
     const program = this.abilities.includes('zstd') ? 'zstd' : 'gzip'
     if (bytes <= MAX_THOROUGH_BYTES) return { program, level: 7 }
-    if (bytes < LARGE_BYTES) return { program, level: (await this.#isFar()) ? 7 : 3 }
+    if (bytes < LARGE_BYTES) return { program, level: (await this.#world.link.isFar()) ? 7 : 3 }
     // gzip is slower than a fast network.
-    return program === 'zstd' || (await this.#isFar()) ? { program, level: 1 } : undefined
+    return program === 'zstd' || (await this.#world.link.isFar())
+      ? { program, level: 1 }
+      : undefined
   }
 
   async #stripesFor({ bytes }: WireLoad, direction: 'up' | 'down'): Promise<Stripes | undefined> {
     const { stateDir } = this.#world.link.facts!
     const isPossible = this.abilities.includes('blocks') && stateDir !== undefined
-    if (!isPossible || bytes < LARGE_BYTES || !(await this.#isFar())) return undefined
+    if (!isPossible || bytes < LARGE_BYTES || !(await this.#world.link.isFar())) return undefined
     return Stripes.open(this.#script, stateDir, direction)
-  }
-
-  async #isFar(): Promise<boolean> {
-    return (await this.#measure()) >= MIN_FAR_ROUND_TRIP_MS
   }
 
   #measure(): Promise<number> {

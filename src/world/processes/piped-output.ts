@@ -1,4 +1,5 @@
-import type { PassThrough } from 'node:stream'
+import { pipeline, type PassThrough, type Readable } from 'node:stream'
+import { constants, createGunzip } from 'node:zlib'
 import type { Link } from '../../link/link.ts'
 import { fileFrom } from '../../link/posix/dialect.ts'
 import type { Both, Range, Segment, Spawn } from '../../link/protocol/commands.ts'
@@ -82,11 +83,15 @@ export class PipedOutput implements JobOutput {
   /** However early the channel ends, nothing is lost: the next report goes on from there. */
   async #catchUp(stream: Stream, startsAt: number): Promise<void> {
     const segment = startsAt === 0 ? stream.file : `${stream.file}.${startsAt}`
+    const link = this.#link
     let offset = stream.end
     try {
-      const channel = await this.#link.connection?.open(fileFrom(segment, offset - startsAt))
+      // gzip is slower than a fast network.
+      const gzipped = link.hasGzip && (await link.isFar())
+      const channel = await link.connection?.open(fileFrom(segment, offset - startsAt, gzipped))
       if (channel === undefined) return
-      for await (const chunk of channel.stdout as AsyncIterable<Buffer>) {
+      const bytes = gzipped ? gunzipped(channel.stdout) : channel.stdout
+      for await (const chunk of bytes as AsyncIterable<Buffer>) {
         if (!stream.sink.writable) break
         passOn(stream, offset, chunk)
         offset += chunk.length
@@ -97,6 +102,11 @@ export class PipedOutput implements JobOutput {
       this.#hasChannels = error instanceof SshError && error.retryable
     }
   }
+}
+
+/** Input that was cut gives the bytes that it holds, and no error. */
+function gunzipped(input: Readable): Readable {
+  return pipeline(input, createGunzip({ finishFlush: constants.Z_SYNC_FLUSH }), () => {})
 }
 
 function passOn(stream: Stream, offset: number, bytes: Buffer): void {
