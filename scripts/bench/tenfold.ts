@@ -131,6 +131,7 @@ async function timeBrowser(dsh: TestDsh, sizes: Sizes, time: Timer): Promise<voi
     }
     const openSettings = async (): Promise<void> => {
       await page.keyboard.press('Escape')
+      await card.waitFor({ state: 'detached' })
       await ui.click('Settings')
     }
     await ui.dismissWelcome()
