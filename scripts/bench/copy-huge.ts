@@ -1,4 +1,4 @@
-// A sync of 200,000 files (700 MB; FILES sets another number) through the farhand command.
+// A sync of 200,000 files (about 600 MB; FILES sets another number) through the farhand command.
 import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { benchCopies, onHub, sourceTree } from './support/copies.ts'
