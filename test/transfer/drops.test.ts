@@ -76,7 +76,8 @@ test('a copy waits while the machine is out of reach, and Stop ends the wait', a
   t.after(() => (remote.proxy.refusing = false))
   for (const isStopped of [true, false]) {
     const stop = new AbortController()
-    await gnu.world.link.retry()
+    // A dial that began during the last outage may still be failing.
+    await waitFor('the link', () => gnu.world.link.retry().catch(() => false))
     remote.proxy.refusing = true
     const link = cutting(remote, 'up', [5e6])
     const copying = copy(onHub(source), at('/srv/app/waits'), { ...link, signal: stop.signal })
