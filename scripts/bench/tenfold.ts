@@ -124,7 +124,6 @@ async function timeBrowser(dsh: TestDsh, sizes: Sizes, time: Timer): Promise<voi
     const { page } = ui
     // By class, since a search by role takes seconds in a page of this size.
     const card = page.locator('.fh-card[aria-label=devbox]')
-    const press = (text: string): Promise<void> => card.locator('button', { hasText: text }).click()
     const openMachines = async (): Promise<void> => {
       await ui.click('Machines')
       await card.waitFor()
@@ -136,11 +135,12 @@ async function timeBrowser(dsh: TestDsh, sizes: Sizes, time: Timer): Promise<voi
     }
     await ui.dismissWelcome()
     await time('page: Machines', openMachines, openSettings)
-    await press('Connect')
+    // It may be connected already, if dsh has opened the workspace that the tools used.
+    await ui.tryCommand('devbox', 'true')
     await card.getByText('Show all').waitFor()
     const reopen = (): Promise<void> => openSettings().then(openMachines)
     const showJobs = async (): Promise<void> => {
-      await press('Show all')
+      await card.getByText('Show all').click()
       await card
         .locator('.fh-job')
         .nth(sizes.jobs - 1)
